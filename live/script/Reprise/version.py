@@ -1,0 +1,3 @@
+"""The protocol that this script speaks. The daemon refuses any other."""
+
+VERSION = 1

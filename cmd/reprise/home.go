@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+const homeVariable = "REPRISE_HOME"
+
+// homePath returns the absolute path of the home folder, which need not exist.
+func homePath() (string, error) {
+	if home := os.Getenv(homeVariable); home != "" {
+		return filepath.Abs(home)
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return "", fmt.Errorf("find a home folder (set %s): %w", homeVariable, err)
+	}
+	return filepath.Join(config, "reprise"), nil
+}
+
+// homeDir returns the home folder, having made it and closed it to other users.
+func homeDir() (string, error) {
+	home, err := homePath()
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return "", fmt.Errorf("create home folder: %w", err)
+	}
+	info, err := os.Stat(home)
+	if err != nil {
+		return "", fmt.Errorf("open home folder: %w", err)
+	}
+	// Windows has no such bits: there the folder inherits the profile's access list.
+	if runtime.GOOS == "windows" || info.Mode().Perm()&0o077 == 0 {
+		return home, nil
+	}
+	if info.Mode()&fs.ModeSticky != 0 {
+		return "", fmt.Errorf("%s is shared by all users; set %s to a folder of its own", home, homeVariable)
+	}
+	if err := os.Chmod(home, 0o700); err != nil {
+		return "", fmt.Errorf("make home folder private: %w", err)
+	}
+	return home, nil
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprise-live/reprise/live/install"
+)
+
+func newInstallCommand() *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use:   "install",
+		Short: "Put the Remote Script into Live's User Library",
+		Long: `Put the Remote Script into the User Library of each version of Live in use.
+An older copy is replaced whole. Run it again after updating Reprise.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return installScript(cmd, dir)
+		},
+	}
+	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
+	return cmd
+}
+
+// installScript installs into the library at dir or, with no dir, into all that can be found.
+func installScript(cmd *cobra.Command, dir string) error {
+	libraries, err := chooseLibraries(cmd.ErrOrStderr(), dir)
+	if err != nil {
+		return err
+	}
+	home, err := homeDir()
+	if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	verbs := map[install.Outcome]string{
+		install.Installed: "Installed the script",
+		install.Replaced:  "Replaced the script",
+		install.Unchanged: "The script is up to date",
+	}
+	var failures []error
+	for _, library := range libraries {
+		outcome, err := install.Install(library, home)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		forLive := ""
+		if len(library.Versions) > 0 {
+			forLive = " (Live " + strings.Join(library.Versions, ", ") + ")"
+		}
+		fmt.Fprintf(out, "%s in %s%s\n", verbs[outcome], safeText(library.ScriptDir()), forLive)
+	}
+	if len(failures) < len(libraries) {
+		fmt.Fprintf(out, `
+1. Open Live, or restart it: it reads scripts only when it starts.
+2. %s
+3. Run "reprise doctor" to check.
+`, install.SelectInLive)
+	}
+	return errors.Join(failures...)
+}
+
+func chooseLibraries(warnings io.Writer, dir string) ([]install.Library, error) {
+	const where = "Live shows its place under Settings, Library"
+	if dir != "" {
+		library, err := install.LibraryAt(dir)
+		if err == nil && !library.Recognised() {
+			fmt.Fprintf(warnings, "Note: %s does not look like a User Library. %s.\n", safeText(library.Path), where)
+		}
+		return []install.Library{library}, err
+	}
+	libraries, problems := install.ThisMachine().Libraries()
+	for _, problem := range problems {
+		fmt.Fprintln(warnings, "Note:", safeText(problem.Error()))
+	}
+	if len(libraries) == 0 {
+		return nil, errors.New("found no User Library: open Live once, or name the folder with --dir. " + where)
+	}
+	return libraries, nil
+}

@@ -1,0 +1,119 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/live/script"
+)
+
+const (
+	selected = `t: info: AMidiIO: Midi Remote Scripts:
+  MidiRemoteScript 1 [Control Surface="Push2" Input="None" Output="None"]
+  MidiRemoteScript 2 [Control Surface="Reprise" Input="None" Output="None"]
+  MidiRemoteScript 3 [Control Surface="None" Input="None" Output="None"]
+`
+	failed = `t: info: RemoteScriptError: Traceback (most recent call last):
+t: info: RemoteScriptError:   File "C:\Users\Zoë\Remote Scripts\Reprise\link.py", line 7, in <module>
+t: info: RemoteScriptError:     import socket
+t: info: RemoteScriptError: ImportError
+t: info: RemoteScriptError: : 
+t: info: RemoteScriptError: nothing in C:\Users\Zoë
+`
+)
+
+func started(after time.Duration) string {
+	return time.Now().Add(after).Format("2006-01-02T15:04:05.000000") + ": info: Started: Live 12.1.5 Build: x\r\n"
+}
+
+func TestEveryStateIsToldApart(t *testing.T) {
+	type scene struct {
+		*studio
+		library string
+		running []Running
+	}
+	logged := func(text string) func(*scene) {
+		return func(s *scene) {
+			s.install(s.library)
+			s.write(s.preference("12.1.5", logName), text)
+		}
+	}
+	run := func(s *scene, dir string, version int) {
+		s.running = append(s.running, Running{PID: 7 + len(s.running), LiveVersion: "12.1.5", ScriptVersion: version, ScriptDir: dir, Label: "Zoë"})
+	}
+	bundled := func(s *scene) string {
+		s.install(s.library)
+		dir := filepath.Join(s.Applications[0], "Live 12", "Contents", "App-Resources", "MIDI Remote Scripts", script.Name)
+		if s.inner != "" {
+			dir = filepath.Join(s.Applications[0], "Live 12", "Resources", "MIDI Remote Scripts", script.Name)
+		}
+		s.write(filepath.Join(dir, "version.py"), "VERSION = 0\n")
+		return dir
+	}
+	newer := func(s *scene) string {
+		dir := s.install(s.library)
+		s.write(filepath.Join(dir, "version.py"), "VERSION = 99\n")
+		return dir
+	}
+	later, deselected := started(3*time.Hour), strings.Replace(selected, "Reprise", "None", 1)
+
+	for name, test := range map[string]struct {
+		arrange func(*scene)
+		want    State
+		says    string
+	}{
+		"nothing":                          {func(*scene) {}, NotInstalled, "reprise install"},
+		"the default library after a move": {func(s *scene) { s.install(s.DefaultLibrary) }, WrongFolder, "Ableton"},
+		"a folder named by hand":           {func(s *scene) { s.install(s.folder("typo")) }, WrongFolder, "typo"},
+		"another home":                     {func(s *scene) { s.install(s.library); s.home = s.folder("other") }, WrongFolder, "REPRISE_HOME"},
+		"Live started first":               {logged(started(-3*time.Hour) + selected + failed), NotRestarted, "Quit Live"},
+		"old code in memory":               {func(s *scene) { run(s, s.install(s.library), script.Version-1) }, NotRestarted, "Quit Live"},
+		"never selected":                   {logged(later + deselected), NotSelected, "Control Surface"},
+		"deselected":                       {logged(later + selected + deselected), NotSelected, "Control Surface"},
+		"a traceback":                      {logged(later + selected + failed), FailedOnImport, "ImportError: nothing in"},
+		"a missing package": {logged(later + "t: RemoteScriptError: ModuleNotFoundError: No module named 'Reprise'"),
+			FailedOnImport, "No module"},
+		"another script's traceback":    {logged(later + selected + strings.Replace(failed, "Reprise", "Push", 1)), LiveClosed, "Open Live"},
+		"an earlier launch's traceback": {logged(later + failed + later + selected), LiveClosed, "Open Live"},
+		"no log":                        {func(s *scene) { s.install(s.library) }, LiveClosed, "Control Surface"},
+		"a silent copy inside Live":     {func(s *scene) { bundled(s) }, OlderCopyWins, "MIDI Remote Scripts"},
+		"a running copy inside Live":    {func(s *scene) { run(s, bundled(s), script.Version) }, OlderCopyWins, "MIDI Remote Scripts"},
+		"a newer script on disk":        {func(s *scene) { newer(s) }, VersionMismatch, "version 99"},
+		"a newer script running":        {func(s *scene) { run(s, newer(s), 99) }, VersionMismatch, "newer Reprise"},
+		"an old Live":                   {func(s *scene) { run(s, "", script.Version); s.running[0].LiveVersion = "11.3.20" }, VersionMismatch, "11.3.25"},
+		"two Lives":                     {func(s *scene) { run(s, "", script.Version); run(s, "", script.Version) }, TwoLives, "reprise use"},
+		"one Live":                      {func(s *scene) { run(s, s.install(s.library), script.Version) }, Connected, "pid 7"},
+	} {
+		for _, system := range []string{"darwin", "windows"} {
+			t.Run(name+" on "+system, func(t *testing.T) {
+				s := &scene{studio: newStudio(t, system)}
+				s.library = s.folder("moved", "User Library")
+				s.live("12.1.5", s.library)
+				test.arrange(s)
+				evidence := s.Examine(s.home, s.running)
+				require.NoError(t, os.RemoveAll(s.root), "a diagnosis needs no disk")
+
+				got := Diagnose(evidence)
+				require.Equal(t, test.want, got.State, got.Finding)
+				require.Contains(t, got.Finding+got.Fix, test.says)
+				require.Equal(t, got.State == Connected, got.Fix == "")
+				report := strings.Join(evidence.Report(), "\n")
+				require.NotContains(t, report, "Zoë")
+				require.False(t, strings.ContainsAny(report, `/\`), report)
+			})
+		}
+	}
+}
+
+func TestTwoLivesNeedNoFixOnceOneIsInUse(t *testing.T) {
+	got := Diagnose(Evidence{running: []Running{
+		{PID: 1, ScriptVersion: script.Version}, {PID: 2, ScriptVersion: script.Version, InUse: true}}})
+	require.Equal(t, TwoLives, got.State)
+	require.Contains(t, got.Finding, "keeps to pid 2")
+	require.Empty(t, got.Fix)
+}

@@ -1,0 +1,93 @@
+// Package install puts the Remote Script where Live looks for it, and tells
+// why Live is not running it.
+//
+// An installed script is replaced whole or not at all, and a folder that
+// Reprise did not write is never changed. Live's own files are only read.
+// Library.cfg and Log.txt have no published format: what this package expects
+// of them comes from other people's reports, and where they say nothing it
+// says so instead of guessing.
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// Machine says where Live keeps things for one user of one computer.
+// Any of its folders may be empty or absent.
+type Machine struct {
+	// Preferences holds a folder for each version of Live that has run.
+	Preferences string
+	// DefaultLibrary is the User Library of someone who has not moved it.
+	DefaultLibrary string
+	// Applications holds Live itself.
+	Applications []string
+	// Lookalikes are folders that pass for the User Library although Live may not read them.
+	Lookalikes []string
+}
+
+// ThisMachine describes the current user's computer. Live runs on macOS and
+// Windows only, so elsewhere there is nothing to find.
+func ThisMachine() Machine {
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return Machine{}
+	}
+	switch runtime.GOOS {
+	case "darwin":
+		return macMachine(user, "/Applications")
+	case "windows":
+		return windowsMachine(user, documentsFolder(user), os.Getenv("APPDATA"), os.Getenv("ProgramData"))
+	}
+	return Machine{}
+}
+
+func macMachine(user, applications string) Machine {
+	return Machine{
+		Preferences:    filepath.Join(user, "Library", "Preferences", "Ableton"),
+		DefaultLibrary: libraryUnder(user, "Music"),
+		Applications:   []string{applications, filepath.Join(user, "Applications")},
+		Lookalikes:     []string{libraryUnder(user, "Documents")},
+	}
+}
+
+func windowsMachine(user, documents, appData, programData string) Machine {
+	return Machine{
+		Preferences:    filepath.Join(appData, "Ableton"),
+		DefaultLibrary: libraryUnder(documents),
+		Applications:   []string{filepath.Join(programData, "Ableton")},
+		Lookalikes:     []string{libraryUnder(user, "Documents"), libraryUnder(user, "OneDrive", "Documents")},
+	}
+}
+
+func libraryUnder(parent ...string) string {
+	return filepath.Join(append(parent, "Ableton", defaultLibraryName)...)
+}
+
+// subfolders lists the paths in dir; one that cannot be read has none.
+func subfolders(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	var paths []string
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); isDir(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// samePath sees through links, and through case and accents where the file system does.
+func samePath(a, b string) bool {
+	if filepath.Clean(a) == filepath.Clean(b) {
+		return true
+	}
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -1,0 +1,132 @@
+package audio
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+)
+
+// WAV presents a window as a finished WAV file with the same samples, depth and rate, and no
+// metadata. Beyond 4 GiB it is RF64. The result suits http.ServeContent and works until f is closed.
+func (f *File) WAV(window Window) (*io.SectionReader, error) {
+	if err := f.format.check(window); err != nil {
+		return nil, err
+	}
+	view := &wavView{file: f, window: window, header: f.wavHeader(window.Frames)}
+	audioBytes := window.Frames * int64(f.frameBytes())
+	return io.NewSectionReader(view, 0, int64(len(view.header))+audioBytes+audioBytes%2), nil
+}
+
+// CopyWAV writes the bytes of [File.WAV] to w. An error from w is wrapped and is never an
+// [ErrUnreadable].
+func (f *File) CopyWAV(ctx context.Context, w io.Writer, window Window) error {
+	view, err := f.WAV(window)
+	if err != nil {
+		return err
+	}
+	buf := make([]byte, min(view.Size(), 256<<10))
+	for left := view.Size(); left > 0; left -= int64(len(buf)) {
+		buf = buf[:min(left, int64(len(buf)))]
+		if _, err := io.ReadFull(view, buf); err != nil {
+			return err
+		}
+		if err := write(ctx, w, buf); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func write(ctx context.Context, w io.Writer, b []byte) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if _, err := w.Write(b); err != nil {
+		return fmt.Errorf("write WAV: %w", err)
+	}
+	return nil
+}
+
+// wavView relies on the section reader around it to keep reads within bounds.
+type wavView struct {
+	file   *File
+	window Window
+	header []byte
+}
+
+func (v *wavView) ReadAt(p []byte, offset int64) (int, error) {
+	n := copy(p, v.header[min(offset, int64(len(v.header))):])
+	size := int64(v.file.frameBytes())
+	from := offset + int64(n) - int64(len(v.header))
+	if to := min(from+int64(len(p)-n), v.window.Frames*size); to > from {
+		first, last := from/size, (to-1)/size
+		raw, err := v.file.readFrames(make([]byte, (last-first+1)*size), v.window.Start+first)
+		if err != nil {
+			return n, err
+		}
+		v.file.encoding.toWAV(raw)
+		n += copy(p[n:], raw[from-first*size:to-first*size])
+	}
+	clear(p[n:]) // the byte that pads an odd length
+	return len(p), nil
+}
+
+// wavHeader is everything that precedes the samples in a WAV of so many frames in this layout.
+//
+//nolint:gosec // Each value is bounded by describe or by the switch to RF64.
+func (l *layout) wavHeader(frames int64) []byte {
+	le := binary.LittleEndian
+	audioBytes := frames * int64(l.frameBytes())
+	chunks := appendChunk(nil, "fmt ", l.wavFormat())
+	if l.encoding.float {
+		chunks = appendChunk(chunks, "fact", le.AppendUint32(nil, uint32(min(frames, unknownSize))))
+	}
+	formBytes := int64(len("WAVE")+len(chunks)+chunkHeaderBytes) + audioBytes + audioBytes%2
+	magic := "RIFF"
+	if formBytes >= unknownSize {
+		const sizesBytes = 28
+		sizes := make([]byte, sizesBytes)
+		le.PutUint64(sizes, uint64(formBytes+chunkHeaderBytes+sizesBytes))
+		le.PutUint64(sizes[8:], uint64(audioBytes))
+		le.PutUint64(sizes[16:], uint64(frames))
+		chunks = append(appendChunk(nil, "ds64", sizes), chunks...)
+		magic, formBytes, audioBytes = "RF64", unknownSize, unknownSize
+	}
+	header := append(le.AppendUint32([]byte(magic), uint32(formBytes)), "WAVE"...)
+	header = append(append(header, chunks...), "data"...)
+	return le.AppendUint32(header, uint32(audioBytes))
+}
+
+// wavFormat is extensible only where a plain header would lose something, since more programs
+// read the plain one.
+//
+//nolint:gosec // Each value is bounded by describe.
+func (l *layout) wavFormat() []byte {
+	le := binary.LittleEndian
+	tag, bits := uint16(tagPCM), 8*l.encoding.width
+	if l.encoding.float {
+		tag = tagFloat
+	}
+	body := make([]byte, 16, 40)
+	le.PutUint16(body, tag)
+	le.PutUint16(body[2:], uint16(l.format.Channels))
+	le.PutUint32(body[4:], uint32(l.format.SampleRate))
+	le.PutUint32(body[8:], uint32(l.format.SampleRate*l.frameBytes()))
+	le.PutUint16(body[12:], uint16(l.frameBytes()))
+	le.PutUint16(body[14:], uint16(bits))
+	switch {
+	case l.format.Channels > 2 || l.format.BitDepth != bits:
+		le.PutUint16(body, tagExtensible)
+		body = le.AppendUint16(le.AppendUint16(body, 22), uint16(l.format.BitDepth))
+		return append(le.AppendUint16(le.AppendUint32(body, l.speakers), tag), guidSuffix...)
+	case l.encoding.float:
+		return le.AppendUint16(body, 0)
+	}
+	return body
+}
+
+func appendChunk(to []byte, id string, body []byte) []byte {
+	to = binary.LittleEndian.AppendUint32(append(to, id...), uint32(len(body))) //nolint:gosec // Bodies are a few bytes.
+	return append(to, body...)
+}

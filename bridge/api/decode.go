@@ -14,7 +14,8 @@ import (
 
 // Decode checks a call's arguments and returns a pointer to the operation's
 // input type. Null means absent. A number, boolean, object or list may arrive as
-// a string that spells it in JSON. The error is an [*Error] that names the field.
+// a string that spells it in JSON, and a lone string is a list of one. The error
+// is an [*Error] that names the field.
 func (op *Operation) Decode(args json.RawMessage) (any, error) {
 	if len(args) > MaxRequestBytes {
 		return nil, tooLarge("", "must be at most %d bytes", MaxRequestBytes)
@@ -110,6 +111,9 @@ func (d *decoder) object(target reflect.Value, s *shape, value any, path string)
 }
 
 func (d *decoder) list(target reflect.Value, s *shape, value any, path string) *Error {
+	if text, ok := value.(string); ok && s.item.kind == typeString && isLoneItem(text) {
+		value = []any{text}
+	}
 	items, refusal := unwrapped[[]any](value, "[", path, "a list")
 	if refusal != nil {
 		return refusal
@@ -122,6 +126,12 @@ func (d *decoder) list(target reflect.Value, s *shape, value any, path string) *
 		return Invalid(path, "must not be empty")
 	}
 	return s.within(float64(len(items)), path, "have", " items")
+}
+
+// isLoneItem reports whether text, given for a list of strings, is one item.
+func isLoneItem(text string) bool {
+	text = strings.TrimSpace(text)
+	return text != "" && text[0] != '['
 }
 
 func assignText(target reflect.Value, s *shape, value any, path string) *Error {

@@ -4,7 +4,7 @@ import "time"
 
 // Confirm is embedded in the input of every planned operation.
 type Confirm struct {
-	ConfirmationToken string `json:"confirmationToken,omitempty" doc:"Omit to plan; pass the plan's token to run"`
+	ConfirmationToken string `json:"confirmationToken,omitempty" doc:"Omit for a plan; add its token to run"`
 }
 
 // Confirming gives generic code the token of any planned input.

@@ -20,8 +20,8 @@ func (s *shape) suggest(key string) string {
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// nearest finds the name that differs from key by case, separators, a slip of
-// the hand, or a missing suffix such as Id or Db.
+// nearest finds the name that differs from key by case, separators or two
+// characters, which covers a slip of the hand and a missing Id or Db.
 func nearest(key string, names []string) string {
 	const longest, slips = 64, 2
 	key = strings.ToLower(separators.Replace(key))

@@ -64,7 +64,7 @@ const (
 
 // Page asks for one page of a list that is sorted newest first.
 type Page struct {
-	Cursor string `json:"cursor,omitempty" doc:"nextCursor of the last page"`
+	Cursor string `json:"cursor,omitempty"`
 	Limit  int    `json:"limit,omitempty" rule:"min=1,max=200"`
 }
 

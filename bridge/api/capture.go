@@ -1,0 +1,103 @@
+package api
+
+import "time"
+
+// GetLiveAudioCapture reads captures.
+var GetLiveAudioCapture = declare[GetCaptureInput, GetCaptureOutput](Operation{
+	Name: "get_live_audio_capture", Title: "Read captures",
+	Description: "One capture or all, newest first, with file evidence. Only status complete proves a whole recording. Works with Live closed.",
+})
+
+// CaptureLiveAudio records Live's output.
+var CaptureLiveAudio = declare[CaptureInput, CaptureReply](Operation{
+	Name: "capture_live_audio", Title: "Record Live's output", Idempotent: true,
+	Description: "While Live plays, record its output onto a new muted track called name, for up to 5 minutes. It stops by itself. " +
+		"applied means only launched: check get_live_audio_capture.",
+})
+
+// FinishLiveAudioCapture releases a capture.
+var FinishLiveAudioCapture = declare[FinishCaptureInput, CaptureReply](Operation{
+	Name: "finish_live_audio_capture", Title: "Finish a capture", Idempotent: true,
+	Description: "Release a capture, keeping its track and file.",
+})
+
+// GetCaptureInput names one capture, or a page of them.
+type GetCaptureInput struct {
+	CaptureID string `json:"captureId,omitempty"`
+	Page
+}
+
+// GetCaptureOutput holds Capture for an id, and otherwise Captures.
+type GetCaptureOutput struct {
+	Capture    *Capture  `json:"capture,omitempty"`
+	Captures   []Capture `json:"captures,omitzero" unless:"Capture"`
+	NextCursor string    `json:"nextCursor,omitempty"`
+}
+
+// CaptureInput says what to record.
+type CaptureInput struct {
+	Name         string `json:"name" rule:"required,max=200"`
+	Beats        Beats  `json:"beats" rule:"required,positive,max=256"`
+	DisarmOthers bool   `json:"disarmOthers,omitempty" doc:"Disarm armed tracks meanwhile"`
+	Confirm
+}
+
+// FinishCaptureInput names the capture to release.
+type FinishCaptureInput struct {
+	CaptureID string `json:"captureId" rule:"required"`
+	Cancel    bool   `json:"cancel,omitempty" doc:"Stop it now, or retry a failed clean-up"`
+	Confirm
+}
+
+// CaptureReply is the reply to a write about a capture.
+type CaptureReply struct {
+	WriteReply
+	Capture *Capture `json:"capture,omitempty"`
+}
+
+// Capture is a recording of Live's output and the evidence for it.
+type Capture struct {
+	CaptureID string `json:"captureId"`
+	Name      string `json:"name"`
+	Status    string `json:"status" enum:"recording,stopping,finalizing,complete,partial,unverified,interrupted,cancelled,failed"`
+	// Reason is a stable word for why the capture is not simply complete, and
+	// Message says the same in a sentence.
+	Reason          *string  `json:"reason"`
+	Message         string   `json:"message,omitempty"`
+	OperationID     string   `json:"operationId"`
+	SetPath         string   `json:"setPath"`
+	TrackID         *TrackID `json:"trackId"`
+	ClipID          *ClipID  `json:"clipId"`
+	Beats           Beats    `json:"beats"`
+	TempoBPM        float64  `json:"tempoBpm"`
+	DurationSeconds float64  `json:"durationSeconds"`
+	MeasuredSeconds *float64 `json:"measuredSeconds"`
+	// RemainingSeconds is how long to wait for a capture that is under way.
+	RemainingSeconds *float64  `json:"remainingSeconds"`
+	Silent           *bool     `json:"silent"`
+	CleanupErrors    []string  `json:"cleanupErrors"`
+	File             *LiveFile `json:"file"`
+	FileUnchanged    *bool     `json:"fileUnchanged"`
+	Retained         *Retained `json:"retained"`
+	// AudioID fetches the kept copy from the daemon as a WAV file.
+	AudioID  string `json:"audioId,omitempty"`
+	Released bool   `json:"released"`
+	// Pruned is set when the kept copy of a released capture was removed for space.
+	Pruned     bool       `json:"pruned"`
+	SaveNotice string     `json:"saveNotice,omitempty"`
+	StartedAt  time.Time  `json:"startedAt"`
+	EndedAt    *time.Time `json:"endedAt"`
+	ObservedAt *time.Time `json:"observedAt"`
+}
+
+// LiveFile is the file that Live recorded.
+type LiveFile struct {
+	Path string `json:"path"`
+}
+
+// Retained is Reprise's own copy of a take.
+type Retained struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+	Bytes  int64  `json:"bytes"`
+}

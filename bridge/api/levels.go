@@ -1,0 +1,43 @@
+package api
+
+import "time"
+
+// MatchComparisonLevels makes a comparison's sides equally loud.
+var MatchComparisonLevels = declare[MatchLevelsInput, ComparisonReply](Operation{
+	Name: "match_comparison_levels", Title: "Match levels",
+	Description: "Record each side of a comparison alone over its loop, then turn the louder ones down to the quietest. Runs in real time; follow it with get_operation.",
+})
+
+// MatchLevelsInput names the comparison to match.
+type MatchLevelsInput struct {
+	ComparisonID string `json:"comparisonId" rule:"required"`
+	Beats        Beats  `json:"beats,omitempty" rule:"positive,max=256" doc:"Default one loop"`
+	DisarmOthers bool   `json:"disarmOthers,omitempty"`
+	Remove       bool   `json:"remove,omitempty" doc:"Take the trims off instead"`
+	Confirm
+}
+
+// Levels is the last level match of a comparison.
+type Levels struct {
+	// State is pending while takes exist that could not be read yet.
+	State  string `json:"state" enum:"measuring,pending,matched,stale,removed"`
+	Reason string `json:"reason,omitempty"`
+	// TargetLUFS is the loudness of the quietest side.
+	TargetLUFS *float64   `json:"targetLufs"`
+	MeasuredAt *time.Time `json:"measuredAt"`
+	Warnings   []string   `json:"warnings"`
+}
+
+// Take is one side recorded alone. A comparison's takes are aligned.
+type Take struct {
+	Letter string `json:"letter"`
+	// AudioID fetches the take from the daemon as a WAV file.
+	AudioID         string    `json:"audioId,omitempty"`
+	Retained        *Retained `json:"retained"`
+	DurationSeconds float64   `json:"durationSeconds"`
+	// The levels are as recorded, before TrimDb.
+	IntegratedLUFS *float64  `json:"integratedLufs"`
+	SubDbfs        *float64  `json:"subDbfs"`
+	TruePeakDbtp   *float64  `json:"truePeakDbtp"`
+	TrimDb         *Decibels `json:"trimDb"`
+}

@@ -1,0 +1,27 @@
+package api
+
+// Play starts the transport, a clip or a comparison.
+var Play = declare[PlayInput, WriteReply](Operation{
+	Name: "play", Title: "Play",
+	Description: "Start a clip, all of a comparison's clips together, or with neither the transport.",
+})
+
+// Stop stops the transport, a clip or a comparison. It needs no plan.
+var Stop = declare[StopInput, WriteReply](Operation{
+	Name: "stop", Title: "Stop", Writes: true, Idempotent: true,
+	Description: "Stop a clip, a comparison's clips, or with neither the transport. Runs at once, with no plan, and cancels the unstarted steps of running operations. Undoes nothing.",
+})
+
+// PlayInput names at most one thing to play.
+type PlayInput struct {
+	ClipID       ClipID `json:"clipId,omitempty"`
+	ComparisonID string `json:"comparisonId,omitempty"`
+	Loop         bool   `json:"loop,omitempty" doc:"Loop an Arrangement part"`
+	Confirm
+}
+
+// StopInput names at most one thing to stop.
+type StopInput struct {
+	ClipID       ClipID `json:"clipId,omitempty"`
+	ComparisonID string `json:"comparisonId,omitempty"`
+}

@@ -1,0 +1,117 @@
+package api
+
+import "time"
+
+// ResumeSession says what landed, what changed, what is unknown and what remains.
+var ResumeSession = declare[ResumeInput, Resumption](Operation{
+	Name: "resume_session", Title: "Resume",
+	Description: "Call first, and after any interruption: the saved task, what landed, what is unknown, unfinished work and outside edits. " +
+		"verdict is continue, reconcile (inspect the differences first) or ask (put its question to the user). Changes nothing; works with Live closed.",
+})
+
+// ResumeInput holds what the caller can restate. All of it is optional.
+type ResumeInput struct {
+	CheckpointID    string   `json:"checkpointId,omitempty"`
+	Objective       string   `json:"objective,omitempty" doc:"The goal now"`
+	Permissions     []string `json:"permissions,omitempty" doc:"What the user allows now"`
+	PreviousContext string   `json:"previousContext,omitempty" rule:"max=100000" doc:"Only a hint of what to inspect"`
+}
+
+// Resumption is the truth about interrupted work, computed afresh for each call.
+// Its lists are brief; the get_ operations give each record in full.
+type Resumption struct {
+	Verdict string `json:"verdict" enum:"continue,reconcile,ask"`
+	Summary string `json:"summary"`
+	// Question is what to put to the user when the verdict is ask.
+	Question string `json:"question,omitempty"`
+	Observed
+	SetPath           *string      `json:"setPath"`
+	SaveNotice        string       `json:"saveNotice,omitempty"`
+	Fields            []FieldCheck `json:"fields"`
+	FirstUnreconciled *string      `json:"firstUnreconciled"`
+	Checkpoint        *Checkpoint  `json:"checkpoint"`
+	// OpenTasks lists the choices when no one checkpoint is clearly meant.
+	OpenTasks []OpenTask       `json:"openTasks"`
+	Criteria  []CriterionCheck `json:"criteria"`
+	// LastStop is how the previous daemon ended.
+	LastStop string `json:"lastStop" enum:"clean,killed,none"`
+	// SinceCheckpoint lists what ran after the checkpoint.
+	SinceCheckpoint []OperationBrief `json:"sinceCheckpoint"`
+	// Operations lists those that are running, partial or unknown.
+	Operations   []OperationBrief  `json:"operations"`
+	Comparisons  []ComparisonBrief `json:"comparisons"`
+	Captures     []CaptureBrief    `json:"captures"`
+	OutsideEdits []Change          `json:"outsideEdits"`
+	NotObserved  []Unobserved      `json:"notObserved"`
+	// Leftovers are what a lease could not put back, with the call that clears each.
+	Leftovers []NextCall `json:"leftovers"`
+	// Omitted counts, by list, the items left out to keep the reply short.
+	Omitted map[string]int `json:"omitted,omitempty"`
+	Next    []NextCall     `json:"next"`
+}
+
+// FieldCheck says whether one premise of the task still holds.
+type FieldCheck struct {
+	Field  string `json:"field" enum:"goal,target,permission,sideEffects"`
+	State  Check  `json:"state"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// CriterionCheck is an acceptance criterion checked against Live now.
+type CriterionCheck struct {
+	Text   string `json:"text"`
+	State  Check  `json:"state"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// OpenTask is the newest checkpoint of a task that is not closed.
+type OpenTask struct {
+	CheckpointID string    `json:"checkpointId"`
+	Objective    string    `json:"objective"`
+	SetPath      string    `json:"setPath"`
+	SavedAt      time.Time `json:"savedAt"`
+}
+
+// OperationBrief is an [OperationRecord] in short.
+type OperationBrief struct {
+	OperationID string   `json:"operationId"`
+	Name        string   `json:"name"`
+	Summary     string   `json:"summary"`
+	Outcome     Outcome  `json:"outcome"`
+	Readback    Check    `json:"readback"`
+	StepsLeft   []string `json:"stepsLeft,omitempty"`
+}
+
+// ComparisonBrief is a [Comparison] in short.
+type ComparisonBrief struct {
+	ComparisonID string      `json:"comparisonId"`
+	Name         string      `json:"name"`
+	Status       string      `json:"status"`
+	Reason       string      `json:"reason,omitempty"`
+	Selected     *string     `json:"selected"`
+	Sides        []SideBrief `json:"sides"`
+}
+
+// SideBrief is a [Side] in short.
+type SideBrief struct {
+	Letter  string `json:"letter"`
+	Name    string `json:"name"`
+	State   string `json:"state"`
+	Missing bool   `json:"missing,omitempty"`
+}
+
+// CaptureBrief is a [Capture] in short.
+type CaptureBrief struct {
+	CaptureID        string   `json:"captureId"`
+	Name             string   `json:"name"`
+	Status           string   `json:"status"`
+	Reason           *string  `json:"reason"`
+	RemainingSeconds *float64 `json:"remainingSeconds"`
+}
+
+// NextCall is a call worth making, and why.
+type NextCall struct {
+	Call      string         `json:"call"`
+	Arguments map[string]any `json:"arguments"`
+	Why       string         `json:"why"`
+}

@@ -1,0 +1,79 @@
+package api
+
+// ListTracks lists the Set's tracks and their clips.
+var ListTracks = declare[None, TrackList](Operation{
+	Name: "list_tracks", Title: "List tracks",
+	Description: "The Set's tracks and clips in Live's order, with the ids that other tools take. Ids survive moves and renames; list again after stale_id.",
+})
+
+// GetTrack reads one track.
+var GetTrack = declare[GetTrackInput, Track](Operation{
+	Name: "get_track", Title: "Read a track",
+	Description: "A track's mixer, routing, devices and clips. What does not apply is null.",
+})
+
+// SetTrack changes a track's mixer state or name.
+var SetTrack = declare[SetTrackInput, WriteReply](Operation{
+	Name: "set_track", Title: "Change a track", Idempotent: true,
+	Description: "Set only the given fields of a track. The plan shows old and new values.",
+})
+
+// GetTrackInput names a track.
+type GetTrackInput struct {
+	TrackID TrackID `json:"trackId" rule:"required"`
+}
+
+// SetTrackInput holds the values to set. What is nil is left alone.
+type SetTrackInput struct {
+	TrackID    TrackID   `json:"trackId" rule:"required"`
+	Mute       *bool     `json:"mute,omitempty"`
+	Solo       *bool     `json:"solo,omitempty"`
+	Arm        *bool     `json:"arm,omitempty"`
+	Monitoring *string   `json:"monitoring,omitempty" enum:"in,auto,off"`
+	Name       *string   `json:"name,omitempty" rule:"max=200"`
+	VolumeDb   *Decibels `json:"volumeDb,omitempty" rule:"max=6" doc:"-70 or less is silence"`
+	Confirm
+}
+
+// TrackList holds the Set's tracks, then its returns, then the main track.
+type TrackList struct {
+	Observed
+	Tracks []TrackSummary `json:"tracks"`
+}
+
+// TrackSummary is a track as a list shows it.
+type TrackSummary struct {
+	TrackID TrackID `json:"trackId"`
+	Name    string  `json:"name"`
+	// Index counts from 0. It describes a track and never identifies one.
+	Index   int      `json:"index"`
+	Kind    string   `json:"kind" enum:"midi,audio,group,return,main"`
+	GroupID *TrackID `json:"groupId"`
+	Mute    *bool    `json:"mute"`
+	Solo    *bool    `json:"solo"`
+	Arm     *bool    `json:"arm"`
+	// Clips holds Session clips by slot, then Arrangement clips by time.
+	Clips []ClipSummary `json:"clips"`
+}
+
+// Track is a track in full.
+type Track struct {
+	Observed
+	TrackSummary
+	Frozen     *bool    `json:"frozen"`
+	Monitoring *string  `json:"monitoring" enum:"in,auto,off"`
+	VolumeDb   Decibels `json:"volumeDb"`
+	// Pan runs from -1, left, to 1, right.
+	Pan float64 `json:"pan"`
+	// Mixer holds the volume, pan and sends as Live displays them.
+	Mixer   []Parameter     `json:"mixer"`
+	Input   *Routing        `json:"input"`
+	Output  *Routing        `json:"output"`
+	Devices []DeviceSummary `json:"devices"`
+}
+
+// Routing is where a track's signal comes from or goes, in Live's words.
+type Routing struct {
+	Type    string `json:"type"`
+	Channel string `json:"channel"`
+}

@@ -6,6 +6,9 @@ var (
 	bandNames = [...]string{"sub", "bass", "mid", "presence", "high"}
 	// crossoversHz lie between the bands.
 	crossoversHz = [len(bandNames) - 1]float64{60, 250, 2000, 6000}
+	// keptRatesHz is the least sample rate at which each crossover's output is passed on: what
+	// folds back into the bands below is then some 50 dB down.
+	keptRatesHz = [len(crossoversHz)]float64{500, 1500, 11000, 22000}
 )
 
 const (
@@ -16,27 +19,30 @@ const (
 )
 
 // bandMeter measures the energy below each crossover. A band is the difference of two of those,
-// so it costs one filter and the bands add up to the whole.
+// so the bands add up to the whole. Each filter feeds the one below at a lower sample rate, which
+// makes the low bands almost free.
 type bandMeter struct {
 	rate     int
 	frames   int64
 	energy   float64
 	channels []bandChannel
-	scratch  [1024]float64
+	scratch  []float64
 }
 
 type bandChannel struct {
 	sum     float64
-	zeros   lowPassZeros
-	filters [len(crossoversHz)]lowPass
+	filters [len(crossoversHz)]*lowPass // nil where the sample rate is too low
 }
 
 func newBandMeter(format Format) *bandMeter {
 	m := &bandMeter{rate: format.SampleRate, channels: make([]bandChannel, format.Channels)}
 	for c := range m.channels {
-		for i, hz := range crossoversHz {
+		rate := float64(m.rate)
+		for i, hz := range slices.Backward(crossoversHz[:]) {
 			if m.fits(hz) {
-				m.channels[c].filters[i] = newLowPass(hz, m.rate)
+				keepEvery := max(1, int(rate/keptRatesHz[i]))
+				m.channels[c].filters[i] = newLowPass(hz, rate, keepEvery)
+				rate /= float64(keepEvery)
 			}
 		}
 	}
@@ -60,11 +66,11 @@ func (m *bandMeter) add(block planes) {
 }
 
 func (m *bandMeter) filter(c *bandChannel, samples []float64) {
-	for part := range slices.Chunk(samples, len(m.scratch)) {
-		smoothed := m.scratch[:len(part)]
-		c.zeros.apply(smoothed, part)
-		resonate(&c.filters[0], &c.filters[1], smoothed)
-		resonate(&c.filters[2], &c.filters[3], smoothed)
+	m.scratch = slices.Grow(m.scratch[:0], len(samples))[:len(samples)]
+	for _, f := range slices.Backward(c.filters[:]) {
+		if f != nil {
+			samples = f.apply(m.scratch, samples)
+		}
 	}
 }
 
@@ -77,7 +83,9 @@ func (m *bandMeter) energiesBelow() (below [len(bandNames) + 1]float64) {
 		m.filter(channel, silence)
 		below[0] += channel.sum * channel.sum / float64(m.frames)
 		for i, f := range channel.filters {
-			below[i+1] += f.energy * f.gain * f.gain
+			if f != nil {
+				below[i+1] += f.energy * float64(m.rate) / f.rate
+			}
 		}
 	}
 	for i := range bandNames {

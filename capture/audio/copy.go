@@ -73,8 +73,6 @@ func (v *wavView) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 // wavHeader is everything that precedes the samples in a WAV of so many frames in this layout.
-//
-//nolint:gosec // Each value is bounded by describe or by the switch to RF64.
 func (l *layout) wavHeader(frames int64) []byte {
 	le := binary.LittleEndian
 	audioBytes := frames * int64(l.frameBytes())
@@ -100,8 +98,6 @@ func (l *layout) wavHeader(frames int64) []byte {
 
 // wavFormat is extensible only where a plain header would lose something, since more programs
 // read the plain one.
-//
-//nolint:gosec // Each value is bounded by describe.
 func (l *layout) wavFormat() []byte {
 	le := binary.LittleEndian
 	tag, bits := uint16(tagPCM), 8*l.encoding.width
@@ -127,6 +123,6 @@ func (l *layout) wavFormat() []byte {
 }
 
 func appendChunk(to []byte, id string, body []byte) []byte {
-	to = binary.LittleEndian.AppendUint32(append(to, id...), uint32(len(body))) //nolint:gosec // Bodies are a few bytes.
+	to = binary.LittleEndian.AppendUint32(append(to, id...), uint32(len(body)))
 	return append(to, body...)
 }

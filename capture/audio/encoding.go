@@ -62,8 +62,6 @@ func blockFrames(channels int, total int64) int {
 
 // decode resizes p to the whole frames in raw and fills it, using raw as scratch space. Float
 // samples that are not usable numbers become silence, and their count is returned.
-//
-//nolint:gosec // The conversions reinterpret two's complement on purpose.
 func (e encoding) decode(p planes, raw []byte) (invalid int64) {
 	stride := e.width * len(p)
 	frames := len(raw) / stride

@@ -34,7 +34,7 @@ func Open(path string) (*File, error) {
 		return nil, err
 	}
 	// O_NONBLOCK keeps a pipe that takes the file's place meanwhile from blocking forever.
-	handle, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:gosec // Reading the caller's file is the job.
+	handle, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, unreadable(err)
 	}

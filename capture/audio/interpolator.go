@@ -13,8 +13,9 @@ type interpolator struct {
 	// The filter for the half-way point is symmetric and those for the quarter points mirror each
 	// other, so they are kept folded in two, the latter as their even and odd parts.
 	half, even, odd [taps / 2]float64
-	// No value exceeds peakGain × the largest sample + bendGain × the largest second difference.
-	peakGain, bendGain float64
+	// A value exceeds the larger of its two neighbours by at most leak × the sample peak, plus the
+	// root of bendGain × the sum of the squared second differences under the filter.
+	leak, bendGain float64
 }
 
 var oversampler = newInterpolator()
@@ -34,18 +35,18 @@ func newInterpolator() *interpolator {
 
 // cover widens the bound to hold for a filter. A filter is the straight line between the middle
 // samples, which never exceeds them, plus a rest. Summing the rest twice turns it into weights on
-// second differences and a tiny remainder on the last two samples.
+// second differences, which Cauchy-Schwarz bounds, and a tiny remainder on the last two samples.
 func (f *interpolator) cover(filter [taps]float64, position float64) {
 	filter[taps/2-1] -= 1 - position
 	filter[taps/2] -= position
 	var bendGain float64
 	for k := range taps - 2 {
-		bendGain += math.Abs(filter[k])
+		bendGain += filter[k] * filter[k]
 		filter[k+1] += 2 * filter[k]
 		filter[k+2] -= filter[k]
 	}
 	f.bendGain = max(f.bendGain, bendGain)
-	f.peakGain = max(f.peakGain, 1+math.Abs(filter[taps-2])+math.Abs(filter[taps-1]))
+	f.leak = max(f.leak, math.Abs(filter[taps-2])+math.Abs(filter[taps-1]))
 }
 
 func sincFilter(position float64) (filter [taps]float64) {
@@ -70,51 +71,50 @@ func besselI0(x float64) float64 {
 	return total
 }
 
-// raise returns the larger of peak and every value interpolated from taps neighbours in samples.
-// Stretches that provably cannot beat peak are not oversampled.
+// raise returns the larger of peak, which no sample may exceed, and every value interpolated from
+// taps neighbours in samples. It oversamples only where the bound leaves room for a higher value,
+// which in music is almost nowhere.
 func (f *interpolator) raise(peak float64, samples []float64) float64 {
-	const stretch = 128
+	const stretch = 256
+	var bends [stretch + taps]float64 // running sums of squared second differences
 	for at := 0; at+taps <= len(samples); at += stretch {
 		part := samples[at:min(len(samples), at+stretch+taps-1)]
-		// A stretch is harmless if its bends fit in the room above its samples.
-		room := peak - f.peakGain*largest(part)
-		if room < 0 || !bendsWithin(part, room/f.bendGain) {
-			peak = f.scan(peak, part)
+		sumBends(bends[2:], part)
+		ceiling := peak * (1 - f.leak)
+		places := len(part) - taps + 1
+		left, right := part[taps/2-1:][:places], part[taps/2:][:places]
+		before, after := bends[1:][:places], bends[taps-1:][:places]
+		for i := range left {
+			room := ceiling - math.Float64frombits(max(math.Float64bits(left[i])<<1, math.Float64bits(right[i])<<1)>>1)
+			if room < 0 || room*room < f.bendGain*(after[i]-before[i]) {
+				peak = max(peak, f.between((*[taps]float64)(part[i:])))
+			}
 		}
 	}
 	return peak
 }
 
-func (f *interpolator) scan(peak float64, samples []float64) float64 {
-	for ; len(samples) >= taps; samples = samples[1:] {
-		x := (*[taps]float64)(samples)
-		var half, even, odd float64
-		for k := 0; k < taps/2; k += 2 {
-			a, b, c, d := x[k], x[taps-1-k], x[k+1], x[taps-2-k]
-			half += f.half[k]*(a+b) + f.half[k+1]*(c+d)
-			even += f.even[k]*(a+b) + f.even[k+1]*(c+d)
-			odd += f.odd[k]*(a-b) + f.odd[k+1]*(c-d)
-		}
-		if v := math.Abs(half); v > peak {
-			peak = v
-		}
-		if v := math.Abs(even) + math.Abs(odd); v > peak {
-			peak = v
-		}
-	}
-	return peak
-}
-
-func bendsWithin(samples []float64, limit float64) bool {
-	last, slope := samples[1], samples[1]-samples[0]
-	for _, x := range samples[2:] {
+func sumBends(sums, samples []float64) {
+	last, slope, total := samples[1], samples[1]-samples[0], 0.0
+	samples = samples[2:]
+	sums = sums[:len(samples)]
+	for i, x := range samples {
 		next := x - last
-		if bend := next - slope; bend > limit || bend < -limit {
-			return false
-		}
-		last, slope = x, next
+		total += (next - slope) * (next - slope)
+		sums[i], last, slope = total, x, next
 	}
-	return true
+}
+
+// between is the greatest magnitude of the three values between the middle samples.
+func (f *interpolator) between(x *[taps]float64) float64 {
+	var half, even, odd float64
+	for k := 0; k < taps/2; k += 2 {
+		a, b, c, d := x[k], x[taps-1-k], x[k+1], x[taps-2-k]
+		half += f.half[k]*(a+b) + f.half[k+1]*(c+d)
+		even += f.even[k]*(a+b) + f.even[k+1]*(c+d)
+		odd += f.odd[k]*(a-b) + f.odd[k+1]*(c-d)
+	}
+	return max(math.Abs(half), math.Abs(even)+math.Abs(odd))
 }
 
 // largest is the greatest magnitude. Magnitudes order as their bits do, and comparing those needs

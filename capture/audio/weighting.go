@@ -21,13 +21,13 @@ func newKFilter(rate int) kFilter {
 	)
 	f := kFilter{b0: 1}
 	if shelfHz < float64(rate)/2 {
-		p := newPoles(shelfHz, shelfQ, rate)
+		p := newPoles(shelfHz, shelfQ, float64(rate))
 		high := math.Pow(10, shelfDb/20)
 		mid := math.Pow(high, shelfMidExponent) * p.k / shelfQ
 		f.b0, f.b1, f.b2 = (high+mid+p.k*p.k)/p.a0, 2*(p.k*p.k-high)/p.a0, (high-mid+p.k*p.k)/p.a0
 		f.a1, f.a2 = p.a1, p.a2
 	}
-	p := newPoles(highPassHz, highPassQ, rate)
+	p := newPoles(highPassHz, highPassQ, float64(rate))
 	f.c1, f.c2 = p.a1, p.a2
 	return f
 }
@@ -36,8 +36,8 @@ func newKFilter(rate int) kFilter {
 // a1 and a2 are already divided by a0.
 type poles struct{ k, a0, a1, a2 float64 }
 
-func newPoles(hz, q float64, rate int) poles {
-	k := math.Tan(math.Pi * hz / float64(rate))
+func newPoles(hz, q, rate float64) poles {
+	k := math.Tan(math.Pi * hz / rate)
 	a0 := 1 + k/q + k*k
 	return poles{k: k, a0: a0, a1: 2 * (k*k - 1) / a0, a2: (1 - k/q + k*k) / a0}
 }

@@ -10,8 +10,8 @@ type Confirm struct {
 // Confirming gives generic code the token of any planned input.
 func (c *Confirm) Confirming() *Confirm { return c }
 
-// WriteReply is embedded in the output of every operation that writes to Live.
-// It holds a plan, or AlreadyPresent, or the confirmed operation.
+// WriteReply is part of the reply to every write to Live. It holds a plan, or
+// says that the work is already present, or holds the confirmed operation.
 type WriteReply struct {
 	OperationID    string           `json:"operationId,omitempty"`
 	Plan           *Plan            `json:"plan,omitempty"`

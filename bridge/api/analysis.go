@@ -18,9 +18,13 @@ type AnalyzeInput struct {
 
 // Analysis holds the measurements of a window. What cannot be measured is null.
 type Analysis struct {
-	Path             string   `json:"path"`
-	Format           string   `json:"format"`
+	Path   string `json:"path"`
+	Format string `json:"format"`
+	// Codec is the sample encoding under ffmpeg's name for it.
+	Codec string `json:"codec"`
+	// Frames counts the window, and TotalFrames the whole file.
 	Frames           int64    `json:"frames"`
+	TotalFrames      int64    `json:"totalFrames"`
 	SampleRate       float64  `json:"sampleRate"`
 	Channels         int      `json:"channels"`
 	BitDepth         int      `json:"bitDepth"`
@@ -32,10 +36,15 @@ type Analysis struct {
 	LoudnessRangeLU  *float64 `json:"loudnessRangeLu"`
 	SamplePeakDbfs   *float64 `json:"samplePeakDbfs"`
 	TruePeakDbtp     *float64 `json:"truePeakDbtp"`
-	ClippedSamples   int64    `json:"clippedSamples"`
-	Correlation      *float64 `json:"stereoCorrelation"`
-	Silent           bool     `json:"silent"`
-	Bands            []Band   `json:"bands"`
+	RMSDbfs          *float64 `json:"rmsDbfs"`
+	// ClippedSamples are at or beyond full scale; a run is three or more in a row.
+	ClippedSamples int64 `json:"clippedSamples"`
+	ClippedRuns    int64 `json:"clippedRuns"`
+	// InvalidSamples are NaN or infinite, and are measured as silence.
+	InvalidSamples int64    `json:"invalidSamples"`
+	Correlation    *float64 `json:"stereoCorrelation"`
+	Silent         bool     `json:"silent"`
+	Bands          []Band   `json:"bands"`
 	// Waveform and Spectrum are present only on request.
 	Waveform []WaveformPoint `json:"waveform,omitempty"`
 	Spectrum []SpectrumPoint `json:"spectrum,omitempty"`
@@ -60,7 +69,7 @@ type WaveformPoint struct {
 	Max float64 `json:"max"`
 }
 
-// SpectrumPoint is the average level around one frequency.
+// SpectrumPoint is the level of the sixth of an octave around one frequency.
 type SpectrumPoint struct {
 	Hz        float64  `json:"hz"`
 	LevelDbfs *float64 `json:"levelDbfs"`

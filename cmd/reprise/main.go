@@ -35,6 +35,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newAnalyzeCommand(),
 		newInstallCommand(),
 		newVersionCommand(),
 	)

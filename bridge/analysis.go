@@ -1,0 +1,143 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"path/filepath"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/capture/audio"
+)
+
+// spectrumBands makes each band a sixth of an octave.
+const spectrumBands = 60
+
+// AnalyzeFile measures the file at in.Path, and needs neither a daemon nor Live. It ignores
+// in.CaptureID: to measure a capture, pass the path of its kept copy. Its error is an [api.Error]
+// unless ctx has ended.
+func AnalyzeFile(ctx context.Context, in api.AnalyzeInput) (api.Analysis, error) {
+	if !filepath.IsAbs(in.Path) {
+		return api.Analysis{}, api.Invalid("path", "must be absolute, not %q", in.Path)
+	}
+	if in.WaveformPoints < 0 || in.WaveformPoints > audio.MaxWaveformPoints {
+		return api.Analysis{}, api.Invalid("waveformPoints", "must be from 0 to %d", audio.MaxWaveformPoints)
+	}
+	file, err := audio.Open(in.Path)
+	if err != nil {
+		return api.Analysis{}, audioFileError(in.Path, err)
+	}
+	defer file.Close()
+
+	window, err := analysisWindow(file.Format(), in)
+	if err != nil {
+		return api.Analysis{}, err
+	}
+	options := audio.Options{WaveformPoints: in.WaveformPoints}
+	if in.Spectrum {
+		options.SpectrumBands = spectrumBands
+	}
+	measured, err := file.Analyze(ctx, window, options)
+	if ctx.Err() != nil {
+		return api.Analysis{}, ctx.Err()
+	}
+	if err != nil {
+		return api.Analysis{}, audioFileError(in.Path, err)
+	}
+	reply := analysisReply(file.Format(), measured)
+	reply.Path, reply.Warnings = in.Path, analysisWarnings(in, file.Format(), measured)
+	return reply, nil
+}
+
+func analysisWindow(format audio.Format, in api.AnalyzeInput) (audio.Window, error) {
+	end := math.Inf(1)
+	if in.DurationSeconds != nil {
+		if *in.DurationSeconds <= 0 || math.IsNaN(*in.DurationSeconds) {
+			return audio.Window{}, api.Invalid("durationSeconds", "must be above 0")
+		}
+		end = in.StartSeconds + *in.DurationSeconds
+	}
+	window, err := format.Between(in.StartSeconds, end)
+	if err != nil {
+		return window, api.Invalid("startSeconds", "must lie within the %.3f s of %q", format.Seconds(), in.Path)
+	}
+	return window, nil
+}
+
+func audioFileError(path string, err error) error {
+	code, next := api.CodeInvalidArgument, "Call again with the path of a file that can be read. If Live holds it, save and close the Set."
+	switch {
+	case errors.Is(err, audio.ErrUnsupported), errors.Is(err, audio.ErrDamaged):
+		return api.Errorf(api.CodeUnsupportedAudio, "%q: %w", path, err).WithField("path")
+	case errors.Is(err, fs.ErrNotExist):
+		code, next = api.CodeNotFound, "Call again with the path of a file that exists."
+	case errors.Is(err, audio.ErrNotRegular):
+		next = "Call again with the path of a WAV or AIFF file."
+	}
+	return api.Errorf(code, "%q: %w", path, err).WithField("path").WithNext(next)
+}
+
+func analysisReply(format audio.Format, a audio.Analysis) api.Analysis {
+	rate := float64(format.SampleRate)
+	reply := api.Analysis{
+		Format: string(format.Container), Codec: format.Codec, BitDepth: format.BitDepth,
+		SampleRate: rate, Channels: format.Channels,
+		Frames: a.Window.Frames, TotalFrames: format.Frames,
+		StartSeconds: float64(a.Window.Start) / rate, DurationSeconds: float64(a.Window.Frames) / rate,
+
+		IntegratedLUFS: audioFigure(a.Integrated), LoudnessRangeLU: audioFigure(a.Range),
+		MaxMomentaryLUFS: audioFigure(a.MaxMomentary), MaxShortTermLUFS: audioFigure(a.MaxShortTerm),
+		SamplePeakDbfs: audioFigure(a.SamplePeak), TruePeakDbtp: audioFigure(a.TruePeak), RMSDbfs: audioFigure(a.RMS),
+		ClippedSamples: a.ClippedSamples, ClippedRuns: a.ClippedRuns, InvalidSamples: a.InvalidSamples,
+		Correlation: audioFigure(a.Correlation),
+
+		Silent: a.Silent, HeaderRecovered: format.Recovered, FileChanged: a.Changed,
+	}
+	for _, b := range a.Bands {
+		reply.Bands = append(reply.Bands, api.Band{Name: b.Name, LowHz: b.LowHz, HighHz: b.HighHz, LevelDbfs: audioFigure(b.Level)})
+	}
+	for _, b := range a.Spectrum {
+		centre := toDecimals(math.Sqrt(b.LowHz*b.HighHz), 1)
+		reply.Spectrum = append(reply.Spectrum, api.SpectrumPoint{Hz: centre, LevelDbfs: audioFigure(b.Level)})
+	}
+	for _, e := range a.Waveform {
+		reply.Waveform = append(reply.Waveform, api.WaveformPoint{Min: toDecimals(e.Min, 5), Max: toDecimals(e.Max, 5)})
+	}
+	return reply
+}
+
+// audioFigure drops the digits that lie below the accuracy of any measurement.
+func audioFigure[T ~float64](value *T) *float64 {
+	if value == nil {
+		return nil
+	}
+	return new(toDecimals(float64(*value), 3))
+}
+
+func toDecimals(value float64, decimals int) float64 {
+	scale := math.Pow10(decimals)
+	if rounded := math.Round(value*scale) / scale; rounded != 0 {
+		return rounded
+	}
+	return 0 // never -0
+}
+
+func analysisWarnings(in api.AnalyzeInput, format audio.Format, a audio.Analysis) []string {
+	var warnings []string
+	warn := func(when bool, text string, args ...any) {
+		if when {
+			warnings = append(warnings, fmt.Sprintf(text, args...))
+		}
+	}
+	rate, frames := float64(format.SampleRate), float64(a.Window.Frames)
+	warn(format.Recovered, "The header is unfinished or wrong; the length comes from the audio that is present.")
+	warn(a.Changed, "The file changed during the analysis; measure it again once it is finished.")
+	warn(in.DurationSeconds != nil && *in.DurationSeconds*rate > frames+1, "The audio ends early: the window holds %.3f s.", frames/rate)
+	warn(frames == 0, "The window holds no audio.")
+	warn(frames > 0 && a.Silent, "The audio is digital silence.")
+	warn(a.InvalidSamples > 0, "Samples that are NaN or infinite were measured as silence: %d.", a.InvalidSamples)
+	warn(a.ClippedRuns > 0, "The audio clips: %d samples are at or beyond full scale.", a.ClippedSamples)
+	return warnings
+}

@@ -1,0 +1,87 @@
+// Package fault is the error that a caller can act on: a code, a message in
+// plain words, and the call that clears the obstacle. Every layer returns it as
+// it is, and the bridge passes it on to clients.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code is one of the public error codes.
+type Code string
+
+// The codes that layers below the bridge produce.
+const (
+	InvalidArgument     Code = "invalid_argument"
+	NotFound            Code = "not_found"
+	StaleID             Code = "stale_id"
+	NotEligible         Code = "not_eligible"
+	GuardFailed         Code = "guard_failed"
+	PlanExpired         Code = "plan_expired"
+	PlanUsed            Code = "plan_used"
+	PlanMismatch        Code = "plan_mismatch"
+	UnresolvedOperation Code = "unresolved_operation"
+	LiveOffline         Code = "live_offline"
+	LiveBusy            Code = "live_busy"
+	LiveUnsupported     Code = "live_unsupported"
+	LiveRefused         Code = "live_refused"
+	Interrupted         Code = "interrupted"
+	LimitExceeded       Code = "limit_exceeded"
+	StorageFailed       Code = "storage_failed"
+	Internal            Code = "internal"
+)
+
+// Error is a failure with a code.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	// Next names the call that clears the obstacle, if there is one.
+	Next string `json:"next,omitempty"`
+	// Field names the argument at fault, if one is.
+	Field string `json:"field,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// New returns an error with a formatted message.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithNext returns a copy that names the call to make next.
+func (e *Error) WithNext(next string) *Error {
+	c := *e
+	c.Next = next
+	return &c
+}
+
+// WithField returns a copy that names the argument at fault, in its message too.
+func (e *Error) WithField(field string) *Error {
+	c := *e
+	c.Field, c.Message = field, field+": "+e.Message
+	return &c
+}
+
+// From finds the Error in err's chain, and calls anything else internal.
+func From(err error) *Error {
+	if found, ok := errors.AsType[*Error](err); ok {
+		return found
+	}
+	return New(Internal, "%v", err)
+}
+
+// Is reports whether err carries one of the codes.
+func Is(err error, codes ...Code) bool {
+	if found, ok := errors.AsType[*Error](err); ok {
+		for _, code := range codes {
+			if found.Code == code {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Unanswered reports whether err means that Live could not be read just now.
+func Unanswered(err error) bool { return Is(err, LiveOffline, LiveBusy, LiveUnsupported) }

@@ -1,0 +1,280 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const (
+	watchEvery = 200 * time.Millisecond
+	// reopening is how long the Live in use keeps its place while it has no script, as when it opens a Set.
+	reopening = time.Minute
+)
+
+// LinkConfig tells a Link where to look and whom to tell. The functions must not block.
+type LinkConfig struct {
+	Home string
+	Log  *slog.Logger
+	// InUse is the Live that was in use when the daemon last ran, and Chose hears of each new one.
+	InUse Process
+	Chose func(Process)
+	// Changed hints that the connection, or something that a glance at Live shows, has changed.
+	Changed func()
+}
+
+// Link finds running scripts and keeps to one of them.
+type Link struct {
+	home        string
+	config      LinkConfig
+	senderTaken atomic.Bool
+	version     atomic.Uint64
+	stop        context.CancelFunc
+	watching    sync.WaitGroup
+
+	mu        sync.Mutex
+	closed    bool
+	conns     map[Epoch]*Conn
+	current   *Conn
+	inUse     Process
+	inUseSeen time.Time
+	// witnessed holds every process that this daemon has seen alive.
+	witnessed map[Process]bool
+
+	listenersMu sync.Mutex
+	listeners   map[*func(Notice)]bool
+}
+
+// Open starts watching a home for scripts.
+func Open(config LinkConfig) *Link {
+	ctx, stop := context.WithCancel(context.Background())
+	l := &Link{
+		home: config.Home, config: config, stop: stop, conns: map[Epoch]*Conn{}, witnessed: map[Process]bool{},
+		inUse: config.InUse, inUseSeen: time.Now(), listeners: map[*func(Notice)]bool{},
+	}
+	l.watching.Go(func() { l.watch(ctx) })
+	return l
+}
+
+// Close stops watching and fails every request under way.
+func (l *Link) Close() {
+	l.stop()
+	l.mu.Lock()
+	l.closed = true
+	for _, conn := range l.conns {
+		conn.close()
+	}
+	clear(l.conns)
+	l.current = nil
+	l.mu.Unlock()
+	l.watching.Wait()
+}
+
+// Current returns the connection to the Live in use, which may be busy.
+func (l *Link) Current() (*Conn, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.scan()
+	switch {
+	case l.current != nil:
+		if err := l.current.Unsupported(); err != nil {
+			return nil, err
+		}
+		return l.current, nil
+	case len(l.conns) == 0:
+		return nil, fault.New(fault.LiveOffline, "Live is not running, or Reprise is not one of its Control Surfaces").
+			WithNext("reprise doctor")
+	}
+	var running []string
+	for _, conn := range l.sorted() {
+		running = append(running, fmt.Sprintf("Live %s, pid %d", conn.LiveVersion, conn.PID))
+	}
+	return nil, fault.New(fault.LiveOffline, "no Live is in use; pick one with `reprise use` (%s)", strings.Join(running, "; ")).
+		WithNext("reprise use")
+}
+
+// Running returns the connections to every running script, oldest first, and the one in use or nil.
+func (l *Link) Running() (all []*Conn, inUse *Conn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.scan()
+	return l.sorted(), l.current
+}
+
+// Conn returns the connection to an epoch, in use or not, or nil.
+func (l *Link) Conn(epoch Epoch) *Conn {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.scan()
+	return l.conns[epoch]
+}
+
+// Use makes the Live with this pid the one in use.
+func (l *Link) Use(pid int) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.scan()
+	for _, conn := range l.conns {
+		if conn.PID == pid {
+			l.choose(conn.Process)
+			l.scan()
+			return nil
+		}
+	}
+	return fault.New(fault.NotFound, "no Live with Reprise's script has the process id %d", pid).WithField("pid").WithNext("get_live_state")
+}
+
+// Fate tells whether an epoch is gone: closed, or its process dead. A stall is
+// not gone, and neither is a newer epoch elsewhere. sawExit is true if this
+// daemon saw the process alive, so that no power cut can have come in between.
+func (l *Link) Fate(epoch Epoch, process Process) (gone, sawExit bool) {
+	dead := process.Dead()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return dead || logClosed(l.home, epoch), dead && l.witnessed[process]
+}
+
+// StateVersion grows when the connection or a glance at Live changes. Many edits do not move it.
+func (l *Link) StateVersion() uint64 { return l.version.Load() }
+
+// Listen calls hear, which must not block, for each notice until the returned function is called.
+func (l *Link) Listen(hear func(Notice)) (stop func()) {
+	l.listenersMu.Lock()
+	defer l.listenersMu.Unlock()
+	l.listeners[&hear] = true
+	return func() {
+		l.listenersMu.Lock()
+		defer l.listenersMu.Unlock()
+		delete(l.listeners, &hear)
+	}
+}
+
+func (l *Link) announce(notice Notice) {
+	l.listenersMu.Lock()
+	defer l.listenersMu.Unlock()
+	for hear := range l.listeners {
+		(*hear)(notice)
+	}
+}
+
+func (l *Link) changed() {
+	l.version.Add(1)
+	l.config.Changed()
+}
+
+func (l *Link) sorted() []*Conn {
+	return slices.SortedFunc(maps.Values(l.conns), func(a, b *Conn) int { return cmp.Compare(a.AnnouncedAt, b.AnnouncedAt) })
+}
+
+func (l *Link) choose(process Process) {
+	if l.inUse != process {
+		l.inUse = process
+		l.config.Chose(process)
+	}
+}
+
+// scan brings the connections in line with the announcements. The caller holds l.mu.
+func (l *Link) scan() {
+	if l.closed {
+		return
+	}
+	for epoch, conn := range l.conns {
+		if conn.Process.Dead() || logClosed(l.home, epoch) {
+			l.config.Log.Info("Live is gone", "epoch", epoch)
+			conn.close()
+			delete(l.conns, epoch)
+			l.changed()
+		}
+	}
+	running, err := Announcements(l.home)
+	if err != nil {
+		l.config.Log.Warn("cannot look for Live", "error", err)
+	}
+	announced := map[Epoch]bool{}
+	for _, instance := range running {
+		announced[instance.Epoch] = true
+		if conn := l.conns[instance.Epoch]; conn != nil {
+			conn.mu.Lock()
+			conn.port = instance.Port // the script may have had to open a new socket
+			conn.mu.Unlock()
+		} else if conn, err := dial(instance, l.announce); err != nil {
+			l.config.Log.Warn("cannot reach Live", "error", err)
+		} else {
+			l.config.Log.Info("found Live", "epoch", conn.Epoch, "pid", conn.PID, "version", conn.LiveVersion.String())
+			l.conns[conn.Epoch], l.witnessed[conn.Process] = conn, true
+			l.watching.Go(func() { l.ping(conn) })
+			l.changed()
+		}
+	}
+	if next := l.pick(announced); next != l.current {
+		l.current = next
+		l.changed()
+	}
+}
+
+// pick keeps to the Live in use, and otherwise takes a lone one.
+func (l *Link) pick(announced map[Epoch]bool) *Conn {
+	if l.current != nil && l.current.Process == l.inUse && announced[l.current.Epoch] && l.conns[l.current.Epoch] != nil {
+		l.inUseSeen = time.Now()
+		return l.current
+	}
+	newest := map[Process]*Conn{}
+	for _, conn := range l.sorted() {
+		newest[conn.Process] = conn
+	}
+	if conn := newest[l.inUse]; conn != nil {
+		l.inUseSeen = time.Now()
+		return conn
+	}
+	if len(newest) == 1 && (l.inUse.PID == 0 || l.inUse.Dead() || time.Since(l.inUseSeen) > reopening) {
+		for process, conn := range newest {
+			l.choose(process)
+			return conn
+		}
+	}
+	return nil
+}
+
+func (l *Link) watch(ctx context.Context) {
+	ticker := time.NewTicker(watchEvery)
+	defer ticker.Stop()
+	for {
+		l.mu.Lock()
+		l.scan()
+		l.mu.Unlock()
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// ping keeps silence meaningful, and tells the script where to send its notices.
+func (l *Link) ping(conn *Conn) {
+	last := ""
+	for {
+		var answer struct{ Glance string }
+		if err := conn.Ask(context.Background(), "ping", struct{}{}, &answer); err != nil {
+			answer.Glance = string(fault.From(err).Code)
+		}
+		if answer.Glance != last {
+			last = answer.Glance
+			l.changed()
+		}
+		select {
+		case <-time.After(watchEvery):
+		case <-conn.gone:
+			return
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package live
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Log is what an epoch's receipt log says.
+type Log struct {
+	Began    map[string]bool
+	Receipts map[string]*Receipt
+	Leases   map[LeaseID]LeaseState
+	Moves    []Move
+	// Sound is true if the log starts where it should and every line of it can be read.
+	Sound bool
+	// Closed is true if the script unloaded in good order, and no write that began is missing from the log.
+	Closed bool
+}
+
+// Move is a Save As: the Set with this tag went from one path to another.
+type Move struct {
+	Epoch    Epoch
+	At       time.Time
+	From, To string
+	Tag      Tag
+}
+
+func logPath(home string, epoch Epoch) string {
+	return filepath.Join(folder(home), string(epoch)+".log")
+}
+
+// ParseLog reads a receipt log, however it was cut or damaged.
+func ParseLog(epoch Epoch, text []byte) Log {
+	log := Log{Began: map[string]bool{}, Receipts: map[string]*Receipt{}, Leases: map[LeaseID]LeaseState{}}
+	opened, damaged := false, false
+	for line := range bytes.Lines(text) {
+		var entry struct {
+			Event, Write, From, To string
+			At                     UnixTime
+			Tag                    Tag
+			Began                  int
+			Receipt                *Receipt
+			Lease                  *LeaseState
+		}
+		if json.Unmarshal(line, &entry) != nil {
+			damaged = true
+			continue
+		}
+		switch {
+		case entry.Event == "opened":
+			opened = true
+		case entry.Event == "began":
+			log.Began[entry.Write] = true
+		case entry.Event == "receipt" && entry.Receipt != nil:
+			log.Receipts[entry.Receipt.Write] = entry.Receipt
+		case entry.Event == "lease" && entry.Lease != nil:
+			log.Leases[entry.Lease.ID] = *entry.Lease
+		case entry.Event == "path":
+			log.Moves = append(log.Moves, Move{epoch, entry.At.Time(), entry.From, entry.To, entry.Tag})
+		case entry.Event == "closed":
+			log.Closed = entry.Began == len(log.Began)
+		default:
+			damaged = true
+		}
+	}
+	log.Sound = opened && !damaged
+	return log
+}
+
+// Log reads an epoch's receipt log. One that is missing reads as empty, and so proves nothing.
+func (l *Link) Log(epoch Epoch) (Log, error) {
+	text, err := os.ReadFile(logPath(l.home, epoch))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Log{}, fmt.Errorf("read receipt log: %w", err)
+	}
+	return ParseLog(epoch, text), nil
+}
+
+// Logged lists the epochs that have a receipt log.
+func (l *Link) Logged() ([]Epoch, error) { return epochsWith(l.home, ".log") }
+
+// Forget deletes the files of an epoch that is gone, once its log has been quiet for the given time.
+func (l *Link) Forget(epoch Epoch, quiet time.Duration) error {
+	info, err := os.Stat(logPath(l.home, epoch))
+	if err != nil || time.Since(info.ModTime()) < quiet || l.Conn(epoch) != nil {
+		return nil //nolint:nilerr // there is nothing to delete
+	}
+	if err := os.Remove(announcementPath(l.home, epoch)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.Remove(logPath(l.home, epoch))
+}
+
+// logClosed reports whether the log's last line is the script's farewell.
+func logClosed(home string, epoch Epoch) bool {
+	file, err := os.Open(logPath(home, epoch))
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // only read
+	info, err := file.Stat()
+	if err != nil {
+		return false
+	}
+	tail := make([]byte, min(info.Size(), 128))
+	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail))) // a short read finds no farewell
+	return bytes.Contains(tail[:n], []byte("\n"+`{"event":"closed"`))
+}

@@ -1,0 +1,88 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// readTries is how often a read is begun again when the Set changes under it.
+const readTries = 4
+
+// factsPerRequest keeps a request for facts to a few datagrams.
+const factsPerRequest = 400
+
+func (c *Conn) read(ctx context.Context, kind string, body, answer any) error {
+	var err error
+	for range readTries {
+		err = c.Ask(ctx, kind, body, answer)
+		if failure, ok := errors.AsType[*scriptError](err); !ok || failure.Code != "moved" && failure.Code != "failed" {
+			break
+		}
+	}
+	return err
+}
+
+// Outline reads the song and each track's switches and, if asked, where the clips are.
+func (c *Conn) Outline(ctx context.Context, withClips bool) (*Set, error) {
+	set := &Set{Epoch: c.Epoch}
+	if err := c.read(ctx, "outline", map[string]bool{"clips": withClips}, set); err != nil {
+		return nil, err
+	}
+	set.At = time.Now().UTC()
+	own, returns := 0, 0
+	for i := range set.Tracks {
+		switch track := &set.Tracks[i]; track.Kind {
+		case MainTrack:
+		case ReturnTrack:
+			track.Index, returns = returns, returns+1
+		default:
+			track.Index, own = own, own+1
+		}
+	}
+	return set, nil
+}
+
+// Fill reads a track in full. It returns the notes and parameters whose keys are not in have.
+func (c *Conn) Fill(ctx context.Context, track *Track, have []Digest) (map[Digest]json.RawMessage, error) {
+	var answer struct {
+		Track struct {
+			Content
+			Clips []Clip `json:"clips"`
+		}
+		Blobs map[Digest]json.RawMessage
+	}
+	body := map[string]any{"id": track.ID, "holdsClips": track.HoldsClips(), "have": append([]Digest{}, have...)}
+	if err := c.read(ctx, "track", body, &answer); err != nil {
+		return nil, err
+	}
+	answer.Track.At = time.Now().UTC()
+	track.Content, track.Clips = &answer.Track.Content, answer.Track.Clips
+	return answer.Blobs, nil
+}
+
+// Facts reads facts, and returns their values in the same order.
+func (c *Conn) Facts(ctx context.Context, facts ...Fact) ([]Value, error) {
+	var values []Value
+	for some := range slices.Chunk(facts, factsPerRequest) {
+		var answer struct{ Values []Value }
+		if err := c.read(ctx, "facts", map[string]any{"facts": some}, &answer); err != nil {
+			return nil, err
+		}
+		if len(answer.Values) != len(some) {
+			return nil, fmt.Errorf("read %d facts: got %d values", len(some), len(answer.Values))
+		}
+		values = append(values, answer.Values...)
+	}
+	return values, nil
+}
+
+// Leases returns the states of those of the leases that the script knows.
+func (c *Conn) Leases(ctx context.Context, ids []LeaseID) ([]LeaseState, error) {
+	var answer struct{ Leases []LeaseState }
+	err := c.read(ctx, "leases", map[string]any{"ids": ids}, &answer)
+	return answer.Leases, err
+}

@@ -1,0 +1,134 @@
+"""Reads clips: their place, their timing and their notes."""
+
+import hashlib
+import struct
+from typing import Any, List, Optional, Tuple
+
+from .objects import Objects
+from .values import Json, Sliced, attempt, digest, encode
+
+NOTES_PER_STEP = 256
+MAX_NOTES = 200000
+
+
+class Blobs:
+    """Collects, as JSON text by digest, the large values that the daemon does not have yet."""
+
+    def __init__(self, have: Optional[List[str]] = None) -> None:
+        self._wanted = have is not None
+        self._known = set(have or ())
+        self._texts: List[str] = []
+
+    def wants(self, key: str) -> bool:
+        return self._wanted and key not in self._known
+
+    def add(self, key: str, text: str) -> None:
+        self._known.add(key)
+        self._texts.append('"' + key + '":' + text)
+
+    def text(self) -> str:
+        return "{" + ",".join(self._texts) + "}"
+
+
+class TooLarge(Exception):
+    code = "limit"
+
+
+def placed(track: Any) -> List[Tuple[Optional[int], Any]]:
+    """A track's Session clips with their slots, then its Arrangement clips by time."""
+    found: List[Tuple[Optional[int], Any]] = [
+        (at, slot.clip) for at, slot in enumerate(track.clip_slots) if slot.has_clip
+    ]
+    return found + [(None, clip) for clip in attempt(lambda: track.arrangement_clips) or ()]
+
+
+def shell(objects: Objects, slot: Optional[int], clip: Any) -> Json:
+    found = {"id": objects.id("clip", clip), "name": clip.name, "slot": slot, "midi": clip.is_midi_clip}
+    if slot is None:
+        found.update(startBeats=clip.start_time, endBeats=clip.end_time)
+    else:
+        found.update(playing=clip.is_playing, triggered=clip.is_triggered, recording=clip.is_recording)
+    return found
+
+
+def timing(clip: Any) -> Json:
+    return {
+        "looping": bool(clip.looping),
+        "loopStart": clip.loop_start,
+        "loopEnd": clip.loop_end,
+        "startMarker": clip.start_marker,
+        "endMarker": clip.end_marker,
+        "numerator": clip.signature_numerator,
+        "denominator": clip.signature_denominator,
+        "muted": bool(clip.muted),
+    }
+
+
+def audio(clip: Any) -> Json:
+    warping = bool(clip.warping)
+    return {
+        "path": clip.file_path or "",
+        "frames": clip.sample_length,
+        "sampleRate": attempt(lambda: clip.sample_rate) or 0,
+        "warping": warping,
+        "warpMode": int(clip.warp_mode),
+        "warpMarkers": digest([(each.beat_time, each.sample_time) for each in clip.warp_markers]) if warping else "",
+        "gain": clip.gain,
+        "gainDisplay": clip.gain_display_string,
+        "pitchCoarse": clip.pitch_coarse,
+        "pitchFine": clip.pitch_fine,
+    }
+
+
+def notes(clip: Any, blobs: Blobs) -> Sliced[Json]:
+    """Digests every note twice: without its id, to compare clips, and with it, to store them."""
+    vector = clip.get_all_notes_extended()
+    count = len(vector)
+    if count > MAX_NOTES:
+        raise TooLarge(f"a clip has {count} notes, and the limit is {MAX_NOTES}")
+    every = list(vector)
+    content, identity = hashlib.md5(), hashlib.md5()
+    chunks = []
+    for first in range(0, count, NOTES_PER_STEP):
+        some = every[first : first + NOTES_PER_STEP]
+        ids = [n.note_id for n in some]
+        values: List[float] = []
+        for n in some:
+            values += (
+                n.pitch, n.start_time, n.duration, n.velocity,
+                +n.mute, n.probability, n.velocity_deviation, n.release_velocity,
+            )  # fmt: skip
+        content.update(struct.pack(f"<{len(values)}d", *values))
+        identity.update(struct.pack(f"<{len(ids)}d", *ids))
+        chunks.append((ids, values))
+        yield
+    identity.update(content.digest())
+    key = identity.hexdigest()
+    if blobs.wants(key):
+        texts = []
+        for chunk in chunks:
+            texts.append(encode(chunk))
+            yield
+        blobs.add(key, "[" + ",".join(texts) + "]")
+    return {"noteCount": count, "notesDigest": content.hexdigest(), "notesKey": key}
+
+
+def content(clip: Any, blobs: Blobs) -> Sliced[Json]:
+    """What a clip holds, with a digest that leaves out its name and its slot."""
+    found: Json = {"timing": timing(clip), "lengthBeats": clip.length, "hasEnvelopes": bool(clip.has_envelopes)}
+    if clip.is_midi_clip:
+        found.update((yield from notes(clip, blobs)))
+        body = found["notesDigest"]
+    else:
+        body = found["audio"] = audio(clip)
+    place = [clip.start_time, clip.end_time] if clip.is_arrangement_clip else None
+    found["digest"] = digest([found["timing"], body, place, found["hasEnvelopes"]])
+    return found
+
+
+def all_of(objects: Objects, track: Any, blobs: Blobs) -> Sliced[Tuple[List[Json], str]]:
+    found = []
+    for slot, clip in placed(track):
+        found.append(dict(shell(objects, slot, clip), **(yield from content(clip, blobs))))
+        yield
+    return found, digest([each["digest"] for each in found])

@@ -1,0 +1,247 @@
+"""Facts: the closed list of small things that can be read of an object, and of those that can be set.
+
+Guards, read-backs and a lease's conditions are all made of facts. A fact may carry an
+argument after a colon, as in "value:3".
+"""
+
+from typing import Any, Callable, Dict, List, Optional
+
+import Live
+
+from . import clips, devices
+from .objects import Objects, Stale, alive, index_in, kind_of
+from .values import Json, attempt, digest, whole
+
+TAG_KEY = "reprise.tag"
+RESAMPLING = 2  # Live.Track.RoutingTypeCategory; the label may be translated
+GONE = {"gone": True}  # every fact of a deleted object
+
+Reader = Callable[[Objects, Any, str], Any]
+Setter = Callable[[Any, str, Any], None]
+
+
+def file_path(song: Any) -> str:
+    return getattr(song, "file_path", "") or ""  # absent before 11.3.25
+
+
+def tag(owner: Any) -> str:
+    value = owner.get_data(TAG_KEY, "")
+    return value if isinstance(value, str) else ""
+
+
+def arm(track: Any) -> Optional[bool]:
+    return bool(track.arm) if track.can_be_armed else None
+
+
+def armed(track: Any) -> bool:
+    """Push arms the selected track implicitly, and that records just the same."""
+    return bool(track.can_be_armed and (track.arm or track.implicit_arm))
+
+
+def _records(track: Any) -> bool:
+    at = track.playing_slot_index
+    return bool(at >= 0 and track.clip_slots[at].is_recording)
+
+
+def recording(song: Any) -> bool:
+    return bool(song.record_mode or song.session_record or song.session_record_status != 0)
+
+
+def _others_record(objects: Objects, track: Any, _: str) -> bool:
+    song = objects.song
+    return bool(song.record_mode) or any(armed(t) and t != track and _records(t) for t in song.tracks)
+
+
+def take_slot(track: Any) -> Any:
+    """The slot of a recording track's take: its first clip, wherever new scenes have pushed it."""
+    return next((slot for slot in track.clip_slots if slot.has_clip), None)
+
+
+def _take(objects: Objects, track: Any, _: str) -> Optional[Json]:
+    slot = take_slot(track)
+    if slot is None or not slot.clip.is_audio_clip:
+        return None
+    clip = slot.clip
+    found = {"clipId": objects.id("clip", clip), "path": attempt(lambda: clip.file_path) or ""}
+    if not slot.is_recording:
+        # The file may begin before the clip does.
+        rate = attempt(lambda: clip.sample_rate) or 0
+        start = attempt(lambda: clip.beat_to_sample_time(clip.start_marker)) if clip.warping else clip.start_marker * rate
+        found.update(sampleRate=rate, startFrame=start, frames=clip.sample_length, length=clip.length)
+    return found
+
+
+def take_active(track: Any) -> bool:
+    """Whether the take is waiting to record, recording, or playing back."""
+    slot = take_slot(track)
+    if slot is None:
+        return bool(track.fired_slot_index >= 0)
+    return bool(slot.is_recording or slot.is_playing or slot.is_triggered)
+
+
+def resampling(track: Any) -> Any:
+    return next((each for each in track.available_input_routing_types if each.category == RESAMPLING), None)
+
+
+def _owner(objects: Objects, target: Any, _: str) -> str:
+    while not isinstance(target, Live.Track.Track):
+        target = target.canonical_parent
+    return objects.id("track", target)
+
+
+def _ids(objects: Objects, tracks: List[Any]) -> List[str]:
+    return sorted(objects.id("track", each) for each in tracks)
+
+
+def _property(name: str, plain: Callable[[Any], Any] = lambda value: value) -> Reader:
+    return lambda _objects, target, _argument: plain(getattr(target, name))
+
+
+def _of(read: Callable[[Any], Any]) -> Reader:
+    return lambda _objects, target, _argument: read(target)
+
+
+def _parameter(read: Callable[[Any], Any]) -> Reader:
+    def reader(_objects: Objects, device: Any, argument: str) -> Any:
+        parameters = device.parameters
+        return read(parameters[int(argument)]) if int(argument) < len(parameters) else None
+
+    return reader
+
+
+READERS: Dict[str, Dict[str, Reader]] = {
+    "song": {
+        "tag": _of(tag),
+        "path": _of(file_path),
+        "playing": _property("is_playing", bool),
+        "recording": _of(recording),
+        "tempo": _property("tempo"),
+        "position": _property("current_song_time"),
+        "start_time": _property("start_time"),
+        "loop": _property("loop", bool),
+        "loop_start": _property("loop_start"),
+        "loop_length": _property("loop_length"),
+        "back_to_arranger": _property("back_to_arranger", bool),
+        "track_count": _of(lambda song: len(song.tracks)),
+        "scene_triggered": _of(lambda song: any(each.is_triggered for each in song.scenes)),
+        "selected_track": lambda o, song, _: o.optional_id("track", song.view.selected_track),
+        "armed": lambda o, song, _: _ids(o, [each for each in song.tracks if armed(each)]),
+        "soloed": lambda o, song, _: _ids(o, [each for each in (*song.tracks, *song.return_tracks) if each.solo]),
+        "tagged": lambda o, song, value: _ids(o, [each for each in song.tracks if tag(each) == value]),
+    },
+    "track": {
+        "exists": _of(alive),
+        "tag": _of(tag),
+        "index": lambda o, track, _: index_in(o.song.tracks, track),
+        "name": _property("name"),
+        "mute": _property("mute", bool),
+        "solo": _property("solo", bool),
+        "muted_via_solo": _property("muted_via_solo", bool),
+        "arm": _of(arm),
+        "implicit_arm": _property("implicit_arm", bool),
+        "monitoring": _property("current_monitoring_state", int),
+        "frozen": _property("is_frozen", bool),
+        "volume": _of(lambda track: track.mixer_device.volume.value),
+        "volume_automated": _of(lambda track: track.mixer_device.volume.automation_state != 0),
+        "input": _of(lambda track: int(track.input_routing_type.category)),
+        "can_resample": _of(lambda track: resampling(track) is not None),
+        "playing_slot": _property("playing_slot_index"),
+        "fired_slot": _property("fired_slot_index"),
+        "recording": _of(_records),
+        "others_recording": _others_record,
+        "take": _take,
+        "take_active": _of(take_active),
+        "clip_count": _of(lambda track: len(clips.placed(track))),
+        "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
+        "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
+        "mixer": _of(lambda track: devices.mixer(track.mixer_device)["digest"]),
+    },
+    "clip": {
+        "exists": _of(alive),
+        "track": _owner,
+        "playing": _property("is_playing", bool),
+        "launched": _of(lambda clip: bool(clip.is_playing or clip.is_triggered)),
+        "position": _property("playing_position"),
+        "notes": _of(lambda clip: whole(clips.notes(clip, clips.Blobs()))["notesDigest"]),
+        "timing": _of(lambda clip: digest(clips.timing(clip))),
+        "content": _of(lambda clip: whole(clips.content(clip, clips.Blobs()))["digest"]),
+    },
+    "device": {
+        "exists": _of(alive),
+        "track": _owner,
+        "name": _property("name"),
+        "content": lambda o, device, _: whole(devices.one(o, device, clips.Blobs()))["digest"],
+        "value": _parameter(lambda p: p.value),
+        "display": _parameter(lambda p: p.str_for_value(p.value)),
+        "parameter_name": _parameter(lambda p: p.name),
+        "automated": _parameter(lambda p: p.automation_state != 0),
+    },
+}
+
+
+def _assign(name: str, plain: Callable[[Any], Any]) -> Setter:
+    # JSON does not tell 1 from 1.0, and Live does.
+    return lambda target, _argument, value: setattr(target, name, plain(value))
+
+
+def _set_tag(owner: Any, _: str, value: Any) -> None:
+    owner.set_data(TAG_KEY, str(value))
+
+
+def _set_input(track: Any, _: str, category: Any) -> None:
+    choice = next((each for each in track.available_input_routing_types if each.category == category), None)
+    if choice is None:
+        raise ValueError("Live does not offer that input on this track")
+    track.input_routing_type = choice
+
+
+SETTERS: Dict[str, Dict[str, Setter]] = {
+    "song": {
+        "tag": _set_tag,
+        "position": _assign("current_song_time", float),
+        "start_time": _assign("start_time", float),
+        "loop": _assign("loop", bool),
+        "loop_start": _assign("loop_start", float),
+        "loop_length": _assign("loop_length", float),
+        "back_to_arranger": _assign("back_to_arranger", bool),
+    },
+    "track": {
+        "tag": _set_tag,
+        "name": _assign("name", str),
+        "mute": _assign("mute", bool),
+        "solo": _assign("solo", bool),
+        "arm": _assign("arm", bool),
+        "implicit_arm": _assign("implicit_arm", bool),
+        "monitoring": _assign("current_monitoring_state", int),
+        "volume": lambda track, _, value: setattr(track.mixer_device.volume, "value", float(value)),
+        "input": _set_input,
+    },
+    "device": {
+        "value": lambda device, at, value: setattr(device.parameters[int(at)], "value", float(value)),
+    },
+}
+
+
+def read(objects: Objects, of: str, fact: str) -> Any:
+    """The fact's value: GONE if the object is, and None if the fact does not apply to it."""
+    name, _, argument = fact.partition(":")
+    try:
+        target = objects.find(of)
+    except Stale:
+        return GONE
+    reader = READERS[kind_of(of)][name]
+    return attempt(lambda: reader(objects, target, argument))
+
+
+def write(objects: Objects, of: str, fact: str, value: Any) -> None:
+    name, _, argument = fact.partition(":")
+    SETTERS[kind_of(of)][name](objects.find(of), argument, value)
+
+
+def satisfies(found: Any, check: Json) -> bool:
+    """Nothing holds of a deleted object, not even "is not"."""
+    return found != GONE and (found == check["is"]) != bool(check.get("not"))
+
+
+def holds(objects: Objects, check: Json) -> bool:
+    return satisfies(read(objects, check["of"], check["fact"]), check)

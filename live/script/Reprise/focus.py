@@ -1,0 +1,61 @@
+"""Puts back what Live changes by itself when a track or a device is added.
+
+Live selects the new track, now or on a later tick, and unfolds its group. With some
+preferences the arm follows the selection, and a first instrument arms its track and
+disarms all others.
+"""
+
+from typing import Any, List, Tuple
+
+from .objects import alive
+
+SELECTION_TRIES = 3  # setting the selection has been seen to fail silently
+
+
+def select(song: Any, track: Any) -> bool:
+    for _ in range(SELECTION_TRIES):
+        if song.view.selected_track == track:
+            break
+        song.view.selected_track = track
+    return bool(song.view.selected_track == track)
+
+
+class Focus:
+    def __init__(self, song: Any) -> None:
+        self._song = song
+        self._track = song.view.selected_track
+        self._arms: List[Tuple[Any, bool, bool]] = []
+        self._folded: List[Any] = []
+        self._clip: Any = None
+        self.remember()
+
+    def remember(self) -> None:
+        """Takes the arms, folds and open clip as they are now to be the producer's wish."""
+        tracks = list(self._song.tracks)
+        self._arms = [(each, bool(each.arm), bool(each.implicit_arm)) for each in tracks if each.can_be_armed]
+        self._folded = [each for each in tracks if each.is_foldable and each.fold_state]
+        self._clip = self._song.view.detail_clip
+
+    def at_home(self) -> bool:
+        return bool(self._song.view.selected_track == self._track)
+
+    def on(self, ours: List[Any]) -> bool:
+        return any(self._song.view.selected_track == each for each in ours if alive(each))
+
+    def put_back(self, ours: List[Any]) -> None:
+        """Call only when it is Live, not the producer, that has just moved things."""
+        view = self._song.view
+        if alive(self._track) and self.on(ours) and not select(self._song, self._track):
+            raise RuntimeError("Live would not select the track that was selected before")
+        if alive(self._clip) and view.detail_clip != self._clip and self.at_home():
+            view.detail_clip = self._clip
+        known = [each for each in self._arms if alive(each[0])]
+        added = [(t, False, False) for t in ours if alive(t) and t.can_be_armed and all(t != k[0] for k in known)]
+        for track, arm, implicit in added + known:
+            if bool(track.arm) != arm:
+                track.arm = arm
+            if bool(track.implicit_arm) != implicit:
+                track.implicit_arm = implicit
+        for group in self._folded:
+            if alive(group) and not group.fold_state:
+                group.fold_state = 1

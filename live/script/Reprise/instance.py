@@ -1,0 +1,124 @@
+"""One epoch: everything that lives from create_instance to disconnect."""
+
+import contextlib
+import json
+import os
+import time
+from typing import Any, Dict, Iterator, Optional
+
+import Live
+
+from . import facts, observe
+from .leases import Leases
+from .objects import Objects
+from .receipts import ReceiptLog
+from .requests import Requests
+from .values import Json, attempt, digest
+from .version import VERSION
+from .wire import Wire
+from .writes import Writes
+
+
+class Instance:
+    def __init__(self, host: Any, folder: str, config: Json) -> None:
+        self._epoch = os.urandom(6).hex()
+        self._song = host.song()
+        self._objects = Objects(self._song, self._epoch)
+        directory = os.path.join(config["home"], "live")
+        os.makedirs(config["home"], mode=0o700, exist_ok=True)
+        os.makedirs(directory, mode=0o700, exist_ok=True)
+        self._announcement_path = os.path.join(directory, self._epoch + ".json")
+        self._log = ReceiptLog(os.path.join(directory, self._epoch + ".log"))
+        self._wire = Wire(os.urandom(16).hex())
+        self._leases = Leases(self._objects, self._log, lambda: self._wire.notify("lease", None))
+        self._writes = Writes(self._objects, self._log, self._leases, self._epoch)
+        self._requests = Requests(
+            self._wire,
+            at_once={
+                "ping": self._ping,
+                "write": self._writes.run,
+                "settle": self._writes.settle,
+                "leases": self._leases.report,
+            },
+            sliced={
+                "outline": lambda body: observe.outline(self._objects, body),
+                "track": lambda body: observe.track(self._objects, body),
+                "facts": self._facts,
+            },
+        )
+        application = Live.Application.get_application()
+        self._announcement: Dict[str, Any] = {
+            "epoch": self._epoch,
+            "pid": os.getpid(),
+            "announcedAt": time.time(),
+            "secret": self._wire.secret,
+            "version": VERSION,
+            "scriptPath": folder,
+            "label": config.get("label", ""),
+            "liveVersion": [
+                application.get_major_version(),
+                application.get_minor_version(),
+                application.get_bugfix_version(),
+            ],
+            "edition": application.get_variant() if hasattr(application, "get_variant") else "",
+        }
+        self._announced_port: Optional[int] = None
+        self._path = facts.file_path(self._song)
+
+    def tick(self) -> None:
+        # Leases go first, so that no request can starve the clean-up.
+        try:
+            self._leases.tick()
+        finally:
+            self._follow_path()
+            self._announce()
+            self._requests.tick()
+
+    def close(self) -> None:
+        try:
+            self._follow_path()
+            self._leases.close()
+        finally:
+            self._wire.close()
+            self._log.close()
+            with contextlib.suppress(OSError):
+                os.remove(self._announcement_path)
+
+    def _announce(self) -> None:
+        port = self._wire.bind()
+        if port == self._announced_port:
+            return
+        draft = self._announcement_path + ".tmp"
+        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+        with open(descriptor, "w", encoding="utf-8") as file:
+            json.dump(dict(self._announcement, port=port), file)
+        os.replace(draft, self._announcement_path)
+        self._announced_port = port
+
+    def _follow_path(self) -> None:
+        # file_path has no listener, and a Save As must be on record even with no daemon.
+        # Reads fail while the Save panel is open, and once the Set has closed.
+        with contextlib.suppress(RuntimeError, TypeError):
+            path = facts.file_path(self._song)
+            if path != self._path and self._log.try_append(
+                "path", {"from": self._path, "to": path, "tag": facts.tag(self._song)}
+            ):
+                self._path = path
+
+    def _ping(self, _body: Json) -> Json:
+        """Answers with a digest of what a glance at Live shows. It is a hint, never a proof."""
+        song = self._song
+
+        def glance() -> str:
+            tracks = [(t._live_ptr, t.name, t.mute, t.solo, t.playing_slot_index) for t in song.tracks]
+            view = [getattr(each, "_live_ptr", 0) for each in (song.view.selected_track, song.view.detail_clip)]
+            return digest([self._path, song.is_playing, song.tempo, song.record_mode, view, tracks])
+
+        return {"glance": attempt(glance) or ""}
+
+    def _facts(self, body: Json) -> Iterator[Any]:
+        values = []
+        for each in body["facts"]:
+            values.append(facts.read(self._objects, each["of"], each["fact"]))
+            yield None
+        yield {"values": values}

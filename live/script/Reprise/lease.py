@@ -1,0 +1,216 @@
+"""One lease: clean-up that the script owes, whether or not a daemon is there.
+
+    holding    until its deadline, a condition that stops holding, `end_lease` or disconnect
+    stopping   `cleanup` has run; waits for `quiet` to read back, then runs `after` and puts values back
+    lingering  waits for Live's own late move of the selection, to put that back too
+    ended
+"""
+
+import contextlib
+import time
+from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
+
+from . import facts, steps
+from .focus import Focus
+from .objects import Objects, Stale, kind_of
+from .values import Json, describe
+
+QUIET_SECONDS = 3.0
+LINGER_SECONDS = 1.0  # the latest move on record came after 0.6 s
+
+
+def _rebound(value: Any, bound: Dict[str, str]) -> Any:
+    """A copy of a spec with each `of` that names a new object replaced by its id."""
+    if isinstance(value, list):
+        return [_rebound(each, bound) for each in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: bound.get(each, each) if key == "of" else _rebound(each, bound) for key, each in value.items()}
+
+
+class Lease:
+    def __init__(self, objects: Objects, spec: Json, run: Callable[[Json], None]) -> None:
+        self.id = spec["id"]
+        self.state = "holding"
+        self._objects = objects
+        self._run = run
+        self._spec: Json = {}
+        self._focus = Focus(objects.song) if spec.get("focus") else None
+        self._holds: Dict[Tuple[str, str], Json] = {}
+        self._let_go: List[Json] = []
+        self._tags: Dict[str, str] = {}
+        self._notes: List[Any] = []
+        self._errors: List[str] = []
+        self._reason = ""
+        self._deadline = 0.0
+        self._started_at: Optional[float] = None
+        self._ended_at: Optional[float] = None
+
+    def begin(self, spec: Json, bound: Dict[str, str]) -> None:
+        """Takes on the terms of a write whose steps have just run. A later write replaces them."""
+        self._spec = _rebound(spec, bound)
+        self._started_at = None if "start" in spec else time.time()
+        self._deadline = time.monotonic() + spec["startWithin" if "start" in spec else "seconds"]
+        self._notes = [None] * len(spec.get("notes", ()))
+        for check in self._spec.get("while", ()):
+            if check.get("stays"):
+                check["is"] = facts.read(self._objects, check["of"], check["fact"])
+        for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):
+            self._remember_tag(step.get("of", ""))
+
+    def hold(self, of: str, fact: str, before: Any, written: Any) -> None:
+        now = facts.read(self._objects, of, fact)
+        back = self._holds.get((of, fact), {"back": before})["back"]
+        # Live rounds some values, and shows others only on a later tick.
+        held = written if now == before else now
+        self._holds.pop((of, fact), None)
+        if held != back:
+            self._remember_tag(of)
+            name = facts.read(self._objects, of, "name") if kind_of(of) == "track" else ""
+            self._holds[(of, fact)] = {
+                "of": of, "fact": fact, "held": held, "back": back, "seen": now == held,
+                "name": name, "tag": self._tags.get(of, ""),
+            }  # fmt: skip
+
+    def drop(self, of: str, fact: str) -> None:
+        if (of, fact) in self._holds:
+            self._let_go.append(self._holds.pop((of, fact)))
+
+    def report(self) -> Json:
+        return {
+            "id": self.id,
+            "state": self.state,
+            "reason": self._reason,
+            "errors": list(self._errors),
+            "holds": [dict(each) for each in self._holds.values()],
+            "letGo": list(self._let_go),
+            "notes": list(self._notes),
+            "startedAt": self._started_at,
+            "endedAt": self._ended_at,
+        }
+
+    def due(self) -> str:
+        """Looks at Live and returns the reason to end now, if there is one."""
+        self._watch()
+        spec = self._spec
+        if self._started_at is None and facts.holds(self._objects, spec["start"]):
+            self._started_at, self._deadline = time.time(), time.monotonic() + spec["seconds"]
+        started = self._started_at is not None
+        for check in spec.get("while", ()):
+            if (started or not check.get("onceStarted")) and not facts.holds(self._objects, check):
+                return str(check["reason"])
+        if spec.get("strict") and self._let_go:
+            return "changed"
+        if time.monotonic() >= self._deadline:
+            return "deadline" if started else "never_started"
+        return ""
+
+    def stop(self, reason: str) -> None:
+        self.state, self._reason = "stopping", reason
+        self._deadline = time.monotonic() + QUIET_SECONDS
+        with self._noting("read the Set"):
+            self._watch()
+        self._run_all("cleanup")
+
+    def quiet(self) -> bool:
+        """Whether the clean-up has read back, or has had all the time that it gets."""
+        self._watch()
+        waiting = [each for each in self._spec.get("quiet", ()) if not self._settled(each)]
+        if waiting and time.monotonic() < self._deadline:
+            return False
+        self._errors += [each["reason"] for each in waiting]
+        return True
+
+    def finish(self) -> None:
+        self._run_all("after")
+        for key, hold in reversed(list(self._holds.items())):
+            with self._noting("put back the {} of {!r}".format(hold["fact"], hold["name"] or "the Set")):
+                of = self._successor(hold["of"])
+                if facts.read(self._objects, of, hold["fact"]) == hold["held"] or not hold["seen"]:
+                    facts.write(self._objects, of, hold["fact"], hold["back"])
+                del self._holds[key]
+        self.state, self._deadline = "lingering", time.monotonic() + LINGER_SECONDS
+        if self._focus is None:
+            self.end()
+            return
+        with self._noting("put the selection back"):
+            self._focus.put_back(self._ours())
+        if self._focus.on(self._ours()):
+            self.end()  # it was there to begin with, so a late move changes nothing
+
+    def moved(self) -> bool:
+        """Whether Live has made its late move. Ends the lease once there is none to wait for."""
+        if self._focus is not None and self._focus.on(self._ours()):
+            return True
+        if self._focus is None or not self._focus.at_home() or time.monotonic() >= self._deadline:
+            self.end()
+        else:
+            self._focus.remember()
+        return False
+
+    def refocus(self) -> None:
+        if self._focus is not None:
+            with self._noting("put the selection back"):
+                self._focus.put_back(self._ours())
+        self.end()
+
+    def end(self, error: str = "") -> None:
+        self.state, self._ended_at = "ended", time.time()
+        if error:
+            self._errors.append(error)
+
+    def _ours(self) -> List[Any]:
+        found = []
+        for each in self._spec.get("focus", ()):
+            with contextlib.suppress(Stale):
+                found.append(self._objects.find(each["of"]))
+        return found
+
+    def _watch(self) -> None:
+        """Lets go of each value that the producer has changed, and keeps the notes fresh."""
+        for (of, fact), hold in list(self._holds.items()):
+            now = facts.read(self._objects, self._successor(of), fact)
+            if now == hold["held"]:
+                hold["seen"] = True
+            elif hold["seen"] or now != hold["back"]:
+                self.drop(of, fact)
+        for at, note in enumerate(self._spec.get("notes", ())):
+            now = facts.read(self._objects, self._successor(note["of"]), note["fact"])
+            if now is not None and now != facts.GONE:
+                self._notes[at] = now
+
+    def _settled(self, check: Json) -> bool:
+        found = facts.read(self._objects, self._successor(check["of"]), check["fact"])
+        return found == facts.GONE or facts.satisfies(found, check)
+
+    def _run_all(self, stage: str) -> None:
+        successors = {of: self._successor(of) for of in self._tags}
+        for step in _rebound(self._spec.get(stage, []), successors):
+            with self._noting(step.get("purpose") or step["verb"]):
+                try:
+                    self._run(step)
+                except steps.Unchanged as refusal:
+                    if refusal.code != "stale":  # a deleted track needs no clean-up
+                        raise
+
+    def _remember_tag(self, of: str) -> None:
+        if kind_of(of) == "track":
+            value = facts.read(self._objects, of, "tag")
+            if isinstance(value, str) and value and len(facts.read(self._objects, "song", "tagged:" + value)) == 1:
+                self._tags[of] = value
+
+    def _successor(self, of: str) -> str:
+        """Moving a track may make it a new object; its tag, if unique, still names it."""
+        if of in self._tags and facts.read(self._objects, of, "exists") == facts.GONE:
+            found = facts.read(self._objects, "song", "tagged:" + self._tags[of])
+            if isinstance(found, list) and len(found) == 1:
+                return str(found[0])
+        return of
+
+    @contextlib.contextmanager
+    def _noting(self, purpose: str) -> Iterator[None]:
+        """One failure must not keep the rest of the clean-up from running."""
+        try:
+            yield
+        except Exception as error:
+            self._errors.append(f"could not {purpose}: {describe(error)}")

@@ -1,0 +1,111 @@
+"""The two large reads: an outline of the Set, and one track in full. Neither changes anything."""
+
+from typing import Any, Iterator, List, Optional, Tuple
+
+import Live
+
+from . import clips, devices, facts
+from .objects import Objects, alive
+from .values import Json, attempt, encode
+
+
+class Moved(Exception):
+    """The Set changed between two slices of a read. The daemon asks again."""
+
+    code = "moved"
+
+
+def _every_track(song: Any) -> List[Tuple[str, Any]]:
+    own = [("group" if t.is_foldable else "midi" if t.has_midi_input else "audio", t) for t in song.tracks]
+    return own + [("return", each) for each in song.return_tracks] + [("main", song.master_track)]
+
+
+def _shell(objects: Objects, kind: str, track: Any) -> Json:
+    found = {"id": objects.id("track", track), "kind": kind, "name": track.name, "tag": facts.tag(track)}
+    if kind != "main":
+        found.update(mute=bool(track.mute), solo=bool(track.solo), mutedViaSolo=bool(track.muted_via_solo))
+    if kind in ("midi", "audio", "group"):
+        found["groupId"] = objects.optional_id("track", track.group_track)
+    if kind in ("midi", "audio"):
+        found.update(
+            arm=facts.arm(track),
+            implicitArm=attempt(lambda: bool(track.implicit_arm)),
+            monitoring=attempt(lambda: int(track.current_monitoring_state)),
+            frozen=bool(track.is_frozen),
+            playingSlot=track.playing_slot_index,
+            firedSlot=track.fired_slot_index,
+        )
+    return found
+
+
+def _song(objects: Objects) -> Json:
+    song, view = objects.song, objects.song.view
+    slot = attempt(lambda: view.highlighted_clip_slot)
+    return {
+        "path": facts.file_path(song),
+        "tag": facts.tag(song),
+        "tempo": song.tempo,
+        "numerator": song.signature_numerator,
+        "denominator": song.signature_denominator,
+        "playing": bool(song.is_playing),
+        "recording": facts.recording(song),
+        "positionBeats": song.current_song_time,
+        "loop": bool(song.loop),
+        "loopStartBeats": song.loop_start,
+        "loopLengthBeats": song.loop_length,
+        "quantization": int(song.clip_trigger_quantization),
+        "countIn": int(song.count_in_duration),
+        "rootNote": song.root_note,
+        "scaleName": song.scale_name,
+        "scaleMode": bool(song.scale_mode) if hasattr(song, "scale_mode") else None,
+        "scenes": len(song.scenes),
+        "dialogs": Live.Application.get_application().open_dialog_count,
+        "selectedTrackId": objects.optional_id("track", view.selected_track),
+        "detailClipId": objects.optional_id("clip", view.detail_clip),
+        "highlightedClipId": objects.optional_id("clip", slot.clip if alive(slot) and slot else None),
+    }
+
+
+def outline(objects: Objects, body: Json) -> Iterator[Any]:
+    song = objects.song
+    every = _every_track(song)
+    texts = []
+    for kind, each in every:
+        found = _shell(objects, kind, each)
+        if body.get("clips") and kind in ("midi", "audio"):
+            found["clips"] = [clips.shell(objects, slot, clip) for slot, clip in clips.placed(each)]
+        texts.append(encode(found))
+        yield None
+    if [each for _, each in every] != [*song.tracks, *song.return_tracks, song.master_track]:
+        raise Moved("tracks were added, removed or moved during the read")
+    yield '{"song":' + encode(_song(objects)) + ',"tracks":[' + ",".join(texts) + "]}"
+
+
+def _route(track: Any, side: str) -> Optional[Json]:
+    # The lists of available channels are never read: just after a change, that has crashed Live.
+    kind = attempt(lambda: getattr(track, side + "_routing_type"))
+    if kind is None:
+        return None
+    channel = attempt(lambda: getattr(track, side + "_routing_channel"))
+    return {
+        "name": kind.display_name,
+        "category": int(kind.category),
+        "channel": channel.display_name if channel is not None else "",
+        "target": kind.attached_object,
+    }
+
+
+def track(objects: Objects, body: Json) -> Iterator[Any]:
+    """Everything on one track. Notes and parameters come only if their keys are not in `have`."""
+    target = objects.find(body["id"])
+    blobs = clips.Blobs(body["have"])
+    found: Json = {"mixer": devices.mixer(target.mixer_device)}
+    for side in ("input", "output"):
+        route = found[side] = _route(target, side)
+        if route is not None:
+            attached = route.pop("target")
+            route["trackId"] = objects.id("track", attached) if isinstance(attached, Live.Track.Track) else None
+    found["devices"], found["devicesDigest"] = yield from devices.all_of(objects, target, blobs)
+    if body["holdsClips"]:
+        found["clips"], found["clipsDigest"] = yield from clips.all_of(objects, target, blobs)
+    yield '{"track":' + encode(found) + ',"blobs":' + blobs.text() + "}"

@@ -1,0 +1,72 @@
+"""Answers requests: writes and pings at once, and reads a slice to a callback."""
+
+import collections
+import json
+import time
+from typing import Any, Callable, Dict, Iterator, Tuple
+
+from .objects import Stale
+from .values import Json, describe, encode
+from .wire import Request, Wire
+
+SLICE_SECONDS = 0.005
+MAX_READS = 256
+
+# A sliced read yields None to pause, and then its answer: a value, or JSON text ready to send.
+Read = Iterator[Any]
+
+
+class Requests:
+    def __init__(
+        self, wire: Wire, at_once: Dict[str, Callable[[Json], Any]], sliced: Dict[str, Callable[[Json], Read]]
+    ) -> None:
+        self._wire = wire
+        self._at_once = at_once
+        self._sliced = sliced
+        self._reads: collections.OrderedDict[bytes, Tuple[Request, Read]] = collections.OrderedDict()
+
+    def tick(self) -> None:
+        until = time.perf_counter() + SLICE_SECONDS
+        for request in self._wire.receive():
+            try:
+                self._take(request)
+            except Exception as error:
+                self._fail(request, error)
+        # Always at least one step, so that a busy socket cannot starve the reads.
+        while self._reads:
+            self._advance(until)
+            if time.perf_counter() >= until:
+                break
+
+    def _take(self, request: Request) -> None:
+        kind = request.kind.decode("ascii")
+        body = json.loads(request.text.decode("utf-8"))
+        if kind in self._at_once:
+            self._answer(request, self._at_once[kind](body))
+        elif kind not in self._sliced:
+            raise ValueError("unknown request " + kind)
+        elif request.id not in self._reads and len(self._reads) < MAX_READS:
+            self._reads[request.id] = (request, self._sliced[kind](body))
+
+    def _advance(self, until: float) -> None:
+        request, read = next(iter(self._reads.values()))
+        try:
+            answer = next(read)
+            while answer is None and time.perf_counter() < until:
+                answer = next(read)
+        except Exception as error:
+            del self._reads[request.id]
+            self._fail(request, error)
+            return
+        if answer is None:
+            self._reads.move_to_end(request.id)  # a long read takes turns with the short ones
+        else:
+            del self._reads[request.id]
+            self._answer(request, answer)
+
+    def _answer(self, request: Request, answer: Any) -> None:
+        self._wire.reply(request, '{"ok":' + (answer if isinstance(answer, str) else encode(answer)) + "}")
+
+    def _fail(self, request: Request, error: Exception) -> None:
+        code = "stale" if isinstance(error, Stale) else getattr(error, "code", "failed")
+        self._wire.reply(request, encode({"error": {"code": code, "message": describe(error)}}))

@@ -1,0 +1,161 @@
+"""The closed list of verbs. Nothing else in the script changes the Set, except a lease putting back."""
+
+import contextlib
+from typing import TYPE_CHECKING, Any, Callable, Dict, Iterable, Iterator
+
+import Live
+
+from . import facts
+from .objects import Objects, Stale, index_in
+from .values import Json, describe
+
+if TYPE_CHECKING:
+    from .leases import Leases
+
+NO_QUANTIZATION = 0
+
+
+class Unchanged(Exception):
+    """A step failed, and is proved to have changed nothing."""
+
+    def __init__(self, message: str, code: str = "refused") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Scope:
+    """What the steps of one write share: a step's `as` names an object for those after it."""
+
+    def __init__(self, objects: Objects, leases: "Leases") -> None:
+        self.objects = objects
+        self.song = objects.song
+        self.leases = leases
+        self.bound: Dict[str, str] = {}
+
+    def id(self, name: str) -> str:
+        return self.bound.get(name, name)
+
+    def find(self, name: str) -> Any:
+        try:
+            return self.objects.find(self.id(name))
+        except Stale:
+            raise Unchanged("the object has been deleted", "stale") from None
+
+
+@contextlib.contextmanager
+def undo_step(song: Any) -> Iterator[None]:
+    """Brackets do not nest, and without one, edits from a Timer pile into a single undo step."""
+    with contextlib.suppress(RuntimeError, TypeError):
+        song.begin_undo_step()
+    try:
+        yield
+    finally:
+        with contextlib.suppress(RuntimeError, TypeError):
+            song.end_undo_step()
+
+
+def _set(scope: Scope, step: Json) -> None:
+    scope.find(step["of"])
+    of, fact, value = scope.id(step["of"]), step["fact"], step["value"]
+    before = facts.read(scope.objects, of, fact)
+    if before != value:
+        try:
+            facts.write(scope.objects, of, fact, value)
+        except Exception as error:
+            if facts.read(scope.objects, of, fact) == before:
+                raise Unchanged(f"Live refused to set {fact}: {describe(error)}") from error
+            raise
+    scope.leases.wrote(step.get("lease"), of, fact, before, value)
+
+
+def _add_track(scope: Scope, step: Json, add: Callable[[], Any]) -> None:
+    """Finds the new track by comparing the lists, and tags it before anything else can fail."""
+    before = {each._live_ptr for each in scope.song.tracks}
+    try:
+        add()
+    except Exception as error:
+        if {each._live_ptr for each in scope.song.tracks} == before:
+            code = "full" if isinstance(error, Live.Base.LimitationError) else "refused"
+            raise Unchanged("Live refused to add a track: " + describe(error), code) from error
+        raise
+    added = [each for each in scope.song.tracks if each._live_ptr not in before]
+    if not added:
+        raise Unchanged("Live added no track")
+    scope.bound[step["as"]] = scope.objects.id("track", added[0])
+    added[0].set_data(facts.TAG_KEY, step["tag"])
+
+
+def _index(scope: Scope, step: Json) -> int:
+    at = index_in(scope.song.tracks, scope.find(step["of"]))
+    if at < 0:
+        raise Unchanged("returns and the main track cannot be copied or deleted")
+    return at
+
+
+def _duplicate_track(scope: Scope, step: Json) -> None:
+    at = _index(scope, step)
+    _add_track(scope, step, lambda: scope.song.duplicate_track(at))
+
+
+def _create_audio_track(scope: Scope, step: Json) -> None:
+    _add_track(scope, step, lambda: scope.song.create_audio_track(-1))
+
+
+def _delete_track(scope: Scope, step: Json) -> None:
+    scope.song.delete_track(_index(scope, step))
+
+
+def _fire(scope: Scope, step: Json) -> None:
+    slot = scope.find(step["of"]).canonical_parent
+    if "quantization" in step:
+        slot.fire(launch_quantization=int(step["quantization"]))
+    else:
+        slot.fire()
+
+
+def _record(scope: Scope, step: Json) -> None:
+    slot = scope.find(step["of"]).clip_slots[0]
+    if slot.has_clip:
+        raise Unchanged("the track's first slot is not empty")
+    slot.fire(record_length=float(step["beats"]), launch_quantization=int(step.get("quantization", NO_QUANTIZATION)))
+
+
+def _stop_clip(scope: Scope, step: Json) -> None:
+    # Only the track can stop a clip without waiting for the bar, so first see that it is this clip.
+    clip = scope.find(step["of"])
+    if clip.is_playing or clip.is_triggered:
+        clip.canonical_parent.canonical_parent.stop_all_clips(False)
+
+
+def _stop_take(scope: Scope, step: Json) -> None:
+    track = scope.find(step["of"])
+    if facts.take_active(track):
+        track.stop_all_clips(False)
+
+
+VERBS: Dict[str, Callable[[Scope, Json], None]] = {
+    "set": _set,
+    "duplicate_track": _duplicate_track,
+    "create_audio_track": _create_audio_track,
+    "delete_track": _delete_track,
+    "fire": _fire,
+    "record": _record,
+    "stop_clip": _stop_clip,
+    "stop_take": _stop_take,
+    "start_playing": lambda scope, _: scope.song.start_playing(),
+    "continue_playing": lambda scope, _: scope.song.continue_playing(),
+    "stop_playing": lambda scope, _: scope.song.stop_playing(),
+    "end_lease": lambda scope, step: scope.leases.end(step["lease"], step["reason"]),
+}
+
+
+def validate(steps: Iterable[Json]) -> None:
+    for step in steps:
+        if step["verb"] not in VERBS:
+            raise ValueError("unknown verb " + str(step["verb"]))
+
+
+def run(scope: Scope, step: Json) -> None:
+    """Runs a step, unless one of its own conditions does not hold."""
+    if all(facts.holds(scope.objects, dict(each, of=scope.id(each["of"]))) for each in step.get("if", ())):
+        VERBS[step["verb"]](scope, step)

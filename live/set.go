@@ -1,0 +1,173 @@
+package live
+
+import (
+	"slices"
+	"time"
+)
+
+// Set is what was read of a Live Set at one time.
+type Set struct {
+	Epoch Epoch     `json:"epoch"`
+	At    time.Time `json:"at"`
+	Song  Song      `json:"song"`
+	// Tracks is in Live's order: the Set's own tracks, then the returns, then the main track.
+	Tracks []Track `json:"tracks"`
+}
+
+// Song is the part of a Set that belongs to no track.
+type Song struct {
+	// Path is empty until the Set is saved.
+	Path            string  `json:"path"`
+	Tag             Tag     `json:"tag"`
+	Tempo           float64 `json:"tempo"`
+	Numerator       int     `json:"numerator"`
+	Denominator     int     `json:"denominator"`
+	Playing         bool    `json:"playing"`
+	Recording       bool    `json:"recording"`
+	PositionBeats   Beats   `json:"positionBeats"`
+	Loop            bool    `json:"loop"`
+	LoopStartBeats  Beats   `json:"loopStartBeats"`
+	LoopLengthBeats Beats   `json:"loopLengthBeats"`
+	// Quantization is the global launch quantization.
+	Quantization Quantization `json:"quantization"`
+	CountIn      int          `json:"countIn"`
+	RootNote     int          `json:"rootNote"`
+	ScaleName    string       `json:"scaleName"`
+	// ScaleMode is nil before Live 12.0.5.
+	ScaleMode         *bool   `json:"scaleMode"`
+	Scenes            int     `json:"scenes"`
+	Dialogs           int     `json:"dialogs"`
+	SelectedTrackID   TrackID `json:"selectedTrackId"`
+	DetailClipID      ClipID  `json:"detailClipId"`
+	HighlightedClipID ClipID  `json:"highlightedClipId"`
+}
+
+// Quantization is a value of Live.Song.Quantization.
+type Quantization int
+
+// The quantizations that Reprise asks for by name.
+const (
+	Unquantized Quantization = 0
+	OnBar       Quantization = 4
+	OnBeat      Quantization = 7
+)
+
+// TrackKind tells what a track is.
+type TrackKind string
+
+// The kinds of track.
+const (
+	MIDITrack   TrackKind = "midi"
+	AudioTrack  TrackKind = "audio"
+	GroupTrack  TrackKind = "group"
+	ReturnTrack TrackKind = "return"
+	MainTrack   TrackKind = "main"
+)
+
+// Monitoring is a track's monitoring switch.
+type Monitoring int
+
+// The positions of the monitoring switch.
+const (
+	MonitorIn Monitoring = iota
+	MonitorAuto
+	MonitorOff
+)
+
+func (m Monitoring) String() string {
+	switch m {
+	case MonitorIn:
+		return "in"
+	case MonitorAuto:
+		return "auto"
+	default:
+		return "off"
+	}
+}
+
+// Track is one track. A nil field does not apply to its kind.
+type Track struct {
+	ID   TrackID   `json:"id"`
+	Kind TrackKind `json:"kind"`
+	// Index counts the Set's own tracks from 0, and the returns from 0 again.
+	Index        int         `json:"index"`
+	Name         string      `json:"name"`
+	Tag          Tag         `json:"tag"`
+	GroupID      TrackID     `json:"groupId"`
+	Mute         bool        `json:"mute"`
+	Solo         bool        `json:"solo"`
+	MutedViaSolo bool        `json:"mutedViaSolo"`
+	Arm          *bool       `json:"arm"`
+	ImplicitArm  *bool       `json:"implicitArm"`
+	Monitoring   *Monitoring `json:"monitoring"`
+	Frozen       bool        `json:"frozen"`
+	// PlayingSlot and FiredSlot are negative when no Session clip is playing or waiting.
+	PlayingSlot *int `json:"playingSlot"`
+	FiredSlot   *int `json:"firedSlot"`
+	// Clips lists Session clips by slot, then Arrangement clips by time. An outline has none.
+	Clips []Clip `json:"clips,omitempty"`
+	// Content is nil unless the track was read in full; only then do its clips have their content.
+	Content *Content `json:"content,omitempty"`
+}
+
+// HoldsClips reports whether the track is of a kind that has clips of its own.
+func (t *Track) HoldsClips() bool { return t.Kind == MIDITrack || t.Kind == AudioTrack }
+
+// Armed reports whether the track would record, by its arm button or by Push's implicit arm.
+func (t *Track) Armed() bool {
+	return t.Arm != nil && *t.Arm || t.ImplicitArm != nil && *t.ImplicitArm
+}
+
+// Clip returns the track's clip with this id, or nil.
+func (t *Track) Clip(id ClipID) *Clip {
+	if at := slices.IndexFunc(t.Clips, func(c Clip) bool { return c.ID == id }); at >= 0 {
+		return &t.Clips[at]
+	}
+	return nil
+}
+
+// Track returns the track with this id, or nil.
+func (s *Set) Track(id TrackID) *Track {
+	if at := slices.IndexFunc(s.Tracks, func(t Track) bool { return t.ID == id }); at >= 0 {
+		return &s.Tracks[at]
+	}
+	return nil
+}
+
+// Where returns the tracks for which keep is true.
+func (s *Set) Where(keep func(*Track) bool) []*Track {
+	var found []*Track
+	for i := range s.Tracks {
+		if keep(&s.Tracks[i]) {
+			found = append(found, &s.Tracks[i])
+		}
+	}
+	return found
+}
+
+// Tagged returns the tracks that carry a tag. No track carries the empty one.
+func (s *Set) Tagged(tag Tag) []*Track {
+	return s.Where(func(t *Track) bool { return tag != "" && t.Tag == tag })
+}
+
+// Clip returns the clip with this id and its track, or nils.
+func (s *Set) Clip(id ClipID) (*Track, *Clip) {
+	for i := range s.Tracks {
+		if clip := s.Tracks[i].Clip(id); clip != nil {
+			return &s.Tracks[i], clip
+		}
+	}
+	return nil, nil
+}
+
+// OwnTracks counts the tracks that are neither returns nor the main track.
+func (s *Set) OwnTracks() int {
+	return len(s.Where(func(t *Track) bool { return t.Kind != ReturnTrack && t.Kind != MainTrack }))
+}
+
+// Clone returns a copy whose song and tracks can be changed. Clips and content stay shared.
+func (s *Set) Clone() *Set {
+	c := *s
+	c.Tracks = slices.Clone(s.Tracks)
+	return &c
+}

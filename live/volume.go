@@ -1,0 +1,41 @@
+package live
+
+import "math"
+
+// Decibels is a level. Silence is negative infinity.
+type Decibels float64
+
+// The range over which a fader's position and its level can be converted.
+const (
+	QuietestVolume Decibels = -60
+	LoudestVolume  Decibels = 6
+)
+
+// Live's fader is linear in decibels above this position. Below it the curve is
+// a fit to published measurements, which fails under about 0.03.
+const (
+	faderKnee   = 0.4
+	faderKneeDB = -18
+)
+
+// VolumeDB returns the level of a fader at a position from 0 to 1.
+func VolumeDB(position float64) Decibels {
+	switch x := position - faderKnee; {
+	case position <= 0:
+		return Decibels(math.Inf(-1))
+	case x >= 0:
+		return Decibels(faderKneeDB + 40*x)
+	default:
+		return Decibels(faderKneeDB + 42*x - 200*x*x)
+	}
+}
+
+// FaderAt returns the position, as Live will store it, that gives a level.
+func FaderAt(level Decibels) float64 {
+	above := float64(level - faderKneeDB)
+	x := above / 40
+	if above < 0 {
+		x = (42 - math.Sqrt(42*42-800*above)) / 400
+	}
+	return float64(float32(min(max(faderKnee+x, 0), 1)))
+}

@@ -37,7 +37,7 @@ func (f *File) Analyze(ctx context.Context, window Window, options Options) (Ana
 	if options.SpectrumBands < 0 || options.SpectrumBands > MaxSpectrumBands {
 		return Analysis{}, fmt.Errorf("%d spectrum bands: the range is 0 to %d", options.SpectrumBands, MaxSpectrumBands)
 	}
-	// The two groups cost about the same, counting the decoding with the first.
+	// Each group has a core to itself; the first shares it with the decoding.
 	first := []meter{newPeakMeter(&f.layout, window), newLoudnessMeter(&f.layout)}
 	second := []meter{newBandMeter(f.format), &correlationMeter{}}
 	if options.WaveformPoints > 0 {
@@ -47,13 +47,13 @@ func (f *File) Analyze(ctx context.Context, window Window, options Options) (Ana
 		second = append(second, newSpectrumMeter(f.format, window.Frames, options.SpectrumBands))
 	}
 	result, err := f.stream(ctx, window, first, second)
-	if err != nil && !errors.Is(err, ErrShrunk) {
+	if err != nil {
 		return Analysis{}, err
 	}
 	for _, m := range append(first, second...) {
 		m.report(&result)
 	}
-	result.Changed = err != nil || f.Changed()
+	result.Changed = result.Window != window || f.Changed()
 	return result, nil
 }
 
@@ -86,6 +86,10 @@ func (f *File) stream(ctx context.Context, window Window, first, second []meter)
 	for done := &result.Window.Frames; *done < window.Frames && ctx.Err() == nil; {
 		frames := int(min(int64(size), window.Frames-*done))
 		stored, err := f.readFrames(raw[:frames*f.frameBytes()], window.Start+*done)
+		shrunk := errors.Is(err, ErrShrunk)
+		if err != nil && !shrunk {
+			return result, err
+		}
 		block := <-free
 		result.InvalidSamples += f.encoding.decode(block, stored)
 		*done += int64(len(block[0]))
@@ -93,8 +97,8 @@ func (f *File) stream(ctx context.Context, window Window, first, second []meter)
 			m.add(block)
 		}
 		decoded <- block
-		if err != nil {
-			return result, err
+		if shrunk {
+			break
 		}
 	}
 	return result, ctx.Err()

@@ -110,7 +110,7 @@ func decodeFloats(out []float64, raw []byte, at, stride, width int) (invalid int
 			v = 0
 			invalid++
 		} else if size < math.SmallestNonzeroFloat32 {
-			v = 0
+			v = math.Copysign(0, v)
 		}
 		out[i] = v
 	}

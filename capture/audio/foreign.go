@@ -46,7 +46,7 @@ func identify(head []byte) error {
 		return damaged("the file is empty")
 	case len(bytes.Trim(head, "\x00")) == 0:
 		return damaged("the header has not been written")
-	case len(head) < formHeaderBytes && strings.Contains("RIFF RF64 FORM", string(head[:min(4, len(head))])):
+	case len(head) < formHeaderBytes && opensForm(head):
 		return damaged("the header is cut short")
 	case len(head) > 1 && head[0] == 0xFF && head[1]&0xF6 == 0xF0:
 		return unsupported("AAC")
@@ -56,6 +56,11 @@ func identify(head []byte) error {
 		return unsupported("MP2")
 	}
 	return unsupported("unknown format starting with %+q", head[:min(4, len(head))])
+}
+
+func opensForm(head []byte) bool {
+	start := string(head[:min(4, len(head))])
+	return start == "RIFF"[:len(start)] || start == "RF64"[:len(start)] || start == "FORM"[:len(start)]
 }
 
 var wavCodecs = map[uint16]string{
@@ -72,11 +77,11 @@ func unsupportedWAV(tag uint16) error {
 
 var aifcCodecs = map[string]string{
 	"able": "Ableton protected pack", "ima4": "IMA ADPCM", "alaw": "A-law", "ulaw": "mu-law",
-	"mac3": "MACE", "mac6": "MACE", "gsm ": "GSM",
+	"mac3": "MACE", "mac6": "MACE", "gsm": "GSM",
 }
 
 func unsupportedAIFC(compression string) error {
-	if name, ok := aifcCodecs[strings.ToLower(compression)]; ok {
+	if name, ok := aifcCodecs[strings.ToLower(strings.TrimSpace(compression))]; ok {
 		return unsupported("%s AIFF-C", name)
 	}
 	return unsupported("AIFF-C with codec %+q", compression)

@@ -2,9 +2,10 @@ package audio
 
 import "math"
 
+const absoluteGate LUFS = -70
+
 const (
-	absoluteGate LUFS = -70
-	binsPerLU         = 100
+	binsPerLU = 100
 	// maxBin is +130 LUFS, above even a float file that is scaled like 16-bit integers.
 	maxBin = 200 * binsPerLU
 )

@@ -55,13 +55,12 @@ func (m *peakMeter) add(block planes) {
 }
 
 func (m *peakMeter) interpolate(channel *peakChannel, samples []float64) {
-	seam := channel.recent
-	seam = append(seam, samples[:min(len(samples), taps-1)]...)
-	m.truePeak = oversampler.raise(oversampler.raise(m.truePeak, seam), samples)
+	channel.recent = append(channel.recent, samples[:min(len(samples), taps-1)]...)
+	m.truePeak = oversampler.raise(oversampler.raise(m.truePeak, channel.recent), samples)
 	if len(samples) < taps {
-		samples = seam
+		samples = channel.recent
 	}
-	channel.recent = append(seam[:0], samples[max(0, len(samples)-taps+1):]...)
+	channel.recent = append(channel.recent[:0], samples[max(0, len(samples)-taps+1):]...)
 }
 
 func (m *peakMeter) countClipping(channel *peakChannel, samples []float64) {

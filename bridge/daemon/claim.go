@@ -127,8 +127,24 @@ func (o *Owner) Announce(at net.Addr) (Address, error) {
 	return address, nil
 }
 
+// Lost reports whether the home was deleted or moved from under its owner, who
+// must then stop: the lock no longer keeps a second daemon away.
+func (o *Owner) Lost() bool {
+	now, err := os.Stat(o.lock.Path())
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	held, err := o.lock.Stat()
+	return err == nil && !os.SameFile(held, now)
+}
+
 // Release removes the address and gives up the home.
-func (o *Owner) Release() error { return errors.Join(o.withdraw(), o.lock.Unlock()) }
+func (o *Owner) Release() error {
+	if o.Lost() {
+		return o.lock.Unlock() // any address there is a successor's
+	}
+	return errors.Join(o.withdraw(), o.lock.Unlock())
+}
 
 func (o *Owner) withdraw() error {
 	err := despiteReaders(func() error { return os.Remove(filepath.Join(o.home, addressFile)) })

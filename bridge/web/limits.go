@@ -43,7 +43,7 @@ func (g *gauge) enter(limit int64) bool {
 func (g *gauge) leave() { g.n.Add(-1) }
 
 func roomFor(operation string, limit int64) int64 {
-	if operation == "stop" {
+	if operation == api.Stop.Name {
 		return limit + stopReserve
 	}
 	return limit

@@ -143,7 +143,7 @@ func (c *session) start(request wire.Message) {
 	// The last press wins, so presses must reach the backend in the order they were made.
 	var earlier <-chan struct{}
 	answered := make(chan struct{})
-	if isPress(op) {
+	if op == api.Press.Operation {
 		earlier, c.lastPress = c.lastPress, answered
 	}
 	caller := c.caller
@@ -165,12 +165,9 @@ func (c *session) start(request wire.Message) {
 	})
 }
 
-// isPress reports whether op is a write that only people make, with no plan.
-func isPress(op *api.Operation) bool { return op.Writes && !op.Planned && !op.Surfaces.Has(api.MCP) }
-
 // carryOut calls the backend, and has sent all of the call's progress when it returns.
 func (c *session) carryOut(ctx context.Context, caller api.Caller, op *api.Operation, request wire.Message) ([]byte, error) {
-	if isPress(op) && ctx.Err() != nil {
+	if op == api.Press.Operation && ctx.Err() != nil {
 		return nil, api.Errorf(api.CodeDaemonUnavailable, "%s was dropped before it started", op.Name)
 	}
 	if request.ID == nil {

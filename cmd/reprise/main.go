@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/reprise-live/reprise/bridge/api"
 )
 
 // errReported fails a command that has already printed why.
@@ -36,6 +38,15 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 	})
 	root.AddCommand(
 		newAnalyzeCommand(),
+		newServeCommand(),
+		newShutdownCommand(),
+		newCallCommand(),
+		newStatusCommand(),
+		newUseCommand(),
+		newComparisonsCommand(),
+		newCapturesCommand(),
+		newOperationsCommand(),
+		newResumeCommand(),
 		newInstallCommand(),
 		newVersionCommand(),
 	)
@@ -55,6 +66,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(stderr, "reprise:", safeLines(err.Error()))
+		if failure, ok := errors.AsType[*api.Error](err); ok && failure.Next != "" {
+			fmt.Fprintln(stderr, "Next:", safeText(failure.Next))
+		}
 	}
 	return 1
 }

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+func newCapturesCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "captures [ID]", Short: "List audio captures, or show one", Args: cobra.MaximumNArgs(1)}
+	paging := pageFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		in := api.GetCaptureInput{CaptureID: optionalArg(args), Page: *paging}
+		return view(cmd, api.GetLiveAudioCapture, in, showCaptures)
+	}
+	return withJSONFlag(cmd)
+}
+
+func showCaptures(p *page, reply api.GetCaptureOutput) {
+	if reply.Capture != nil {
+		showCapture(p, *reply.Capture)
+		return
+	}
+	rows := each(reply.Captures, func(c api.Capture) []string {
+		return []string{c.CaptureID, when(&c.StartedAt), captureStatus(c), fmt.Sprintf("%g", c.Beats), c.Name}
+	})
+	p.listing([]string{"ID", "STARTED", "STATUS", "BEATS", "NAME"}, rows,
+		"No captures yet. Ask your agent for one, or see `reprise call capture_live_audio --help`.", reply.NextCursor)
+}
+
+func captureStatus(c api.Capture) string {
+	return joined(", ", c.Status, shown("%s", c.Reason), shown("%.0f s left", c.RemainingSeconds),
+		either(c.Silent, "silent", ""), either(&c.Released, "released", ""), either(new(len(c.CleanupErrors) > 0), "clean-up failed", ""))
+}
+
+func showCapture(p *page, c api.Capture) {
+	var file, kept string
+	if c.File != nil {
+		file = joined(" ", c.File.Path, either(c.FileUnchanged, "", "(changed or gone since)"))
+	}
+	if c.Retained != nil {
+		kept = c.Retained.Path
+	}
+	p.facts(
+		"Capture", joined("  ", c.CaptureID, c.Name),
+		"Status", joined(": ", captureStatus(c), c.Message),
+		"Set", cmp.Or(c.SetPath, unsavedSet),
+		"Started", when(&c.StartedAt),
+		"Asked for", fmt.Sprintf("%g beats at %.5g BPM, %.2f s", c.Beats, c.TempoBPM, c.DurationSeconds),
+		"Recorded", shown("%.2f s", c.MeasuredSeconds),
+		"Live's file", file,
+		"Kept copy", cmp.Or(either(&c.Pruned, "removed for space", ""), kept),
+	)
+	p.list("Clean-up failed", c.CleanupErrors)
+	p.text(c.SaveNotice)
+}

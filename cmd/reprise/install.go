@@ -12,18 +12,36 @@ import (
 )
 
 func newInstallCommand() *cobra.Command {
-	var dir string
+	var dir, client, skillDir string
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Put the Remote Script into Live's User Library",
 		Long: `Put the Remote Script into the User Library of each version of Live in use.
-An older copy is replaced whole. Run it again after updating Reprise.`,
+An older copy is replaced whole. Run it again after updating Reprise.
+
+With --client or --skill, set up an agent instead.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			given := cmd.Flags().Changed
+			if given("client") {
+				if err := printClientSetup(cmd.OutOrStdout(), cmd.ErrOrStderr(), client); err != nil {
+					return err
+				}
+			}
+			if given("skill") {
+				if err := installSkill(cmd.ErrOrStderr(), skillDir); err != nil {
+					return err
+				}
+			}
+			if (given("client") || given("skill")) && !given("dir") {
+				return nil
+			}
 			return installScript(cmd, dir)
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
+	cmd.Flags().StringVar(&client, "client", "", "print the MCP set-up for this `client`: "+agentClients)
+	cmd.Flags().StringVar(&skillDir, "skill", "", "write the Agent Skill into this skills `folder`, such as ~/.claude/skills")
 	return cmd
 }
 

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/reprise-live/reprise/bridge/mcp"
+)
+
+func newMCPCommand() *cobra.Command {
+	var profile string
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve an agent over the Model Context Protocol",
+		Long: `Serve one agent over MCP on standard input and output. The agent's client starts
+this command; "reprise install --client NAME" prints how to set that up.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			daemon, err := newClient("mcp")
+			if err != nil {
+				return err
+			}
+			config := mcp.Config{Daemon: daemon, Profile: mcp.Profile(profile), Version: version()}
+			return mcp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), config)
+		},
+	}
+	cmd.Flags().StringVar(&profile, "profile", string(mcp.All), "the tools to offer: all, or read for those that change nothing")
+	return cmd
+}

@@ -120,10 +120,10 @@ func TestAnOffsetIsNotSubBass(t *testing.T) {
 
 func TestTheSpectrumHoldsAToneAtItsLevelWhereverItSounds(t *testing.T) {
 	burst := faded(sine(48000, 900, 0.5, 0, 4800), 480)
-	for _, at := range []int{0, 20000, 43200} {
+	for extra, at := range []int{0, 20000, 43200} {
 		signal := make([]float64, 48000)
 		copy(signal[at:], burst)
-		a := analyzeWhole(t, mustParse(t, floatWAV(48000, signal, signal)), Options{SpectrumBands: 30})
+		a := analyzeWhole(t, mustParse(t, floatWAV(48000, slices.Repeat(planes{signal}, 1+extra)...)), Options{SpectrumBands: 30})
 		require.Len(t, a.Spectrum, 30)
 		for _, band := range a.Spectrum {
 			if band.LowHz < 900 && 900 < band.HighHz {

@@ -3,6 +3,7 @@ package audio
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 )
@@ -19,24 +20,22 @@ const (
 // spectrumMeter sums the power of half-overlapping transforms. The squares of its window add up to
 // one, so each sample counts the same wherever it falls, a drum hit on the first frame included.
 type spectrumMeter struct {
-	rate, bands int
-	frames      int64
-	fft         *fourier.FFT
-	window      []float64
-	pending     planes // the segment being gathered
-	filled      int
-	windowed    []float64
-	bins        []complex128
-	energy      []float64 // by bin
+	rate, channels, bands int
+	frames                int64
+	window                []float64
+	pending               planes // the segment being gathered, with a silent channel to complete the last pair
+	filled                int
+	bins                  []complex128
+	energy                []float64 // by bin
 }
 
 func newSpectrumMeter(format Format, frames int64, bands int) *spectrumMeter {
 	needed := max(2, min(int64(format.SampleRate/binHz), 2*frames, maxTransform-1))
 	size := 1 << bits.Len64(uint64(needed))
 	m := &spectrumMeter{
-		rate: format.SampleRate, bands: bands, fft: fourier.NewFFT(size),
-		window: make([]float64, size), pending: newPlanes(format.Channels, size), filled: size / 2,
-		windowed: make([]float64, size), bins: make([]complex128, size/2+1), energy: make([]float64, size/2+1),
+		rate: format.SampleRate, channels: format.Channels, bands: bands,
+		window: make([]float64, size), pending: newPlanes(format.Channels+format.Channels%2, size), filled: size / 2,
+		bins: make([]complex128, size), energy: make([]float64, size/2+1),
 	}
 	for i := range m.window {
 		s := math.Sin(math.Pi * (float64(i) + 0.5) / float64(size))
@@ -61,14 +60,17 @@ func (m *spectrumMeter) add(block planes) {
 
 // transform measures the pending segment, silent where it is not filled, and moves on by half.
 func (m *spectrumMeter) transform() {
-	half := len(m.window) / 2
+	size, half := len(m.window), len(m.window)/2
+	// Two channels share one complex transform: a bin and its mirror image hold the energy of both.
+	for pair := range slices.Chunk(m.pending, 2) {
+		for i, w := range m.window {
+			m.bins[i] = complex(w*pair[0][i], w*pair[1][i])
+		}
+		for i, c := range fourier.CoefficientsRadix2(m.bins) {
+			m.energy[min(i, size-i)] += real(c)*real(c) + imag(c)*imag(c)
+		}
+	}
 	for _, segment := range m.pending {
-		for i, x := range segment {
-			m.windowed[i] = x * m.window[i]
-		}
-		for i, c := range m.fft.Coefficients(m.bins, m.windowed) {
-			m.energy[i] += real(c)*real(c) + imag(c)*imag(c)
-		}
 		copy(segment, segment[half:])
 		clear(segment[half:])
 	}
@@ -79,8 +81,7 @@ func (m *spectrumMeter) report(to *Analysis) {
 	for m.filled > 0 {
 		m.transform()
 	}
-	// Each bin stands for its mirror image too.
-	scale := 2 / (float64(len(m.window)) * float64(max(1, m.frames)) * float64(len(m.pending)))
+	scale := 1 / (float64(len(m.window)) * float64(max(1, m.frames)) * float64(m.channels))
 	span := min(spectrumHighHz, float64(m.rate)/2) / spectrumLowHz
 	edge := func(i int) float64 { return spectrumLowHz * math.Pow(span, float64(i)/float64(m.bands)) }
 	for i := range m.bands {

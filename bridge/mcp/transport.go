@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -47,7 +48,7 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 		}
 		code, reason := judge(line)
 		if code == 0 {
-			f.pending = append(line, '\n')
+			f.pending = slices.Concat(line, []byte{'\n'})
 		} else if _, err := fmt.Fprintf(f.replies, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, reason); err != nil {
 			return 0, err
 		}

@@ -48,6 +48,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newOperationsCommand(),
 		newResumeCommand(),
 		newInstallCommand(),
+		newDoctorCommand(),
 		newMCPCommand(),
 		newVersionCommand(),
 	)

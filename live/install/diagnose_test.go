@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/script"
 )
 
@@ -116,4 +117,11 @@ func TestTwoLivesNeedNoFixOnceOneIsInUse(t *testing.T) {
 	require.Equal(t, TwoLives, got.State)
 	require.Contains(t, got.Finding, "keeps to pid 2")
 	require.Empty(t, got.Fix)
+}
+
+func TestALiveIsTooOldExactlyWhenTheLinkRefusesIt(t *testing.T) {
+	for _, version := range []live.Version{{10, 9, 99}, {11, 3, 24}, {11, 3, 25}, {12, 0, 0}} {
+		refused := live.Announcement{LiveVersion: version, Version: script.Version}.Unsupported() != nil
+		require.Equal(t, refused, tooOld(version.String()), version)
+	}
 }

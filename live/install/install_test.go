@@ -100,6 +100,7 @@ func TestTheDefaultLibraryNeverStandsInForANamedOne(t *testing.T) {
 
 	for config, want := range map[string]string{
 		libraryConfig(filepath.Join(s.root, "unplugged")): "drive connected",
+		"":                  "it is empty",
 		"<Ableton><Content": "Library.cfg",
 	} {
 		s.write(s.preference("12.1", "Library.cfg"), config)

@@ -121,7 +121,9 @@ func parseLibraryPath(text []byte) (string, error) {
 		}
 		return charset.NewDecoder().Reader(input), nil
 	}
-	if err := decoder.Decode(&config); err != nil {
+	if err := decoder.Decode(&config); errors.Is(err, io.EOF) {
+		return "", errors.New("it is empty, or not XML")
+	} else if err != nil {
 		return "", err
 	}
 	parent := config.Project.ProjectPath.Value

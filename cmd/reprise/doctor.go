@@ -1,0 +1,138 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/client"
+	"github.com/reprise-live/reprise/bridge/daemon"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/install"
+)
+
+// doctorPatience outlasts the silence after which the daemon calls Live busy.
+const doctorPatience = 6 * time.Second
+
+// checkup is all that doctor found.
+type checkup struct {
+	install.Diagnosis
+	Daemon daemonHealth `json:"daemon"`
+	// Healthy is set when nothing needs doing.
+	Healthy bool `json:"healthy"`
+
+	evidence install.Evidence
+}
+
+type daemonHealth struct {
+	// State is running, not_running or failing.
+	State   string         `json:"state"`
+	Live    api.Connection `json:"live,omitempty"`
+	Code    api.Code       `json:"code,omitempty"`
+	Problem string         `json:"problem,omitempty"`
+	Fix     string         `json:"fix,omitempty"`
+}
+
+func newDoctorCommand() *cobra.Command {
+	var report bool
+	cmd := withJSONFlag(&cobra.Command{
+		Use:   "doctor",
+		Short: "Tell what stands between Reprise and Live, and how to fix it",
+		Long:  "Tell what stands between Reprise and Live, and how to fix it.\nIt changes nothing and starts nothing. It exits with 1 when there is something to do.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			home, err := homePath()
+			if err != nil {
+				return err
+			}
+			found := examine(cmd.Context(), install.ThisMachine(), home)
+			var p page
+			switch {
+			case report:
+				p.text(found.report())
+				return p.write(cmd.OutOrStdout())
+			case wantsJSON(cmd):
+				body, encodeErr := api.Encode(found)
+				err = printReply(cmd.OutOrStdout(), body, encodeErr)
+			default:
+				found.show(&p, home)
+				err = p.write(cmd.OutOrStdout())
+			}
+			if err == nil && !found.Healthy {
+				return errReported
+			}
+			return err
+		},
+	})
+	cmd.Flags().BoolVar(&report, "report", false, "print a report to attach to a bug, with no notes, names, tokens or paths")
+	cmd.MarkFlagsMutuallyExclusive("report", "json")
+	return cmd
+}
+
+func examine(ctx context.Context, machine install.Machine, home string) checkup {
+	health, known := examineDaemon(ctx, home)
+	announced, err := live.Announcements(home)
+	running := each(announced, func(a live.Instance) install.Running {
+		return install.Running{
+			PID: a.PID, LiveVersion: a.LiveVersion.String(), ScriptVersion: a.Version, ScriptDir: a.ScriptPath, Label: a.Label,
+			InUse: slices.ContainsFunc(known, func(k api.LiveInstance) bool { return k.InUse && k.PID == a.PID }),
+		}
+	})
+	found := checkup{Daemon: health, evidence: machine.Examine(home, running)}
+	found.Diagnosis = install.Diagnose(found.evidence)
+	if err != nil {
+		found.Notes = append(found.Notes, err.Error())
+	}
+	if found.Fix == "" && health.Live == api.Busy {
+		found.Fix = "Live is not answering just now. Close any dialog that it shows, or wait for it to finish loading or exporting."
+	}
+	found.Healthy = found.Fix == "" && health.Problem == ""
+	return found
+}
+
+func examineDaemon(ctx context.Context, home string) (daemonHealth, []api.LiveInstance) {
+	if claimed, err := daemon.Claimed(home); err == nil && !claimed {
+		return daemonHealth{State: "not_running"}, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, doctorPatience)
+	defer cancel()
+	state, err := client.Call(ctx, client.New(home, client.Options{Name: cliName, NoStart: true}), api.GetLiveState, api.None{})
+	if err != nil {
+		return daemonHealth{State: "failing", Code: api.AsError(err).Code, Problem: err.Error(),
+			Fix: "Run `reprise shutdown`, or end that process. Nothing that it acknowledged is lost."}, nil
+	}
+	health := daemonHealth{State: "running", Live: state.Live}
+	if fault := state.Storage; fault != nil {
+		health.State, health.Code, health.Problem, health.Fix = "failing", fault.Code, fault.Message, fault.Next
+	}
+	return health, state.Instances
+}
+
+func (c checkup) show(p *page, home string) {
+	spaced := strings.NewReplacer("_", " ").Replace
+	p.facts(
+		"Live", spaced(string(c.State)),
+		"Daemon", joined(": ", spaced(c.Daemon.State), either(new(c.Daemon.State == "not_running"), "it starts when it is needed", "")),
+		"Home", home,
+		"Build", buildLine(),
+	)
+	p.text(c.Finding)
+	p.text(c.Daemon.Problem)
+	p.list("Fix", slices.DeleteFunc([]string{c.Fix, c.Daemon.Fix}, func(fix string) bool { return fix == "" }))
+	p.list("Notes", c.Notes)
+}
+
+// report leaves out every sentence of the checkup, since any may hold a path or a name.
+func (c checkup) report() string {
+	return strings.Join(append([]string{
+		buildLine(),
+		fmt.Sprintf("state: %s", c.State),
+		fmt.Sprintf("daemon: %s, sees Live %s, error %s", c.Daemon.State, cmp.Or(c.Daemon.Live, absent), cmp.Or(c.Daemon.Code, absent)),
+	}, c.evidence.Report()...), "\n")
+}

@@ -1,0 +1,1 @@
+"""The sound of the Set, and the files that takes are written to."""

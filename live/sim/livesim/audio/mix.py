@@ -1,0 +1,135 @@
+"""The Main output for a stretch of time. It holds no playing state, so the same Set gives the same samples."""
+
+from __future__ import annotations
+
+import bisect
+import wave
+from typing import TYPE_CHECKING, Iterator, NamedTuple
+
+from ..model.clip import Clip, Note, clip_position
+from ..model.parameter import fader_db
+from ..model.track import Track
+from ..model.transport import PULSES, pulses
+from ..process import process
+from . import lanes, signal, synth
+
+if TYPE_CHECKING:
+    from ..model.song import Song
+
+_VELOCITY_SCALE = 128
+_TRACK_SCALE = lanes.FULL_SCALE // synth.BIAS // _VELOCITY_SCALE
+_MAX_GAIN = 32.0
+_SHORTEST_DRUM = PULSES // 2
+
+
+class Ruler(NamedTuple):
+    """Turns elapsed pulses into the frames of a take, for as long as the tempo holds."""
+
+    pulse: int
+    frame: int
+    frames_per_pulse: float
+
+    def at(self, pulse: int) -> int:
+        return self.frame + round((pulse - self.pulse) * self.frames_per_pulse + 1e-6)
+
+
+class _Pass(NamedTuple):
+    """Part of one run through a clip, in the clip's own pulses."""
+
+    clip: Clip
+    entry: int  # notes before this are not played in this run
+    start: int
+    end: int
+    origin: int  # the elapsed pulse that the clip's zero falls on
+
+
+class _Score(NamedTuple):
+    source: tuple[Note, ...]
+    starts: list[int]
+    notes: list[tuple[int, int, Note]]
+    longest: int
+
+
+class Mix:
+    def __init__(self, song: Song, rate: int) -> None:
+        self._song, self._rate = song, rate
+        self._synth = synth.Synth(rate)
+        self._revision = -1
+        self._voices: list[signal.Voice] = []
+        self._scores: dict[Clip, _Score] = {}
+
+    def render(self, step: int, ruler: Ruler, left_out: Track) -> tuple[int, int]:
+        """Left and right for the next `step` pulses, as lanes."""
+        if self._revision != process.revision:
+            self._revision = process.revision
+            self._voices = [voice for voice in map(signal.voice, self._song.tracks) if voice]
+        now = self._song.transport.elapsed
+        frames = range(ruler.at(now), ruler.at(now + step))
+        left = right = 0
+        for track, tone, left_gain, right_gain in self._voices:
+            block = 0
+            for each in self._passes(track, step) if track is not left_out else ():
+                block += self._notes(each, tone, ruler, frames) if tone else self._file(each, ruler, frames)
+            left += block * round(min(left_gain, _MAX_GAIN) * _TRACK_SCALE)
+            right += block * round(min(right_gain, _MAX_GAIN) * _TRACK_SCALE)
+        return left, right
+
+    def _passes(self, track: Track, step: int) -> Iterator[_Pass]:
+        now, position = self._song.transport.elapsed, self._song.transport.position
+        spans = [(track.playing.clip, track.playing.since, now, now + step)] if track.playing else []
+        for clip in track.arrangement if track.follows_arrangement else ():
+            since, until = pulses(clip.start_time) - position + now, pulses(clip.end_time) - position + now
+            if since < now + step and until > now:
+                spans.append((clip, since, max(now, since), min(now + step, until)))
+        for clip, since, start, end in spans:
+            while start < end and not clip.muted and not clip.recording:
+                at = clip_position(clip, start - since)
+                if at is None:
+                    break
+                first_run = at == pulses(clip.start_marker) + start - since
+                length = min(end - start, pulses(clip.loop_end) - at)
+                yield _Pass(
+                    clip, pulses(clip.start_marker if first_run else clip.loop_start), at, at + length, start - at
+                )
+                start += length
+
+    def _score(self, clip: Clip) -> _Score:
+        score = self._scores.get(clip)
+        if score is None or score.source is not clip.notes:
+            notes = sorted((pulses(note.start), pulses(note.duration), note) for note in clip.notes if not note.mute)
+            longest = max([_SHORTEST_DRUM, *(duration for _, duration, _ in notes)])
+            score = self._scores[clip] = _Score(clip.notes, [start for start, _, _ in notes], notes, longest)
+        return score
+
+    def _notes(self, run: _Pass, tone: synth.Tone, ruler: Ruler, frames: range) -> int:
+        score, loop_end, block = self._score(run.clip), pulses(run.clip.loop_end), 0
+        first = bisect.bisect_left(score.starts, max(run.entry, run.start - score.longest))
+        for start, written, note in score.notes[first : bisect.bisect_left(score.starts, run.end)]:
+            duration = min(_SHORTEST_DRUM if tone.drums else written, loop_end - start)
+            if start + duration > run.start:
+                sound = self._synth.note(tone, note.pitch, int(duration * ruler.frames_per_pulse) - 2)
+                offset = frames.start - ruler.at(run.origin + start)
+                heard = sound[max(0, offset) * lanes.BYTES : max(0, offset + len(frames)) * lanes.BYTES]
+                block += lanes.signed(heard, synth.BIAS) * round(note.velocity) << max(0, -offset) * lanes.BITS
+        return block
+
+    def _file(self, run: _Pass, ruler: Ruler, frames: range) -> int:
+        """The left channel of an integer WAV at the device's rate, not stretched. Any other file is silent."""
+        clip, first, last = run.clip, ruler.at(run.origin + run.start), ruler.at(run.origin + run.end)
+        seconds = clip.seconds_at(run.entry / PULSES) if clip.warping else run.entry / PULSES
+        try:
+            with wave.open(clip.file_path) as sound:
+                width, stride = sound.getsampwidth(), sound.getsampwidth() * sound.getnchannels()
+                if width < 2 or sound.getframerate() != self._rate:
+                    return 0
+                sound.setpos(round(seconds * self._rate) + first - ruler.at(run.origin + run.entry))
+                data = sound.readframes(last - first)
+        except (OSError, EOFError, wave.Error):
+            return 0
+        count = len(data) // stride
+        spread = bytearray(count * lanes.BYTES)
+        for byte in (1, 2):
+            spread[byte :: lanes.BYTES] = data[width - 3 + byte : count * stride : stride]
+        bias = lanes.ones(count) * synth.BIAS
+        gain = round(_VELOCITY_SCALE * 10 ** ((fader_db(clip.gain) + 18) / 20))
+        return ((int.from_bytes(spread, "little") ^ bias) - bias) * gain << (first - frames.start) * lanes.BITS

@@ -1,0 +1,1 @@
+"""The Set and the rules by which it changes. Scripts reach it only through `api`."""

@@ -195,6 +195,9 @@ type patience struct{}
 // Patient returns a context in which reads wait for a busy Live, as those of a running operation must.
 func Patient(ctx context.Context) context.Context { return context.WithValue(ctx, patience{}, true) }
 
+// Impatient undoes Patient.
+func Impatient(ctx context.Context) context.Context { return context.WithValue(ctx, patience{}, false) }
+
 // Ask makes a request that may be repeated freely, and repeats it until Live answers, is busy or is gone.
 func (c *Conn) Ask(ctx context.Context, kind string, body, answer any) error {
 	if kind == writeKind || kind == settleKind {
@@ -218,7 +221,7 @@ func (c *Conn) ask(ctx context.Context, kind string, body, answer any) error {
 			return err
 		case whole:
 			return decodeReply(text, answer)
-		case ctx.Value(patience{}) == nil && time.Since(began) >= leastChance && c.Busy():
+		case ctx.Value(patience{}) != true && time.Since(began) >= leastChance && c.Busy():
 			return errBusy
 		}
 		for _, first := range x.reply.gaps(windowsAhead) {
@@ -245,7 +248,7 @@ func (e *scriptError) As(target any) bool {
 	case "limit":
 		*found = fault.New(fault.LimitExceeded, "%s", e.Message)
 	case "refused":
-		*found = fault.New(fault.LiveRefused, "%s", e.Message)
+		*found = fault.New(fault.NotEligible, "%s", e.Message)
 	default:
 		*found = fault.New(fault.LiveBusy, "Live could not be read just now: %s", e.Message).WithNext("get_live_state")
 	}

@@ -162,15 +162,16 @@ type Timing struct {
 type AudioClip struct {
 	Path string `json:"path"`
 	// Frames is -1 when Live has no sample for the clip.
-	Frames      int64   `json:"frames"`
-	SampleRate  float64 `json:"sampleRate"`
-	Warping     bool    `json:"warping"`
-	WarpMode    int     `json:"warpMode"`
-	WarpMarkers Digest  `json:"warpMarkers"`
-	Gain        float64 `json:"gain"`
-	GainDisplay string  `json:"gainDisplay"`
-	PitchCoarse int     `json:"pitchCoarse"`
-	PitchFine   float64 `json:"pitchFine"`
+	Frames     int64   `json:"frames"`
+	SampleRate float64 `json:"sampleRate"`
+	Warping    bool    `json:"warping"`
+	WarpMode   int     `json:"warpMode"`
+	// WarpMarkers pairs a beat with a time in the file, in seconds.
+	WarpMarkers [][2]float64 `json:"warpMarkers"`
+	Gain        float64      `json:"gain"`
+	GainDisplay string       `json:"gainDisplay"`
+	PitchCoarse int          `json:"pitchCoarse"`
+	PitchFine   float64      `json:"pitchFine"`
 }
 
 // BlobKeys returns the keys of the notes and parameters that a fully read track refers to.

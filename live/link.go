@@ -98,7 +98,7 @@ func (l *Link) Current() (*Conn, error) {
 	for _, conn := range l.sorted() {
 		running = append(running, fmt.Sprintf("Live %s, pid %d", conn.LiveVersion, conn.PID))
 	}
-	return nil, fault.New(fault.LiveOffline, "no Live is in use; pick one with `reprise use` (%s)", strings.Join(running, "; ")).
+	return nil, fault.New(fault.LiveAmbiguous, "no Live is in use; pick one with `reprise use` (%s)", strings.Join(running, "; ")).
 		WithNext("reprise use")
 }
 

@@ -25,8 +25,8 @@ const (
 	LiveOffline         Code = "live_offline"
 	LiveBusy            Code = "live_busy"
 	LiveUnsupported     Code = "live_unsupported"
-	LiveRefused         Code = "live_refused"
-	Interrupted         Code = "interrupted"
+	LiveAmbiguous       Code = "live_ambiguous"
+	WriteFailed         Code = "write_failed"
 	LimitExceeded       Code = "limit_exceeded"
 	StorageFailed       Code = "storage_failed"
 	Internal            Code = "internal"
@@ -84,4 +84,6 @@ func Is(err error, codes ...Code) bool {
 }
 
 // Unanswered reports whether err means that Live could not be read just now.
-func Unanswered(err error) bool { return Is(err, LiveOffline, LiveBusy, LiveUnsupported) }
+func Unanswered(err error) bool {
+	return Is(err, LiveOffline, LiveBusy, LiveAmbiguous, LiveUnsupported)
+}

@@ -72,7 +72,7 @@ def audio(clip: Any) -> Json:
         "sampleRate": attempt(lambda: clip.sample_rate) or 0,
         "warping": warping,
         "warpMode": int(clip.warp_mode),
-        "warpMarkers": digest([(each.beat_time, each.sample_time) for each in clip.warp_markers]) if warping else "",
+        "warpMarkers": [(each.beat_time, each.sample_time) for each in clip.warp_markers] if warping else [],
         "gain": clip.gain,
         "gainDisplay": clip.gain_display_string,
         "pitchCoarse": clip.pitch_coarse,

@@ -1,0 +1,186 @@
+package guard
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Request is a call that would write.
+type Request struct {
+	Name string
+	// Arguments is the call's arguments, without the token, in one canonical spelling.
+	Arguments string
+	Token     string
+	Client    string
+	// Session names the connection that a plan dies with. It is empty for HTTP.
+	Session string
+	// Progress, if set, is told as each step begins and when the last has ended. It must not block.
+	Progress func(operationID string, done, total int, message string)
+}
+
+// Plan is what an operation would do.
+type Plan struct {
+	Summary string
+	// Steps are in plain words. The operation is applied once each of them is done.
+	Steps    []string
+	Warnings []string
+	// Present says that what was asked already holds, so there is nothing to confirm.
+	Present bool
+	// Set is the Set that the plan writes to. It is empty for a plan that only changes the store.
+	Set handles.SetRef
+	// Kind and Handle name the handle that the operation makes or changes, and so its Keeper.
+	Kind, Handle string
+	// Recheck, if set, is run under the write lock before the first step. It repeats the checks that guards
+	// cannot; only its error, or its plan's Present and Handle, are used. The Planner itself will often do.
+	Recheck Planner
+	// Run carries out the steps. Its context ends when the operation is cancelled, and reads made in it wait for a busy Live.
+	Run func(context.Context, *Run) error
+}
+
+// Planner makes a plan, and changes nothing in Live.
+type Planner func(context.Context) (*Plan, error)
+
+// Reply answers a Request: with a plan and its token, with Plan.Present, or with the operation.
+type Reply struct {
+	OperationID string
+	Plan        *Plan
+	Token       string
+	ExpiresAt   time.Time
+	// Operation is also set beside an error that is about a confirmed operation.
+	Operation *handles.Operation
+	// Readback has no State unless it was read during this call.
+	Readback handles.Readback
+	// Result is what the plan's Run passed to [Run.Keep].
+	Result any
+}
+
+// offer is a plan that waits for its token.
+type offer struct {
+	operationID string
+	request     Request
+	plan        *Plan
+	expires     time.Time
+}
+
+func hashToken(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(sum[:16])
+}
+
+// Submit plans when the request has no token, and confirms when it has one.
+func (g *Guard) Submit(ctx context.Context, request Request, planner Planner) (Reply, error) {
+	if request.Token != "" {
+		return g.confirm(ctx, request)
+	}
+	plan, err := planner(ctx)
+	if err != nil || plan.Present {
+		return Reply{Plan: plan}, err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	// A connection that closed meanwhile has had its plans voided already, so this one must not outlive it.
+	if err := context.Cause(ctx); err != nil {
+		return Reply{}, err
+	}
+	now := time.Now()
+	maps.DeleteFunc(g.plans, func(_ string, o *offer) bool { return now.After(o.expires) })
+	if len(g.plans) >= maxOpenPlans {
+		return Reply{}, fault.New(fault.LimitExceeded, "%d plans are waiting to be confirmed, which is the limit; each lapses after a minute", maxOpenPlans)
+	}
+	token, made := rand.Text(), &offer{handles.NewID("op"), request, plan, now.Add(tokenLife)}
+	g.plans[hashToken(token)] = made
+	return Reply{OperationID: made.operationID, Plan: plan, Token: token, ExpiresAt: made.expires}, nil
+}
+
+// EndSession voids the plans of a connection that has closed.
+func (g *Guard) EndSession(session string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	maps.DeleteFunc(g.plans, func(_ string, o *offer) bool { return session != "" && o.request.Session == session })
+}
+
+func expired(why string) error {
+	return fault.New(fault.PlanExpired, "%s; nothing ran. Plan again without confirmationToken", why)
+}
+
+func (g *Guard) confirm(ctx context.Context, request Request) (Reply, error) {
+	hash := hashToken(request.Token)
+	run, used, err := g.redeem(hash, request)
+	if err != nil {
+		return Reply{}, err
+	}
+	if run != nil {
+		g.start(run, true)
+		return g.wait(ctx, run)
+	}
+	if used == nil {
+		found, err := handles.Operations(g.config.Store, handles.Query{TokenHash: hash})
+		if err != nil {
+			return Reply{}, err
+		}
+		if len(found) == 0 {
+			return Reply{}, expired("this token is unknown, or died with its minute, its connection or its daemon")
+		}
+		used = found[0]
+	}
+	return Reply{OperationID: used.ID, Operation: used},
+		fault.New(fault.PlanUsed, "this token has been used, and nothing ran again; that operation is %s", used.Outcome).WithNext("get_operation")
+}
+
+// redeem turns a token into a run, once. For a token whose run is still in memory it returns that record.
+func (g *Guard) redeem(hash string, request Request) (*Run, *handles.Operation, error) {
+	conn, _ := g.config.Link.Current() // without one, no plan for Live can be confirmed
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, run := range g.runs {
+		if operation := run.Operation(); operation.TokenHash == hash {
+			return nil, operation, nil
+		}
+	}
+	made := g.plans[hash]
+	switch {
+	case made == nil || time.Now().After(made.expires):
+		return nil, nil, nil
+	case made.request.Name != request.Name || made.request.Arguments != request.Arguments:
+		return nil, nil, fault.New(fault.PlanMismatch, "this token is for %s with the arguments %s", made.request.Name, made.request.Arguments)
+	case made.plan.Set.Epoch != "" && (conn == nil || conn.Epoch != made.plan.Set.Epoch):
+		delete(g.plans, hash)
+		return nil, nil, expired("the Set that this was planned for is no longer the one in use")
+	case g.queued >= maxQueued:
+		return nil, nil, fault.New(fault.LimitExceeded, "%d operations are waiting to run, which is the limit", maxQueued).WithNext("get_operation")
+	}
+	run, err := g.admit(made.operationID, hash, request, made.plan, conn)
+	if err == nil {
+		delete(g.plans, hash)
+		g.queued++
+	}
+	return run, nil, err
+}
+
+// Unresolved refuses to plan the creation of a kind of handle while an earlier
+// write that creates one, in a Set that may be this one, has no known outcome.
+func (g *Guard) Unresolved(kind string, open *live.Set) error {
+	unsettled, err := handles.Operations(g.config.Store, handles.Query{Unsettled: true})
+	if err != nil {
+		return err
+	}
+	for _, operation := range unsettled {
+		if operation.Kind == kind && operation.MayHaveCreated() && g.config.Observer.Follow(operation.Set).MayBe(open) {
+			next := "resolve_operation"
+			if operation.Outcome == live.Running {
+				next = "get_operation"
+			}
+			return fault.New(fault.UnresolvedOperation, "operation %s (%s) is %s, so this could be done twice; look at the Set first",
+				operation.ID, operation.Summary, operation.Outcome).WithNext(next)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package guard
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+// retryEvery is how often news that the disk would not take is offered again.
+const retryEvery = 500 * time.Millisecond
+
+type change func(*handles.Tx, *handles.Operation) error
+
+// commit changes a copy of the record, judges it, and stores it. Only then does anyone see the change.
+func (r *Run) commit(change change) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	operation := r.Operation().Clone()
+	if err := r.guard.config.Store.Update(func(tx *handles.Tx) error {
+		if change != nil {
+			if err := change(tx, operation); err != nil {
+				return err
+			}
+		}
+		if operation.Outcome = operation.Judge(); operation.Outcome != live.Running && operation.EndedAt.IsZero() {
+			operation.EndedAt = time.Now().UTC()
+			if operation.Outcome == live.Applied {
+				operation.Error = nil // an interruption after the last write was sent took nothing away
+			}
+			if err := r.tell(tx, Event{Operation: operation, Concluded: true}); err != nil {
+				return err
+			}
+		}
+		return tx.PutOperation(operation)
+	}); err != nil {
+		return err
+	}
+	r.record.Store(operation)
+	r.stored = true
+	close(r.news)
+	r.news = make(chan struct{})
+	return nil
+}
+
+// insist commits news that must not be lost. It reports false if the daemon closed first; the next one learns it again.
+func (r *Run) insist(change change) bool {
+	for first := true; ; first = false {
+		err := r.commit(change)
+		if err == nil {
+			return true
+		}
+		if first {
+			r.guard.config.Log.Error("cannot store news of an operation; trying until it can be", "operation", r.Operation().ID, "error", err)
+		}
+		if !pause(r.guard.ctx, retryEvery) {
+			return false
+		}
+	}
+}
+
+// tell passes news to the keeper of the operation's handle, provided that the operation has touched one that still exists.
+func (r *Run) tell(tx *handles.Tx, event Event) error {
+	operation := event.Operation
+	keeper := r.guard.config.Keepers[operation.Kind]
+	untouched := len(operation.Writes) == 0 && operation.Outcome == live.NotExecuted
+	dropped := slices.ContainsFunc(operation.Writes, func(w handles.Write) bool { return w.Opens && w.Outcome == live.NotExecuted })
+	if keeper == nil || untouched || dropped {
+		return nil
+	}
+	return keeper(tx, event)
+}
+
+func mark(operation *handles.Operation, steps []int, state handles.StepState) {
+	for _, step := range steps {
+		operation.Steps[step].State = state
+	}
+}
+
+// Local carries out steps that change only the store, or records that steps have been proved done. apply may be nil.
+func (r *Run) Local(apply func(*handles.Tx) error, steps ...int) error {
+	return r.commit(func(tx *handles.Tx, operation *handles.Operation) error {
+		mark(operation, steps, handles.StepDone)
+		if apply == nil {
+			return nil
+		}
+		return apply(tx)
+	})
+}
+
+// Fail records that steps have failed, for a run that goes on with its other steps. apply may be nil.
+func (r *Run) Fail(apply func(*handles.Tx) error, steps ...int) error {
+	return r.commit(func(tx *handles.Tx, operation *handles.Operation) error {
+		mark(operation, steps, handles.StepFailed)
+		if apply == nil {
+			return nil
+		}
+		return apply(tx)
+	})
+}

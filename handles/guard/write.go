@@ -1,0 +1,214 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const (
+	// settleAfter is the silence after which the daemon starts to ask what became of a write.
+	settleAfter = 400 * time.Millisecond
+	// pressLife is how long a press may wait behind the one before it.
+	pressLife = 3 * time.Second
+)
+
+var errNotAnswering = fault.New(fault.LiveBusy, "Live is not answering, so nothing was sent").WithNext("get_live_state")
+
+// Write is a write with what the journal must know about it.
+type Write struct {
+	live.Write
+	// Performs indexes the plan's steps that are done once this write is applied.
+	Performs []int
+	// Effects are what it leaves true. They are read back now, and whenever the operation is read.
+	Effects []handles.Effect
+	// Purposes says in plain words what each new lease will do.
+	Purposes map[live.LeaseID]string
+	// Creates is true if running it twice would make two of something.
+	Creates bool
+	// Commit, if set, is part of the transaction that stores the write before it is sent.
+	Commit func(*handles.Tx) error
+	// Opens is true if Commit stores the plan's new handle, which is dropped should the write never run.
+	Opens bool
+	// Note is stored as JSON with the write, for the Keeper to read when it is settled.
+	Note any
+
+	tidies bool
+}
+
+// NewLease returns an id for a lease.
+func NewLease() live.LeaseID { return live.LeaseID(handles.NewID("lease")) }
+
+// Write commits a write, sends it once, and returns when it is settled and that is on disk.
+// Any outcome but applied is an error, beside the receipt if there is one.
+func (r *Run) Write(write Write) (*live.Receipt, error) {
+	if len(r.Operation().Writes) > 0 {
+		// A stall must not use up the deadline of a later write.
+		if _, err := r.conn.Facts(r.ctx, live.FactOf(live.TheSong, "path")); err != nil {
+			return nil, err
+		}
+	}
+	return r.write(r.ctx, write)
+}
+
+func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
+	g := r.guard
+	stored, err := write.record()
+	if err != nil {
+		return nil, err
+	}
+	if err := take(ctx, g.wire); err != nil {
+		return nil, err
+	}
+	release := sync.OnceFunc(func() { <-g.wire })
+	defer release()
+	stored.Deadline = time.Now().Add(live.WriteDeadline).UTC()
+	sending, err := g.sender.Prepare(r.conn, stored.ID, stored.Deadline, stored.Request)
+	if err != nil {
+		return nil, err
+	}
+
+	crashPoint("before-commit", r)
+	if err := r.commit(func(tx *handles.Tx, operation *handles.Operation) error {
+		return r.intend(ctx, tx, operation, write, stored)
+	}); err != nil {
+		sending.Close()
+		return nil, err
+	}
+	crashPoint("after-commit", r)
+	sending.Send()
+	crashPoint("after-send", r)
+
+	// Past its deadline a write can no longer begin, so others need not wait for news of it.
+	defer time.AfterFunc(time.Until(stored.Deadline), release).Stop()
+	if len(write.Performs) > 0 {
+		r.progress(r.Operation().Steps[write.Performs[0]].Description)
+	}
+	settled := make(chan *live.Receipt, 1)
+	r.listening.Go(func() {
+		receipt := sending.Receipt(g.ctx, settleAfter)
+		sending.Close()
+		settled <- r.settle(stored.ID, receipt)
+	})
+	receipt, err := r.awaitSettling(settled, stored.Deadline)
+	if err != nil {
+		return nil, err
+	}
+	crashPoint("after-settling", r)
+	r.noteValues(stored.Request, receipt)
+	return receipt, failureOf(stored.Request, receipt)
+}
+
+func (w Write) record() (handles.Write, error) {
+	stored := handles.Write{
+		ID: handles.NewID("write"), Request: w.Write, Outcome: live.Running, Performs: w.Performs,
+		Effects: w.Effects, Creates: w.Creates, Opens: w.Opens, Tidies: w.tidies,
+	}
+	stored.Request.Read = slices.Clone(w.Read)
+	for _, effect := range w.Effects {
+		stored.Request.Read = append(stored.Request.Read, effect.Fact)
+	}
+	if w.Note != nil {
+		note, err := json.Marshal(w.Note)
+		if err != nil {
+			return stored, fmt.Errorf("encode note: %w", err)
+		}
+		stored.Note = note
+	}
+	return stored, nil
+}
+
+// intend adds a write that is about to be sent to the record.
+func (r *Run) intend(ctx context.Context, tx *handles.Tx, operation *handles.Operation, write Write, stored handles.Write) error {
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	select {
+	case <-r.conn.Gone():
+		return fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("resume_session")
+	default:
+	}
+	if operation.InFlight() != nil || operation.Outcome == live.Unknown {
+		return errOverdue
+	}
+	operation.Writes = append(operation.Writes, stored)
+	mark(operation, write.Performs, handles.StepRunning)
+	for _, lease := range write.Leases {
+		if operation.Lease(lease.ID) == nil {
+			operation.Leases = append(operation.Leases, handles.Lease{
+				LeaseState: live.LeaseState{ID: lease.ID, Phase: live.Holding}, Description: purpose(write, lease), TakenAt: time.Now().UTC(),
+			})
+		}
+	}
+	if write.Commit == nil {
+		return nil
+	}
+	return write.Commit(tx)
+}
+
+func purpose(write Write, lease live.Lease) string {
+	if text, ok := write.Purposes[lease.ID]; ok || len(lease.Focus) == 0 {
+		return text
+	}
+	return "Put the selection back"
+}
+
+// awaitSettling waits however long Live stalls, unless someone decides not to: by resolving the operation, or by using another Live.
+func (r *Run) awaitSettling(settled <-chan *live.Receipt, deadline time.Time) (*live.Receipt, error) {
+	for {
+		select {
+		case receipt := <-settled:
+			if receipt == nil {
+				return nil, errClosing
+			}
+			return receipt, nil
+		case <-r.abandoned:
+			return nil, errOverdue
+		case <-time.After(max(time.Until(deadline), time.Second)):
+			if conn, err := r.guard.config.Link.Current(); err == nil && conn.Process != r.Operation().Process {
+				return nil, errOverdue
+			}
+		}
+	}
+}
+
+// failureOf words a receipt that is not "applied" for the caller.
+func failureOf(write live.Write, receipt *live.Receipt) error {
+	switch {
+	case receipt.Outcome == live.Applied:
+		return nil
+	case receipt.Outcome == live.Unknown:
+		return fault.New(fault.WriteFailed, "it is not known whether the write ran: %s. Look at the Set before trying again", receipt.Message).
+			WithNext("resolve_operation")
+	case receipt.Guard != nil && *receipt.Guard < len(write.Guards):
+		guard := write.Guards[*receipt.Guard]
+		code, why := fault.GuardFailed, guard.Reason
+		if receipt.Found.Gone() {
+			why = "what this was planned for has been deleted since"
+		} else if guard.Code != "" {
+			code = guard.Code
+		}
+		if why == "" {
+			why = "its " + guard.Name + " has changed since this was planned"
+		}
+		return fault.New(code, "the write was refused: %s", why)
+	}
+	code, known := map[string]fault.Code{
+		"late": fault.LiveBusy, "barred": fault.LiveBusy, "gone": fault.LiveOffline, "epoch": fault.PlanExpired,
+		"lease": fault.GuardFailed, "stale": fault.GuardFailed, "full": fault.NotEligible, "log": fault.StorageFailed,
+	}[receipt.Code]
+	if !known {
+		code = fault.WriteFailed
+	}
+	if receipt.Code == "full" {
+		return fault.New(code, "this edition of Live allows no more tracks (Lite has 8 and Intro 16); delete one first")
+	}
+	return fault.New(code, "%s", receipt.Message)
+}

@@ -1,0 +1,92 @@
+package handles
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+// logsKept is how long the receipt log of a finished epoch stays in the home, for people to read.
+const logsKept = 7 * 24 * time.Hour
+
+// Follow returns a reference with its path moved along by every Save As on record.
+func (o *Observer) Follow(ref SetRef) SetRef {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return ref.after(o.moves)
+}
+
+// Relate tells what can be proved about a remembered Set and the open one.
+func (o *Observer) Relate(ref SetRef, open *live.Set) Relation { return o.Follow(ref).Relate(open) }
+
+func (o *Observer) loadMoves() error {
+	moves, err := collect(o.store, func(rows *sql.Rows) (live.Move, error) {
+		var move live.Move
+		var at int64
+		err := rows.Scan(&move.Epoch, &at, &move.Tag, &move.From, &move.To)
+		move.At = time.UnixMicro(at)
+		return move, err
+	}, `SELECT epoch, moved_at, tag, from_path, to_path FROM moves ORDER BY moved_at`)
+	o.moves = moves
+	return err
+}
+
+// gatherMoves copies each Save As from the scripts' logs, which know of those made while no daemon ran.
+// The moves count from now on even if they cannot be stored.
+func (o *Observer) gatherMoves() error {
+	epochs, err := o.link.Logged()
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, epoch := range epochs {
+		if _, done := o.gathered.Load(epoch); done {
+			continue
+		}
+		gone := o.link.Conn(epoch) == nil
+		log, err := o.link.Log(epoch)
+		if err == nil {
+			err = o.keepMoves(log.Moves)
+		}
+		if err == nil && gone {
+			o.gathered.Store(epoch, true)
+			err = o.forget(epoch)
+		}
+		failures = append(failures, err)
+	}
+	return errors.Join(failures...)
+}
+
+func (o *Observer) keepMoves(moves []live.Move) error {
+	o.mu.Lock()
+	fresh := slices.DeleteFunc(moves, func(move live.Move) bool {
+		return slices.ContainsFunc(o.moves, func(known live.Move) bool { return known.Epoch == move.Epoch && known.At.Equal(move.At) })
+	})
+	o.moves = append(o.moves, fresh...)
+	slices.SortStableFunc(o.moves, func(a, b live.Move) int { return a.At.Compare(b.At) })
+	o.mu.Unlock()
+	if len(fresh) == 0 {
+		return nil
+	}
+	return o.store.Update(func(tx *Tx) error {
+		for _, move := range fresh {
+			if err := tx.exec(`INSERT OR IGNORE INTO moves (epoch, moved_at, tag, from_path, to_path) VALUES (?, ?, ?, ?, ?)`,
+				string(move.Epoch), move.At.UnixMicro(), string(move.Tag), move.From, move.To); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// forget lets an old log go, unless an operation has yet to be judged by it.
+func (o *Observer) forget(epoch live.Epoch) error {
+	pending, err := Operations(o.store, Query{Pending: true})
+	if err != nil || slices.ContainsFunc(pending, func(op *Operation) bool { return op.Set.Epoch == epoch }) {
+		return err
+	}
+	return o.link.Forget(epoch, logsKept)
+}

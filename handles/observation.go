@@ -1,0 +1,130 @@
+package handles
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// ObservationID names a stored reading of a Set.
+type ObservationID string
+
+// observation is a Set as it is stored. Its tracks are blobs of their own, so readings share the unchanged ones.
+type observation struct {
+	Epoch  live.Epoch    `json:"epoch"`
+	At     time.Time     `json:"at"`
+	Song   live.Song     `json:"song"`
+	Tracks []live.Digest `json:"tracks"`
+}
+
+func (tx *Tx) putBlob(key live.Digest, body []byte) error {
+	return tx.exec(`INSERT OR IGNORE INTO blobs (key, stored_at, body) VALUES (?, ?, ?)`, string(key), time.Now().UnixMicro(), body)
+}
+
+func (tx *Tx) putJSON(v any) (live.Digest, error) {
+	body, err := json.Marshal(v)
+	if err != nil {
+		return "", fmt.Errorf("encode observation: %w", err)
+	}
+	key := digestOf(body)
+	return key, tx.putBlob(key, body)
+}
+
+func digestOf(body []byte) live.Digest {
+	sum := sha256.Sum256(body)
+	return live.Digest(hex.EncodeToString(sum[:16]))
+}
+
+func blob(from Reader, key live.Digest) ([]byte, error) {
+	found, err := collect(from, column[[]byte], `SELECT body FROM blobs WHERE key = ?`, string(key))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, fault.New(fault.NotFound, "that observation is no longer kept")
+	}
+	return found[0], nil
+}
+
+func readJSON(from Reader, key live.Digest, v any) error {
+	body, err := blob(from, key)
+	if err != nil {
+		return err
+	}
+	return storageFailed(json.Unmarshal(body, v))
+}
+
+// timeless returns the track without the time of its reading, so that equal tracks are stored once.
+func timeless(track live.Track) live.Track {
+	if track.Content != nil {
+		content := *track.Content
+		content.At, track.Content = time.Time{}, &content
+	}
+	return track
+}
+
+// PutObservation stores a Set as it was read, with whichever tracks were read in full.
+func (tx *Tx) PutObservation(set *live.Set) (ObservationID, error) {
+	stored := observation{Epoch: set.Epoch, At: set.At, Song: set.Song}
+	for _, track := range set.Tracks {
+		key, err := tx.putJSON(timeless(track))
+		if err != nil {
+			return "", err
+		}
+		stored.Tracks = append(stored.Tracks, key)
+		for _, key := range track.BlobKeys() {
+			if body, unsaved := tx.store.unsaved.Load(key); unsaved {
+				if err := tx.putBlob(key, body.(json.RawMessage)); err != nil { //nolint:forcetypeassert // its only type
+					return "", err
+				}
+			}
+		}
+	}
+	key, err := tx.putJSON(stored)
+	return ObservationID(key), err
+}
+
+// Observation returns a stored Set.
+func Observation(from Reader, id ObservationID) (*live.Set, error) {
+	var stored observation
+	if err := readJSON(from, live.Digest(id), &stored); err != nil {
+		return nil, err
+	}
+	set := &live.Set{Epoch: stored.Epoch, At: stored.At, Song: stored.Song, Tracks: make([]live.Track, len(stored.Tracks))}
+	for i, key := range stored.Tracks {
+		if err := readJSON(from, key, &set.Tracks[i]); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+func (s *Store) content(key live.Digest) ([]byte, error) {
+	if body, unsaved := s.unsaved.Load(key); unsaved {
+		return body.(json.RawMessage), nil //nolint:forcetypeassert // its only type
+	}
+	return blob(s, key)
+}
+
+// Notes returns the notes of a MIDI clip that was read in full, now or at any time before.
+func (s *Store) Notes(clip *live.Clip) ([]live.Note, error) {
+	body, err := s.content(clip.NotesKey)
+	if err != nil {
+		return nil, err
+	}
+	return live.DecodeNotes(body)
+}
+
+// Parameters returns the parameters of a device as it was read.
+func (s *Store) Parameters(device *live.Device) ([]live.Parameter, error) {
+	body, err := s.content(device.ParametersKey)
+	if err != nil {
+		return nil, err
+	}
+	return live.DecodeParameters(body)
+}

@@ -1,0 +1,207 @@
+package handles
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// tracksAtOnce keeps the script supplied with work for each of its slices.
+const tracksAtOnce = 16
+
+// Observer reads Live and remembers what it read, so that it fetches only what
+// differs and has a last observation to give when Live cannot answer. A full
+// disk costs it that memory, but never a reading.
+type Observer struct {
+	store *Store
+	link  *live.Link
+	log   *slog.Logger
+	// gathered holds the epochs that are gone and whose moves are on record.
+	gathered sync.Map
+
+	mu    sync.Mutex
+	moves []live.Move
+	// open is the Set as last outlined, and seen is what is stored of it, by subject.
+	open SetRef
+	seen map[string]sighting
+}
+
+// NewObserver returns the observer of a link.
+func NewObserver(store *Store, link *live.Link, log *slog.Logger) (*Observer, error) {
+	o := &Observer{store: store, link: link, log: log, seen: map[string]sighting{}}
+	if err := o.loadMoves(); err != nil {
+		return nil, err
+	}
+	o.note(o.gatherMoves())
+	return o, nil
+}
+
+func (o *Observer) note(err error) {
+	if err != nil {
+		o.log.Warn("cannot store what was read", "error", err)
+	}
+}
+
+// Outline reads the song and each track's switches, but no clips or devices.
+func (o *Observer) Outline(ctx context.Context) (*live.Set, error) { return o.outline(ctx, false) }
+
+// Parts reads the outline, with the name and place of every clip.
+func (o *Observer) Parts(ctx context.Context) (*live.Set, error) { return o.outline(ctx, true) }
+
+func (o *Observer) outline(ctx context.Context, withClips bool) (*live.Set, error) {
+	conn, err := o.link.Current()
+	if err != nil {
+		return nil, err
+	}
+	set, err := conn.Outline(ctx, withClips)
+	if err != nil {
+		return nil, err
+	}
+	o.mu.Lock()
+	before := o.open
+	o.mu.Unlock()
+	if before.Epoch != set.Epoch || before.Path != set.Song.Path {
+		o.note(o.gatherMoves())
+	}
+	o.mu.Lock()
+	if o.open.Epoch != set.Epoch {
+		clear(o.seen)
+	}
+	o.open = RefOf(set)
+	o.mu.Unlock()
+	o.note(o.rememberOutline(set, withClips))
+	return set, nil
+}
+
+// Whole reads every track in full.
+func (o *Observer) Whole(ctx context.Context) (*live.Set, error) {
+	return o.Read(ctx, func(set *live.Set) ([]*live.Track, error) {
+		return set.Where(func(*live.Track) bool { return true }), nil
+	})
+}
+
+// Read reads the outline, and then in full the tracks that pick chooses from it.
+// If one of them is deleted in between, it begins again.
+func (o *Observer) Read(ctx context.Context, pick func(*live.Set) ([]*live.Track, error)) (*live.Set, error) {
+	const tries = 4
+	for try := 1; ; try++ {
+		set, err := o.Outline(ctx)
+		if err != nil {
+			return nil, err
+		}
+		tracks, err := pick(set)
+		if err != nil {
+			return nil, err
+		}
+		if err = o.Fill(ctx, set, tracks...); err == nil {
+			return set, nil
+		} else if try == tries || !fault.Is(err, fault.StaleID) {
+			return nil, err
+		}
+	}
+}
+
+// Fill reads in full some tracks of a Set that has just been outlined. Nil and repeated ones are passed over.
+func (o *Observer) Fill(ctx context.Context, set *live.Set, tracks ...*live.Track) error {
+	var wanted []*live.Track
+	for _, track := range tracks {
+		if track != nil && !slices.Contains(wanted, track) {
+			wanted = append(wanted, track)
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	conn, err := o.conn(set.Epoch)
+	if err != nil {
+		return err
+	}
+	var mu sync.Mutex
+	fetched := map[live.Digest]json.RawMessage{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(tracksAtOnce)
+	for _, track := range wanted {
+		group.Go(func() error {
+			blobs, err := conn.Fill(ctx, track, o.have(set.Epoch, track.ID))
+			mu.Lock()
+			defer mu.Unlock()
+			maps.Copy(fetched, blobs)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	o.note(o.rememberTracks(set, wanted, fetched))
+	return nil
+}
+
+// Facts reads facts in the epoch of a Set.
+func (o *Observer) Facts(ctx context.Context, epoch live.Epoch, facts ...live.Fact) ([]live.Value, error) {
+	conn, err := o.conn(epoch)
+	if err != nil {
+		return nil, err
+	}
+	return conn.Facts(ctx, facts...)
+}
+
+func (o *Observer) conn(epoch live.Epoch) (*live.Conn, error) {
+	if conn := o.link.Conn(epoch); conn != nil {
+		return conn, nil
+	}
+	return nil, fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
+}
+
+// Open returns a reference to the Set in use without waiting for Live. Its tag and path are as last read, if ever.
+func (o *Observer) Open() (SetRef, error) {
+	conn, err := o.link.Current()
+	if err != nil {
+		return SetRef{}, err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.open.Epoch == conn.Epoch {
+		return o.open, nil
+	}
+	return SetRef{Epoch: conn.Epoch}, nil
+}
+
+// ReadOwner reads the outline and, in full, the track that is or holds the object with this id.
+// field is the argument that the id came in.
+func ReadOwner[T live.ID](ctx context.Context, o *Observer, field string, id T) (*live.Set, *live.Track, error) {
+	owner, isTrack := any(id).(live.TrackID)
+	set, err := o.Read(ctx, func(set *live.Set) ([]*live.Track, error) {
+		if !isTrack {
+			values, err := o.Facts(ctx, set.Epoch, live.FactOf(id, "track"))
+			if err != nil {
+				return nil, err
+			}
+			owner, _ = live.As[live.TrackID](values[0])
+		}
+		if set.Track(owner) == nil {
+			return nil, live.Stale(field, id, set.Epoch)
+		}
+		return []*live.Track{set.Track(owner)}, nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if track := set.Track(owner); Holds(track, id) {
+		return set, track, nil
+	}
+	return nil, nil, live.Stale(field, id, set.Epoch)
+}
+
+// Holds reports whether a track is, or was read to hold, the object with this id.
+func Holds[T live.ID](track *live.Track, id T) bool {
+	return track.ID == live.TrackID(id) || track.Clip(live.ClipID(id)) != nil ||
+		track.Content != nil && track.Content.Device(live.DeviceID(id)) != nil
+}

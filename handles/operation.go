@@ -1,0 +1,202 @@
+package handles
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Operation is the journal's record of one confirmed call. Its JSON is part of the stored format.
+type Operation struct {
+	ID string `json:"id"`
+	// Seq is the operation's position in the journal. It is set when one is read.
+	Seq     int64  `json:"-"`
+	Name    string `json:"name"`
+	Client  string `json:"client"`
+	Summary string `json:"summary"`
+	// TokenHash lets a token that comes again find this record.
+	TokenHash string `json:"tokenHash,omitempty"`
+	// Set and Process are empty for an operation that only changes the store.
+	Set     SetRef       `json:"set,omitzero"`
+	Process live.Process `json:"process,omitzero"`
+	// Kind and Handle name what the operation is about, if anything.
+	Kind   string `json:"kind,omitempty"`
+	Handle string `json:"handle,omitempty"`
+
+	Steps  []Step  `json:"steps"`
+	Writes []Write `json:"writes,omitempty"`
+	Leases []Lease `json:"leases,omitempty"`
+
+	Outcome live.Outcome `json:"outcome"`
+	// Stopped is true once no further step will start.
+	Stopped    bool         `json:"stopped,omitempty"`
+	Error      *fault.Error `json:"error,omitempty"`
+	Resolution *Resolution  `json:"resolution,omitempty"`
+	StartedAt  time.Time    `json:"startedAt"`
+	EndedAt    time.Time    `json:"endedAt,omitzero"`
+}
+
+// StepState is what became of a step of a plan.
+type StepState string
+
+// The states of a step.
+const (
+	NotStarted  StepState = "not_started"
+	StepRunning StepState = "running"
+	StepDone    StepState = "done"
+	StepFailed  StepState = "failed"
+	StepUnknown StepState = "unknown"
+)
+
+// Step is one line of a plan.
+type Step struct {
+	Description string    `json:"description"`
+	State       StepState `json:"state"`
+}
+
+// Write is one write of an operation. It is on disk before it is sent.
+type Write struct {
+	ID       string       `json:"id"`
+	Request  live.Write   `json:"request"`
+	Deadline time.Time    `json:"deadline"`
+	Outcome  live.Outcome `json:"outcome"`
+	// Receipt is set once the outcome is. For a write with none from the script, it holds the daemon's finding.
+	Receipt *live.Receipt `json:"receipt,omitempty"`
+	// Performs indexes the steps of the plan that this write carries out.
+	Performs []int    `json:"performs,omitempty"`
+	Effects  []Effect `json:"effects,omitempty"`
+	// Creates is true if running it twice would make two of something.
+	Creates bool `json:"creates,omitempty"`
+	// Opens is true if the handle was committed with this write, and is dropped if it never ran.
+	Opens bool `json:"opens,omitempty"`
+	// Tidies is true for a write that only ends the operation's leases. It has no bearing on the outcome.
+	Tidies bool `json:"tidies,omitempty"`
+	// Note is the planner's own reminder of what this write means for the handle.
+	Note json.RawMessage `json:"note,omitempty"`
+}
+
+// Effect is something that a write leaves true in Live, and that can be checked again later.
+type Effect struct {
+	// The check's Reason says in plain words what is wrong when it no longer holds.
+	live.Check
+	// Tag finds the track again in another epoch.
+	Tag live.Tag `json:"tag,omitempty"`
+	// Absent is the effect that the object is gone.
+	Absent bool `json:"absent,omitempty"`
+	// Later is true if Live shows the value only on a later tick.
+	Later bool `json:"later,omitempty"`
+}
+
+// HeldBy reports whether the effect holds of a value that was read.
+func (e Effect) HeldBy(found live.Value) bool {
+	if e.Absent {
+		return found.Gone()
+	}
+	return e.Check.HeldBy(found)
+}
+
+// Lease is a lease that an operation took out, as last heard of.
+type Lease struct {
+	live.LeaseState
+	Description string    `json:"description"`
+	TakenAt     time.Time `json:"takenAt"`
+}
+
+// Resolution is a decision about an operation whose fate is not known. It is not proof.
+type Resolution struct {
+	Decision string    `json:"decision"`
+	Note     string    `json:"note"`
+	Client   string    `json:"client"`
+	At       time.Time `json:"at"`
+}
+
+// Clone returns a copy whose steps, writes and leases can be changed.
+func (o *Operation) Clone() *Operation {
+	c := *o
+	c.Steps, c.Writes, c.Leases = slices.Clone(o.Steps), slices.Clone(o.Writes), slices.Clone(o.Leases)
+	return &c
+}
+
+// Lease returns the operation's lease with this id, or nil.
+func (o *Operation) Lease(id live.LeaseID) *Lease {
+	if at := slices.IndexFunc(o.Leases, func(l Lease) bool { return l.ID == id }); at >= 0 {
+		return &o.Leases[at]
+	}
+	return nil
+}
+
+// InFlight returns the write that has not been settled, or nil.
+func (o *Operation) InFlight() *Write {
+	if at := slices.IndexFunc(o.Writes, func(w Write) bool { return w.Outcome == live.Running }); at >= 0 {
+		return &o.Writes[at]
+	}
+	return nil
+}
+
+// Pending reports whether there is more to hear from Live about the operation.
+func (o *Operation) Pending() bool {
+	return o.Outcome == live.Running || o.InFlight() != nil || slices.ContainsFunc(o.Leases, func(l Lease) bool { return !l.Over() })
+}
+
+// Unsettled reports whether the operation is running or unknown, with no decision recorded.
+func (o *Operation) Unsettled() bool {
+	return o.Resolution == nil && (o.Outcome == live.Running || o.Outcome == live.Unknown)
+}
+
+// MayHaveCreated reports whether planning the same again could make a second of something.
+func (o *Operation) MayHaveCreated() bool {
+	return o.Unsettled() && slices.ContainsFunc(o.Writes, func(w Write) bool {
+		return w.Creates && (w.Outcome == live.Running || w.Outcome == live.Unknown)
+	})
+}
+
+// Effects returns what the writes that ran, or may have run, should have left true. Of two on one fact, the later counts.
+func (o *Operation) Effects() []Effect {
+	var effects []Effect
+	for _, write := range o.Writes {
+		if write.Outcome == live.Running || write.Outcome == live.NotExecuted {
+			continue
+		}
+		for _, effect := range write.Effects {
+			if id, ok := write.Receipt.Bound[effect.Of]; ok {
+				effect.Of = string(id)
+			}
+			effects = slices.DeleteFunc(effects, func(earlier Effect) bool {
+				return earlier.Of == effect.Of && (earlier.Name == effect.Name || effect.Absent)
+			})
+			effects = append(effects, effect)
+		}
+	}
+	return effects
+}
+
+// Judge returns the outcome that the steps and writes prove.
+func (o *Operation) Judge() live.Outcome {
+	ran, done := false, true
+	for _, write := range o.Writes {
+		switch {
+		case write.Tidies:
+		case write.Outcome == live.Running || write.Outcome == live.Unknown:
+			return write.Outcome
+		case write.Outcome != live.NotExecuted:
+			ran = true
+		}
+	}
+	for _, step := range o.Steps {
+		ran = ran || step.State == StepDone
+		done = done && step.State == StepDone
+	}
+	switch {
+	case done && ran:
+		return live.Applied
+	case !o.Stopped:
+		return live.Running
+	case ran:
+		return live.Partial
+	default:
+		return live.NotExecuted
+	}
+}

@@ -1,0 +1,127 @@
+package handles
+
+import (
+	"context"
+	"strings"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Check is the result of comparing Live now with an earlier state.
+type Check string
+
+// What could not be seen is NotObserved, never Matched.
+const (
+	Matched     Check = "matched"
+	Changed     Check = "changed"
+	NotObserved Check = "not_observed"
+)
+
+// And returns the result of two checks together: one difference is enough, and a match needs both.
+func (c Check) And(other Check) Check {
+	if c == Changed || other == Matched {
+		return c
+	}
+	return other
+}
+
+// Readback tells whether an operation's work holds in Live now.
+type Readback struct {
+	State Check
+	// Differences says what no longer holds, or why it could not be seen.
+	Differences []string
+}
+
+func (r *Readback) add(state Check, why string) {
+	r.State = r.State.And(state)
+	if why != "" && (len(r.Differences) == 0 || r.Differences[len(r.Differences)-1] != why) {
+		r.Differences = append(r.Differences, why)
+	}
+}
+
+// Weigh adds one effect, with the value that was read for it.
+func (r *Readback) Weigh(effect Effect, found live.Value) {
+	if !effect.HeldBy(found) {
+		r.add(Changed, effect.Reason)
+	}
+}
+
+// Readbacks checks operations against Live, all in one reading. open is an outline just read, or nil if Live gave none.
+func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...*Operation) ([]Readback, error) {
+	type question struct {
+		readback *Readback
+		effect   Effect
+	}
+	readbacks := make([]Readback, len(operations))
+	var questions []question
+	var facts []live.Fact
+	place := map[live.Fact]int{}
+	for i, operation := range operations {
+		readback, effects := &readbacks[i], operation.Effects()
+		readback.State = NotObserved
+		if len(effects) == 0 {
+			continue
+		}
+		if open == nil {
+			readback.Differences = []string{"Live is not answering"}
+			continue
+		}
+		readback.State = Matched
+		relation := o.Relate(operation.Set, open)
+		for _, effect := range effects {
+			if state, why := locate(&effect, relation, open); state != "" {
+				readback.add(state, why)
+				continue
+			}
+			if _, asked := place[effect.Fact]; !asked {
+				place[effect.Fact], facts = len(facts), append(facts, effect.Fact)
+			}
+			questions = append(questions, question{readback, effect})
+		}
+	}
+	if len(facts) == 0 {
+		return readbacks, nil
+	}
+	values, err := o.Facts(ctx, open.Epoch, facts...)
+	if fault.Unanswered(err) {
+		return o.Readbacks(ctx, nil, operations...)
+	} else if err != nil {
+		return nil, err
+	}
+	for _, each := range questions {
+		each.readback.Weigh(each.effect, values[place[each.effect.Fact]])
+	}
+	return readbacks, nil
+}
+
+// locate points an effect at its object in the open Set, or else says what can be concluded without reading it.
+func locate(effect *Effect, relation Relation, open *live.Set) (Check, string) {
+	aboutTrack := effect.Tag != "" || strings.HasPrefix(effect.Of, "track_")
+	switch {
+	case relation == OtherSet:
+		return NotObserved, "another Set is open"
+	case relation == SameTag:
+		return NotObserved, "the open Set is not proved to be the one that was changed"
+	case relation == SameEpoch && (!aboutTrack || open.Track(live.TrackID(effect.Of)) != nil):
+		return "", ""
+	case relation != SameEpoch && effect.Tag == "":
+		return NotObserved, "the Set has been opened again since, and this has no tag to find it by"
+	}
+	tagged := open.Tagged(effect.Tag)
+	switch {
+	case len(tagged) > 1:
+		return NotObserved, "several tracks carry the tag of the one that was changed"
+	case len(tagged) == 1:
+		effect.Of = string(tagged[0].ID)
+		return "", ""
+	case effect.Absent && relation == SamePath:
+		return NotObserved, "the Set was opened again without its tags"
+	case effect.Absent:
+		return Matched, ""
+	case relation == SameEpoch:
+		return Changed, "a track that was changed has since been deleted, or the change was undone"
+	default:
+		return Changed, "the Set was opened again, and this work is not in it; it may not have been saved"
+	}
+}

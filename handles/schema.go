@@ -1,0 +1,82 @@
+package handles
+
+import (
+	"fmt"
+
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// migrations[n] takes a home from format n to n+1. A released one is never edited: add another.
+var migrations = []string{`
+CREATE TABLE settings (key TEXT PRIMARY KEY, body BLOB NOT NULL) STRICT;
+
+CREATE TABLE handles (
+	seq INTEGER PRIMARY KEY AUTOINCREMENT,
+	id TEXT NOT NULL UNIQUE,
+	kind TEXT NOT NULL,
+	open INTEGER NOT NULL,
+	observation TEXT NOT NULL,
+	created_at INTEGER NOT NULL,
+	body BLOB NOT NULL
+) STRICT;
+CREATE INDEX handles_by_kind ON handles (kind, seq);
+CREATE INDEX handles_open ON handles (kind, seq) WHERE open;
+
+CREATE TABLE operations (
+	seq INTEGER PRIMARY KEY AUTOINCREMENT,
+	id TEXT NOT NULL UNIQUE,
+	token TEXT UNIQUE,
+	name TEXT NOT NULL,
+	handle TEXT NOT NULL,
+	outcome TEXT NOT NULL,
+	pending INTEGER NOT NULL,
+	unsettled INTEGER NOT NULL,
+	started_at INTEGER NOT NULL,
+	body BLOB NOT NULL
+) STRICT;
+CREATE INDEX operations_pending ON operations (seq) WHERE pending;
+CREATE INDEX operations_unsettled ON operations (seq) WHERE unsettled;
+CREATE INDEX operations_by_outcome ON operations (outcome, seq);
+CREATE INDEX operations_by_handle ON operations (handle, seq);
+
+-- Notes, parameters, tracks and whole observations, each under its digest.
+CREATE TABLE blobs (key TEXT PRIMARY KEY, stored_at INTEGER NOT NULL, body BLOB NOT NULL) STRICT;
+
+-- The last reading of an epoch's outline, of its clips' places, and of each of its tracks.
+CREATE TABLE sightings (
+	epoch TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	seen_at INTEGER NOT NULL,
+	body BLOB NOT NULL,
+	PRIMARY KEY (epoch, subject)
+) STRICT;
+CREATE INDEX sightings_by_time ON sightings (subject, seen_at);
+
+CREATE TABLE moves (
+	epoch TEXT NOT NULL,
+	moved_at INTEGER NOT NULL,
+	tag TEXT NOT NULL,
+	from_path TEXT NOT NULL,
+	to_path TEXT NOT NULL,
+	PRIMARY KEY (epoch, moved_at)
+) STRICT;
+`}
+
+func (s *Store) migrate() error {
+	found, err := collect(s, column[int], `PRAGMA user_version`)
+	if err != nil {
+		return err
+	}
+	version := found[0]
+	if version > len(migrations) {
+		return fault.New(fault.StorageFailed, "this home was written by a newer Reprise (format %d; this one reads up to %d) "+
+			"and has been left untouched; upgrade Reprise", version, len(migrations))
+	}
+	for ; version < len(migrations); version++ {
+		step := fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)
+		if err := s.Update(func(tx *Tx) error { return tx.exec(step) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

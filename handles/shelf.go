@@ -1,0 +1,109 @@
+package handles
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Handle is a durable record: a comparison, a capture or a checkpoint. The
+// package that owns its kind owns Body, whose JSON is part of the stored format.
+type Handle[T any] struct {
+	ID string
+	// Seq orders handles by creation. It is set when one is read.
+	Seq int64
+	// Open is true until the work is finished.
+	Open bool
+	// Observation is the baseline that changes are told against. It may be empty.
+	Observation ObservationID
+	CreatedAt   time.Time
+	Body        T
+}
+
+// Shelf holds the handles of one kind.
+type Shelf[T any] struct {
+	Kind string
+	// Field is the argument that names such a handle, and Lister is the call that lists them.
+	Field, Lister string
+}
+
+const handleColumns = `SELECT id, seq, open, observation, created_at, body FROM handles `
+
+func scanHandle[T any](rows *sql.Rows) (*Handle[T], error) {
+	var h Handle[T]
+	var created int64
+	var body []byte
+	if err := rows.Scan(&h.ID, &h.Seq, &h.Open, &h.Observation, &created, &body); err != nil {
+		return nil, err
+	}
+	h.CreatedAt = time.UnixMicro(created).UTC()
+	return &h, json.Unmarshal(body, &h.Body)
+}
+
+// Get returns a handle, or not_found.
+func (s Shelf[T]) Get(from Reader, id string) (*Handle[T], error) {
+	found, err := collect(from, scanHandle[T], handleColumns+`WHERE kind = ? AND id = ?`, s.Kind, id)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, fault.New(fault.NotFound, "there is no %s %q in this home; that says nothing about any tracks or files", s.Kind, id).
+			WithField(s.Field).WithNext(s.Lister)
+	}
+	return found[0], nil
+}
+
+// Open returns every unfinished handle, newest first.
+func (s Shelf[T]) Open(from Reader) ([]*Handle[T], error) {
+	return collect(from, scanHandle[T], handleColumns+`WHERE kind = ? AND open ORDER BY seq DESC`, s.Kind)
+}
+
+// List returns up to limit handles older than the Seq before, newest first. Zero lifts either bound.
+func (s Shelf[T]) List(from Reader, before int64, limit int) ([]*Handle[T], error) {
+	return collect(from, scanHandle[T], handleColumns+`WHERE kind = ? AND seq < ? ORDER BY seq DESC LIMIT ?`,
+		s.Kind, orEndless(before), orEndless(int64(limit)))
+}
+
+func orEndless(bound int64) int64 {
+	if bound == 0 {
+		return math.MaxInt64
+	}
+	return bound
+}
+
+// Put stores a handle, new or not.
+func (s Shelf[T]) Put(tx *Tx, h *Handle[T]) error {
+	body, err := json.Marshal(h.Body)
+	if err != nil {
+		return fmt.Errorf("encode %s: %w", s.Kind, err)
+	}
+	if h.CreatedAt.IsZero() {
+		h.CreatedAt = time.Now().UTC()
+	}
+	tx.changes = append(tx.changes, [2]string{s.Kind, h.ID})
+	return tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET open = excluded.open, observation = excluded.observation, body = excluded.body`,
+		h.ID, s.Kind, h.Open, string(h.Observation), h.CreatedAt.UnixMicro(), body)
+}
+
+// Change reads a handle, lets change alter it, and stores it, so that no other change is lost in between.
+func (s Shelf[T]) Change(tx *Tx, id string, change func(*Handle[T]) error) error {
+	h, err := s.Get(tx, id)
+	if err != nil {
+		return err
+	}
+	if err := change(h); err != nil {
+		return err
+	}
+	return s.Put(tx, h)
+}
+
+// Drop forgets a handle of any kind whose first write never ran.
+func (tx *Tx) Drop(kind, id string) error {
+	tx.changes = append(tx.changes, [2]string{kind, id})
+	return tx.exec(`DELETE FROM handles WHERE id = ?`, id)
+}

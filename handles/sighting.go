@@ -1,0 +1,226 @@
+package handles
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+// The subjects of sightings other than tracks.
+const (
+	outlineSubject = "outline"
+	partsSubject   = "parts"
+)
+
+// sightingGrain is how stale the stored time of an unchanged sighting may get, to spare the disk.
+const sightingGrain = 10 * time.Second
+
+// sighting is what memory keeps of a stored sighting.
+type sighting struct {
+	digest   live.Digest
+	storedAt time.Time
+	seenAt   time.Time
+	// keys are the stored notes and parameters of a track, which need not be fetched again.
+	keys []live.Digest
+}
+
+type freshSighting struct {
+	subject string
+	body    []byte
+	sighting
+}
+
+func (o *Observer) rememberOutline(set *live.Set, withClips bool) error {
+	still := *set
+	still.At, still.Song.PositionBeats = time.Time{}, 0
+	body, err := json.Marshal(still)
+	if err != nil {
+		return fmt.Errorf("encode outline: %w", err)
+	}
+	subject := outlineSubject
+	if withClips {
+		subject = partsSubject
+	}
+	return o.remember(set.Epoch, nil, freshSighting{subject, body, sighting{seenAt: set.At}})
+}
+
+func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map[live.Digest]json.RawMessage) error {
+	var sightings []freshSighting
+	for _, track := range tracks {
+		body, err := json.Marshal(timeless(*track))
+		if err != nil {
+			return fmt.Errorf("encode track: %w", err)
+		}
+		sightings = append(sightings, freshSighting{string(track.ID), body, sighting{seenAt: track.Content.At, keys: track.BlobKeys()}})
+	}
+	err := o.remember(set.Epoch, blobs, sightings...)
+	for key, body := range blobs {
+		if err != nil {
+			o.store.unsaved.Store(key, body)
+		} else {
+			o.store.unsaved.Delete(key)
+		}
+	}
+	return err
+}
+
+func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMessage, sightings ...freshSighting) error {
+	var changed []freshSighting
+	o.mu.Lock()
+	for _, each := range sightings {
+		each.digest, each.storedAt = digestOf(each.body), each.seenAt
+		if known := o.seen[each.subject]; known.digest != each.digest || each.seenAt.Sub(known.storedAt) > sightingGrain {
+			changed = append(changed, each)
+		} else {
+			known.seenAt = each.seenAt
+			o.seen[each.subject] = known
+		}
+	}
+	o.mu.Unlock()
+	if len(changed)+len(blobs) == 0 {
+		return nil
+	}
+	err := o.store.Update(func(tx *Tx) error {
+		for key, body := range blobs {
+			if err := tx.putBlob(key, body); err != nil {
+				return err
+			}
+		}
+		for _, each := range changed {
+			if err := tx.exec(`INSERT OR REPLACE INTO sightings (epoch, subject, seen_at, body) VALUES (?, ?, ?, ?)`,
+				string(epoch), each.subject, each.seenAt.UnixMicro(), each.body); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if err == nil && o.open.Epoch == epoch {
+		for _, each := range changed {
+			o.seen[each.subject] = each.sighting
+		}
+	}
+	return err
+}
+
+// have returns the keys of what is stored of a track. If in doubt it returns none, which only costs a fetch.
+func (o *Observer) have(epoch live.Epoch, id live.TrackID) []live.Digest {
+	o.mu.Lock()
+	known, ok := o.seen[string(id)]
+	o.mu.Unlock()
+	if ok {
+		return known.keys
+	}
+	var track live.Track
+	if _, err := o.recall(epoch, string(id), &track); err != nil {
+		return nil
+	}
+	return track.BlobKeys()
+}
+
+// recall reads a sighting into v and returns its time, which is zero if there is none.
+func (o *Observer) recall(epoch live.Epoch, subject string, v any) (time.Time, error) {
+	found, err := collect(o.store, func(rows *sql.Rows) (time.Time, error) {
+		var at int64
+		var body []byte
+		if err := rows.Scan(&at, &body); err != nil {
+			return time.Time{}, err
+		}
+		return time.UnixMicro(at).UTC(), json.Unmarshal(body, v)
+	}, `SELECT seen_at, body FROM sightings WHERE epoch = ? AND subject = ?`, string(epoch), subject)
+	if err != nil || len(found) == 0 {
+		return time.Time{}, err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if known, ok := o.seen[subject]; ok && o.open.Epoch == epoch {
+		return known.seenAt, nil
+	}
+	return found[0], nil
+}
+
+// Last returns an epoch's Set as last observed, or nil; for the empty epoch, the Set observed most recently.
+// A track that was ever read in full has that Content, and its clips, with the time of that reading.
+func (o *Observer) Last(epoch live.Epoch) (*live.Set, error) {
+	o.note(o.gatherMoves())
+	if epoch == "" {
+		found, err := collect(o.store, column[live.Epoch],
+			`SELECT epoch FROM sightings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1`, outlineSubject, partsSubject)
+		if err != nil || len(found) == 0 {
+			return nil, err
+		}
+		epoch = found[0]
+	}
+	var outline, parts live.Set
+	var err error
+	if outline.At, err = o.recall(epoch, outlineSubject, &outline); err != nil {
+		return nil, err
+	}
+	if parts.At, err = o.recall(epoch, partsSubject, &parts); err != nil {
+		return nil, err
+	}
+	set := &outline
+	if parts.At.After(outline.At) {
+		set = parts.Clone()
+	}
+	if set.At.IsZero() {
+		return nil, nil
+	}
+	set.Song.Path = o.Follow(RefOf(set)).Path
+	for i := range set.Tracks {
+		track := &set.Tracks[i]
+		full, err := o.LastTrack(track.ID)
+		if err != nil {
+			return nil, err
+		}
+		if listed := parts.Track(track.ID); full != nil && (listed == nil || sameClips(listed, full) || full.Content.At.After(parts.At)) {
+			track.Content, track.Clips = full.Content, full.Clips
+		} else if listed != nil {
+			track.Clips = listed.Clips
+		}
+	}
+	return set, nil
+}
+
+func sameClips(a, b *live.Track) bool {
+	if len(a.Clips) != len(b.Clips) {
+		return false
+	}
+	for i, clip := range a.Clips {
+		if clip.ID != b.Clips[i].ID || clip.Name != b.Clips[i].Name {
+			return false
+		}
+	}
+	return true
+}
+
+// LastTrack returns a track as it was last read in full, even if it has been deleted since, or nil.
+func (o *Observer) LastTrack(id live.TrackID) (*live.Track, error) {
+	var track live.Track
+	at, err := o.recall(live.EpochOf(id), string(id), &track)
+	if err != nil || at.IsZero() {
+		return nil, err
+	}
+	track.Content.At = at
+	return &track, nil
+}
+
+// LastOwner returns, as last read in full, the track that is or held the object with this id, or nil.
+func LastOwner[T live.ID](o *Observer, id T) (*live.Track, error) {
+	subjects, err := collect(o.store, column[live.TrackID],
+		`SELECT subject FROM sightings WHERE epoch = ? AND subject NOT IN (?, ?) AND instr(body, CAST(? AS BLOB)) ORDER BY seen_at DESC`,
+		string(live.EpochOf(id)), outlineSubject, partsSubject, `"`+string(id)+`"`)
+	if err != nil {
+		return nil, err
+	}
+	for _, subject := range subjects {
+		if track, err := o.LastTrack(subject); err != nil || track != nil && Holds(track, id) {
+			return track, err
+		}
+	}
+	return nil, nil
+}

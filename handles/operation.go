@@ -136,6 +136,11 @@ func (o *Operation) InFlight() *Write {
 	return nil
 }
 
+// Dropped reports whether the handle that the operation was to make was dropped, as its first write never ran.
+func (o *Operation) Dropped() bool {
+	return slices.ContainsFunc(o.Writes, func(w Write) bool { return w.Opens && w.Outcome == live.NotExecuted })
+}
+
 // Pending reports whether there is more to hear from Live about the operation.
 func (o *Operation) Pending() bool {
 	return o.Outcome == live.Running || o.InFlight() != nil || slices.ContainsFunc(o.Leases, func(l Lease) bool { return !l.Over() })

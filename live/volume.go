@@ -1,6 +1,10 @@
 package live
 
-import "math"
+import (
+	"math"
+	"strconv"
+	"strings"
+)
 
 // Decibels is a level. Silence is negative infinity.
 type Decibels float64
@@ -28,6 +32,18 @@ func VolumeDB(position float64) Decibels {
 	default:
 		return Decibels(faderKneeDB + 42*x - 200*x*x)
 	}
+}
+
+// VolumeDB returns the fader's level, to a hundredth of a decibel.
+func (m Mixer) VolumeDB() Decibels {
+	level := VolumeDB(m.Volume.Value)
+	// Below the knee the curve is only a fit, so Live's own text is the better witness.
+	if text, ok := strings.CutSuffix(m.Volume.Display, " dB"); ok && m.Volume.Value < faderKnee {
+		if shown, err := strconv.ParseFloat(text, 64); err == nil && shown < 0 {
+			level = Decibels(shown)
+		}
+	}
+	return Decibels(math.Round(float64(level)*100) / 100)
 }
 
 // FaderAt returns the position, as Live will store it, that gives a level.

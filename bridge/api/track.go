@@ -38,6 +38,8 @@ type SetTrackInput struct {
 // TrackList holds the Set's tracks, then its returns, then the main track.
 type TrackList struct {
 	Observed
+	// Reason says why Live is not connected.
+	Reason string         `json:"reason,omitempty"`
 	Tracks []TrackSummary `json:"tracks"`
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"gopkg.in/natefinch/lumberjack.v2"
 
+	"github.com/reprise-live/reprise/bridge"
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/daemon"
 	"github.com/reprise-live/reprise/bridge/events"
@@ -40,8 +41,12 @@ type backend interface {
 // opener opens a home, and adds to site whatever it serves beside the operations.
 type opener func(home string, site *web.Config) (backend, error)
 
-func openBridge(string, *web.Config) (backend, error) {
-	return nil, errors.New("this build carries out no operations")
+func openBridge(home string, site *web.Config) (backend, error) {
+	opened, err := bridge.Open(bridge.Config{Home: home, Log: site.Log, Publish: site.Feed.Publish})
+	if err != nil {
+		return nil, err
+	}
+	return opened, nil
 }
 
 func newServeCommand() *cobra.Command {

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
@@ -65,8 +64,7 @@ func (r *Run) tell(tx *handles.Tx, event Event) error {
 	operation := event.Operation
 	keeper := r.guard.config.Keepers[operation.Kind]
 	untouched := len(operation.Writes) == 0 && operation.Outcome == live.NotExecuted
-	dropped := slices.ContainsFunc(operation.Writes, func(w handles.Write) bool { return w.Opens && w.Outcome == live.NotExecuted })
-	if keeper == nil || untouched || dropped {
+	if keeper == nil || untouched || operation.Dropped() {
 		return nil
 	}
 	return keeper(tx, event)

@@ -1,0 +1,99 @@
+// Package bridge carries out the operations that package api declares.
+//
+// It decodes arguments, asks the packages below it for plans and readings, and
+// words the results for clients. Every write goes through the guard. A report on
+// Live is read during the call; when Live cannot answer, the report says so and
+// gives the last observation with its time.
+package bridge
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+)
+
+// inUseSetting remembers, across restarts, which of several Lives is in use.
+const inUseSetting = "liveInUse"
+
+// Config is what a Bridge needs. The caller must own the home.
+type Config struct {
+	Home string
+	Log  *slog.Logger
+	// Publish is told of each event, and must not block.
+	Publish func(api.Event)
+}
+
+// Bridge is the daemon's backend.
+type Bridge struct {
+	config   Config
+	store    *handles.Store
+	link     *live.Link
+	observer *handles.Observer
+	guard    *guard.Guard
+
+	// ctx ends, and background is waited for, when the bridge closes.
+	ctx        context.Context
+	stop       context.CancelFunc
+	background sync.WaitGroup
+}
+
+// Open opens a home, starts looking for Live, and settles what the last daemon left open.
+func Open(config Config) (*Bridge, error) {
+	store, err := handles.Open(config.Home, func(kind, id string) { config.Publish(api.Event{Kind: kind, ID: id}) })
+	if err != nil {
+		return nil, err
+	}
+	b := &Bridge{config: config, store: store}
+	b.ctx, b.stop = context.WithCancel(context.Background())
+	if err := b.start(); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
+}
+
+func (b *Bridge) start() (err error) {
+	var inUse live.Process
+	if _, err := handles.Setting(b.store, inUseSetting, &inUse); err != nil {
+		return err
+	}
+	b.link = live.Open(live.LinkConfig{
+		Home: b.config.Home, Log: b.config.Log, InUse: inUse, Chose: b.rememberInUse,
+		Changed: func() { b.config.Publish(api.Event{Kind: api.EventLive}) },
+	})
+	if b.observer, err = handles.NewObserver(b.store, b.link, b.config.Log); err != nil {
+		return err
+	}
+	keepers := map[string]guard.Keeper{}
+	if b.guard, err = guard.New(guard.Config{Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log, Keepers: keepers}); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (b *Bridge) rememberInUse(process live.Process) {
+	if err := b.store.Update(func(tx *handles.Tx) error { return tx.PutSetting(inUseSetting, process) }); err != nil {
+		b.config.Log.Warn("cannot remember which Live is in use", "error", err)
+	}
+}
+
+// Close lets writes in flight settle for a moment, and records a clean stop.
+func (b *Bridge) Close() error {
+	if b.guard != nil {
+		b.guard.Close()
+	}
+	b.stop()
+	if b.link != nil {
+		b.link.Close()
+	}
+	b.background.Wait()
+	return b.store.Close()
+}
+
+// EndSession voids the plans of a connection that has closed.
+func (b *Bridge) EndSession(session string) { b.guard.EndSession(session) }

@@ -1,0 +1,57 @@
+package bridge
+
+import (
+	"context"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/live"
+)
+
+var _ = handle(api.GetDevice, (*Bridge).getDevice)
+
+func (b *Bridge) getDevice(ctx context.Context, _ call, in api.GetDeviceInput) (api.Device, error) {
+	id, track, observed, err := owner[live.DeviceID](ctx, b, "deviceId", string(in.DeviceID))
+	if err != nil {
+		return api.Device{}, err
+	}
+	device := track.Content.Device(id)
+	parameters, err := b.store.Parameters(device)
+	if err != nil {
+		return api.Device{}, err
+	}
+	out := api.Device{Observed: observed, DeviceSummary: deviceSummary(device), TrackID: api.TrackID(track.ID)}
+	for _, each := range parameters {
+		out.Parameters = append(out.Parameters, parameter(each))
+	}
+	for _, chain := range device.Chains {
+		out.Chains = append(out.Chains, api.Chain{Name: chain.Name, Mute: chain.Mute, Devices: deviceSummaries(chain.Devices)})
+	}
+	return out, nil
+}
+
+func deviceSummary(device *live.Device) api.DeviceSummary {
+	kind, known := map[live.DeviceType]string{
+		live.Instrument: "instrument", live.AudioEffect: "audio_effect", live.MIDIEffect: "midi_effect",
+	}[device.Type]
+	if !known {
+		kind = "undefined"
+	}
+	return api.DeviceSummary{
+		DeviceID: api.DeviceID(device.ID), Name: device.Name, ClassName: device.ClassName, Kind: kind, Active: device.Active, Plugin: device.Opaque(),
+	}
+}
+
+func deviceSummaries(devices []live.Device) []api.DeviceSummary {
+	var summaries []api.DeviceSummary
+	for i := range devices {
+		summaries = append(summaries, deviceSummary(&devices[i]))
+	}
+	return summaries
+}
+
+func parameter(p live.Parameter) api.Parameter {
+	return api.Parameter{
+		Name: p.Name, Value: p.Value, Display: p.Display, Min: p.Min, Max: p.Max,
+		Quantized: p.Quantized, Enabled: p.Enabled, Automated: p.Automated, Choices: p.Choices,
+	}
+}

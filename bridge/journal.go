@@ -1,0 +1,117 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+var (
+	_ = handle(api.GetOperation, (*Bridge).getOperation)
+	_ = handle(api.CancelOperation, (*Bridge).cancelOperation)
+	_ = handle(api.ResolveOperation, (*Bridge).resolveOperation)
+)
+
+func (b *Bridge) getOperation(ctx context.Context, _ call, in api.GetOperationInput) (out api.GetOperationOutput, err error) {
+	if in.OperationID != "" {
+		operation, err := b.guard.Operation(in.OperationID)
+		reply, err := b.operationReply(ctx, operation, err)
+		return api.GetOperationOutput{Operation: reply.Operation}, err
+	}
+	operations, next, err := page(in.Page, func(o *handles.Operation) int64 { return o.Seq },
+		func(before int64, limit int) ([]*handles.Operation, error) {
+			return handles.Operations(b.store, handles.Query{Unsettled: in.Unsettled, Before: before, Limit: limit})
+		})
+	if err != nil {
+		return out, err
+	}
+	readbacks, err := b.readbacks(ctx, operations...)
+	if err != nil {
+		return out, err
+	}
+	for i, operation := range operations {
+		out.Operations = append(out.Operations, operationRecord(operation, readbacks[i]))
+	}
+	out.NextCursor = next
+	return out, nil
+}
+
+func (b *Bridge) cancelOperation(ctx context.Context, _ call, in api.CancelOperationInput) (api.OperationReply, error) {
+	operation, err := b.guard.Cancel(ctx, in.OperationID)
+	return b.operationReply(ctx, operation, err)
+}
+
+func (b *Bridge) resolveOperation(ctx context.Context, c call, in api.ResolveOperationInput) (api.OperationReply, error) {
+	resolution := handles.Resolution{Decision: in.Decision, Note: in.Note, Client: c.Client, At: time.Now().UTC()}
+	if resolution.Decision == "" {
+		resolution.Decision = "dismissed"
+	}
+	operation, err := b.guard.Resolve(in.OperationID, resolution)
+	return b.operationReply(ctx, operation, err)
+}
+
+func (b *Bridge) operationReply(ctx context.Context, operation *handles.Operation, err error) (api.OperationReply, error) {
+	if err != nil {
+		return api.OperationReply{}, err
+	}
+	return api.OperationReply{Operation: new(operationRecord(operation, b.readbackIfAnswered(ctx, operation)))}, nil
+}
+
+// readbacks checks operations against Live now. It troubles Live only if one of them left something to check.
+func (b *Bridge) readbacks(ctx context.Context, operations ...*handles.Operation) ([]handles.Readback, error) {
+	var open *live.Set
+	if slices.ContainsFunc(operations, func(o *handles.Operation) bool { return len(o.Effects()) > 0 }) {
+		var err error
+		if open, err = b.observer.Outline(ctx); err != nil && !fault.Unanswered(err) {
+			return nil, err
+		}
+	}
+	return b.observer.Readbacks(ctx, open, operations...)
+}
+
+func operationRecord(o *handles.Operation, readback handles.Readback) api.OperationRecord {
+	record := api.OperationRecord{
+		OperationID: o.ID, Name: o.Name, Client: o.Client, Summary: o.Summary, StartedAt: o.StartedAt, EndedAt: orNil(o.EndedAt),
+		Outcome: api.Outcome(o.Outcome), Readback: api.Check(readback.State), Differences: readback.Differences,
+		Error: publicFault(o.Error), HandleID: o.Handle,
+	}
+	if o.Dropped() {
+		record.HandleID = ""
+	}
+	for _, step := range o.Steps {
+		record.Steps = append(record.Steps, api.Step{Description: step.Description, State: string(step.State)})
+		switch step.State {
+		case handles.StepDone:
+			record.StepsDone = append(record.StepsDone, step.Description)
+		case handles.NotStarted:
+			record.StepsLeft = append(record.StepsLeft, step.Description)
+		default:
+		}
+	}
+	for _, lease := range o.Leases {
+		record.Leases = append(record.Leases, api.Lease{Description: lease.Description, State: leaseState(lease), Reason: lease.Reason})
+		record.CleanupErrors = append(record.CleanupErrors, lease.Errors...)
+	}
+	if r := o.Resolution; r != nil {
+		record.Resolution = &api.Resolution{Decision: r.Decision, Note: r.Note, Client: r.Client, ResolvedAt: r.At}
+	}
+	return record
+}
+
+func leaseState(lease handles.Lease) string {
+	switch {
+	case lease.Phase == live.Lost:
+		return "unknown"
+	case !lease.Over():
+		return "held"
+	case len(lease.Errors) > 0:
+		return "failed"
+	default:
+		return "released"
+	}
+}

@@ -1,0 +1,100 @@
+package bridge
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+var (
+	_ = handle(api.GetLiveState, (*Bridge).getLiveState)
+	_ = handle(api.UseLive, (*Bridge).useLive)
+)
+
+// connection tells what a reading's error, which may be nil, says about Live.
+func connection(err error) api.Connection {
+	switch {
+	case err == nil:
+		return api.Connected
+	case fault.Is(err, fault.LiveBusy):
+		return api.Busy
+	default:
+		return api.Offline
+	}
+}
+
+// nowOrLast reads Live, or else returns the last observation, which is nil if there has been none. why says why Live gave nothing.
+func (b *Bridge) nowOrLast(ctx context.Context, read func(context.Context) (*live.Set, error)) (set *live.Set, observed api.Observed, why string, err error) {
+	set, err = read(ctx)
+	observed.Live = connection(err)
+	if fault.Unanswered(err) {
+		why = err.Error()
+		// A busy Live's last observation is of its own Set, never of an earlier one.
+		open, _ := b.observer.Open()
+		set, err = b.observer.Last(open.Epoch)
+	}
+	if set != nil {
+		observed.ObservedAt = &set.At
+	}
+	return set, observed, why, err
+}
+
+func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.LiveState, err error) {
+	var set *live.Set
+	if set, out.Observed, out.Reason, err = b.nowOrLast(ctx, b.observer.Outline); err != nil {
+		return out, err
+	}
+	if set != nil {
+		song := set.Song
+		out.SetPath, out.SetName = &song.Path, new(setName(song.Path))
+		out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
+		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(fingerprint(set)) //nolint:gosec // a counter
+	}
+	running, inUse := b.link.Running()
+	for _, conn := range running {
+		instance := api.LiveInstance{
+			PID: conn.PID, Label: conn.Label, LiveVersion: conn.LiveVersion.String(), ScriptVersion: strconv.Itoa(conn.Version), InUse: conn == inUse,
+		}
+		if conn == inUse {
+			out.Label, out.LiveVersion = instance.Label, instance.LiveVersion
+			if set != nil && set.Epoch == conn.Epoch {
+				instance.SetPath = set.Song.Path
+			}
+		} else if values, err := conn.Facts(ctx, live.FactOf(live.TheSong, "path")); err == nil {
+			instance.SetPath, _ = live.As[string](values[0])
+		}
+		out.Instances = append(out.Instances, instance)
+	}
+	return out, nil
+}
+
+func (b *Bridge) useLive(ctx context.Context, c call, in api.UseLiveInput) (api.LiveState, error) {
+	if err := b.link.Use(in.PID); err != nil {
+		return api.LiveState{}, err
+	}
+	return b.getLiveState(ctx, c, api.None{})
+}
+
+// setName returns the name of the Set at a path, which may be another system's. An unsaved Set has none.
+func setName(file string) string {
+	base := file[strings.LastIndexAny(file, `/\`)+1:]
+	return strings.TrimSuffix(base, path.Ext(base))
+}
+
+// fingerprint sums up the Set's outline. It does not cover clips or devices.
+func fingerprint(set *live.Set) string {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q %v\n", set.Song.Path, set.Song.Tempo)
+	for _, track := range set.Tracks {
+		fmt.Fprintf(sum, "%s %q %t %t %t\n", track.ID, track.Name, track.Mute, track.Solo, track.Armed())
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8])
+}

@@ -1,0 +1,80 @@
+package bridge
+
+import (
+	"context"
+	"sync"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+)
+
+// way is one of the guard's three ways in: Submit, Stop or Press.
+type way func(context.Context, guard.Request, guard.Planner) (guard.Reply, error)
+
+// write takes a call through the guard. Beside the common part of the output it returns the
+// guard's own reply, whose Plan.Handle or Operation.Handle names the handle to show.
+func (b *Bridge) write(ctx context.Context, c call, through way, planner guard.Planner) (api.WriteReply, guard.Reply, error) {
+	request := guard.Request{Name: c.operation.Name, Client: c.Client, Session: c.Session}
+	if planned, ok := c.input.(interface{ Confirming() *api.Confirm }); ok {
+		request.Token, planned.Confirming().ConfirmationToken = planned.Confirming().ConfirmationToken, ""
+	}
+	arguments, err := api.Encode(c.input)
+	if err != nil {
+		return api.WriteReply{}, guard.Reply{}, err
+	}
+	request.Arguments = string(arguments)
+	var hangUp func()
+	request.Progress, hangUp = b.progress(c.Progress)
+	defer hangUp()
+
+	reply, err := through(ctx, request, planner)
+	var out api.WriteReply
+	if reply.Operation != nil {
+		if reply.Readback.State == "" {
+			reply.Readback = b.readbackIfAnswered(ctx, reply.Operation)
+		}
+		out.Operation = new(operationRecord(reply.Operation, reply.Readback))
+	}
+	switch {
+	case err != nil && out.Operation != nil:
+		return api.WriteReply{}, reply, publicError(err).WithOperation(out.Operation)
+	case err != nil:
+		return api.WriteReply{}, reply, err
+	case reply.Token != "":
+		out.OperationID = reply.OperationID
+		out.Plan = &api.Plan{Summary: reply.Plan.Summary, Steps: reply.Plan.Steps, Warnings: reply.Plan.Warnings}
+		out.Confirmation = &api.Confirmation{Token: reply.Token, ExpiresAt: reply.ExpiresAt.UTC()}
+	case reply.Plan != nil:
+		out.AlreadyPresent, out.Warnings = true, reply.Plan.Warnings
+	}
+	return out, reply, nil
+}
+
+// progress tells every listener of an operation's progress, and its caller until hangUp: an operation may outlive its call.
+func (b *Bridge) progress(caller func(api.Progress)) (tell func(id string, done, total int, message string), hangUp func()) {
+	var mu sync.Mutex
+	tell = func(id string, done, total int, message string) {
+		progress := api.Progress{OperationID: id, Done: done, Total: total, Message: message}
+		b.config.Publish(api.Event{Kind: api.EventProgress, ID: id, Progress: &progress})
+		mu.Lock()
+		defer mu.Unlock()
+		if caller != nil {
+			caller(progress)
+		}
+	}
+	return tell, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		caller = nil
+	}
+}
+
+// readbackIfAnswered never fails, since a failure to read must not hide what became of a write.
+func (b *Bridge) readbackIfAnswered(ctx context.Context, operation *handles.Operation) handles.Readback {
+	readbacks, err := b.readbacks(ctx, operation)
+	if err != nil {
+		return handles.Readback{State: handles.NotObserved, Differences: []string{err.Error()}}
+	}
+	return readbacks[0]
+}

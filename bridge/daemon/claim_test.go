@@ -66,3 +66,11 @@ func TestTheTokenIsStrongAndPrivate(t *testing.T) {
 		require.True(t, runtime.GOOS == "windows" || info.Mode().Perm() == 0o600)
 	}
 }
+
+func TestADaemonOpenToTheNetworkIsStillCalledOverLoopback(t *testing.T) {
+	owner, _, _ := ready(t, t.TempDir())
+	address, err := owner.Announce(&net.TCPAddr{IP: net.IPv6unspecified, Port: 7})
+	require.NoError(t, err)
+	require.Equal(t, "http://127.0.0.1:7", address.URL)
+	require.NotContains(t, address.NetworkURLs, address.URL)
+}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io/fs"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -34,4 +35,12 @@ func TestWindowsGetsAZip(t *testing.T) {
 	page, err := fs.ReadFile(archive, "reprise_v1_windows_amd64/docs/install.md")
 	require.NoError(t, err)
 	require.Equal(t, "page", string(page))
+}
+
+func TestTheLicenceOfWhatIsLinkedInShipsOnce(t *testing.T) {
+	t.Chdir("../../../..")
+	notices, err := target{runtime.GOOS, runtime.GOARCH}.notices()
+	require.NoError(t, err)
+	require.Equal(t, 1, bytes.Count(notices, []byte("===== github.com/spf13/cobra:")))
+	require.LessOrEqual(t, bytes.Count(notices, []byte("===== Go:")), 1) // some distributions move Go's
 }

@@ -127,7 +127,7 @@ func (t target) build(version string) ([]file, error) {
 var licencePattern = regexp.MustCompile(`(?i)^(licen[sc]e|copying|notice)`)
 
 func (t target) notices() ([]byte, error) {
-	const eachModule = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{else if eq .ImportPath "runtime"}}Go {{.Root}}{{end}}`
+	const eachModule = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}{{if eq .ImportPath "runtime"}}Go {{.Root}}{{end}}`
 	listed, err := t.goTool("list", "-deps", "-f", eachModule, program)
 	if err != nil {
 		return nil, err

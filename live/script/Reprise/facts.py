@@ -14,6 +14,7 @@ from .values import Json, attempt, digest, whole
 
 TAG_KEY = "reprise.tag"
 RESAMPLING = 2  # Live.Track.RoutingTypeCategory; the label may be translated
+TOGGLE = 2  # Live.Clip.LaunchMode
 GONE = {"gone": True}  # every fact of a deleted object
 
 Reader = Callable[[Objects, Any, str], Any]
@@ -89,6 +90,11 @@ def _owner(objects: Objects, target: Any, _: str) -> str:
     return objects.id("track", target)
 
 
+def _between(_objects: Objects, song: Any, beats: str) -> bool:
+    start, _, end = beats.partition(",")
+    return bool(float(start) <= song.current_song_time < float(end))
+
+
 def _ids(objects: Objects, tracks: List[Any]) -> List[str]:
     return sorted(objects.id("track", each) for each in tracks)
 
@@ -117,6 +123,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "recording": _of(recording),
         "tempo": _property("tempo"),
         "position": _property("current_song_time"),
+        "between": _between,
         "start_time": _property("start_time"),
         "loop": _property("loop", bool),
         "loop_start": _property("loop_start"),
@@ -147,6 +154,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "can_resample": _of(lambda track: resampling(track) is not None),
         "playing_slot": _property("playing_slot_index"),
         "fired_slot": _property("fired_slot_index"),
+        "back_to_arranger": _of(lambda track: getattr(track, "back_to_arranger", None)),  # from 12.0.5
         "recording": _of(_records),
         "others_recording": _others_record,
         "take": _take,
@@ -162,6 +170,8 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "playing": _property("is_playing", bool),
         "launched": _of(lambda clip: bool(clip.is_playing or clip.is_triggered)),
         "position": _property("playing_position"),
+        "toggles": _of(lambda clip: clip.launch_mode == TOGGLE),
+        "place": _of(lambda clip: [clip.start_time, clip.end_time]),
         "notes": _of(lambda clip: whole(clips.notes(clip, clips.Blobs()))["notesDigest"]),
         "timing": _of(lambda clip: digest(clips.timing(clip))),
         "content": _of(lambda clip: whole(clips.content(clip, clips.Blobs()))["digest"]),
@@ -215,6 +225,7 @@ SETTERS: Dict[str, Dict[str, Setter]] = {
         "monitoring": _assign("current_monitoring_state", int),
         "volume": lambda track, _, value: setattr(track.mixer_device.volume, "value", float(value)),
         "input": _set_input,
+        "back_to_arranger": _assign("back_to_arranger", bool),
     },
     "device": {
         "value": lambda device, at, value: setattr(device.parameters[int(at)], "value", float(value)),

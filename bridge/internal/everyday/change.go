@@ -1,0 +1,90 @@
+// Package everyday plans the small operations that need no handle: play, stop,
+// and setting a track's switches or a device's parameters.
+//
+// Each planner is pure: what was read and what is asked go in, and one write
+// comes out, guarded by the values that its plan shows. A planner changes only
+// what it was asked to, and says so when that already holds.
+package everyday
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// passingWait is how long a passing state gets to show.
+const passingWait = time.Second
+
+// Change is one write, and the words for it. With no Steps, what was asked already holds.
+type Change struct {
+	Summary  string
+	Steps    []string
+	Warnings []string
+	Write    guard.Write
+	// Passing holds briefly once the write has taken effect. The reply waits for it, but it is no part of the readback.
+	Passing []live.Check
+}
+
+// Plan returns the change as the guard runs it.
+func (c *Change) Plan(set handles.SetRef) *guard.Plan {
+	write := c.Write
+	for i := range c.Steps {
+		write.Performs = append(write.Performs, i)
+	}
+	return &guard.Plan{
+		Summary: c.Summary, Steps: c.Steps, Warnings: c.Warnings, Present: len(c.Steps) == 0, Set: set,
+		Run: func(ctx context.Context, r *guard.Run) error {
+			_, err := r.Write(write)
+			if err == nil && len(c.Passing) > 0 {
+				_ = r.Await(ctx, passingWait, c.Passing...) // it may be over before it is seen
+			}
+			return err
+		},
+	}
+}
+
+// step adds a line to the plan, and what carries it out.
+func (c *Change) step(words string, steps ...live.Step) {
+	c.Steps = append(c.Steps, words)
+	c.Write.Steps = append(c.Write.Steps, steps...)
+}
+
+func (c *Change) warn(format string, args ...any) {
+	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (c *Change) require(checks ...live.Check) { c.Write.Guards = append(c.Write.Guards, checks...) }
+
+// leaves adds an effect. tag is that of the track that it is about, if any.
+func (c *Change) leaves(check live.Check, tag live.Tag) {
+	c.Write.Effects = append(c.Write.Effects, handles.Effect{Check: check, Tag: tag})
+}
+
+// leavesLater adds an effect that Live shows only on a later tick.
+func (c *Change) leavesLater(check live.Check) {
+	c.Write.Effects = append(c.Write.Effects, handles.Effect{Check: check, Later: true})
+}
+
+func song(fact string) live.Fact { return live.FactOf(live.TheSong, fact) }
+
+func ineligible(format string, args ...any) *fault.Error {
+	return fault.New(fault.NotEligible, format, args...)
+}
+
+func invalid(format string, args ...any) *fault.Error {
+	return fault.New(fault.InvalidArgument, format, args...)
+}
+
+func names(tracks []*live.Track) string {
+	quoted := make([]string, len(tracks))
+	for i, track := range tracks {
+		quoted[i] = fmt.Sprintf("%q", track.Name)
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,135 @@
+package everyday
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+// PlayTransport plans what Live's Play button does.
+func PlayTransport(set *live.Set) (*Change, error) {
+	c := &Change{Summary: "Start playback"}
+	if set.Song.Playing {
+		return c, nil
+	}
+	if err := c.recordNothing(set, nil); err != nil {
+		return nil, err
+	}
+	c.step("Start the transport from the start marker", live.StartPlaying().If(song("playing").Is(false)))
+	c.leavesPlaying()
+	return c, nil
+}
+
+// Play plans to play one clip, or several together. what names them in the summary.
+func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) {
+	c := &Change{Summary: "Play " + what}
+	var err error
+	switch {
+	case !slices.ContainsFunc(parts, Part.inSession):
+		err = c.playArrangement(set, parts, loop)
+	case slices.ContainsFunc(parts, func(p Part) bool { return !p.inSession() }):
+		err = ineligible("Session clips and Arrangement parts cannot start on one boundary; play each by its clipId")
+	default:
+		err = c.launch(set, parts, loop)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Steps) > 0 {
+		c.leavesPlaying()
+	}
+	if len(parts) == 1 {
+		c.warnIfUnheard(parts[0].Track)
+	}
+	return c, nil
+}
+
+func (c *Change) leavesPlaying() { c.leavesLater(song("playing").Is(true).Else("Live is not playing")) }
+
+func (c *Change) warnIfUnheard(track *live.Track) {
+	if track.Mute {
+		c.warn("%q is muted, so the clip is not heard.", track.Name)
+	} else if track.MutedViaSolo {
+		c.warn("Another track is soloed, so %q is not heard.", track.Name)
+	}
+}
+
+// recordNothing sees to it that playing neither starts a recording nor cuts one short.
+func (c *Change) recordNothing(set *live.Set, parts []Part) error {
+	switch {
+	case !set.Song.Recording:
+		c.require(song("recording").Is(false).Ineligible("a record button has been switched on in Live since this was planned"))
+		return nil
+	case !set.Song.Playing:
+		onto := ""
+		if armed := set.Where((*live.Track).Armed); len(armed) > 0 {
+			onto = " on " + names(armed)
+		}
+		// Even with no track armed, Arrangement Record writes clip launches and automation.
+		return ineligible("a record button is on in Live, so playing would start a recording%s; switch it off first", onto)
+	}
+	c.require(song("playing").Is(true).Ineligible("Live has stopped with a record button on, so playing would start a recording"))
+	for _, part := range parts {
+		if part.Track.Armed() {
+			return ineligible("Live is recording and %q is armed, so launching would end its take or record into the clip", part.Track.Name).WithNext("stop")
+		}
+		if part.Track.Arm != nil {
+			c.require(live.FactOf(part.Track.ID, "arm").Is(false).Ineligible(fmt.Sprintf("%q has been armed while Live records", part.Track.Name)))
+		}
+	}
+	c.warn("Live is recording, so this launch becomes part of what it records.")
+	return nil
+}
+
+func (c *Change) launch(set *live.Set, parts []Part, loop bool) error {
+	if loop {
+		c.warn("loop is for Arrangement parts. A Session clip follows its own Loop switch.")
+	}
+	if set.Song.Playing && together(parts) {
+		return nil
+	}
+	if err := c.recordNothing(set, parts); err != nil {
+		return err
+	}
+	// Each clip may have a quantization of its own, and with none they need not start in one audio buffer.
+	boundary := set.Song.Quantization
+	if boundary == live.Unquantized {
+		boundary = live.OnBar
+	}
+	for _, part := range parts {
+		if part.Toggles && part.Clip.Playing && set.Song.Playing {
+			return ineligible("%s is playing in Toggle mode, so launching it again would stop it; stop it first", part).WithNext("stop")
+		}
+		c.require(live.FactOf(part.Clip.ID, "track").Is(part.Track.ID).Else(fmt.Sprintf("%s has been moved to another track", part)))
+		if len(parts) == 1 {
+			c.step(fmt.Sprintf("Launch %s", part), live.Fire(part.Clip.ID))
+		} else {
+			c.step(fmt.Sprintf("Launch %s, on the same boundary as the others", part), live.FireOn(part.Clip.ID, boundary))
+		}
+		c.leavesLater(live.FactOf(part.Clip.ID, "launched").Is(true).Else(fmt.Sprintf("%s is not playing", part)))
+		if other := otherLaunched(part); other != nil {
+			c.warn("It replaces %s.", Part{Track: part.Track, Clip: other})
+		}
+	}
+	if !set.Song.Playing {
+		c.warn("Live is stopped, so this starts the transport too.")
+	}
+	return nil
+}
+
+// together reports whether the clips all play in step, or all wait for the boundary.
+func together(parts []Part) bool {
+	return !slices.ContainsFunc(parts, func(p Part) bool { return !p.waiting() }) ||
+		!slices.ContainsFunc(parts, func(p Part) bool { return !p.playsOn() || !near(p.Position, parts[0].Position) })
+}
+
+// otherLaunched returns another clip that plays, or waits to, on the part's track.
+func otherLaunched(part Part) *live.Clip {
+	for i := range part.Track.Clips {
+		if clip := &part.Track.Clips[i]; clip.ID != part.Clip.ID && (clip.Playing || clip.Triggered) {
+			return clip
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package bridge
+
+import (
+	"context"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/everyday"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+var (
+	_ = handle(api.Play, (*Bridge).play)
+	_ = handle(api.Stop, (*Bridge).stopPlayback)
+)
+
+// stopPatience is how long a stop waits for a busy Live to say where its clips are.
+const stopPatience = 6 * time.Second
+
+// playable is what a clipId or a comparisonId names in the open Set.
+type playable struct {
+	set   *live.Set
+	name  string
+	parts []everyday.Part
+	// warnings name the sides that are left out.
+	warnings []string
+}
+
+func atMostOne(clip api.ClipID, comparison string) error {
+	if clip != "" && comparison != "" {
+		return api.Invalid("comparisonId", "give clipId or comparisonId, not both")
+	}
+	return nil
+}
+
+func (b *Bridge) play(ctx context.Context, c call, in api.PlayInput) (api.WriteReply, error) {
+	if err := atMostOne(in.ClipID, in.ComparisonID); err != nil {
+		return api.WriteReply{}, err
+	}
+	planner := func(ctx context.Context) (*guard.Plan, error) { return b.planPlay(ctx, in) }
+	if in.ClipID == "" && in.ComparisonID == "" {
+		if in.Loop {
+			return api.WriteReply{}, api.Invalid("loop", "give the clipId or comparisonId of the Arrangement part to loop")
+		}
+		planner = b.planTransport
+	}
+	out, _, err := b.write(ctx, c, b.guard.Submit, rechecked(planner))
+	return out, err
+}
+
+// rechecked has a plan made again when it is confirmed, so that what holds by then is not done a second time.
+func rechecked(planner guard.Planner) guard.Planner {
+	return func(ctx context.Context) (*guard.Plan, error) {
+		plan, err := planner(ctx)
+		if err == nil {
+			plan.Recheck = planner
+		}
+		return plan, err
+	}
+}
+
+func (b *Bridge) planTransport(ctx context.Context) (*guard.Plan, error) {
+	set, err := b.observer.Outline(ctx)
+	if err != nil {
+		return nil, err
+	}
+	change, err := everyday.PlayTransport(set)
+	if err != nil {
+		return nil, err
+	}
+	return change.Plan(handles.RefOf(set)), nil
+}
+
+func (b *Bridge) planPlay(ctx context.Context, in api.PlayInput) (*guard.Plan, error) {
+	target, err := b.playable(ctx, in.ClipID, in.ComparisonID)
+	if err != nil {
+		return nil, err
+	}
+	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
+		return b.observer.Facts(ctx, target.set.Epoch, facts...)
+	}
+	if err := everyday.Sense(ctx, read, target.parts); err != nil {
+		return nil, err
+	}
+	change, err := everyday.Play(target.set, target.name, target.parts, in.Loop)
+	if err != nil {
+		return nil, err
+	}
+	change.Warnings = append(change.Warnings, target.warnings...)
+	return change.Plan(handles.RefOf(target.set)), nil
+}
+
+func (b *Bridge) stopPlayback(ctx context.Context, c call, in api.StopInput) (api.WriteReply, error) {
+	if err := atMostOne(in.ClipID, in.ComparisonID); err != nil {
+		return api.WriteReply{}, err
+	}
+	var warnings []string
+	out, _, err := b.write(ctx, c, b.guard.Stop, func(ctx context.Context) (*guard.Plan, error) {
+		plan, err := b.planStop(ctx, in)
+		if err == nil {
+			warnings = plan.Warnings
+		}
+		return plan, err
+	})
+	out.Warnings = warnings
+	return out, err
+}
+
+func (b *Bridge) planStop(ctx context.Context, in api.StopInput) (*guard.Plan, error) {
+	if in.ClipID == "" && in.ComparisonID == "" {
+		open, err := b.observer.Open()
+		return everyday.StopTransport().Plan(open), err
+	}
+	// A long operation is when stop is wanted most, and is what makes Live busy.
+	ctx, cancel := context.WithTimeoutCause(live.Patient(ctx), stopPatience,
+		fault.New(fault.LiveBusy, "Live is not answering, so the clips could not be found").WithNext("stop"))
+	defer cancel()
+	target, err := b.playable(ctx, in.ClipID, in.ComparisonID)
+	if err != nil {
+		return nil, err
+	}
+	change, err := everyday.Stop(target.name, target.parts)
+	if err != nil {
+		return nil, err
+	}
+	return change.Plan(handles.RefOf(target.set)), nil
+}
+
+func (b *Bridge) playable(ctx context.Context, clipID api.ClipID, comparisonID string) (playable, error) {
+	if comparisonID != "" {
+		return playable{}, api.Errorf(api.CodeNotFound, "no comparison has the id %q", comparisonID).WithField("comparisonId")
+	}
+	id, err := live.ParseID[live.ClipID]("clipId", string(clipID))
+	if err != nil {
+		return playable{}, err
+	}
+	set, err := b.observer.Parts(ctx)
+	if err != nil {
+		return playable{}, err
+	}
+	track, clip := set.Clip(id)
+	if clip == nil {
+		return playable{}, live.Stale("clipId", id, set.Epoch)
+	}
+	part := everyday.Part{Track: track, Clip: clip}
+	return playable{set: set, name: part.String(), parts: []everyday.Part{part}}, nil
+}

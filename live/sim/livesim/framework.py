@@ -53,11 +53,24 @@ class ControlSurface:
         """A surface with no controls has nothing to do here."""
 
     build_midi_map = receive_midi = refresh_state = connect_script_instances = _ignore
+    set_highlighting_session_component = _ignore
+
+
+class SessionComponent:
+    """The coloured box in Session view, which the simulator has nowhere to draw."""
+
+    def __init__(self, num_tracks: int = 0, num_scenes: int = 0) -> None:
+        self.size, self.offsets = (num_tracks, num_scenes), (0, 0)
+
+    def set_offsets(self, track_offset: int, scene_offset: int) -> None:
+        self.offsets = (track_offset, scene_offset)
 
 
 def install() -> None:
-    package: Any = ModuleType("_Framework")
+    package = sys.modules["_Framework"] = ModuleType("_Framework")
     package.__path__ = []
-    package.ControlSurface = ModuleType("_Framework.ControlSurface")
-    package.ControlSurface.ControlSurface = ControlSurface
-    sys.modules.update({"_Framework": package, "_Framework.ControlSurface": package.ControlSurface})
+    for kind in (ControlSurface, SessionComponent):
+        module = ModuleType("_Framework." + kind.__name__)
+        setattr(module, kind.__name__, kind)
+        setattr(package, kind.__name__, module)
+        sys.modules[module.__name__] = module

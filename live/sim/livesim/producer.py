@@ -11,8 +11,8 @@ from .api.binding import wrap
 from .api.watches import watches
 from .host import Host
 from .model import layout, presets, stock
-from .model.clip import Note, midi_clip
-from .model.parameter import knob
+from .model.clip import Envelope, Note, midi_clip
+from .model.parameter import float32, knob
 from .model.track import MIDI, Track
 from .process import process
 from .scripts import Script
@@ -60,11 +60,11 @@ def disable(parameter: Any, disabled: bool = True) -> None:
 
 def drift(parameter: Any, value: float) -> None:
     """Moves a parameter as automation or a macro does, with no undo step."""
-    parameter._node.put("value", knob("", value).value)
+    parameter._node.put("value", float32(value))
 
 
 def draw_envelope(clip: Any) -> None:
-    clip._node.edit("has_envelopes", True)
+    clip._node.edit("envelopes", (*clip._node.envelopes, Envelope()))
 
 
 def change_hidden_state(device: Any, level_db: float = 0.0) -> None:

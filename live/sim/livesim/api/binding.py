@@ -27,6 +27,11 @@ def mismatch(member: str) -> ArgumentError:
     return ArgumentError(f"Python argument types in\n    {member}\ndid not match C++ signature")
 
 
+def _live_name(member: str) -> str:
+    """A member's name as Live nests its classes, such as Song.View.selected_track."""
+    return member.replace("View.", ".View.").replace("NoteCalls.", "Clip.")
+
+
 class LomObject(Generic[N]):
     __slots__ = ("__weakref__", "_life", "_node", "_pointer")
     _since: ClassVar[dict[str, Version]] = {}
@@ -123,7 +128,7 @@ class Member(property):
     name: str
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = f"{owner.__name__}.{name}"
+        self.name = _live_name(f"{owner.__name__}.{name}")
 
 
 def value(source: str | Getter, kind: str = "", assign: Setter | None = None, show: Getter | None = None) -> Any:
@@ -204,7 +209,7 @@ def children(source: str | Getter) -> Any:
 
 def _shaped(function: F, is_write: bool) -> F:
     """Enforces the annotated call shape. Arguments named argN are positional only."""
-    code, member = function.__code__, function.__qualname__
+    code, member = function.__code__, _live_name(function.__qualname__)
     names = code.co_varnames[: code.co_argcount]
     kinds = [function.__annotations__.get(name, "Any") for name in names]
     required = names[: len(names) - len(function.__defaults__ or ())]

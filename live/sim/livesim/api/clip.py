@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 from ..model import clip as model
 from ..model.launcher import Playing
+from ..model.node import without
 from ..model.parameter import fader_db, float32
-from ..model.transport import PULSES
+from ..model.transport import LONGEST_BEATS, PULSES
 from ..process import process
 from . import members
-from .binding import LomObject, Vector, child, constant, convert, only, reads, stored, value, writes
-from .device import note_name
+from .binding import LomObject, Vector, child, children, constant, convert, only, reads, stored, value, wrap, writes
+from .device import DeviceParameter, note_name
+from .envelope import target_of
 from .notes import NoteCalls
 
 _MARKERS = ("loop_start", "loop_end", "start_marker", "end_marker")
@@ -72,7 +73,7 @@ def _marker(field: str) -> Any:
 
     def assign(clip: model.Clip, time: float) -> None:
         start, end = (time if name == field else getattr(clip, name) for name in pair)
-        if not (start < end and math.isfinite(time)):
+        if not (start < end and abs(time) <= LONGEST_BEATS):
             raise RuntimeError("Cannot set the start behind the end")
         for name in (field,) if clip.looping else _MARKERS[side::2]:
             clip.edit(name, time)
@@ -90,7 +91,7 @@ def _set_looping(clip: model.Clip, looping: bool) -> None:
 
 
 def _move_loop(clip: model.Clip, start: float) -> None:
-    if not math.isfinite(start):
+    if not abs(start) <= LONGEST_BEATS:
         raise RuntimeError("Invalid position")
     clip.edit("loop_end", start + clip.loop_end - clip.loop_start)
     clip.edit("loop_start", start)
@@ -123,6 +124,7 @@ class Clip(NoteCalls, wraps=model.Clip):
     View = ClipView
     _since = {
         "note_number_to_name": (12, 0, 5),
+        "automation_envelopes": (12, 2, 0),
         "is_session_clip": (12, 2, 0),
         "is_take_lane_clip": (12, 2, 0),
         "add_start_time_listener": (12, 2, 0),
@@ -147,7 +149,8 @@ class Clip(NoteCalls, wraps=model.Clip):
     is_session_clip = value("in_session")
     is_arrangement_clip = value(lambda clip: not clip.in_session)
     is_take_lane_clip = constant(False)
-    has_envelopes = value("has_envelopes")
+    has_envelopes = value(lambda clip: bool(clip.envelopes))
+    automation_envelopes = children("envelopes")
     has_groove = constant(False)
     groove = constant(None)
 
@@ -202,7 +205,32 @@ class Clip(NoteCalls, wraps=model.Clip):
 
     @writes
     def clear_all_envelopes(self) -> None:
-        self._node.edit("has_envelopes", False)
+        self._node.edit("envelopes", ())
+
+    def _envelopes(self, parameter: DeviceParameter) -> list[model.Envelope]:
+        target = target_of(self._node, parameter._node)
+        return [envelope for envelope in self._node.envelopes if envelope.target == target]
+
+    @reads
+    def automation_envelope(self, arg2: DeviceParameter) -> Any:
+        return wrap(next(iter(self._envelopes(arg2)), None))
+
+    @writes
+    def create_automation_envelope(self, arg2: DeviceParameter) -> Any:
+        if self._envelopes(arg2) or not self._node.in_session:
+            raise RuntimeError("Cannot create the envelope")
+        envelope = model.Envelope(target=target_of(self._node, arg2._node), resting=arg2._node.value)
+        self._node.edit("envelopes", (*self._node.envelopes, envelope))
+        return wrap(envelope)
+
+    @writes
+    def clear_envelope(self, arg2: DeviceParameter) -> None:
+        self._node.edit("envelopes", without(self._node.envelopes, *self._envelopes(arg2)))
+
+    @writes
+    def move_playing_pos(self, arg2: float) -> None:
+        if _playing(self._node):
+            process.later(lambda: process.song.launcher.skip(self._node.parent.parent, arg2))
 
     @reads
     def note_number_to_name(self, midi_pitch: int) -> str:

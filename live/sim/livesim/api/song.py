@@ -12,7 +12,7 @@ from ..model.device import Strip
 from ..model.node import living, without
 from ..model.parameter import Parameter
 from ..model.track import AUDIO, MIDI
-from ..model.transport import PULSES
+from ..model.transport import LONGEST_BEATS, PULSES
 from ..process import process
 from . import members
 from .binding import LomObject, Vector, child, children, constant, mismatch, reads, stored, value, wrap, writes
@@ -56,7 +56,7 @@ def _position(song: model.Song) -> float:
 
 
 def _seek(song: model.Song, beats: float) -> None:
-    if not 0 <= beats <= 1576800:
+    if not 0 <= beats <= LONGEST_BEATS:
         raise RuntimeError("Invalid song time")
     process.later(lambda: song.transport.jump(beats))
 
@@ -130,10 +130,10 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     is_playing = _later("transport.playing", "bool", _set_playing)
     current_song_time = value(_position, "float", _seek)
-    start_time = stored("start_time", "float", (0, 1576800), "now")
+    start_time = stored("start_time", "float", (0, LONGEST_BEATS), "now")
     loop = stored("loop", "bool", when="later")
-    loop_start = stored("loop_start", "float", (0, 1576800))
-    loop_length = stored("loop_length", "float", (0.25, 1576800))
+    loop_start = stored("loop_start", "float", (0, LONGEST_BEATS))
+    loop_length = stored("loop_length", "float", (0.25, LONGEST_BEATS))
     last_event_time = value("last_event")
     song_length = value(lambda song: max(song.last_event, song.loop_start + song.loop_length, 200.0) + 32)
     back_to_arranger = _later(
@@ -225,6 +225,10 @@ class Song(LomObject[model.Song], wraps=model.Song):
         layout.duplicate_scene(self._node, arg2)
 
     @writes
+    def capture_and_insert_scene(self, CaptureMode: int = 0) -> None:
+        layout.capture_scene(self._node, self._node.view.selected_track if CaptureMode else None)
+
+    @writes
     def delete_scene(self, arg2: int) -> None:
         layout.delete_scene(self._node, arg2)
 
@@ -257,7 +261,7 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     @writes
     def stop_all_clips(self, Quantized: bool = True) -> None:
-        process.later(lambda: [self._node.launcher.stop(track, Quantized) for track in self._node.tracks])
+        process.later(lambda: self._node.launcher.stop_all(Quantized))
 
     @writes
     def trigger_session_record(self, record_length: float = NO_LENGTH) -> None:
@@ -319,7 +323,7 @@ def _strip(target: LomObject[Any]) -> Strip:
 def record_beats(length: float) -> float | None:
     if not length > 0:
         raise RuntimeError("Invalid record length")
-    return length if length <= 1576800 else None
+    return length if length <= LONGEST_BEATS else None
 
 
 def get_all_scales_ordered() -> tuple[Any, ...]:

@@ -168,6 +168,10 @@ class Track(DeviceContainer[model.Track], wraps=model.Track):
         process.later(lambda: process.song.launcher.stop(self._node, Quantized))
 
     @writes
+    def jump_in_running_session_clip(self, arg2: float) -> None:
+        process.later(lambda: process.song.launcher.skip(self._node, arg2))
+
+    @writes
     def create_midi_clip(self, arg2: float, arg3: float) -> Any:
         return wrap(placing.arrange(self._node, midi_clip("", arg3), arg2))
 

@@ -8,6 +8,7 @@ from ..model.device import AUDIO_EFFECT, Device, Rack, Strip
 from ..model.node import living
 from ..model.parameter import Parameter, fader_db
 from ..model.track import AUDIO, MAIN, Track
+from ..process import process
 from .synth import Tone
 
 _LEVELS = ("Volume", "Gain", "Output Gain")
@@ -37,7 +38,8 @@ def _device_gain(device: Device) -> float:
 
 
 def _strip_gain(strip: Strip) -> float:
-    gain = 0.0 if strip.mute or (strip.instrument and not strip.instrument.active) else _gain(strip.volume)
+    muted = strip.mute and not (strip.solo and process.quirks["solo-overrides-mute"])
+    gain = 0.0 if muted or (strip.instrument and not strip.instrument.active) else _gain(strip.volume)
     for device in strip.devices:
         gain *= _device_gain(device) if device.active else 1
     return gain

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element
 
-from ..model.clip import Clip, Note
+from ..model.clip import Clip, Envelope, Note
 from ..model.parameter import Parameter, float32
 from .elements import color, decibels, finite, flag, number, text, whole
 
@@ -31,7 +31,7 @@ def clip(element: Element, in_arrangement: bool) -> Clip:
         launch_mode=whole(element, "LaunchMode"),
         launch_quantization=whole(element, "LaunchQuantisation"),
         legato=flag(element, "Legato"),
-        has_envelopes=element.find("Envelopes/Envelopes/*") is not None,
+        envelopes=tuple(Envelope() for _ in element.iterfind("Envelopes/Envelopes/*")),
     )
     if in_arrangement:
         result.start_time, result.end_time = number(element, "CurrentStart"), number(element, "CurrentEnd")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, Iterable, NamedTuple, Sequence
 
 from ..process import process
 from .node import Node, Part
-from .transport import pulses
+from .transport import LONGEST_BEATS, pulses
 
 
 class Note(NamedTuple):
@@ -24,8 +23,8 @@ class Note(NamedTuple):
     def check(self) -> None:
         valid = (
             0 <= self.pitch <= 127
-            and math.isfinite(self.start)
-            and 0 < self.duration < math.inf
+            and abs(self.start) <= LONGEST_BEATS
+            and 0 < self.duration <= LONGEST_BEATS
             and 0 <= self.velocity <= 127
             and 0 <= self.probability <= 1
             and -127 <= self.deviation <= 127
@@ -40,8 +39,14 @@ class ClipView(Part):
     triplet: bool = False
 
 
+class Envelope(Node):
+    target: str = ""
+    resting: float = 0.0
+    steps: tuple[tuple[float, float, float], ...] = ()  # start, length, value
+
+
 class Clip(Node):
-    owns = ("view",)
+    owns = ("view", "envelopes")
     transient = ("recording", "selected_notes")
 
     name: str = ""
@@ -59,7 +64,7 @@ class Clip(Node):
     launch_quantization: int = 0
     legato: bool = False
     velocity_amount: float = 0.0
-    has_envelopes: bool = False
+    envelopes: tuple[Envelope, ...] = ()
     # The clip's place, when it is in the Arrangement.
     start_time: float = 0.0
     end_time: float = 0.0

@@ -8,7 +8,7 @@ from ..audio.takes import Take, Takes
 from ..process import process
 from .clip import Clip, Slot, clip_position
 from .track import GROUP, Scene, Track
-from .transport import PULSES, pulses
+from .transport import LONGEST_BEATS, PULSES, pulses
 
 if TYPE_CHECKING:
     from .song import Song
@@ -116,12 +116,22 @@ class Launcher:
         self.end_recordings()
         for track in self._active:
             self._trigger(track, None)
+            if process.quirks["stop-ends-clips"]:
+                self._play(track, None)
         self._end_scene_wait()
 
     def rewind(self) -> None:
         for track in self._active:
             if track.playing and not track.playing.clip.recording:
                 self._play(track, track.playing.clip)
+
+    def skip(self, track: Track, beats: float) -> None:
+        if track.playing and not track.playing.clip.recording and abs(beats) <= LONGEST_BEATS:
+            track.playing = track.playing._replace(since=track.playing.since - pulses(beats))
+
+    def stop_all(self, quantized: bool) -> None:
+        for track in self._song.tracks:
+            self.stop(track, quantized)
 
     def back_to_arrangement(self, tracks: tuple[Track, ...]) -> None:
         for track in tracks:

@@ -168,6 +168,15 @@ def duplicate_scene(song: Song, index: int) -> None:
     song.view.put("scene", _add_scene(song, index + 1, scene.copy(), [slot.copy() for slot in scene.slots]))
 
 
+def capture_scene(song: Song, left_out: Track | None) -> None:
+    """Copies the playing clips into a new scene, and launches it."""
+    playing = [track.playing if track is not left_out else None for track in song.tracks]
+    slots = [Slot(clip=each.clip.copy() if each else None, has_stop_button=bool(each)) for each in playing]
+    scene = _add_scene(song, song.scenes.index(song.view.selected_scene) + 1, Scene(), slots)
+    song.view.put("scene", scene)
+    process.later(lambda: song.launcher.fire_scene(scene))
+
+
 def _add_scene(song: Song, index: int, scene: Scene, slots: list[Slot]) -> Scene:
     _check_room("scenes", len(song.scenes) + 1)
     song.edit("scenes", inserted(song.scenes, index, scene))

@@ -11,6 +11,7 @@ from .clip import Clip, Slot
 from .device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Device, Strip
 from .node import at, inserted, without
 from .track import AUDIO, Track
+from .transport import LONGEST_BEATS
 
 _ORDER = {MIDI_EFFECT: 0, INSTRUMENT: 1, AUDIO_EFFECT: 2}
 
@@ -19,7 +20,7 @@ def _check_fits(track: Track, clip: Clip) -> None:
     track.check_not_frozen()
     if not track.holds_clips or clip.is_audio != (track.kind == AUDIO):
         raise RuntimeError(f"{'Audio' if clip.is_audio else 'MIDI'} clips cannot be put on this track")
-    if clip.loop_end <= clip.loop_start:
+    if not 0 < clip.loop_end - clip.loop_start <= LONGEST_BEATS:
         raise RuntimeError("Length must be greater than 0")
 
 
@@ -34,7 +35,7 @@ def fill_slot(slot: Slot, clip: Clip, replace: bool = False) -> Clip:
 def arrange(track: Track, clip: Clip, time: float) -> Clip:
     """A clip overwrites what lies under it, and splits a longer one."""
     _check_fits(track, clip)
-    if not 0 <= time <= 1576800:
+    if not 0 <= time <= LONGEST_BEATS:
         raise RuntimeError("Invalid time")
     start, end = time, time + (clip.end_time - clip.start_time or clip.loop_end - clip.loop_start)
     clip.start_time, clip.end_time = start, end

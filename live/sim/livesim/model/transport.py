@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .song import Song
 
 PULSES = 705_600_000  # to a beat; divisible by every grid
+LONGEST_BEATS = 1576800
 _GRID_BARS = {1: 8, 2: 4, 3: 2, 4: 1}
 _GRID_BEATS = {5: 2, 6: 4 / 3, 7: 1, 8: 2 / 3, 9: 1 / 2, 10: 1 / 3, 11: 1 / 4, 12: 1 / 6, 13: 1 / 8}
 

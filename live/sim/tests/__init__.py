@@ -1,0 +1,1 @@
+"""The simulator's laws. From live/sim: python3 -m unittest"""

@@ -38,7 +38,17 @@ SET = f"""<?xml version="1.0" encoding="UTF-8"?><Ableton><LiveSet><Tracks>
 <TimeSignature><Manual Value="302"/></TimeSignature></Mixer></DeviceChain></MainTrack>
 <Scenes><Scene/><Scene/></Scenes></LiveSet></Ableton>""".encode()
 
-_OWNED = "tracks return_tracks scenes clip_slots arrangement_clips devices chains parameters sends".split()
+_OWNED = [
+    "tracks",
+    "return_tracks",
+    "scenes",
+    "clip_slots",
+    "arrangement_clips",
+    "devices",
+    "chains",
+    "parameters",
+    "sends",
+]
 
 
 def everything(thing):

@@ -25,7 +25,7 @@ var handlers = map[string]handler{}
 
 func handle[In, Out any](op api.Op[In, Out], carryOut func(*Bridge, context.Context, call, In) (Out, error)) struct{} {
 	handlers[op.Name] = func(b *Bridge, ctx context.Context, c call) (any, error) {
-		return carryOut(b, ctx, c, *c.input.(*In)) //nolint:forcetypeassert // Decode returns the operation's own input
+		return carryOut(b, ctx, c, *c.input.(*In)) // Decode returns the operation's own input
 	}
 	return struct{}{}
 }

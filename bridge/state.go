@@ -56,7 +56,7 @@ func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.
 		song := set.Song
 		out.SetPath, out.SetName = &song.Path, new(setName(song.Path))
 		out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
-		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(fingerprint(set)) //nolint:gosec // a counter
+		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(fingerprint(set))
 	}
 	running, inUse := b.link.Running()
 	for _, conn := range running {

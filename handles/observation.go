@@ -79,7 +79,7 @@ func (tx *Tx) PutObservation(set *live.Set) (ObservationID, error) {
 		stored.Tracks = append(stored.Tracks, key)
 		for _, key := range track.BlobKeys() {
 			if body, unsaved := tx.store.unsaved.Load(key); unsaved {
-				if err := tx.putBlob(key, body.(json.RawMessage)); err != nil { //nolint:forcetypeassert // its only type
+				if err := tx.putBlob(key, body.(json.RawMessage)); err != nil {
 					return "", err
 				}
 			}
@@ -106,7 +106,7 @@ func Observation(from Reader, id ObservationID) (*live.Set, error) {
 
 func (s *Store) content(key live.Digest) ([]byte, error) {
 	if body, unsaved := s.unsaved.Load(key); unsaved {
-		return body.(json.RawMessage), nil //nolint:forcetypeassert // its only type
+		return body.(json.RawMessage), nil
 	}
 	return blob(s, key)
 }

@@ -106,7 +106,7 @@ func (s *Store) Close() error {
 }
 
 func (s *Store) rows(query string, args ...any) (*sql.Rows, error) {
-	return s.db.Query(query, args...) //nolint:noctx // a read of a local file
+	return s.db.Query(query, args...)
 }
 
 // Tx is a transaction. All of it reaches the disk, or none.
@@ -121,7 +121,7 @@ type Tx struct {
 func (s *Store) Update(change func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	inner, err := s.db.Begin() //nolint:noctx // a commit is never abandoned
+	inner, err := s.db.Begin()
 	if err != nil {
 		return storageFailed(err)
 	}
@@ -140,11 +140,11 @@ func (s *Store) Update(change func(*Tx) error) error {
 }
 
 func (tx *Tx) rows(query string, args ...any) (*sql.Rows, error) {
-	return tx.tx.Query(query, args...) //nolint:noctx // see Update
+	return tx.tx.Query(query, args...)
 }
 
 func (tx *Tx) exec(statement string, args ...any) error {
-	_, err := tx.tx.Exec(statement, args...) //nolint:noctx // see Update
+	_, err := tx.tx.Exec(statement, args...)
 	return storageFailed(err)
 }
 
@@ -161,7 +161,7 @@ func collect[T any](from Reader, scan func(*sql.Rows) (T, error), query string, 
 	if err != nil {
 		return nil, storageFailed(err)
 	}
-	defer rows.Close() //nolint:errcheck // rows.Err reports it
+	defer rows.Close()
 	var found []T
 	for rows.Next() {
 		each, err := scan(rows)

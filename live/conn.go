@@ -119,7 +119,7 @@ func (c *Conn) listen() {
 // send hands packets to the system. One that it refuses is a lost packet, which every caller allows for.
 func (c *Conn) send(packets ...[]byte) {
 	c.mu.Lock()
-	to := netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), uint16(c.port)) //nolint:gosec // checked when announced
+	to := netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), uint16(c.port)) // checked when announced
 	c.mu.Unlock()
 	for _, packet := range packets {
 		_, _ = c.socket.WriteToUDPAddrPort(packet, to)

@@ -1,7 +1,7 @@
 package live
 
 import (
-	"crypto/md5" //nolint:gosec // Live's Python is only known to have MD5, and this guards against damage alone
+	"crypto/md5" // Live's Python is only known to have MD5, and this guards against damage alone
 	"crypto/subtle"
 	"encoding/hex"
 	"fmt"
@@ -31,7 +31,7 @@ type frame struct {
 }
 
 func checksum(text string) string {
-	sum := md5.Sum([]byte(text)) //nolint:gosec // see the import
+	sum := md5.Sum([]byte(text))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -45,7 +45,7 @@ func askPackets(secret, id, kind, text string) ([][]byte, error) {
 	packets := make([][]byte, count)
 	for i := range packets {
 		part := text[i*partBytes : min(len(text), (i+1)*partBytes)]
-		packet, err := osc.NewMessage("/reprise/ask", secret, id, kind, int32(i), int32(count), sum, part).MarshalBinary() //nolint:gosec // at most maxRequestParts
+		packet, err := osc.NewMessage("/reprise/ask", secret, id, kind, int32(i), int32(count), sum, part).MarshalBinary() // at most maxRequestParts
 		if err != nil {
 			return nil, fmt.Errorf("encode %s: %w", kind, err)
 		}
@@ -55,7 +55,7 @@ func askPackets(secret, id, kind, text string) ([][]byte, error) {
 }
 
 func pullPacket(secret, id string, first, count int) ([]byte, error) {
-	return osc.NewMessage("/reprise/pull", secret, id, int32(first), int32(count)).MarshalBinary() //nolint:gosec // at most maxReplyParts
+	return osc.NewMessage("/reprise/pull", secret, id, int32(first), int32(count)).MarshalBinary() // at most maxReplyParts
 }
 
 // parseFrame returns false for whatever is malformed or lacks the secret.

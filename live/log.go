@@ -103,7 +103,7 @@ func logClosed(home string, epoch Epoch) bool {
 	if err != nil {
 		return false
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
 		return false

@@ -67,7 +67,9 @@ def _take(objects: Objects, track: Any, _: str) -> Optional[Json]:
     if not slot.is_recording:
         # The file may begin before the clip does.
         rate = attempt(lambda: clip.sample_rate) or 0
-        start = attempt(lambda: clip.beat_to_sample_time(clip.start_marker)) if clip.warping else clip.start_marker * rate
+        start = (
+            attempt(lambda: clip.beat_to_sample_time(clip.start_marker)) if clip.warping else clip.start_marker * rate
+        )
         found.update(sampleRate=rate, startFrame=start, frames=clip.sample_length, length=clip.length)
     return found
 

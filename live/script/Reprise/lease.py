@@ -1,9 +1,9 @@
 """One lease: clean-up that the script owes, whether or not a daemon is there.
 
-    holding    until its deadline, a condition that stops holding, `end_lease` or disconnect
-    stopping   `cleanup` has run; waits for `quiet` to read back, then runs `after` and puts values back
-    lingering  waits for Live's own late move of the selection, to put that back too
-    ended
+holding    until its deadline, a condition that stops holding, `end_lease` or disconnect
+stopping   `cleanup` has run; waits for `quiet` to read back, then runs `after` and puts values back
+lingering  waits for Live's own late move of the selection, to put that back too
+ended
 """
 
 import contextlib

@@ -1,0 +1,39 @@
+package live
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestOnlyTheAnnouncementOfARunningScriptCounts(t *testing.T) {
+	exited := exec.Command(os.Args[0], "-test.run=^$")
+	require.NoError(t, exited.Run())
+	home, now := t.TempDir(), UnixTime(time.Now().Unix())
+	require.NoError(t, os.Mkdir(folder(home), 0o700))
+	for _, a := range []Announcement{
+		{Epoch: "00000000000a", PID: os.Getpid(), AnnouncedAt: now},
+		{Epoch: "00000000000b", PID: exited.Process.Pid, AnnouncedAt: now},
+		{Epoch: "00000000000c", PID: os.Getpid(), AnnouncedAt: now - 86400}, // its pid has been reused
+		{Epoch: "00000000000d", PID: os.Getpid(), AnnouncedAt: now},         // its log is closed
+	} {
+		a.Port = 1
+		text, err := json.Marshal(a)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(announcementPath(home, a.Epoch), text, 0o600))
+	}
+	require.NoError(t, os.WriteFile(logPath(home, "00000000000d"), []byte(`{"event":"opened"}`+"\n"+`{"event":"closed","began":0}`+"\n"), 0o600))
+	require.NoError(t, os.WriteFile(announcementPath(home, "00000000000e"), []byte(`{"epoch":`), 0o600))
+
+	running, err := Announcements(home)
+	require.NoError(t, err)
+	require.Len(t, running, 1)
+	assert.Equal(t, Epoch("00000000000a"), running[0].Epoch)
+	assert.False(t, running[0].Process.Dead())
+	assert.True(t, Process{PID: os.Getpid(), Start: "earlier"}.Dead(), "a process is its pid and its start")
+}

@@ -1,0 +1,88 @@
+import ast
+import random
+import sys
+import unittest
+
+from bench import SOURCES, Bench, put
+
+PRESENT_IN_LIVE = {
+    *"socket json struct zlib hashlib tempfile os sys time logging errno re traceback importlib".split(),
+    *"math collections functools itertools contextlib enum typing Live".split(),
+}
+
+
+class Sources(unittest.TestCase):
+    def nodes(self):
+        for path in SOURCES.glob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                yield path.name, node
+
+    def test_only_modules_known_to_be_in_live_are_imported(self):
+        for name, node in self.nodes():
+            if isinstance(node, ast.Import):
+                self.assertLessEqual({each.name for each in node.names}, PRESENT_IN_LIVE, name)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                self.assertIn(node.module, PRESENT_IN_LIVE, name)
+
+    def test_text_is_never_evaluated_and_undo_is_never_called(self):
+        for name, node in self.nodes():
+            if isinstance(node, ast.Name):
+                self.assertNotIn(node.id, ("eval", "exec", "compile", "__import__"), name)
+            elif isinstance(node, ast.Attribute):
+                self.assertNotIn(node.attr, ("undo", "redo", "sha1", "sha256"), name)
+
+
+class Link(Bench):
+    def test_a_packet_without_the_secret_is_dropped(self):
+        write = self.draft(put(self.id("Bass"), "mute", True))
+        self.assertIsNone(self.exchange(self.packet("write", write, secret="0" * 32), ticks=5))
+        self.assertFalse(self.track("Bass").mute)
+
+    def test_damaged_packets_change_nothing_and_stop_nothing(self):
+        chance = random.Random(7)
+        sound = self.packet("write", self.draft(put(self.id("Bass"), "mute", True)))
+        body = sound.index(b"{")
+        wire = self.live.instance("Reprise")._instance._wire
+        sender = self.socket.getsockname()
+        for _ in range(20000):
+            packet = bytearray(sound)
+            for _ in range(chance.randint(1, 4)):
+                at = chance.randrange(len(packet))
+                packet[at : at + chance.choice((0, 1, 1, 4, 999))] = bytes([chance.choice((0, 255, 44, 115, 105))])
+            request = wire.accept(bytes(packet), sender)
+            if request is not None:
+                self.assertEqual(request.text, sound[body:].rstrip(b"\0"))
+        self.assertIn("glance", self.ask("ping"))
+
+    def test_a_bad_request_gets_an_error_and_the_next_an_answer(self):
+        for kind, body in (
+            ("write", []),
+            ("nonsense", {}),
+            ("facts", {"facts": [{"of": "song", "fact": "__class__"}]}),
+        ):
+            self.assertIn("error", self.exchange(self.packet(kind, body)))
+        self.assertIn("glance", self.ask("ping"))
+
+    def test_a_socket_closed_under_the_script_is_replaced_and_announced(self):
+        epoch = self.announcement["epoch"]
+        self.live.instance("Reprise")._instance._wire._socket.close()
+        self.live.tick(3)
+        self.assertIn("glance", self.ask("ping"))
+        self.assertEqual(self.announcement["epoch"], epoch)
+
+    def test_each_load_is_a_new_epoch_and_leaves_one_announcement(self):
+        before = self.announcement
+        self.live.host.reload()
+        self.live.tick(20)
+        self.assertNotEqual(self.announcement["epoch"], before["epoch"])
+        self.assertNotEqual(self.announcement["secret"], before["secret"])
+        self.assertEqual(self.announcement["version"], sys.modules["Reprise.version"].VERSION)
+
+    def test_save_as_is_logged_with_no_daemon(self):
+        self.write(put("song", "tag", "mine"))
+        self.live.host.save(str(self.home / "song.json"))
+        self.live.tick(2)
+        move = self.logged()[-1]
+        self.assertEqual(
+            (move["event"], move["from"], move["to"], move["tag"]), ("path", "", self.live.song.file_path, "mine")
+        )

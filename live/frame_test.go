@@ -64,14 +64,15 @@ func TestPartsInAnyOrderAndNumberGiveTheReplyOrNothing(t *testing.T) {
 		chance := rand.New(rand.NewPCG(uint64(seed), 0))
 		want, spoilt := strings.Join(texts, ""), seed%2 == 1
 		var reply assembly
-		for got, whole := "", false; !whole; {
+		for {
 			i := chance.IntN(len(texts))
 			part := frame{index: i, count: len(texts), checksum: checksum(want), contents: texts[i]}
 			if spoilt {
 				part.contents, spoilt = "!", false
 			}
-			if got, whole = reply.add(part); whole {
+			if got, whole := reply.add(part); whole {
 				require.Equal(t, want, got)
+				break
 			}
 		}
 	}

@@ -6,9 +6,9 @@ import unittest
 from bench import SOURCES, Bench, put
 
 PRESENT_IN_LIVE = {
-    *"socket json struct zlib hashlib tempfile os sys time logging errno re traceback importlib".split(),
-    *"math collections functools itertools contextlib enum typing Live".split(),
-}
+    "socket", "json", "struct", "zlib", "hashlib", "tempfile", "os", "sys", "time", "logging", "errno", "re",
+    "traceback", "importlib", "math", "collections", "functools", "itertools", "contextlib", "enum", "typing", "Live",
+}  # fmt: skip
 
 
 class Sources(unittest.TestCase):

@@ -16,6 +16,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/browser"
 )
 
 // inUseSetting remembers, across restarts, which of several Lives is in use.
@@ -36,6 +37,7 @@ type Bridge struct {
 	link     *live.Link
 	observer *handles.Observer
 	guard    *guard.Guard
+	sounds   *browser.Index
 
 	// ctx ends, and background is waited for, when the bridge closes.
 	ctx        context.Context
@@ -49,7 +51,7 @@ func Open(config Config) (*Bridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bridge{config: config, store: store}
+	b := &Bridge{config: config, store: store, sounds: browser.NewIndex()}
 	b.ctx, b.stop = context.WithCancel(context.Background())
 	if err := b.start(); err != nil {
 		return nil, errors.Join(err, b.Close())
@@ -88,6 +90,7 @@ func (b *Bridge) Close() error {
 		b.guard.Close()
 	}
 	b.stop()
+	b.sounds.Close()
 	if b.link != nil {
 		b.link.Close()
 	}

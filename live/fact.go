@@ -95,6 +95,14 @@ func As[T any](v Value) (T, bool) {
 	return *decoded, true
 }
 
+// Lineup is the value of a track's "instrument" fact. ID is empty if the track has no instrument.
+type Lineup struct {
+	ID   DeviceID `json:"id"`
+	Name string   `json:"name"`
+	// Effects are the track's other devices. It is never nil.
+	Effects []DeviceID `json:"effects"`
+}
+
 // Take is the value of a track's "take" fact: the audio clip in its first occupied slot.
 type Take struct {
 	ClipID ClipID `json:"clipId"`

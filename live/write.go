@@ -35,6 +35,24 @@ func CreateAudioTrack(name string, tag Tag) Step {
 // DeleteTrack deletes a track. Several in one callback have crashed Live.
 func DeleteTrack[T ~string](track T) Step { return Step{"verb": "delete_track", "of": track} }
 
+// EndHotSwap has Live leave Hot-Swap, if it is in it.
+func EndHotSwap() Step { return Step{"verb": "end_hot_swap"} }
+
+// LoadItem selects a MIDI track and loads onto it the browser item that was lately found under a key.
+// It leaves the track selected, so its write needs a lease with that Focus.
+func LoadItem(track TrackID, key string) Step {
+	return Step{"verb": "load_item", "of": track, "item": key}
+}
+
+// DeleteDevice deletes a device.
+func DeleteDevice(device DeviceID) Step { return Step{"verb": "delete_device", "of": device} }
+
+// CopyNotes gives a MIDI clip the notes, loop, markers and time signature of another.
+func CopyNotes(from, to ClipID) Step { return Step{"verb": "copy_notes", "from": from, "of": to} }
+
+// CopyPosition moves a playing clip to where another is playing.
+func CopyPosition(from, to ClipID) Step { return Step{"verb": "copy_position", "from": from, "of": to} }
+
 // Fire launches a Session clip on its own quantization.
 func Fire(clip ClipID) Step { return Step{"verb": "fire", "of": clip} }
 

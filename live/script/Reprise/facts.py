@@ -15,6 +15,7 @@ from .values import Json, attempt, digest, whole
 TAG_KEY = "reprise.tag"
 RESAMPLING = 2  # Live.Track.RoutingTypeCategory; the label may be translated
 TOGGLE = 2  # Live.Clip.LaunchMode
+INSTRUMENT = 1  # Live.Device.DeviceType
 GONE = {"gone": True}  # every fact of a deleted object
 
 Reader = Callable[[Objects, Any, str], Any]
@@ -84,6 +85,17 @@ def take_active(track: Any) -> bool:
 
 def resampling(track: Any) -> Any:
     return next((each for each in track.available_input_routing_types if each.category == RESAMPLING), None)
+
+
+def instrument(objects: Objects, track: Any) -> Json:
+    """What a load changes. It is cheap enough to watch on every tick, as it reads no parameter."""
+    found: Json = {"id": "", "name": "", "effects": []}
+    for device in track.devices:
+        if device.type == INSTRUMENT and not found["id"]:
+            found.update(id=objects.id("device", device), name=device.name)
+        else:
+            found["effects"].append(objects.id("device", device))
+    return found
 
 
 def _owner(objects: Objects, target: Any, _: str) -> str:
@@ -164,6 +176,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "clip_count": _of(lambda track: len(clips.placed(track))),
         "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
         "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
+        "instrument": lambda o, track, _: instrument(o, track),
         "mixer": _of(lambda track: devices.mixer(track.mixer_device)["digest"]),
     },
     "clip": {
@@ -230,6 +243,7 @@ SETTERS: Dict[str, Dict[str, Setter]] = {
         "back_to_arranger": _assign("back_to_arranger", bool),
     },
     "device": {
+        "name": _assign("name", str),
         "value": lambda device, at, value: setattr(device.parameters[int(at)], "value", float(value)),
     },
 }

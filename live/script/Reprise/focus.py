@@ -5,7 +5,7 @@ preferences the arm follows the selection, and a first instrument arms its track
 disarms all others.
 """
 
-from typing import Any, List, Tuple
+from typing import Any, List, Optional, Tuple
 
 from .objects import alive
 
@@ -27,6 +27,7 @@ class Focus:
         self._arms: List[Tuple[Any, bool, bool]] = []
         self._folded: List[Any] = []
         self._clip: Any = None
+        self._glimpse: Optional[Tuple[Any, List[Tuple[bool, bool]]]] = None
         self.remember()
 
     def remember(self) -> None:
@@ -35,6 +36,16 @@ class Focus:
         self._arms = [(each, bool(each.arm), bool(each.implicit_arm)) for each in tracks if each.can_be_armed]
         self._folded = [each for each in tracks if each.is_foldable and each.fold_state]
         self._clip = self._song.view.detail_clip
+
+    def heed(self, ours: List[Any]) -> None:
+        """Takes an arm that has changed since the last call to be the producer's wish, unless Live was selecting."""
+        selected = self._song.view.selected_track
+        now = [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms]
+        if self._glimpse is not None and (self._glimpse[0] == selected or not self.on(ours)):
+            for at, (then, arms) in enumerate(zip(self._glimpse[1], now)):
+                if then != arms:
+                    self._arms[at] = (self._arms[at][0], arms[0], arms[1])
+        self._glimpse = (selected, now)
 
     def at_home(self) -> bool:
         return bool(self._song.view.selected_track == self._track)

@@ -9,6 +9,7 @@ from typing import Any, Dict, Iterator, Optional
 import Live
 
 from . import facts, observe
+from .browser import Browser
 from .leases import Leases
 from .objects import Objects
 from .receipts import ReceiptLog
@@ -31,7 +32,8 @@ class Instance:
         self._log = ReceiptLog(os.path.join(directory, self._epoch + ".log"))
         self._wire = Wire(os.urandom(16).hex())
         self._leases = Leases(self._objects, self._log, lambda: self._wire.notify("lease", None))
-        self._writes = Writes(self._objects, self._log, self._leases, self._epoch)
+        self._browser = Browser()
+        self._writes = Writes(self._objects, self._log, self._leases, self._browser, self._epoch)
         self._requests = Requests(
             self._wire,
             at_once={
@@ -44,6 +46,8 @@ class Instance:
                 "outline": lambda body: observe.outline(self._objects, body),
                 "track": lambda body: observe.track(self._objects, body),
                 "facts": self._facts,
+                "browse": self._browser.walk,
+                "find": self._browser.find,
             },
         )
         application = Live.Application.get_application()
@@ -72,6 +76,7 @@ class Instance:
         finally:
             self._follow_path()
             self._announce()
+            self._browser.tick()
             self._requests.tick()
 
     def close(self) -> None:

@@ -36,6 +36,8 @@ class Lease:
         self._run = run
         self._spec: Json = {}
         self._focus = Focus(objects.song) if spec.get("focus") else None
+        # The tracks that Live may yet select by itself, each with the time until which it may.
+        self._expected: List[Tuple[Any, float]] = []
         self._holds: Dict[Tuple[str, str], Json] = {}
         self._let_go: List[Json] = []
         self._tags: Dict[str, str] = {}
@@ -57,6 +59,13 @@ class Lease:
                 check["is"] = facts.read(self._objects, check["of"], check["fact"])
         for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):
             self._remember_tag(step.get("of", ""))
+        self._heed()
+
+    def take_over(self, earlier: "Lease") -> None:
+        """A lingering lease would take this one's selecting for Live's late move, so this one watches for both."""
+        if self._focus is not None and earlier.state == "lingering":
+            self._expected += earlier._expected
+            earlier.end()
 
     def hold(self, of: str, fact: str, before: Any, written: Any) -> None:
         now = facts.read(self._objects, of, fact)
@@ -99,6 +108,7 @@ class Lease:
         for check in spec.get("while", ()):
             if (started or not check.get("onceStarted")) and not facts.holds(self._objects, check):
                 return str(check["reason"])
+        self._heed()
         if spec.get("strict") and self._let_go:
             return "changed"
         if time.monotonic() >= self._deadline:
@@ -135,12 +145,15 @@ class Lease:
             return
         with self._noting("put the selection back"):
             self._focus.put_back(self._ours())
-        if self._focus.on(self._ours()):
-            self.end()  # it was there to begin with, so a late move changes nothing
+        # If a track was selected to begin with, a late move to it changes nothing.
+        moves = self._expected + [(track, self._deadline) for track in self._own()]
+        self._expected = [each for each in moves if each[1] > time.monotonic() and not self._focus.on([each[0]])]
+        if not self._expected:
+            self.end()
 
     def moved(self) -> bool:
         """Whether Live has made its late move. Ends the lease once there is none to wait for."""
-        if self._focus is not None and self._focus.on(self._ours()):
+        if self._focus is not None and self._focus.on([track for track, _ in self._expected]):
             return True
         if self._focus is None or not self._focus.at_home() or time.monotonic() >= self._deadline:
             self.end()
@@ -150,16 +163,26 @@ class Lease:
 
     def refocus(self) -> None:
         if self._focus is not None:
+            made = next(at for at, (track, _) in enumerate(self._expected) if self._focus.on([track]))
             with self._noting("put the selection back"):
                 self._focus.put_back(self._ours())
-        self.end()
+            del self._expected[made]
+        if not self._expected:
+            self.end()
 
     def end(self, error: str = "") -> None:
         self.state, self._ended_at = "ended", time.time()
         if error:
             self._errors.append(error)
 
+    def _heed(self) -> None:
+        if self._focus is not None and self._spec.get("heed"):
+            self._focus.heed(self._ours())
+
     def _ours(self) -> List[Any]:
+        return self._own() + [track for track, _ in self._expected]
+
+    def _own(self) -> List[Any]:
         found = []
         for each in self._spec.get("focus", ()):
             with contextlib.suppress(Stale):

@@ -52,6 +52,8 @@ class Leases:
                 if lease.id not in self._reports:
                     del self._open[lease.id]
                 continue
+            for earlier in self._open.values():
+                lease.take_over(earlier)
             lease.begin(spec, bound)
             if outcome != "applied":
                 self._stop(lease, "failed")

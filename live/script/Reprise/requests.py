@@ -14,6 +14,8 @@ MAX_READS = 256
 
 # A sliced read yields None to pause, and then its answer: a value, or JSON text ready to send.
 Read = Iterator[Any]
+# Yielded in place of None by a read that can do no more until the next callback.
+NEXT_CALLBACK = object()
 
 
 class Requests:
@@ -33,8 +35,9 @@ class Requests:
             except Exception as error:
                 self._fail(request, error)
         # Always at least one step, so that a busy socket cannot starve the reads.
-        while self._reads:
-            self._advance(until)
+        waiting = 0
+        while len(self._reads) > waiting:
+            waiting = waiting + 1 if self._advance(until) else 0
             if time.perf_counter() >= until:
                 break
 
@@ -48,7 +51,8 @@ class Requests:
         elif request.id not in self._reads and len(self._reads) < MAX_READS:
             self._reads[request.id] = (request, self._sliced[kind](body))
 
-    def _advance(self, until: float) -> None:
+    def _advance(self, until: float) -> bool:
+        """Returns whether the read is waiting for the next callback."""
         request, read = next(iter(self._reads.values()))
         try:
             answer = next(read)
@@ -57,12 +61,13 @@ class Requests:
         except Exception as error:
             del self._reads[request.id]
             self._fail(request, error)
-            return
-        if answer is None:
+            return False
+        if answer is None or answer is NEXT_CALLBACK:
             self._reads.move_to_end(request.id)  # a long read takes turns with the short ones
         else:
             del self._reads[request.id]
             self._answer(request, answer)
+        return answer is NEXT_CALLBACK
 
     def _answer(self, request: Request, answer: Any) -> None:
         self._wire.reply(request, '{"ok":' + (answer if isinstance(answer, str) else encode(answer)) + "}")

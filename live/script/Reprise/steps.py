@@ -1,11 +1,12 @@
 """The closed list of verbs. Nothing else in the script changes the Set, except a lease putting back."""
 
 import contextlib
-from typing import TYPE_CHECKING, Any, Callable, Dict, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Callable, Dict, Iterable, Iterator, Optional
 
 import Live
 
-from . import facts
+from . import browser, copying, facts
+from .focus import Focus, select
 from .objects import Objects, Stale, index_in
 from .values import Json, describe
 
@@ -26,7 +27,8 @@ class Unchanged(Exception):
 class Scope:
     """What the steps of one write share: a step's `as` names an object for those after it."""
 
-    def __init__(self, objects: Objects, leases: "Leases") -> None:
+    def __init__(self, objects: Objects, leases: "Leases", items: Optional[browser.Browser] = None) -> None:
+        self.items = items
         self.objects = objects
         self.song = objects.song
         self.leases = leases
@@ -105,6 +107,50 @@ def _delete_track(scope: Scope, step: Json) -> None:
     scope.song.delete_track(_index(scope, step))
 
 
+def _end_hot_swap(_scope: Scope, _step: Json) -> None:
+    with contextlib.suppress(RuntimeError):
+        browser.end_hot_swap()
+    if browser.hot_swapping():
+        raise Unchanged("Live would not leave Hot-Swap, which sends a load to another device")
+
+
+def _load_item(scope: Scope, step: Json) -> None:
+    """Live loads onto whatever is selected or being hot-swapped, and may do so on a later tick.
+
+    So the track is left selected, for the write's lease to put back.
+    """
+    track = scope.find(step["of"])
+    item = scope.items.item(step["item"]) if scope.items else None
+    if item is None:
+        raise Unchanged("the browser item has to be looked up again")
+    if track.is_foldable or not track.has_midi_input or track.is_frozen:
+        raise Unchanged("an instrument can be loaded only onto a MIDI track that is not frozen")
+    focus, before = Focus(scope.song), facts.instrument(scope.objects, track)
+    try:
+        if not select(scope.song, track):
+            raise Unchanged("Live would not select the track, so the sound would have gone to another")
+        _end_hot_swap(scope, step)
+        if scope.song.view.selected_track != track:
+            raise Unchanged("Live moved the selection, so the sound would have gone to another track")
+        browser.application_browser().load_item(item)
+    except Exception as error:
+        if facts.instrument(scope.objects, track) != before:
+            raise
+        focus.put_back([track])
+        raise Unchanged(describe(error)) from error
+
+
+def _delete_device(scope: Scope, step: Json) -> None:
+    device = scope.find(step["of"])
+    device.canonical_parent.delete_device(index_in(device.canonical_parent.devices, device))
+
+
+def _copy_notes(scope: Scope, step: Json) -> None:
+    source, target = scope.find(step["from"]), scope.find(step["of"])
+    copying.copy_notes(source, target)
+    copying.copy_timing(source, target)
+
+
 def _fire(scope: Scope, step: Json) -> None:
     slot = scope.find(step["of"]).canonical_parent
     if "quantization" in step:
@@ -138,6 +184,11 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "duplicate_track": _duplicate_track,
     "create_audio_track": _create_audio_track,
     "delete_track": _delete_track,
+    "end_hot_swap": _end_hot_swap,
+    "load_item": _load_item,
+    "delete_device": _delete_device,
+    "copy_notes": _copy_notes,
+    "copy_position": lambda scope, step: copying.copy_position(scope.find(step["from"]), scope.find(step["of"])),
     "fire": _fire,
     "record": _record,
     "stop_clip": _stop_clip,

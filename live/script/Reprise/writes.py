@@ -6,6 +6,7 @@ import time
 from typing import Dict, Optional
 
 from . import facts, steps
+from .browser import Browser
 from .leases import Leases
 from .objects import Objects
 from .receipts import ReceiptLog
@@ -20,10 +21,11 @@ def _refusal(write_id: str, code: str, message: str) -> Json:
 
 
 class Writes:
-    def __init__(self, objects: Objects, log: ReceiptLog, leases: Leases, epoch: str) -> None:
+    def __init__(self, objects: Objects, log: ReceiptLog, leases: Leases, browser: Browser, epoch: str) -> None:
         self._objects = objects
         self._log = log
         self._leases = leases
+        self._browser = browser
         self._epoch = epoch
         # Every write of this epoch stays in _seen; old ones only lose their read-back values.
         self._seen: Dict[str, Json] = {}
@@ -81,7 +83,7 @@ class Writes:
 
     def _perform(self, write: Json) -> Json:
         receipt: Json = {"write": write["id"], "outcome": "applied", "done": 0}
-        scope = steps.Scope(self._objects, self._leases)
+        scope = steps.Scope(self._objects, self._leases, self._browser)
         specs = write.get("leases", ())
         with steps.undo_step(self._objects.song):
             try:

@@ -73,6 +73,11 @@ def change_hidden_state(device: Any, level_db: float = 0.0) -> None:
     device._node.put("level_db", device._node.level_db + level_db)
 
 
+def save_preset(browser: Any, file: str, kind: str = "Drift") -> None:
+    """Puts a preset of a stock device at the top of the User Library."""
+    browser._node.save_preset(file, kind)
+
+
 def unheard(action: Any) -> None:
     """Calls `action`, and lets no listener hear what it changes."""
     silent, process.quirks["listeners-silent"] = process.quirks["listeners-silent"], True

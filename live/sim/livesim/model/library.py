@@ -155,6 +155,10 @@ class Library(Node):
         super().__init__()
         self.roots = _roots()
 
+    def save_preset(self, file: str, kind: str) -> None:
+        root = self.roots["user_library"]
+        root.contents = [_preset(file, kind), *root.children()]
+
     @property
     def target(self) -> Device | None:
         return living(self.hotswap)

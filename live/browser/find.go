@@ -1,0 +1,94 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Reader is a connection to the script.
+type Reader interface {
+	Ask(ctx context.Context, kind string, body, answer any) error
+}
+
+// Finding is what Live has at a path. Its Item has a name and a path in any case.
+type Finding struct {
+	Item
+	// Refusal says why the item cannot be a candidate. It does not name a field.
+	Refusal *fault.Error
+	// Hidden is true if Live is hot-swapping, so that the item cannot be loaded, or even ruled out, until that ends.
+	Hidden bool
+}
+
+// Normal returns a path with its root spelt as a search spells it, or the reason that it cannot name a sound.
+func Normal(path Path) (Path, *fault.Error) {
+	if _, known := rootOf(path); !known || len(path) < 2 {
+		return nil, fault.New(fault.NotFound, "%q is not a sound under Sounds, Instruments, Drums, User Library or Plug-Ins", path.String()).
+			WithNext("search_browser")
+	}
+	in, _ := rootOf(path)
+	return append(Path{in.name}, path[1:]...), nil
+}
+
+func rootOf(path Path) (root, bool) {
+	for _, each := range roots {
+		if len(path) > 0 && (strings.EqualFold(path[0], each.name) || strings.EqualFold(path[0], each.member)) {
+			return each, true
+		}
+	}
+	return root{}, false
+}
+
+// Find looks up paths that have been through [Normal] in Live itself, not in an index.
+func Find(ctx context.Context, script Reader, paths ...Path) ([]Finding, error) {
+	return find(ctx, script, false, paths)
+}
+
+// FindAgain is Find for a path that was found lately, which spares Live the reading of its folders.
+func FindAgain(ctx context.Context, script Reader, path Path) (Finding, error) {
+	found, err := find(ctx, script, true, []Path{path})
+	if err != nil {
+		return Finding{}, err
+	}
+	return found[0], nil
+}
+
+func find(ctx context.Context, script Reader, recent bool, paths []Path) ([]Finding, error) {
+	asked := make([]Path, len(paths))
+	for i, path := range paths {
+		in, _ := rootOf(path)
+		asked[i] = append(Path{in.member}, path[1:]...)
+	}
+	var answer struct {
+		Items []struct {
+			Name, Key string
+			Flags     flags
+			MissingAt int
+		}
+		Filtered bool
+	}
+	if err := script.Ask(ctx, "find", map[string]any{"paths": asked, "recent": recent}, &answer); err != nil {
+		return nil, err
+	}
+	if len(answer.Items) != len(paths) {
+		return nil, fmt.Errorf("find %d browser items: got %d", len(paths), len(answer.Items))
+	}
+	findings := make([]Finding, len(paths))
+	for i, got := range answer.Items {
+		path, finding := paths[i], &findings[i]
+		in, _ := rootOf(path)
+		*finding = Finding{Item: Item{got.Name, path, got.Key}, Hidden: answer.Filtered && got.Key == ""}
+		if at := got.MissingAt; at > 0 && at < len(path) {
+			finding.Name = path[len(path)-1]
+			if !finding.Hidden {
+				finding.Refusal = fault.New(fault.NotFound, "Live's browser has no %q in %q", path[at], path[:at].String()).WithNext("search_browser")
+			}
+		} else if why := unfit(in, got.Name, got.Flags, slices.ContainsFunc(path[:len(path)-1], holdsEffects)); why != "" {
+			finding.Refusal = fault.New(fault.InvalidArgument, "%q %s", path.String(), why).WithNext("search_browser")
+		}
+	}
+	return findings, nil
+}

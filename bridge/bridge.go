@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -37,6 +38,7 @@ type Bridge struct {
 	link     *live.Link
 	observer *handles.Observer
 	guard    *guard.Guard
+	captures *capture.Deck
 	sounds   *browser.Index
 
 	// ctx ends, and background is waited for, when the bridge closes.
@@ -72,6 +74,10 @@ func (b *Bridge) start() (err error) {
 		return err
 	}
 	keepers := map[string]guard.Keeper{}
+	if b.captures, err = capture.Open(capture.Config{Home: b.config.Home, Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log}); err != nil {
+		return err
+	}
+	keepers[capture.Kind] = b.captures.Keeper
 	if b.guard, err = guard.New(guard.Config{Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log, Keepers: keepers}); err != nil {
 		return err
 	}
@@ -88,6 +94,9 @@ func (b *Bridge) rememberInUse(process live.Process) {
 func (b *Bridge) Close() error {
 	if b.guard != nil {
 		b.guard.Close()
+	}
+	if b.captures != nil {
+		b.captures.Close()
 	}
 	b.stop()
 	b.sounds.Close()

@@ -21,6 +21,26 @@ var FinishLiveAudioCapture = declare[FinishCaptureInput, CaptureReply](Operation
 	Description: "Release a capture, keeping its track and file.",
 })
 
+// LimitCaptureStorage reads or sets how much room the copies of released captures get.
+var LimitCaptureStorage = declare[CaptureStorageInput, CaptureStorage](Operation{
+	Name: "limit_capture_storage", Title: "Limit the room for released captures", Writes: true, Idempotent: true, Surfaces: forPeople,
+	Description: "Report what the kept copies take up. With limitMegabytes, also store that limit and prune the copies of released captures " +
+		"down to it, the first released first. Unreleased captures and Live's own files are never touched.",
+})
+
+// CaptureStorageInput may hold a new limit.
+type CaptureStorageInput struct {
+	LimitMegabytes *float64 `json:"limitMegabytes,omitempty" rule:"min=0,max=1000000000"`
+}
+
+// CaptureStorage is what the kept copies take up, in millions of bytes.
+type CaptureStorage struct {
+	// LimitMegabytes bounds ReleasedMegabytes.
+	LimitMegabytes      float64 `json:"limitMegabytes"`
+	ReleasedMegabytes   float64 `json:"releasedMegabytes"`
+	UnreleasedMegabytes float64 `json:"unreleasedMegabytes"`
+}
+
 // GetCaptureInput names one capture, or a page of them.
 type GetCaptureInput struct {
 	CaptureID string `json:"captureId,omitempty"`
@@ -73,12 +93,16 @@ type Capture struct {
 	DurationSeconds float64  `json:"durationSeconds"`
 	MeasuredSeconds *float64 `json:"measuredSeconds"`
 	// RemainingSeconds is how long to wait for a capture that is under way.
-	RemainingSeconds *float64  `json:"remainingSeconds"`
-	Silent           *bool     `json:"silent"`
-	CleanupErrors    []string  `json:"cleanupErrors"`
-	File             *LiveFile `json:"file"`
-	FileUnchanged    *bool     `json:"fileUnchanged"`
-	Retained         *Retained `json:"retained"`
+	RemainingSeconds *float64 `json:"remainingSeconds"`
+	Silent           *bool    `json:"silent"`
+	CleanupErrors    []string `json:"cleanupErrors"`
+	// Leftovers says what is still armed or disarmed in the open Set because of this capture; cancel clears them.
+	Leftovers []string `json:"leftovers,omitempty"`
+	// HeaderRecovered is set when Live never finished the file's header.
+	HeaderRecovered bool      `json:"headerRecovered,omitempty"`
+	File            *LiveFile `json:"file"`
+	FileUnchanged   *bool     `json:"fileUnchanged"`
+	Retained        *Retained `json:"retained"`
 	// AudioID fetches the kept copy from the daemon as a WAV file.
 	AudioID  string `json:"audioId,omitempty"`
 	Released bool   `json:"released"`
@@ -87,7 +111,7 @@ type Capture struct {
 	SaveNotice string     `json:"saveNotice,omitempty"`
 	StartedAt  time.Time  `json:"startedAt"`
 	EndedAt    *time.Time `json:"endedAt"`
-	ObservedAt *time.Time `json:"observedAt"`
+	Observed
 }
 
 // LiveFile is the file that Live recorded.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -46,6 +47,11 @@ func openBridge(home string, site *web.Config) (backend, error) {
 	if err != nil {
 		return nil, err
 	}
+	site.Downloads = map[string]http.Handler{bridge.AudioRoute: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := opened.ServeAudio(w, r); err != nil {
+			web.WriteError(w, err)
+		}
+	})}
 	return opened, nil
 }
 

@@ -83,6 +83,12 @@ def take_active(track: Any) -> bool:
     return bool(slot.is_recording or slot.is_playing or slot.is_triggered)
 
 
+def _take_begun(track: Any) -> bool:
+    """Whether the take records or has ended: a short one may come and go between two ticks."""
+    slot = take_slot(track)
+    return slot is not None and (_records(track) or not slot.clip.is_recording)
+
+
 def resampling(track: Any) -> Any:
     return next((each for each in track.available_input_routing_types if each.category == RESAMPLING), None)
 
@@ -173,7 +179,9 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "others_recording": _others_record,
         "take": _take,
         "take_active": _of(take_active),
+        "take_begun": _of(_take_begun),
         "clip_count": _of(lambda track: len(clips.placed(track))),
+        "device_count": _of(lambda track: len(track.devices)),
         "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
         "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
         "instrument": lambda o, track, _: instrument(o, track),

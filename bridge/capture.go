@@ -1,0 +1,155 @@
+package bridge
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+var (
+	_ = handle(api.GetLiveAudioCapture, (*Bridge).getCapture)
+	_ = handle(api.CaptureLiveAudio, (*Bridge).captureAudio)
+	_ = handle(api.FinishLiveAudioCapture, (*Bridge).finishCapture)
+	_ = handle(api.LimitCaptureStorage, (*Bridge).limitCaptureStorage)
+	_ = handle(api.AnalyzeAudioFile, (*Bridge).analyzeAudio)
+)
+
+const megabyte = 1e6
+
+func (b *Bridge) captureAudio(ctx context.Context, c call, in api.CaptureInput) (api.CaptureReply, error) {
+	request := capture.Request{Name: in.Name, Beats: live.Beats(in.Beats), DisarmOthers: in.DisarmOthers}
+	return b.writeCapture(ctx, c, b.captures.Record(b.guard, request))
+}
+
+func (b *Bridge) finishCapture(ctx context.Context, c call, in api.FinishCaptureInput) (api.CaptureReply, error) {
+	return b.writeCapture(ctx, c, b.captures.Finish(in.CaptureID, in.Cancel))
+}
+
+func (b *Bridge) writeCapture(ctx context.Context, c call, planner guard.Planner) (out api.CaptureReply, err error) {
+	var reply guard.Reply
+	if out.WriteReply, reply, err = b.write(ctx, c, b.guard.Submit, planner); err != nil || reply.Token != "" {
+		return out, err
+	}
+	var id string
+	if reply.Plan != nil {
+		id = reply.Plan.Handle
+	} else {
+		id = reply.Operation.Handle
+	}
+	// A failure to read the capture must not hide what became of the write. One that is queued has no handle yet.
+	read, err := b.getCapture(ctx, c, api.GetCaptureInput{CaptureID: id})
+	if out.Capture = read.Capture; err != nil && !fault.Is(err, fault.NotFound) {
+		out.Warnings = append(out.Warnings, "The capture cannot be read just now: "+err.Error())
+	}
+	return out, nil
+}
+
+func (b *Bridge) getCapture(ctx context.Context, _ call, in api.GetCaptureInput) (out api.GetCaptureOutput, err error) {
+	// The records are read before the Set, so that the Set has every track that they name.
+	var found []*capture.Handle
+	if in.CaptureID == "" {
+		found, out.NextCursor, err = page(in.Page, func(h *capture.Handle) int64 { return h.Seq },
+			func(before int64, limit int) ([]*capture.Handle, error) {
+				return capture.Shelf.List(b.store, before, limit)
+			})
+	} else {
+		found = make([]*capture.Handle, 1)
+		found[0], err = capture.Shelf.Get(b.store, in.CaptureID)
+	}
+	if err != nil || len(found) == 0 {
+		return out, err
+	}
+	set, observed, _, err := b.nowOrLast(ctx, b.observer.Outline)
+	if err != nil {
+		return out, err
+	}
+	if observed.Live != api.Connected {
+		set = nil
+	}
+	views, err := b.captures.Views(ctx, set, found...)
+	if err != nil {
+		return out, err
+	}
+	for _, view := range views {
+		out.Captures = append(out.Captures, captureRecord(view, observed))
+	}
+	if in.CaptureID == "" {
+		return out, nil
+	} else if len(views) == 0 {
+		_, err = capture.Shelf.Get(b.store, in.CaptureID)
+		return out, err
+	}
+	return api.GetCaptureOutput{Capture: &out.Captures[0]}, nil
+}
+
+// captureRecord words a capture for clients. observed tells of the reading that the view was made with.
+func captureRecord(v *capture.View, observed api.Observed) api.Capture {
+	c := &v.Body
+	out := api.Capture{
+		CaptureID: v.ID, Name: c.Name, Status: string(v.Status), Reason: orNil(string(v.Reason)), Message: v.Message,
+		OperationID: c.OperationID, SetPath: c.Set.Path, TrackID: orNil(api.TrackID(v.TrackID)), ClipID: orNil(api.ClipID(v.ClipID)),
+		Beats: api.Beats(c.Beats), TempoBPM: c.Tempo, DurationSeconds: c.Seconds(),
+		CleanupErrors: c.CleanupErrors, Leftovers: v.Leftovers, FileUnchanged: v.FileUnchanged, Released: !v.Open, Pruned: c.Pruned,
+		StartedAt: v.CreatedAt, EndedAt: orNil(c.EndedAt), Observed: observed,
+	}
+	if !c.StartedAt.IsZero() {
+		out.StartedAt = c.StartedAt
+	}
+	if v.Status == capture.Recording {
+		left := c.Seconds()
+		if !c.StartedAt.IsZero() {
+			left = min(max(left-time.Since(c.StartedAt).Seconds(), 0), left)
+		}
+		out.RemainingSeconds = new(toDecimals(left, 3))
+	}
+	if c.Take.Path != "" {
+		out.File = &api.LiveFile{Path: c.Take.Path}
+	}
+	if found := c.Evidence; found != nil {
+		out.MeasuredSeconds, out.HeaderRecovered = new(toDecimals(found.Seconds(), 6)), found.Recovered
+		if found.Frames > 0 {
+			out.Silent = &found.Silent
+		}
+		if v.Copy != "" {
+			out.Retained, out.AudioID = &api.Retained{Path: v.Copy, SHA256: found.Copy.SHA256, Bytes: found.Copy.Bytes}, v.ID
+		}
+	}
+	if v.Open && v.TrackID != "" && v.Relation == handles.SameEpoch && c.Set.Path == "" {
+		out.SaveNotice = "The Set has never been saved, so Live keeps this take in a temporary folder. Save the Set to keep the track and Live's file."
+	}
+	return out
+}
+
+func (b *Bridge) limitCaptureStorage(_ context.Context, _ call, in api.CaptureStorageInput) (api.CaptureStorage, error) {
+	if in.LimitMegabytes != nil {
+		if err := b.captures.SetLimit(int64(math.Round(*in.LimitMegabytes * megabyte))); err != nil {
+			return api.CaptureStorage{}, err
+		}
+	}
+	storage, err := b.captures.Storage()
+	return api.CaptureStorage{
+		LimitMegabytes:    float64(storage.Limit) / megabyte,
+		ReleasedMegabytes: float64(storage.Released) / megabyte, UnreleasedMegabytes: float64(storage.Unreleased) / megabyte,
+	}, err
+}
+
+func (b *Bridge) analyzeAudio(ctx context.Context, _ call, in api.AnalyzeInput) (_ api.Analysis, err error) {
+	switch {
+	case in.Path == "" && in.CaptureID == "":
+		return api.Analysis{}, api.Invalid("path", "or captureId is required")
+	case in.Path != "" && in.CaptureID != "":
+		return api.Analysis{}, api.Invalid("captureId", "cannot be given together with path")
+	case in.CaptureID != "":
+		if in.Path, err = b.captures.Copy(ctx, in.CaptureID); err != nil {
+			return api.Analysis{}, err
+		}
+	}
+	return AnalyzeFile(ctx, in)
+}

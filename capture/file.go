@@ -1,0 +1,134 @@
+package capture
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/reprise-live/reprise/capture/audio"
+)
+
+const (
+	// stampSlack allows for a stamp's whole seconds, and for Live making the file as the track is armed.
+	stampSlack = 2 * time.Second
+	// recentCaptures is how many earlier takes are asked which folders Live records into.
+	recentCaptures = 20
+)
+
+// takeName matches what Live calls a take's file: "<track> 0001 [2024-05-01 134501].wav".
+var takeName = regexp.MustCompile(`^(.*) \d{4} \[(\d{4}-\d\d-\d\d \d{6})\]\.(?:wav|aif)$`)
+
+func fileName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func recordedFolder(project string) string { return filepath.Join(project, "Samples", "Recorded") }
+
+// collected returns where a take's file is, given that saving a Set moves or copies it into the Set's project.
+func collected(path, setPath string) string {
+	if saved := filepath.Join(recordedFolder(filepath.Dir(setPath)), fileName(path)); setPath != "" && exists(saved) {
+		return saved
+	}
+	return path
+}
+
+// couldBe reports whether a file bears the name of the capture's track and the time at which its take began.
+func (c *Capture) couldBe(path string) bool {
+	parts := takeName.FindStringSubmatch(fileName(path))
+	if parts == nil || c.StartedAt.IsZero() || letters(parts[1]) != letters(c.Name) {
+		return false
+	}
+	stamp, err := time.ParseInLocation("2006-01-02 150405", parts[2], time.Local)
+	return err == nil && stamp.Sub(c.StartedAt).Abs() <= stampSlack
+}
+
+// letters leaves out whatever Live may have replaced to make a file name.
+func letters(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, name)
+}
+
+// namedFile returns the one file with audio in it that could be the take, or nothing if there are none or several.
+// Age decides nothing: an armed track holds a newer, empty file for its next take.
+func namedFile(c *Capture, folders []string) string {
+	var found []string
+	for _, folder := range folders {
+		entries, _ := os.ReadDir(folder) // a folder that cannot be listed offers nothing
+		for _, entry := range entries {
+			if path := filepath.Join(folder, entry.Name()); c.couldBe(path) && !empty(path) {
+				found = append(found, path)
+			}
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
+}
+
+// empty reports whether a file is proved to hold no audio.
+func empty(path string) bool {
+	file, err := audio.Open(path)
+	if err != nil {
+		return !errors.Is(err, audio.ErrUnreadable)
+	}
+	defer file.Close()
+	return file.Format().Frames == 0
+}
+
+// recordingFolders lists where Live may have recorded: the Set's project, Live's default temporary projects,
+// and the folders of earlier takes.
+func (d *Deck) recordingFolders(setPath string) []string {
+	var folders []string
+	if setPath != "" {
+		folders = append(folders, recordedFolder(filepath.Dir(setPath)))
+	}
+	if user, err := os.UserHomeDir(); err == nil {
+		for _, parent := range []string{"Music", "Documents"} {
+			root := filepath.Join(user, parent, "Ableton", "Live Recordings")
+			projects, _ := os.ReadDir(root) // at most one of the two is there
+			for _, project := range projects {
+				folders = append(folders, recordedFolder(filepath.Join(root, project.Name())))
+			}
+		}
+	}
+	earlier, err := Shelf.List(d.Store, 0, recentCaptures)
+	d.note("cannot list captures", err)
+	for _, h := range earlier {
+		if path := h.Body.Take.Path; path != "" {
+			folders = append(folders, filepath.Dir(path))
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// holds tells whether a file has the given content, or nil if that cannot be seen. Reading it is paid for out of budget.
+func holds(path string, want Sum, budget *int64) *bool {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err == nil && (info.Size() != want.Bytes || !info.Mode().IsRegular()):
+		return new(false)
+	case err != nil || *budget <= 0:
+		return nil
+	}
+	*budget -= want.Bytes
+	found, err := SumOf(path)
+	if err != nil {
+		return nil
+	}
+	return new(found == want)
+}

@@ -1,0 +1,198 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// stopWait is how long a cancelled take gets to end: the lease's own 3 s, and time for a Live that stalls.
+const stopWait = 30 * time.Second
+
+// leftover is an arm switch that a capture has left the wrong way.
+type leftover struct {
+	fact        live.Fact
+	back        bool
+	description string
+}
+
+// leftovers lists what an ended capture has left behind in a Set that is proved to be its own. track may be nil.
+func (c *Capture) leftovers(open *live.Set, track *live.Track) []leftover {
+	armed := track != nil && isTrue(track.Arm)
+	// After a clean end, arms are the producer's. But a Set that comes back with this track armed was saved under the lease.
+	reopened := open.Epoch != c.Set.Epoch && armed
+	if c.UnderWay() || c.Cause == notLaunched || !reopened && (len(c.CleanupErrors) == 0 || open.Epoch != c.Set.Epoch) {
+		return nil
+	}
+	var found []leftover
+	if armed {
+		found = append(found, leftover{live.FactOf(track.ID, "arm"), false, fmt.Sprintf("%q is still armed", track.Name)})
+	}
+	for _, hold := range c.Disarmed {
+		owed := reopened || strings.Contains(strings.Join(c.CleanupErrors, "\n"), "put back the "+hold.Name)
+		other, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
+		if owed && hold.Name == "arm" && other != nil && other.Arm != nil && !*other.Arm {
+			found = append(found, leftover{live.FactOf(other.ID, "arm"), true, fmt.Sprintf("%q is still disarmed", other.Name)})
+		}
+	}
+	return found
+}
+
+// Finish returns the planner that releases a capture. With cancel, it first stops the take or retries its clean-up.
+func (d *Deck) Finish(id string, cancel bool) guard.Planner {
+	return func(ctx context.Context) (*guard.Plan, error) {
+		h, err := Shelf.Get(d.Store, id)
+		if err != nil {
+			return nil, err
+		}
+		waiting, stop := context.WithTimeout(ctx, catchUp)
+		defer stop()
+		if h, err = d.await(waiting, h, d.current); err != nil {
+			return nil, err
+		}
+		c := &h.Body
+		plan := &guard.Plan{Summary: fmt.Sprintf("Release the capture %q", c.Name), Kind: Kind, Handle: id, Present: !h.Open}
+		if c.UnderWay() && !cancel {
+			return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or pass cancel to stop it now", c.Judge().Status).
+				WithNext(Shelf.Lister)
+		}
+		var tidy func(context.Context, *guard.Run) error
+		if cancel {
+			if tidy, err = d.planTidying(ctx, plan, h); err != nil {
+				return nil, err
+			}
+		}
+		if tidy == nil {
+			for _, failure := range c.CleanupErrors {
+				plan.Warnings = append(plan.Warnings, "The clean-up failed and is not retried: "+failure+".")
+			}
+			plan.Recheck = func(context.Context) (*guard.Plan, error) {
+				h, err := Shelf.Get(d.Store, id)
+				return &guard.Plan{Present: err == nil && !h.Open, Handle: id}, err
+			}
+		}
+		if c.unread() && c.Obstacle != nil {
+			plan.Warnings = append(plan.Warnings, "There is no copy of the audio yet. "+c.Obstacle.Message)
+		}
+		plan.Steps = append(plan.Steps, "Release the handle, keeping the track and the file; Reprise's copy may later be pruned for space")
+		plan.Run = func(ctx context.Context, run *guard.Run) error {
+			if tidy != nil {
+				if err := tidy(ctx, run); err != nil {
+					return err
+				}
+			}
+			return d.release(run, id, tidy != nil, len(plan.Steps)-1)
+		}
+		return plan, nil
+	}
+}
+
+// planTidying adds to the plan whatever there is to do in Live, and returns the function that does it, or nil.
+func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (func(context.Context, *guard.Run) error, error) {
+	c := &h.Body
+	open, err := d.Observer.Outline(ctx)
+	switch {
+	case err != nil && (c.UnderWay() || !fault.Unanswered(err) || fault.Is(err, fault.LiveBusy) && len(c.CleanupErrors) > 0):
+		return nil, err
+	case c.UnderWay() && open.Epoch != c.Set.Epoch:
+		return nil, fault.New(fault.NotEligible, "this capture is recording in a Live that is not the one in use").WithNext("reprise use")
+	case c.UnderWay():
+		plan.Summary, plan.Set = fmt.Sprintf("Cancel the capture %q", c.Name), handles.RefOf(open)
+		plan.Steps = []string{"Stop the take, disarm its track and arm again any that it disarmed; what was recorded is kept"}
+		return func(ctx context.Context, run *guard.Run) error { return d.stopTake(ctx, run, h) }, nil
+	case err != nil || !d.Observer.Relate(c.Set, open).Proved():
+		return nil, nil
+	}
+	track, _ := c.Track.Find(open)
+	left := c.leftovers(open, track)
+	if len(left) == 0 && (len(c.CleanupErrors) == 0 || track == nil || !h.Open) {
+		return nil, nil
+	}
+	write, step := retryWrite(track, left)
+	plan.Summary, plan.Set = fmt.Sprintf("Clean up after the capture %q", c.Name), handles.RefOf(open)
+	plan.Steps, plan.Present = []string{step}, false
+	return func(ctx context.Context, run *guard.Run) error {
+		if _, err := run.Write(write); err != nil {
+			return err
+		}
+		state, err := run.AwaitLease(ctx, write.Leases[0].ID)
+		if err != nil {
+			return err
+		}
+		if state.Phase == live.Lost {
+			return fault.New(fault.LiveOffline, "Live went away during the clean-up").WithNext(Shelf.Lister)
+		}
+		if err := d.change(h.ID, func(c *Capture) { c.CleanupErrors = state.Errors }); err != nil {
+			return err
+		}
+		return cleanupFailure(state.Errors)
+	}, nil
+}
+
+// retryWrite runs the lease's clean-up again, and words it for the plan. track is nil if it has been deleted.
+func retryWrite(track *live.Track, left []leftover) (guard.Write, string) {
+	lease, step := live.Lease{ID: guard.NewLease()}, "Clean up"
+	write := guard.Write{Performs: []int{0}, Write: live.Write{Steps: []live.Step{}}}
+	if track != nil {
+		lease, step = windDown(lease.ID, track.ID), fmt.Sprintf("Stop the take and disarm %q", track.Name)
+		write.Effects = []handles.Effect{{Check: live.FactOf(track.ID, "arm").IsNot(true).Else("the track is armed"), Tag: track.Tag}}
+	}
+	for _, each := range left {
+		if each.back {
+			lease.After = append(lease.After, live.Put(each.fact, true).To("arm a track again"))
+			step += "; " + each.description + ", so arm it"
+		}
+	}
+	write.Leases, write.Purposes = []live.Lease{lease}, map[live.LeaseID]string{lease.ID: step}
+	return write, step
+}
+
+// stopTake ends the capture's lease, and waits to hear how its clean-up went.
+func (d *Deck) stopTake(ctx context.Context, run *guard.Run, h *Handle) error {
+	end := live.Write{Steps: []live.Step{live.EndLease(h.Body.Lease, string(cancelled))}}
+	if _, err := run.Write(guard.Write{Write: end, Performs: []int{0}}); err != nil {
+		return err
+	}
+	waiting, cancel := context.WithTimeout(ctx, stopWait)
+	defer cancel()
+	h, err := d.await(waiting, h, func(h *Handle) bool { return !h.Body.UnderWay() })
+	switch {
+	case err != nil:
+		return err
+	case h.Body.UnderWay():
+		return fault.New(fault.LiveBusy, "Live has not said that the take has stopped, so the capture is not released").WithNext(Shelf.Lister)
+	}
+	return cleanupFailure(h.Body.CleanupErrors)
+}
+
+func cleanupFailure(failures []string) error {
+	if len(failures) == 0 {
+		return nil
+	}
+	return fault.New(fault.WriteFailed, "the clean-up failed (%s), so the capture is not released; cancel it again to retry",
+		strings.Join(failures, "; ")).WithNext("finish_live_audio_capture")
+}
+
+func (d *Deck) release(run *guard.Run, id string, tidied bool, step int) error {
+	if err := run.Local(func(tx *handles.Tx) error {
+		return Shelf.Change(tx, id, func(h *Handle) error {
+			if h.Open {
+				h.Open, h.Body.ReleasedAt = false, time.Now().UTC()
+			}
+			if tidied {
+				h.Body.Disarmed = nil
+			}
+			return nil
+		})
+	}, step); err != nil {
+		return err
+	}
+	d.note("cannot prune copies", d.prune())
+	return nil
+}

@@ -1,0 +1,136 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+const (
+	// closingTime is how long after a take Live gets to finish its file.
+	closingTime = 5 * time.Second
+	// patience is how long after a take an obstacle goes unreported, as most pass in moments.
+	patience = time.Second
+	// The wait between attempts doubles from the first to the longest.
+	firstRetry   = 25 * time.Millisecond
+	longestRetry = 2 * time.Second
+	// glance bounds a look at Live, so that a busy one holds up no copy.
+	glance = 500 * time.Millisecond
+)
+
+// verification is the background work on one capture.
+type verification struct {
+	// unstored is an obstacle that the disk would not take, so that it can be reported all the same.
+	unstored atomic.Pointer[Obstacle]
+}
+
+// verify reads a capture's file in the background, until that succeeds. It does not wait.
+func (d *Deck) verify(id string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.verifying[id] != nil || d.ctx.Err() != nil {
+		return
+	}
+	v := &verification{}
+	d.verifying[id] = v
+	d.working.Go(func() {
+		for wait := firstRetry; !d.attempt(id, v) && pause(d.ctx, wait); {
+			wait = min(2*wait, longestRetry)
+		}
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		delete(d.verifying, id)
+	})
+}
+
+// attempt tries once to read and copy a take, and reports whether there is no more to do.
+func (d *Deck) attempt(id string, v *verification) (done bool) {
+	h, err := Shelf.Get(d.Store, id)
+	if err != nil || h.Body.UnderWay() { // the news of its end is not committed yet
+		d.note("cannot read a capture", err)
+		return false
+	}
+	c := &h.Body
+	if !c.unread() {
+		return true
+	}
+	since := time.Since(c.EndedAt).Abs()
+	take := d.locate(c)
+	var found *Evidence
+	if take.Path == "" {
+		err = &Obstacle{fileUnknown, "Live had not yet named the take's file. Look in the Set's Samples/Recorded folder, " +
+			"or for an unsaved Set in Live's temporary folder."}
+	} else {
+		found, err = Retain(d.ctx, take, c.Seconds(), since > closingTime || c.Process.Dead(), d.copyPath(id))
+	}
+	if err == nil {
+		if err = d.change(id, func(c *Capture) { c.Take, c.Evidence, c.Obstacle = take, found, nil }); err == nil {
+			d.note("cannot prune copies", d.prune())
+			return true
+		}
+		err = cannotStore(err)
+	}
+	stuck, ok := errors.AsType[*Obstacle](err)
+	if !ok || since < patience || stuck.Changing() && since < 2*closingTime {
+		return false
+	}
+	if c.Obstacle == nil || *c.Obstacle != *stuck || take.Path != c.Take.Path {
+		if d.change(id, func(c *Capture) { c.Take, c.Obstacle = take, stuck }) != nil {
+			v.unstored.Store(stuck)
+			return false
+		}
+	}
+	v.unstored.Store(nil)
+	// History whose file is gone is looked for again when it is read, and at the next start.
+	return !h.Open && (stuck.Reason == fileMissing || stuck.Reason == fileUnknown)
+}
+
+// locate returns the take with the best that is known of its file: from Live, or else from the folders that Live records into.
+func (d *Deck) locate(c *Capture) live.Take {
+	take := c.Take
+	// What the script's log holds is enough for a first attempt, which must not wait: the folder may be about to go.
+	if c.Obstacle != nil || take.StartFrame == nil || !exists(take.Path) {
+		ctx, cancel := context.WithTimeout(d.ctx, glance)
+		defer cancel()
+		if now, ok := d.takeInLive(ctx, c); ok && now.Path != "" {
+			if now.StartFrame != nil && take.StartFrame == nil {
+				take = now
+			}
+			take.Path = now.Path
+			return take
+		}
+	}
+	setPath := d.Observer.Follow(c.Set).Path
+	if take.Path != "" {
+		take.Path = collected(take.Path, setPath)
+	} else if c.Process.Dead() || d.Link.Conn(c.Set.Epoch) == nil || c.Cause == trackDeleted || c.Cause == trackEdited {
+		take.Path = namedFile(c, d.recordingFolders(setPath))
+	}
+	return take
+}
+
+// takeInLive reads the capture's take from the open Set. The track's tag was made for this capture alone, so
+// even in a Set that is not proved to be the same, it leads to the file; that binds nothing.
+func (d *Deck) takeInLive(ctx context.Context, c *Capture) (live.Take, bool) {
+	conn, err := d.Link.Current()
+	if err != nil {
+		return live.Take{}, false
+	}
+	values, err := conn.Facts(ctx, song("tagged:"+string(c.Track.Tag)))
+	if err != nil {
+		return live.Take{}, false
+	}
+	tagged, _ := live.As[[]live.TrackID](values[0])
+	for _, track := range tagged {
+		if values, err = conn.Facts(ctx, live.FactOf(track, "take")); err != nil {
+			break
+		}
+		if take, ok := live.As[live.Take](values[0]); ok && (c.owns(take) || c.Take.Path == "" && c.couldBe(take.Path)) {
+			return take, true
+		}
+	}
+	return live.Take{}, false
+}

@@ -116,7 +116,8 @@ func TagFor(open *live.Set, track *live.Track) live.Tag {
 func TaggedRef(open *live.Set) SetRef {
 	ref := RefOf(open)
 	if ref.Tag == "" {
-		ref.Tag = NewTag()
+		// The epoch is random, and two plans that both find the Set untagged must agree on its tag.
+		ref.Tag = live.Tag("set" + open.Epoch)
 	}
 	return ref
 }

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -163,10 +164,9 @@ func (r *Run) perform() (err error) {
 
 // conclude records that no further step will start, and gets the reply ready.
 func (r *Run) conclude(err error) {
-	if r.ctx.Err() != nil && err != nil && !fault.Is(err, fault.GuardFailed) {
-		err = context.Cause(r.ctx)
-	}
-	if r.guard.ctx.Err() != nil && err != nil {
+	if halted := context.Cause(r.ctx); halted != nil && errors.Is(err, halted) && r.Operation().Outcome == live.Applied {
+		err = nil // every step had run, so there was nothing left to cancel
+	} else if errors.Is(err, context.Canceled) {
 		err = errClosing
 	}
 	present := r.reply.Plan

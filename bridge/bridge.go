@@ -14,6 +14,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -38,8 +39,10 @@ type Bridge struct {
 	link     *live.Link
 	observer *handles.Observer
 	guard    *guard.Guard
-	captures *capture.Deck
-	sounds   *browser.Index
+
+	comparisons *comparison.Service
+	captures    *capture.Deck
+	sounds      *browser.Index
 
 	// ctx ends, and background is waited for, when the bridge closes.
 	ctx        context.Context
@@ -73,7 +76,7 @@ func (b *Bridge) start() (err error) {
 	if b.observer, err = handles.NewObserver(b.store, b.link, b.config.Log); err != nil {
 		return err
 	}
-	keepers := map[string]guard.Keeper{}
+	keepers := map[string]guard.Keeper{comparison.Kind: comparison.Keep}
 	if b.captures, err = capture.Open(capture.Config{Home: b.config.Home, Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log}); err != nil {
 		return err
 	}
@@ -81,6 +84,7 @@ func (b *Bridge) start() (err error) {
 	if b.guard, err = guard.New(guard.Config{Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log, Keepers: keepers}); err != nil {
 		return err
 	}
+	b.comparisons = comparison.NewService(b.store, b.link, b.observer, b.guard, b.config.Log)
 	return nil
 }
 

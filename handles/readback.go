@@ -2,6 +2,7 @@ package handles
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
@@ -69,6 +70,10 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 		}
 		readback.State = Matched
 		relation := o.Relate(operation.Set, open)
+		effects, err := o.standing(operation, effects)
+		if err != nil {
+			return nil, err
+		}
 		for _, effect := range effects {
 			if state, why := locate(&effect, relation, open); state != "" {
 				readback.add(state, why)
@@ -93,6 +98,27 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 		each.readback.Weigh(each.effect, values[place[each.effect.Fact]])
 	}
 	return readbacks, nil
+}
+
+// standing reduces each effect that has yielded to a later operation to the existence of its track.
+func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, error) {
+	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e Effect) bool { return e.Yields }) {
+		return effects, nil
+	}
+	later, err := Operations(o.store, Query{Handle: operation.Handle, After: operation.Seq})
+	for _, other := range later {
+		if !other.StartedAt.After(operation.StartedAt) {
+			continue
+		}
+		for _, newer := range other.Effects() {
+			for i, effect := range effects {
+				if effect.Yields && effect.Tag == newer.Tag && effect.Name == newer.Name {
+					effects[i].Check = live.FactOf(effect.Of, "exists").Is(true).Else(effect.Reason)
+				}
+			}
+		}
+	}
+	return effects, err
 }
 
 // locate points an effect at its object in the open Set, or else says what can be concluded without reading it.

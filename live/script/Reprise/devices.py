@@ -1,6 +1,6 @@
 """Reads devices, the chains of racks, and mixers."""
 
-from typing import Any, List, Tuple
+from typing import Any, Iterator, List, Tuple
 
 from .clips import Blobs
 from .objects import Objects
@@ -102,3 +102,12 @@ def all_of(objects: Objects, container: Any, blobs: Blobs) -> Sliced[Tuple[List[
         found.append((yield from one(objects, device, blobs)))
         yield
     return found, digest([each["digest"] for each in found])
+
+
+def walk(container: Any) -> Iterator[Any]:
+    """Every device, each rack before what it holds, in the order of `all_of`."""
+    for device in list(container.devices):
+        yield device
+        if device.can_have_chains:
+            for chain in (*device.chains, *(attempt(lambda rack=device: rack.return_chains) or ())):  # type: ignore[misc]
+                yield from walk(chain)

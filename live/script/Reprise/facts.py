@@ -119,6 +119,13 @@ def _ids(objects: Objects, tracks: List[Any]) -> List[str]:
     return sorted(objects.id("track", each) for each in tracks)
 
 
+def _content_ids(objects: Objects, track: Any, _: str) -> Json:
+    return {
+        "clips": [objects.id("clip", clip) for _slot, clip in clips.placed(track)],
+        "devices": [objects.id("device", each) for each in devices.walk(track)],
+    }
+
+
 def _property(name: str, plain: Callable[[Any], Any] = lambda value: value) -> Reader:
     return lambda _objects, target, _argument: plain(getattr(target, name))
 
@@ -182,6 +189,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "take_begun": _of(_take_begun),
         "clip_count": _of(lambda track: len(clips.placed(track))),
         "device_count": _of(lambda track: len(track.devices)),
+        "ids": _content_ids,
         "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
         "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
         "instrument": lambda o, track, _: instrument(o, track),

@@ -1,0 +1,78 @@
+package bridge
+
+import (
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/comparison"
+)
+
+// comparisonDetails holds the code that adds other areas' fields to a comparison. Each file adds its own with detailComparison.
+var comparisonDetails []func(*Bridge, *comparison.View, *api.Comparison)
+
+// detailComparison adds to every report of a comparison. detail must not wait for Live.
+func detailComparison(detail func(*Bridge, *comparison.View, *api.Comparison)) struct{} {
+	comparisonDetails = append(comparisonDetails, detail)
+	return struct{}{}
+}
+
+// comparisonOf words a view for clients.
+func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
+	record := &view.Body
+	out := api.Comparison{
+		ComparisonID: view.ID, Name: record.Name, Status: string(view.Status), Reason: view.Reason, SetPath: record.Set.Path,
+		Selected: orNil(string(view.Selected())), RestoreMutes: map[string]bool{}, RestorationBasis: string(record.Basis),
+		ReadinessErrors: view.ReadinessErrors(), SaveNotice: view.SaveNotice(), Remarks: remarksOf(record.Remarks),
+		Winner: orNil(string(record.Winner)), Replaces: record.Replaces, ReplacedBy: record.ReplacedBy,
+		CreatedAt: view.CreatedAt, FinishedAt: orNil(record.FinishedAt), ObservedAt: orNil(view.ObservedAt),
+	}
+	for i := range view.Sides {
+		side := &view.Sides[i]
+		if side.Letter == comparison.Original {
+			out.Original = sideOf(view, side)
+		} else {
+			out.Alternatives = append(out.Alternatives, sideOf(view, side))
+		}
+		if !side.Discarded && side.State != comparison.NotStarted {
+			out.RestoreMutes[string(side.Letter)] = side.RestoreMute
+		}
+	}
+	for _, each := range view.Fairness() {
+		out.Fairness = append(out.Fairness, api.Unfairness{Kind: string(each.Flaw), Letter: string(each.Letter), Message: each.Message, Next: each.Next})
+	}
+	for _, letter := range record.RunnersUp() {
+		out.RunnersUp = append(out.RunnersUp, string(letter))
+	}
+	for _, detail := range comparisonDetails {
+		detail(b, view, &out)
+	}
+	return out
+}
+
+func sideOf(view *comparison.View, side *comparison.SideView) api.Side {
+	out := api.Side{
+		Letter: string(side.Letter), Name: side.Name, State: string(side.State), Reason: side.Reason,
+		Missing: side.Missing || side.Discarded, Discarded: side.Discarded, Preset: orNil(side.Preset), BrowserPath: side.BrowserPath,
+		Remarks: remarksOf(side.Remarks), Favourite: side.Favourite, Rejected: side.Rejected,
+	}
+	if view.Known(side) {
+		out.TrackID, out.Mute = new(api.TrackID(side.Ref.ID)), new(side.Mute)
+		if side.Clip != nil || view.Set == nil {
+			out.ClipID = orNil(api.ClipID(side.Part.ID))
+		}
+	}
+	for _, likely := range side.Likely {
+		track := api.LikelyTrack{TrackID: api.TrackID(likely.Track.ID), Name: likely.Track.Name, Evidence: likely.Evidence}
+		if likely.Clip != nil {
+			track.ClipID = new(api.ClipID(likely.Clip.ID))
+		}
+		out.LikelyTracks = append(out.LikelyTracks, track)
+	}
+	return out
+}
+
+func remarksOf(remarks []comparison.Remark) []api.Remark {
+	var out []api.Remark
+	for _, remark := range remarks {
+		out = append(out, api.Remark(remark))
+	}
+	return out
+}

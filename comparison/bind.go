@@ -1,0 +1,103 @@
+package comparison
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+// bind sets an open comparison against a Set. The handle's path must have been followed through each Save As.
+// Clips are found only on tracks that were read in full.
+func bind(h *Handle, set *live.Set) *View {
+	relation := h.Body.Set.Relate(set)
+	v := newView(h, Attached, "")
+	v.Set, v.ObservedAt = set, set.At
+	if !relation.Proved() {
+		v.Status, v.Reason = unproved(relation, h.Body.Set, set)
+		return v
+	}
+	if relation == handles.SameSet && !slices.ContainsFunc(h.Body.Sides, func(s Side) bool { return len(set.Tagged(s.Ref.Tag)) > 0 }) {
+		// The Set's own tag dates from earlier work.
+		v.Status, v.Reason = unproved(handles.SamePath, h.Body.Set, set)
+		return v
+	}
+	if ref := &v.Body.Set; ref.Epoch != set.Epoch || ref.Path != set.Song.Path {
+		ref.Epoch, ref.Path, ref.At = set.Epoch, set.Song.Path, set.At
+	}
+	var doubled []string
+	for i := range v.Sides {
+		side := &v.Sides[i]
+		if side.expected() {
+			side.bind(set)
+		}
+		if len(side.rivals) > 0 {
+			doubled = append(doubled, side.String())
+		}
+	}
+	if len(doubled) > 0 {
+		v.Status = Ambiguous
+		v.Reason = fmt.Sprintf("several tracks carry the tag of %s, as after duplicating one by hand; "+
+			"adopt the right ones with replaces", strings.Join(doubled, " and of "))
+	}
+	return v
+}
+
+func (s *SideView) bind(set *live.Set) {
+	// A known hand-made copy that outlived the track must not become it just because the Set was opened again.
+	outlived := s.Missing && len(s.Ref.Twins) > 0 && live.EpochOf(s.Ref.Twins[len(s.Ref.Twins)-1]) != set.Epoch
+	if !outlived || len(set.Tagged(s.Ref.Tag)) > 1 {
+		s.Track, s.rivals = s.Ref.Find(set)
+	}
+	if s.Track == nil {
+		inFlight := s.State == Loading && s.Ref.ID == ""
+		s.Missing = len(s.rivals) == 0 && !inFlight
+		return
+	}
+	s.Name, s.Mute, s.Missing = s.Track.Name, s.Track.Mute, false
+	if s.Track.Content == nil {
+		return
+	}
+	if s.Clip = s.Part.find(s.Track); s.Clip != nil {
+		s.Part.note(s.Clip)
+	}
+}
+
+func unproved(relation handles.Relation, ref handles.SetRef, set *live.Set) (Status, string) {
+	const carryOn = "; if the tracks are there, adopt them with replaces"
+	switch {
+	case relation == handles.SamePath:
+		return Detached, "the open Set is at the same path but lacks this comparison's tags, so it was probably not saved afterwards" + carryOn
+	case relation == handles.SameTag && (ref.Path == "" || set.Song.Path == ""):
+		return Detached, "the open Set has this comparison's tags, but with no path to go by it could be any Set made from the same template" + carryOn
+	case relation == handles.SameTag:
+		return Detached, fmt.Sprintf("the open Set has this comparison's tags but is not at %s, so it may be a copy or a moved project", ref.Path) + carryOn
+	case ref.MayBe(set):
+		return OtherSet, "it was made in a Set that was never saved, and nothing shows that the open one is that Set; " +
+			"if Live has recovered it after a crash, adopt the tracks with replaces"
+	case ref.Path == "":
+		return OtherSet, "it was made in another Set, which was not seen to be saved"
+	default:
+		return OtherSet, fmt.Sprintf("it belongs to %s, and another Set is open", ref.Path)
+	}
+}
+
+// needs returns the tracks that a report on the view reads in full: the sides, and all that their sound passes through.
+func (v *View) needs() []*live.Track {
+	var tracks []*live.Track
+	for _, side := range v.Bound() {
+		tracks = append(append(tracks, side.Track), downstream(v.Set, side.Track)...)
+	}
+	return tracks
+}
+
+// downstream returns the groups around a track, innermost first, and then the main track.
+func downstream(set *live.Set, track *live.Track) []*live.Track {
+	var tracks []*live.Track
+	for group := set.Track(track.GroupID); group != nil && !slices.Contains(tracks, group); group = set.Track(group.GroupID) {
+		tracks = append(tracks, group)
+	}
+	return append(tracks, set.Where(func(t *live.Track) bool { return t.Kind == live.MainTrack })...)
+}

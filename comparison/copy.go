@@ -1,0 +1,247 @@
+package comparison
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// theCopy is what the steps of a write call the new track.
+const theCopy = "track_copy"
+
+// trackLimits holds the editions of Live that allow only so many tracks.
+var trackLimits = map[string]int{"Lite": 8, "Intro": 16}
+
+// copied is the note of a write that copies the original.
+type copied struct {
+	Letter Letter `json:"letter"`
+	// Then is the side's state once the copy is proved.
+	Then   State        `json:"then"`
+	Source live.TrackID `json:"source"`
+	// Clip is the compared clip's place among the source's.
+	Clip int `json:"clip"`
+}
+
+var noteCopied = noteKind("copied", settleCopy)
+
+// copyable refuses an original that cannot be copied count times just now. edition is Live's, or empty if it does not tell.
+func copyable(v *View, edition string, count int) error {
+	original := &v.Sides[0]
+	switch limit, limited := trackLimits[edition]; {
+	case original.Track == nil:
+		return fault.New(fault.NotEligible, "%s", original.obstacle()).WithNext("adopt_instrument_comparison")
+	case original.Clip == nil:
+		return fault.New(fault.NotEligible, "the compared clip is no longer found on %s", original).WithNext("adopt_instrument_comparison")
+	case original.Track.Frozen:
+		return fault.New(fault.NotEligible, "%q is frozen, so a copy's instrument could not be changed; unfreeze it in Live", original.Name)
+	case v.Set.Song.Recording:
+		return fault.New(fault.NotEligible, "Live is recording, and adding a track could disturb the take; wait until it ends").WithNext("get_live_state")
+	case limited && v.Set.OwnTracks()+count > limit:
+		return fault.New(fault.NotEligible, "Live %s allows %d tracks; this Set has %d, and this needs %d more", edition, limit, v.Set.OwnTracks(), count)
+	}
+	return nil
+}
+
+// canCopy is copyable for the Live in use.
+func (s *Service) canCopy(v *View, count int) error {
+	edition := ""
+	if conn := s.link.Conn(v.Set.Epoch); conn != nil {
+		edition = conn.Edition
+	}
+	return copyable(v, edition, count)
+}
+
+// copyWrite returns the one write that copies the original, as the view has it, to make a side. Of side it needs Letter and
+// Name; it replaces a stored side of that letter. The side is Loading until the copy is proved, and then in the state given;
+// it is NotStarted if the write never runs, and otherwise Failed. A view that has never been stored is stored, and its tags set.
+func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
+	source, clip := v.Sides[0].Track, v.Sides[0].Clip
+	side.Ref, side.Part = handles.TrackRef{Tag: handles.NewTag()}, ClipRef{}
+	side.Part.note(clip)
+	side.Part.ID, side.Baseline = "", baselineOf(source, clip)
+	side.Baseline.Name, side.State, side.Reason = side.Name, Loading, ""
+	side.Mute, side.RestoreMute, side.Made, side.Missing = true, true, true, false
+
+	of := func(name string) live.Fact { return live.FactOf(theCopy, name) }
+	news := copied{Letter: side.Letter, Then: then, Source: source.ID}
+	news.Clip = slices.IndexFunc(source.Clips, func(c live.Clip) bool { return c.ID == clip.ID })
+	write := guard.Write{
+		Write: live.Write{
+			Guards: copyGuards(source, clip),
+			Steps: []live.Step{
+				live.DuplicateTrack(source.ID, theCopy, side.Ref.Tag),
+				live.Put(of("mute"), true), live.Put(of("solo"), false), live.Put(of("arm"), false),
+				live.Put(of("monitoring"), live.MonitorOff), live.Put(of("name"), side.Name),
+			},
+			Leases: []live.Lease{live.Refocus(guard.NewLease(), theCopy)},
+			Read:   []live.Fact{of("ids"), of("name")},
+		},
+		Performs: performs, Creates: true, Opens: v.CreatedAt.IsZero(),
+		Effects: []handles.Effect{
+			side.effect(of("clips").Is(side.Baseline.Clips).Else(fmt.Sprintf("the clips of %s are not as they were copied", side))),
+			side.effect(of("mute").Is(true).Else(fmt.Sprintf("%s is no longer muted", side))),
+		},
+	}
+	if then == Ready {
+		// A Max device can show its parameters some time after it is made.
+		devices := side.effect(of("devices").Is(side.Baseline.Devices).Else(fmt.Sprintf("the devices of %s are not as they were copied", side)))
+		devices.Later = true
+		write.Effects = append(write.Effects, devices)
+	}
+	for i := range write.Effects {
+		write.Effects[i].Yields = true
+	}
+	before := v.Set
+	if write.Opens {
+		write.Guards = append(write.Guards, live.FactOf(source.ID, "mute").Is(source.Mute).Else("the original has just been muted or unmuted"))
+		before = v.tag(&write.Write)
+	}
+	write.Note = noteCopied(news)
+	write.Commit = func(tx *handles.Tx) error {
+		h, err := v.forWriting(tx)
+		if err != nil {
+			return err
+		}
+		if err := propose(tx, h, before); err != nil {
+			return err
+		}
+		if known := h.Body.Side(side.Letter); known != nil {
+			*known = side
+		} else {
+			h.Body.Sides = append(h.Body.Sides, side)
+		}
+		return Shelf.Put(tx, h)
+	}
+	return write
+}
+
+// forWriting returns the view's handle as the store has it, which must be open, or else the new one that the view holds.
+func (v *View) forWriting(tx *handles.Tx) (*Handle, error) {
+	if v.CreatedAt.IsZero() {
+		return cloned(v.Handle), nil
+	}
+	h, err := Shelf.Get(tx, v.ID)
+	if err == nil && !h.Open {
+		err = finished(h).refusal()
+	}
+	return h, err
+}
+
+func copyGuards(source *live.Track, clip *live.Clip) []live.Check {
+	of := func(name string) live.Fact { return live.FactOf(source.ID, name) }
+	return []live.Check{
+		live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live has begun to record"),
+		of("frozen").Is(false).Ineligible("the original has been frozen"),
+		live.FactOf(clip.ID, "track").Is(source.ID).Else("the clip has been moved to another track"),
+		of("clips").Is(source.Content.ClipsDigest).Else("the original's clips have changed since this was planned"),
+		of("devices").Is(source.Content.DevicesDigest).Else("the original's devices have changed since this was planned"),
+		of("mixer").Is(source.Content.Mixer.Digest).Else("the original's mixer has changed since this was planned"),
+	}
+}
+
+// sameOriginal refuses a confirmation if the original is no longer as the plan saw it.
+func sameOriginal(planned, now *View) error {
+	a, b := planned.Sides[0].Track, now.Sides[0].Track
+	what := ""
+	switch {
+	case b == nil || a.ID != b.ID:
+		return fault.New(fault.GuardFailed, "the original has been deleted since this was planned")
+	case a.Content.ClipsDigest != b.Content.ClipsDigest:
+		what = "clips have"
+	case a.Content.DevicesDigest != b.Content.DevicesDigest:
+		what = "devices have"
+	case a.Content.Mixer.Digest != b.Content.Mixer.Digest:
+		what = "mixer has"
+	default:
+		return nil
+	}
+	return fault.New(fault.GuardFailed, "the original's %s changed since this was planned; plan again", what)
+}
+
+// runCopy sends a write from copyWrite, and waits until Live has stopped moving the selection.
+func runCopy(ctx context.Context, r *guard.Run, write guard.Write) (*live.Receipt, error) {
+	receipt, err := r.Write(write)
+	if receipt != nil {
+		_, _ = r.AwaitLease(ctx, write.Leases[0].ID) // being cancelled meanwhile takes nothing from the copy
+	}
+	return receipt, err
+}
+
+func settleCopy(tx *handles.Tx, h *Handle, write *handles.Write, news copied) error {
+	side := h.Body.Side(news.Letter)
+	side.Ref.ID, h.Body.SeenAt = write.Receipt.Bound[theCopy], time.Now().UTC()
+	clips, read := readBack[live.Digest](write, live.FactOf(theCopy, "clips"))
+	switch {
+	case write.Outcome == live.NotExecuted:
+		side.State, side.Made = NotStarted, false
+		return nil
+	case write.Outcome == live.Unknown:
+		side.State, side.Reason = Failed, "Live went away while it was being copied"
+		return nil
+	case write.Outcome != live.Applied:
+		side.State, side.Reason = Failed, "the copy could not be set up: "+write.Receipt.Message
+		return nil
+	case read && clips != side.Baseline.Clips:
+		side.State, side.Reason = Failed, "the copy's clips differ from the original's"
+	default:
+		side.State = news.Then
+	}
+	if name, ok := readBack[string](write, live.FactOf(theCopy, "name")); ok {
+		side.Name, side.Baseline.Name = name, name
+	}
+	ids, _ := readBack[contentIDs](write, live.FactOf(theCopy, "ids"))
+	if news.Clip < len(ids.Clips) {
+		side.Part.ID = ids.Clips[news.Clip]
+	}
+	accept(h)
+	return amend(tx, h, func(set *live.Set) { insertCopy(set, news.Source, side, ids) })
+}
+
+// contentIDs is a track's "ids" fact: its clips in order, and its devices as [live.Content.AllDevices] yields them.
+type contentIDs struct {
+	Clips   []live.ClipID   `json:"clips"`
+	Devices []live.DeviceID `json:"devices"`
+}
+
+// insertCopy adds to a stored reading the track that a write made. Reading Live instead could take an edit for part of the copy.
+func insertCopy(set *live.Set, sourceID live.TrackID, side *Side, ids contentIDs) {
+	at := slices.IndexFunc(set.Tracks, func(t live.Track) bool { return t.ID == sourceID })
+	track := set.Tracks[at]
+	track.ID, track.Tag, track.Name, track.Mute, track.Solo = side.Ref.ID, side.Ref.Tag, side.Name, true, false
+	track.Arm, track.ImplicitArm, track.Monitoring = new(false), new(false), new(live.MonitorOff)
+	track.PlayingSlot, track.FiredSlot = new(-1), new(-1)
+	content := *track.Content
+	content.Devices = cloneDevices(content.Devices)
+	track.Content, track.Clips = &content, slices.Clone(track.Clips)
+	if devices := slices.Collect(content.AllDevices()); len(devices) == len(ids.Devices) && len(track.Clips) == len(ids.Clips) {
+		for i, device := range devices {
+			device.ID = ids.Devices[i]
+		}
+		for i := range track.Clips {
+			track.Clips[i].ID, track.Clips[i].Playing, track.Clips[i].Triggered = ids.Clips[i], false, false
+		}
+	} else {
+		track.Content, track.Clips = nil, nil
+	}
+	set.Tracks = slices.Insert(set.Tracks, at+1, track)
+	for i := range set.OwnTracks() {
+		set.Tracks[i].Index = i
+	}
+}
+
+func cloneDevices(devices []live.Device) []live.Device {
+	devices = slices.Clone(devices)
+	for i := range devices {
+		devices[i].Chains = slices.Clone(devices[i].Chains)
+		for j := range devices[i].Chains {
+			devices[i].Chains[j].Devices = cloneDevices(devices[i].Chains[j].Devices)
+		}
+	}
+	return devices
+}

@@ -1,0 +1,106 @@
+package comparison
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+)
+
+// note is stored with a write, and says what the write means for its comparison.
+type note[T any] struct {
+	Kind string `json:"kind"`
+	Body T      `json:"body"`
+}
+
+// settlers holds the code for each kind of note, and listeners the code for every event.
+var (
+	settlers  = map[string]func(*handles.Tx, *Handle, *handles.Write, json.RawMessage) error{}
+	listeners []guard.Keeper
+)
+
+// noteKind declares a kind of note, and returns the function that makes one for [guard.Write].
+// settle runs once the write is settled, whatever its outcome; the handle is stored after it.
+func noteKind[T any](kind string, settle func(*handles.Tx, *Handle, *handles.Write, T) error) func(T) any {
+	settlers[kind] = func(tx *handles.Tx, h *Handle, write *handles.Write, raw json.RawMessage) error {
+		var body T
+		if err := json.Unmarshal(raw, &body); err != nil {
+			return fmt.Errorf("decode %s note: %w", kind, err)
+		}
+		return settle(tx, h, write, body)
+	}
+	return func(body T) any { return note[T]{kind, body} }
+}
+
+// onEvent has listen told of all news of every operation on a comparison, after any note has been settled.
+func onEvent(listen guard.Keeper) struct{} {
+	listeners = append(listeners, listen)
+	return struct{}{}
+}
+
+// Keep is the [guard.Keeper] of comparisons.
+func Keep(tx *handles.Tx, event guard.Event) error {
+	if write := event.Write; write != nil && len(write.Note) > 0 {
+		var n note[json.RawMessage]
+		if err := json.Unmarshal(write.Note, &n); err != nil {
+			return fmt.Errorf("decode note: %w", err)
+		}
+		if err := Shelf.Change(tx, event.Operation.Handle, func(h *Handle) error {
+			if write.Outcome != live.NotExecuted {
+				// It ran between being sent and being settled, and a save may have come before the latter.
+				h.Body.WrittenAt = write.Deadline.Add(-live.WriteDeadline)
+			}
+			if settle := settlers[n.Kind]; settle != nil {
+				return settle(tx, h, write, n.Body)
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
+	for _, listen := range listeners {
+		if err := listen(tx, event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readBack returns a fact from a settled write's receipt, and false if it was not read. A new track goes by its name in the write.
+func readBack[T any](write *handles.Write, fact live.Fact) (T, bool) {
+	if at := slices.Index(write.Request.Read, fact); at >= 0 && at < len(write.Receipt.Values) {
+		return live.As[T](write.Receipt.Values[at])
+	}
+	return *new(T), false
+}
+
+// observe makes a reading the handle's baseline.
+func observe(tx *handles.Tx, h *Handle, set *live.Set) (err error) {
+	h.Observation, err = tx.PutObservation(set)
+	return err
+}
+
+// propose stores, as a write is committed, the reading that becomes the baseline if the write is applied.
+func propose(tx *handles.Tx, h *Handle, set *live.Set) (err error) {
+	h.Body.Proposed, err = tx.PutObservation(set)
+	if h.Observation == "" {
+		accept(h)
+	}
+	return err
+}
+
+// accept makes the proposed reading the baseline.
+func accept(h *Handle) { h.Observation = h.Body.Proposed }
+
+// amend changes the handle's baseline by what a write did.
+func amend(tx *handles.Tx, h *Handle, change func(*live.Set)) error {
+	set, err := handles.Observation(tx, h.Observation)
+	if err != nil {
+		return err
+	}
+	change(set)
+	return observe(tx, h, set)
+}

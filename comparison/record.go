@@ -1,0 +1,181 @@
+package comparison
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+// Kind names comparisons in the store, the journal and events.
+const Kind = "comparison"
+
+// Shelf holds every comparison.
+var Shelf = handles.Shelf[Record]{Kind: Kind, Field: "comparisonId", Lister: "get_instrument_comparison"}
+
+// Handle is a stored comparison.
+type Handle = handles.Handle[Record]
+
+// Basis tells when the mutes that "restore" sets were seen.
+type Basis string
+
+// The two ways in which a comparison begins.
+const (
+	Preparation Basis = "preparation"
+	Adoption    Basis = "adoption"
+)
+
+// Record is what is kept of a comparison. Its JSON is part of the stored format,
+// and all of it passes to the handle that replaces this one.
+type Record struct {
+	Name  string         `json:"name"`
+	Set   handles.SetRef `json:"set"`
+	Basis Basis          `json:"basis"`
+	// Sides is in the order of their letters, the original first. None is ever removed.
+	Sides   []Side   `json:"sides"`
+	Remarks []Remark `json:"remarks,omitempty"`
+
+	// Presses counts a person's presses, so that a plan can tell that one came after it.
+	Presses int `json:"presses,omitempty"`
+	// Proposed is the observation that the latest confirmed write leaves, if it is applied.
+	Proposed handles.ObservationID `json:"proposed,omitempty"`
+	// SeenAt is when the sides' names and mutes were last found to have changed.
+	SeenAt time.Time `json:"seenAt"`
+	// WrittenAt is when Reprise last changed the Set for this comparison.
+	WrittenAt time.Time `json:"writtenAt,omitzero"`
+
+	// Winner is empty if the comparison ended with "restore", or by being replaced.
+	Winner     Letter    `json:"winner,omitempty"`
+	FinishedAt time.Time `json:"finishedAt,omitzero"`
+	Replaces   string    `json:"replaces,omitempty"`
+	ReplacedBy string    `json:"replacedBy,omitempty"`
+}
+
+// Letter names a side: A to Z, then AA, AB and so on.
+type Letter string
+
+// Original is the letter of the part that the others are compared with.
+const Original Letter = "A"
+
+func letterAt(place int) Letter {
+	last := Letter(rune('A' + place%26))
+	if place < 26 {
+		return last
+	}
+	return letterAt(place/26-1) + last
+}
+
+// State tells whether a side is fit to be heard.
+type State string
+
+// The states of a side. Only a Ready one can be chosen.
+const (
+	Ready      State = "ready"
+	Loading    State = "loading"
+	Failed     State = "failed"
+	NotStarted State = "not_started"
+)
+
+// Side is one lettered track.
+type Side struct {
+	Letter Letter `json:"letter"`
+	// Ref has no ID until the track exists.
+	Ref  handles.TrackRef `json:"track"`
+	Part ClipRef          `json:"clip"`
+
+	// Name, Mute and Missing are as last seen.
+	Name    string `json:"name"`
+	Mute    bool   `json:"mute"`
+	Missing bool   `json:"missing,omitempty"`
+
+	RestoreMute bool  `json:"restoreMute"`
+	State       State `json:"state"`
+	// Reason says why the side is not ready.
+	Reason string `json:"reason,omitempty"`
+	// Made is true only of a track that is proved to be a copy that Reprise made.
+	Made bool `json:"made,omitempty"`
+	// BrowserPath and Preset are set once Reprise is asked to load a sound.
+	BrowserPath []string `json:"browserPath,omitempty"`
+	Preset      string   `json:"preset,omitempty"`
+	Baseline    Baseline `json:"baseline"`
+	Discarded   bool     `json:"discarded,omitempty"`
+
+	Remarks   []Remark `json:"remarks,omitempty"`
+	Favourite bool     `json:"favourite,omitempty"`
+	Rejected  bool     `json:"rejected,omitempty"`
+}
+
+// Baseline is a track as Reprise last left it, or adopted it. Reading never moves it,
+// so a difference from it is the producer's edit. Each digest equals the fact of that name.
+type Baseline struct {
+	Name    string      `json:"name"`
+	Clips   live.Digest `json:"clips"`
+	Devices live.Digest `json:"devices"`
+	Mixer   live.Digest `json:"mixer"`
+	// Notes and Timing are those of the compared clip.
+	Notes  live.Digest `json:"notes"`
+	Timing live.Timing `json:"timing"`
+}
+
+// baselineOf takes a track that was read in full.
+func baselineOf(track *live.Track, clip *live.Clip) Baseline {
+	return Baseline{
+		Name: track.Name, Clips: track.Content.ClipsDigest, Devices: track.Content.DevicesDigest, Mixer: track.Content.Mixer.Digest,
+		Notes: clip.NotesDigest, Timing: clip.Timing,
+	}
+}
+
+// Remark is something said about a comparison or a side.
+type Remark struct {
+	Text   string    `json:"text"`
+	Client string    `json:"client"`
+	At     time.Time `json:"at"`
+}
+
+// Side returns the side with a letter, in either case, or nil.
+func (r *Record) Side(letter Letter) *Side {
+	if at := slices.IndexFunc(r.Sides, func(s Side) bool { return strings.EqualFold(string(s.Letter), string(letter)) }); at >= 0 {
+		return &r.Sides[at]
+	}
+	return nil
+}
+
+// nextLetter returns the letter of the side that is added after ahead others.
+func (r *Record) nextLetter(ahead int) Letter { return letterAt(len(r.Sides) + ahead) }
+
+// RunnersUp returns the sides that lost to the winner but were neither rejected nor thrown away, favourites first.
+func (r *Record) RunnersUp() []Letter {
+	var favourites, others []Letter
+	for _, side := range r.Sides {
+		switch {
+		case r.Winner == "" || side.Letter == r.Winner || side.State != Ready || side.Rejected:
+		case side.Favourite:
+			favourites = append(favourites, side.Letter)
+		case !side.Discarded:
+			others = append(others, side.Letter)
+		}
+	}
+	return append(favourites, others...)
+}
+
+// expected reports whether the side should have a track in the Set.
+func (s *Side) expected() bool { return !s.Discarded && s.State != NotStarted }
+
+// cloned returns a copy whose sides can be changed.
+func cloned(h *Handle) *Handle {
+	c := *h
+	c.Body.Sides = slices.Clone(h.Body.Sides)
+	for i := range c.Body.Sides {
+		ref := &c.Body.Sides[i].Ref
+		ref.Twins = slices.Clone(ref.Twins)
+	}
+	return &c
+}
+
+func finish(h *Handle, winner Letter) {
+	if h.Open {
+		h.Open, h.Body.Winner, h.Body.FinishedAt = false, winner, time.Now().UTC()
+	}
+}

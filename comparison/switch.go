@@ -1,0 +1,200 @@
+package comparison
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// levelsOperation is the operation whose takes a press would spoil.
+const levelsOperation = "match_comparison_levels"
+
+// switched is the note of a write that sets a comparison's mutes.
+type switched struct {
+	Mutes map[Letter]bool `json:"mutes"`
+	// Confirmed is false for a press, which leaves the baseline where it is.
+	Confirmed bool   `json:"confirmed,omitempty"`
+	Finish    bool   `json:"finish,omitempty"`
+	Winner    Letter `json:"winner,omitempty"`
+}
+
+var noteSwitched = noteKind("switched", func(_ *handles.Tx, h *Handle, write *handles.Write, change switched) error {
+	if write.Outcome != live.Applied {
+		return nil
+	}
+	for letter, mute := range change.Mutes {
+		h.Body.Side(letter).Mute = mute
+	}
+	h.Body.SeenAt = time.Now().UTC()
+	if change.Confirmed {
+		accept(h)
+	}
+	if change.Finish {
+		finish(h, change.Winner)
+	}
+	return nil
+})
+
+// mutesFor returns the mutes with which only the chosen side is heard, or for nil those from before the comparison.
+func mutesFor(v *View, chosen *SideView) map[Letter]bool {
+	mutes := map[Letter]bool{}
+	for _, side := range v.Bound() {
+		mutes[side.Letter] = side.RestoreMute
+		if chosen != nil {
+			mutes[side.Letter] = side.Letter != chosen.Letter
+		}
+	}
+	return mutes
+}
+
+// switchWrite sets mutes in one callback, and reads back all that a reply needs. It holds only while the view's ids do.
+func switchWrite(v *View, change switched) guard.Write {
+	write := guard.Write{Note: noteSwitched(change)}
+	write.Read = []live.Fact{live.FactOf(live.TheSong, "playing"), live.FactOf(live.TheSong, "soloed")}
+	var unmutes []live.Step
+	for _, side := range v.Bound() {
+		of := func(name string) live.Fact { return live.FactOf(side.Track.ID, name) }
+		write.Guards = append(write.Guards, of("exists").Is(true))
+		write.Read = append(write.Read, of("name"), of("muted_via_solo"), of("playing_slot"), of("fired_slot"))
+		// Muting comes first, so that two sides never sound together.
+		mute, undone := change.Mutes[side.Letter], "%s is muted again"
+		if mute {
+			write.Steps, undone = append(write.Steps, live.Put(of("mute"), true)), "%s is no longer muted"
+		} else {
+			unmutes = append(unmutes, live.Put(of("mute"), false))
+		}
+		write.Effects = append(write.Effects, side.effect(of("mute").Is(mute).Else(fmt.Sprintf(undone, side))))
+	}
+	write.Steps = append(write.Steps, unmutes...)
+	for _, side := range v.lost() {
+		carriers := []live.TrackID{}
+		for _, track := range v.Set.Tagged(side.Ref.Tag) {
+			carriers = append(carriers, track.ID)
+		}
+		slices.Sort(carriers)
+		write.Guards = append(write.Guards, live.FactOf(live.TheSong, "tagged:"+string(side.Ref.Tag)).Is(carriers).
+			Else(fmt.Sprintf("%s was missing, and may be back", side)))
+	}
+	return write
+}
+
+// runSwitch sends a write from switchWrite, and keeps the view that its receipt gives.
+func (s *Service) runSwitch(r *guard.Run, v *View, write guard.Write) error {
+	if _, err := r.Write(write); err != nil {
+		return err
+	}
+	writes := r.Operation().Writes
+	set := afterSwitch(v, &writes[len(writes)-1])
+	h, err := Shelf.Get(s.store, v.ID)
+	switch {
+	case err != nil:
+		s.log.Warn("cannot read a comparison after switching it", "comparison", v.ID, "error", err)
+	case h.Open:
+		s.readings.Store(v.ID, set)
+		r.Keep(bind(h, set))
+	default:
+		s.readings.Delete(v.ID)
+		r.Keep(finished(s.followed(h)))
+	}
+	return nil
+}
+
+// afterSwitch returns the view's reading, brought up to date by a receipt.
+func afterSwitch(v *View, write *handles.Write) *live.Set {
+	set := v.Set.Clone()
+	set.At = time.Now().UTC()
+	refresh(write, live.TheSong, "playing", &set.Song.Playing)
+	if solos, ok := readBack[[]live.TrackID](write, live.FactOf(live.TheSong, "soloed")); ok {
+		for i := range set.Tracks {
+			set.Tracks[i].Solo = slices.Contains(solos, set.Tracks[i].ID)
+		}
+	}
+	for _, side := range v.Bound() {
+		track := set.Track(side.Track.ID)
+		refresh(write, track.ID, "mute", &track.Mute)
+		refresh(write, track.ID, "name", &track.Name)
+		refresh(write, track.ID, "muted_via_solo", &track.MutedViaSolo)
+		refresh(write, track.ID, "playing_slot", &track.PlayingSlot)
+		refresh(write, track.ID, "fired_slot", &track.FiredSlot)
+	}
+	return set
+}
+
+func refresh[T any](write *handles.Write, of live.TrackID, name string, value *T) {
+	if found, ok := readBack[T](write, live.FactOf(of, name)); ok {
+		*value = found
+	}
+}
+
+// Press plans a person's choice of a side, for [guard.Guard.Press]. It goes by the latest reading, and reads
+// Live only if the ids prove stale. The result that it keeps is the [View] after the write.
+func (s *Service) Press(ctx context.Context, id, choice string) (*guard.Plan, error) {
+	if err := s.measuring(); err != nil {
+		return nil, err
+	}
+	v, err := s.Recent(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := v.Named("choice", choice)
+	if err != nil {
+		return nil, err
+	}
+	if chosen.Missing {
+		if v, err = s.Attached(ctx, id); err != nil {
+			return nil, err
+		}
+		chosen = v.Side(chosen.Letter)
+	}
+	if err := choosable(chosen); err != nil {
+		return nil, err
+	}
+	summary := fmt.Sprintf("Hear %s", chosen)
+	return &guard.Plan{
+		Summary: summary, Steps: []string{summary}, Set: v.Body.Set, Kind: Kind, Handle: id,
+		Run: func(ctx context.Context, r *guard.Run) error {
+			if err := s.press(r, v, chosen.Letter); !fault.Is(err, fault.GuardFailed) || r.Operation().Outcome != live.Running {
+				return err
+			}
+			// That write is proved not to have run, so this is not a second sending.
+			fresh, err := s.Attached(live.Impatient(ctx), id)
+			if err != nil {
+				return err
+			}
+			return s.press(r, fresh, chosen.Letter)
+		},
+	}, nil
+}
+
+func (s *Service) press(r *guard.Run, v *View, letter Letter) error {
+	if err := choosable(v.Side(letter)); err != nil {
+		return err
+	}
+	write := switchWrite(v, switched{Mutes: mutesFor(v, v.Side(letter))})
+	write.Performs = []int{0}
+	write.Commit = func(tx *handles.Tx) error {
+		if err := s.measuring(); err != nil {
+			return err
+		}
+		h, err := v.forWriting(tx)
+		if err != nil {
+			return err
+		}
+		h.Body.Presses++
+		return Shelf.Put(tx, h)
+	}
+	return s.runSwitch(r, v, write)
+}
+
+func (s *Service) measuring() error {
+	if slices.ContainsFunc(s.guard.Running(), func(o *handles.Operation) bool { return o.Name == levelsOperation }) {
+		return fault.New(fault.NotEligible, "levels are being measured, and switching would spoil the takes; wait, or stop").WithNext("get_operation")
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+package comparison
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Status tells what can be proved about a comparison and the open Set.
+type Status string
+
+// The statuses. Only an Attached comparison can be changed in Live.
+const (
+	Attached  Status = "attached"
+	Ambiguous Status = "ambiguous"
+	Detached  Status = "detached"
+	OtherSet  Status = "other_set"
+	Offline   Status = "offline"
+	Finished  Status = "finished"
+)
+
+// View is a comparison set against one reading of Live. Its Handle is its own copy, with current ids.
+type View struct {
+	*Handle
+	Status Status
+	// Reason says why it is not attached.
+	Reason string
+	// Set is the reading, with the sides' tracks, their groups and the main track in full. It is nil when Offline or Finished.
+	Set        *live.Set
+	ObservedAt time.Time
+	// Sides matches Body.Sides.
+	Sides []SideView
+
+	// silence is why Live could not be read.
+	silence error
+}
+
+// SideView is a side with what it is bound to. Track and Clip are nil where nothing is proved.
+type SideView struct {
+	*Side
+	Track  *live.Track
+	Clip   *live.Clip
+	Likely []Likely
+
+	// rivals are the several tracks that carry its tag.
+	rivals []*live.Track
+}
+
+// newView returns a view in which nothing is bound.
+func newView(h *Handle, status Status, reason string) *View {
+	v := &View{Handle: cloned(h), Status: status, Reason: reason, ObservedAt: h.Body.SeenAt}
+	for i := range v.Body.Sides {
+		v.Sides = append(v.Sides, SideView{Side: &v.Body.Sides[i]})
+	}
+	return v
+}
+
+// Side returns the side with a letter, in either case, or nil.
+func (v *View) Side(letter Letter) *SideView {
+	if at := slices.IndexFunc(v.Sides, func(s SideView) bool { return strings.EqualFold(string(s.Letter), string(letter)) }); at >= 0 {
+		return &v.Sides[at]
+	}
+	return nil
+}
+
+// Named returns the side that a caller gave in field: a letter in either case, or "original".
+func (v *View) Named(field, text string) (*SideView, error) {
+	if text = strings.TrimSpace(text); strings.EqualFold(text, "original") {
+		text = string(Original)
+	}
+	if side := v.Side(Letter(text)); side != nil {
+		return side, nil
+	}
+	return nil, fault.New(fault.InvalidArgument, "this comparison has no side %q; its letters are A to %s", text, v.Sides[len(v.Sides)-1].Letter).
+		WithField(field).WithNext("get_instrument_comparison")
+}
+
+// Bound returns the sides that have a track, ready or not.
+func (v *View) Bound() []*SideView {
+	var bound []*SideView
+	for i := range v.Sides {
+		if v.Sides[i].Track != nil {
+			bound = append(bound, &v.Sides[i])
+		}
+	}
+	return bound
+}
+
+// Playable returns the sides that can be chosen.
+func (v *View) Playable() []*SideView {
+	return slices.DeleteFunc(v.Bound(), func(s *SideView) bool { return s.State != Ready })
+}
+
+// holding returns the side that is bound to a track, or nil.
+func (v *View) holding(id live.TrackID) *SideView {
+	if at := slices.IndexFunc(v.Sides, func(s SideView) bool { return s.Track != nil && s.Track.ID == id }); at >= 0 {
+		return &v.Sides[at]
+	}
+	return nil
+}
+
+// Known reports whether a side's id and mute can be given: as they are now, or as last seen if Live was not read.
+func (v *View) Known(side *SideView) bool {
+	if v.Set != nil {
+		return side.Track != nil
+	}
+	return side.expected() && !side.Missing && side.Ref.ID != ""
+}
+
+// Selected returns the letter of the only side that is not muted, or "".
+func (v *View) Selected() Letter {
+	var heard []Letter
+	for i := range v.Sides {
+		if side := &v.Sides[i]; v.Known(side) && !side.Mute {
+			heard = append(heard, side.Letter)
+		}
+	}
+	if len(heard) != 1 || v.Status == Ambiguous {
+		return ""
+	}
+	return heard[0]
+}
+
+// refusal returns the error for changing, in Live, a comparison that is not attached. It is nil for one that is.
+func (v *View) refusal() error {
+	switch v.Status {
+	case Attached:
+		return nil
+	case Offline:
+		return v.silence
+	case Ambiguous, Detached:
+		return v.ineligible().WithNext("adopt_instrument_comparison")
+	default:
+		return v.ineligible().WithNext("get_instrument_comparison")
+	}
+}
+
+func (v *View) ineligible() *fault.Error {
+	return fault.New(fault.NotEligible, "the status of comparison %s is %s: %s", v.ID, v.Status, v.Reason)
+}
+
+// obstacle says why a side of an attached comparison cannot be chosen, or is empty.
+func (s *SideView) obstacle() string {
+	switch {
+	case s.Discarded:
+		return fmt.Sprintf("%s has been discarded", s)
+	case s.State != Ready && s.Reason != "":
+		return fmt.Sprintf("%s is not ready (%s): %s", s, s.State, s.Reason)
+	case s.State != Ready:
+		return fmt.Sprintf("%s is not ready (%s)", s, s.State)
+	case s.Track == nil:
+		return fmt.Sprintf("%s is missing: no track in this Set is proved to be it", s)
+	}
+	return ""
+}
+
+// String names the side for a person.
+func (s Side) String() string { return fmt.Sprintf("%s (%q)", s.Letter, s.Name) }
+
+// effect returns what a write leaves true of the side's track, to be found again by its tag.
+func (s *Side) effect(check live.Check) handles.Effect {
+	return handles.Effect{Check: check, Tag: s.Ref.Tag}
+}

@@ -90,7 +90,7 @@ func beats(b live.Beats) *api.Beats { return new(api.Beats(b)) }
 func clipSummary(clip *live.Clip) api.ClipSummary {
 	summary := api.ClipSummary{ClipID: api.ClipID(clip.ID), Name: clip.Name, Kind: "audio", Location: "session", Slot: clip.Slot}
 	if clip.MIDI {
-		summary.Kind = "midi"
+		summary.Kind, summary.NotesNotObserved = "midi", clip.NotesUnread
 	}
 	if clip.Slot == nil {
 		summary.Location, summary.StartBeats, summary.EndBeats = "arrangement", beats(clip.StartBeats), beats(clip.EndBeats)

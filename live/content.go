@@ -138,6 +138,9 @@ type Clip struct {
 	LengthBeats  Beats  `json:"lengthBeats,omitempty"`
 	HasEnvelopes bool   `json:"hasEnvelopes,omitempty"`
 	NoteCount    int    `json:"noteCount,omitempty"`
+	// NotesUnread is true for a clip with more notes than the script reads. It has no NotesKey,
+	// and equal digests do not prove its notes unchanged.
+	NotesUnread bool `json:"notesUnread,omitempty"`
 	// NotesDigest leaves out note ids, so a copy has the same. NotesKey is where the notes are stored.
 	NotesDigest Digest     `json:"notesDigest,omitempty"`
 	NotesKey    Digest     `json:"notesKey,omitempty"`

@@ -45,6 +45,8 @@ type ClipSummary struct {
 	// StartBeats and EndBeats are the place of a clip in the Arrangement.
 	StartBeats *Beats `json:"startBeats"`
 	EndBeats   *Beats `json:"endBeats"`
+	// NotesNotObserved is set on a clip that had too many notes when its track was last read in full.
+	NotesNotObserved bool `json:"notesNotObserved,omitempty"`
 }
 
 // Clip is a clip in full. Unwarped audio is timed in seconds, so its times in

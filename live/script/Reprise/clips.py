@@ -1,6 +1,7 @@
 """Reads clips: their place, their timing and their notes."""
 
 import hashlib
+import itertools
 import struct
 from typing import Any, List, Optional, Tuple
 
@@ -28,10 +29,6 @@ class Blobs:
 
     def text(self) -> str:
         return "{" + ",".join(self._texts) + "}"
-
-
-class TooLarge(Exception):
-    code = "limit"
 
 
 def placed(track: Any) -> List[Tuple[Optional[int], Any]]:
@@ -85,12 +82,13 @@ def notes(clip: Any, blobs: Blobs) -> Sliced[Json]:
     vector = clip.get_all_notes_extended()
     count = len(vector)
     if count > MAX_NOTES:
-        raise TooLarge(f"a clip has {count} notes, and the limit is {MAX_NOTES}")
-    every = list(vector)
+        # The rest of the track stays readable. This digest proves only that the count is the same.
+        return {"noteCount": count, "notesDigest": digest(["unread", count]), "notesUnread": True}
+    every = iter(vector)
     content, identity = hashlib.md5(), hashlib.md5()
     chunks = []
-    for first in range(0, count, NOTES_PER_STEP):
-        some = every[first : first + NOTES_PER_STEP]
+    for _ in range(0, count, NOTES_PER_STEP):
+        some = list(itertools.islice(every, NOTES_PER_STEP))
         ids = [n.note_id for n in some]
         values: List[float] = []
         for n in some:

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
@@ -43,6 +44,10 @@ type Bridge struct {
 	comparisons *comparison.Service
 	captures    *capture.Deck
 	sounds      *browser.Index
+
+	mapper       Mapper
+	tracksShown  everyday.Readings[live.TrackID, *live.Track]
+	devicesShown everyday.Readings[live.DeviceID, everyday.Knobs]
 
 	// ctx ends, and background is waited for, when the bridge closes.
 	ctx        context.Context

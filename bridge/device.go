@@ -9,18 +9,19 @@ import (
 
 var _ = handle(api.GetDevice, (*Bridge).getDevice)
 
-func (b *Bridge) getDevice(ctx context.Context, _ call, in api.GetDeviceInput) (api.Device, error) {
+func (b *Bridge) getDevice(ctx context.Context, c call, in api.GetDeviceInput) (api.Device, error) {
 	id, track, observed, err := owner[live.DeviceID](ctx, b, "deviceId", string(in.DeviceID))
 	if err != nil {
 		return api.Device{}, err
 	}
 	device := track.Content.Device(id)
-	parameters, err := b.store.Parameters(device)
+	knobs, err := b.knobs(device)
 	if err != nil {
 		return api.Device{}, err
 	}
+	b.devicesShown.Note(c.Client, id, knobs)
 	out := api.Device{Observed: observed, DeviceSummary: deviceSummary(device), TrackID: api.TrackID(track.ID)}
-	for _, each := range parameters {
+	for _, each := range knobs.Parameters {
 		out.Parameters = append(out.Parameters, parameter(each))
 	}
 	for _, chain := range device.Chains {

@@ -2,10 +2,12 @@ package bridge
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/everyday"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -75,7 +77,7 @@ func (b *Bridge) planTransport(ctx context.Context) (*guard.Plan, error) {
 }
 
 func (b *Bridge) planPlay(ctx context.Context, in api.PlayInput) (*guard.Plan, error) {
-	target, err := b.playable(ctx, in.ClipID, in.ComparisonID)
+	target, err := b.playable(ctx, in.ClipID, in.ComparisonID, false)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +120,7 @@ func (b *Bridge) planStop(ctx context.Context, in api.StopInput) (*guard.Plan, e
 	ctx, cancel := context.WithTimeoutCause(live.Patient(ctx), stopPatience,
 		fault.New(fault.LiveBusy, "Live is not answering, so the clips could not be found").WithNext("stop"))
 	defer cancel()
-	target, err := b.playable(ctx, in.ClipID, in.ComparisonID)
+	target, err := b.playable(ctx, in.ClipID, in.ComparisonID, true)
 	if err != nil {
 		return nil, err
 	}
@@ -129,9 +131,9 @@ func (b *Bridge) planStop(ctx context.Context, in api.StopInput) (*guard.Plan, e
 	return change.Plan(handles.RefOf(target.set)), nil
 }
 
-func (b *Bridge) playable(ctx context.Context, clipID api.ClipID, comparisonID string) (playable, error) {
+func (b *Bridge) playable(ctx context.Context, clipID api.ClipID, comparisonID string, toStop bool) (playable, error) {
 	if comparisonID != "" {
-		return playable{}, api.Errorf(api.CodeNotFound, "no comparison has the id %q", comparisonID).WithField("comparisonId")
+		return b.comparedClips(ctx, comparisonID, toStop)
 	}
 	id, err := live.ParseID[live.ClipID]("clipId", string(clipID))
 	if err != nil {
@@ -147,4 +149,28 @@ func (b *Bridge) playable(ctx context.Context, clipID api.ClipID, comparisonID s
 	}
 	part := everyday.Part{Track: track, Clip: clip}
 	return playable{set: set, name: part.String(), parts: []everyday.Part{part}}, nil
+}
+
+// comparedClips returns a comparison's clips. That of a side that is not ready is stopped, but never started.
+func (b *Bridge) comparedClips(ctx context.Context, id string, toStop bool) (playable, error) {
+	view, err := b.comparisons.Attached(ctx, id)
+	if err != nil {
+		return playable{}, err
+	}
+	target := playable{set: view.Set, name: fmt.Sprintf("comparison %q", view.Body.Name)}
+	for _, side := range view.Sides {
+		switch {
+		case side.Discarded:
+		case side.Clip == nil:
+			target.warnings = append(target.warnings, fmt.Sprintf("%s has no clip in this Set, and is left out.", side.Side))
+		case side.State != comparison.Ready && !toStop:
+			target.warnings = append(target.warnings, fmt.Sprintf("%s is not ready (%s), and is left out.", side.Side, side.State))
+		default:
+			target.parts = append(target.parts, everyday.Part{Track: side.Track, Clip: side.Clip})
+		}
+	}
+	if len(target.parts) == 0 {
+		return playable{}, fault.New(fault.NotEligible, "none of this comparison's clips is left in the Set").WithNext("get_instrument_comparison")
+	}
+	return target, nil
 }

@@ -15,7 +15,7 @@ var (
 	_ = handle(api.GetTrack, (*Bridge).getTrack)
 )
 
-func (b *Bridge) listTracks(ctx context.Context, _ call, _ api.None) (api.TrackList, error) {
+func (b *Bridge) listTracks(ctx context.Context, c call, _ api.None) (api.TrackList, error) {
 	set, observed, why, err := b.nowOrLast(ctx, b.observer.Parts)
 	if err != nil {
 		return api.TrackList{}, err
@@ -24,6 +24,7 @@ func (b *Bridge) listTracks(ctx context.Context, _ call, _ api.None) (api.TrackL
 	if set != nil {
 		for i := range set.Tracks {
 			out.Tracks = append(out.Tracks, trackSummary(&set.Tracks[i]))
+			b.noteTrackShown(c.Client, &set.Tracks[i])
 		}
 	}
 	return out, nil
@@ -48,11 +49,12 @@ func owner[T live.ID](ctx context.Context, b *Bridge, field, text string) (T, *l
 	return id, track, observed, err
 }
 
-func (b *Bridge) getTrack(ctx context.Context, _ call, in api.GetTrackInput) (api.Track, error) {
+func (b *Bridge) getTrack(ctx context.Context, c call, in api.GetTrackInput) (api.Track, error) {
 	_, track, observed, err := owner[live.TrackID](ctx, b, "trackId", string(in.TrackID))
 	if err != nil {
 		return api.Track{}, err
 	}
+	b.noteTrackShown(c.Client, track)
 	mixer := track.Content.Mixer
 	out := api.Track{
 		Observed: observed, TrackSummary: trackSummary(track),

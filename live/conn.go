@@ -43,6 +43,8 @@ type Conn struct {
 	count  atomic.Uint64
 	onNote func(Notice)
 	gone   chan struct{}
+	// midiRevision is that of the last MIDI set-up sent.
+	midiRevision atomic.Uint64
 
 	mu      sync.Mutex
 	port    int

@@ -50,6 +50,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newInstallCommand(),
 		newDoctorCommand(),
 		newMCPCommand(),
+		newMIDICommand(),
 		newSimCommand(),
 		newVersionCommand(),
 	)

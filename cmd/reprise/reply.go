@@ -81,6 +81,11 @@ func wantsJSON(cmd *cobra.Command) bool { return cmd.Flag("json").Value.String()
 // view shows one operation's reply: as a page for people, or with --json as HTTP gives it.
 func view[In, Out any](cmd *cobra.Command, op api.Op[In, Out], in In, show func(*page, Out)) error {
 	reply, err := fetch(cmd.Context(), op.Name, in)
+	return present(cmd, reply, err, show)
+}
+
+// present is view for a call that has been made.
+func present[Out any](cmd *cobra.Command, reply []byte, err error, show func(*page, Out)) error {
 	if wantsJSON(cmd) {
 		return printReply(cmd.OutOrStdout(), reply, err)
 	}

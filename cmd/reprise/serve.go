@@ -52,7 +52,7 @@ func openBridge(home string, site *web.Config) (backend, error) {
 			web.WriteError(w, err)
 		}
 	})}
-	return opened, nil
+	return withController(opened, site)
 }
 
 func newServeCommand() *cobra.Command {

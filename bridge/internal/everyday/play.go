@@ -39,18 +39,18 @@ func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) 
 	if len(c.Steps) > 0 {
 		c.leavesPlaying()
 	}
-	if len(parts) == 1 {
-		c.warnIfUnheard(parts[0].Track)
+	if !slices.ContainsFunc(parts, func(p Part) bool { return !p.Track.Mute && !p.Track.MutedViaSolo }) {
+		c.warnOfSilence(parts[0].Track)
 	}
 	return c, nil
 }
 
 func (c *Change) leavesPlaying() { c.leavesLater(song("playing").Is(true).Else("Live is not playing")) }
 
-func (c *Change) warnIfUnheard(track *live.Track) {
+func (c *Change) warnOfSilence(track *live.Track) {
 	if track.Mute {
-		c.warn("%q is muted, so the clip is not heard.", track.Name)
-	} else if track.MutedViaSolo {
+		c.warn("%q is muted, so it is not heard.", track.Name)
+	} else {
 		c.warn("Another track is soloed, so %q is not heard.", track.Name)
 	}
 }

@@ -20,6 +20,12 @@ def level(parameter: Any) -> Json:
     }
 
 
+def named(device: Any, name: str) -> Any:
+    """The device's one parameter of that name, or None."""
+    found = [each for each in device.parameters if each.name == name]
+    return found[0] if len(found) == 1 else None
+
+
 def settled(reading: Json) -> Any:
     """A parameter's value, unless it moves by itself: automated, or driven by a macro."""
     return reading["value"] if reading["enabled"] and not reading["automated"] else None

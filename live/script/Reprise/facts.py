@@ -1,7 +1,7 @@
 """Facts: the closed list of small things that can be read of an object, and of those that can be set.
 
 Guards, read-backs and a lease's conditions are all made of facts. A fact may carry an
-argument after a colon, as in "value:3".
+argument after a colon, as in "parameter:Attack".
 """
 
 from typing import Any, Callable, Dict, List, Optional
@@ -136,8 +136,8 @@ def _of(read: Callable[[Any], Any]) -> Reader:
 
 def _parameter(read: Callable[[Any], Any]) -> Reader:
     def reader(_objects: Objects, device: Any, argument: str) -> Any:
-        parameters = device.parameters
-        return read(parameters[int(argument)]) if int(argument) < len(parameters) else None
+        parameter = devices.named(device, argument)
+        return None if parameter is None else read(parameter)
 
     return reader
 
@@ -168,6 +168,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "tag": _of(tag),
         "index": lambda o, track, _: index_in(o.song.tracks, track),
         "name": _property("name"),
+        "bare_name": _property("name", lambda name: name.lstrip("0123456789")),
         "mute": _property("mute", bool),
         "solo": _property("solo", bool),
         "muted_via_solo": _property("muted_via_solo", bool),
@@ -212,10 +213,8 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "track": _owner,
         "name": _property("name"),
         "content": lambda o, device, _: whole(devices.one(o, device, clips.Blobs()))["digest"],
-        "value": _parameter(lambda p: p.value),
-        "display": _parameter(lambda p: p.str_for_value(p.value)),
-        "parameter_name": _parameter(lambda p: p.name),
-        "automated": _parameter(lambda p: p.automation_state != 0),
+        "parameter": _parameter(lambda p: p.value),
+        "parameter_automated": _parameter(lambda p: p.automation_state != 0),
     },
 }
 
@@ -227,6 +226,13 @@ def _assign(name: str, plain: Callable[[Any], Any]) -> Setter:
 
 def _set_tag(owner: Any, _: str, value: Any) -> None:
     owner.set_data(TAG_KEY, str(value))
+
+
+def _set_parameter(device: Any, name: str, value: Any) -> None:
+    parameter = devices.named(device, name)
+    if parameter is None:
+        raise ValueError("the device no longer has that parameter")
+    parameter.value = float(value)
 
 
 def _set_input(track: Any, _: str, category: Any) -> None:
@@ -260,7 +266,7 @@ SETTERS: Dict[str, Dict[str, Setter]] = {
     },
     "device": {
         "name": _assign("name", str),
-        "value": lambda device, at, value: setattr(device.parameters[int(at)], "value", float(value)),
+        "parameter": _set_parameter,
     },
 }
 

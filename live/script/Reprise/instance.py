@@ -8,9 +8,10 @@ from typing import Any, Dict, Iterator, Optional
 
 import Live
 
-from . import facts, observe
+from . import facts, formatting, observe
 from .browser import Browser
 from .leases import Leases
+from .midi import Midi
 from .objects import Objects
 from .receipts import ReceiptLog
 from .requests import Requests
@@ -34,6 +35,7 @@ class Instance:
         self._leases = Leases(self._objects, self._log, lambda: self._wire.notify("lease", None))
         self._browser = Browser()
         self._writes = Writes(self._objects, self._log, self._leases, self._browser, self._epoch)
+        self.midi = Midi(host, self._wire.notify)
         self._requests = Requests(
             self._wire,
             at_once={
@@ -41,11 +43,13 @@ class Instance:
                 "write": self._writes.run,
                 "settle": self._writes.settle,
                 "leases": self._leases.report,
+                "midi": self.midi.set_up,
             },
             sliced={
                 "outline": lambda body: observe.outline(self._objects, body),
                 "track": lambda body: observe.track(self._objects, body),
                 "facts": self._facts,
+                "format": lambda body: formatting.texts(self._objects, body),
                 "browse": self._browser.walk,
                 "find": self._browser.find,
             },
@@ -77,6 +81,7 @@ class Instance:
             self._follow_path()
             self._announce()
             self._browser.tick()
+            self.midi.tick()
             self._requests.tick()
 
     def close(self) -> None:
@@ -84,6 +89,7 @@ class Instance:
             self._follow_path()
             self._leases.close()
         finally:
+            self.midi.close()
             self._wire.close()
             self._log.close()
             with contextlib.suppress(OSError):

@@ -9,6 +9,7 @@ from typing import Any, Callable, Optional
 import Live
 
 from .instance import Instance
+from .midi import Midi
 
 TIMER_MS = 10
 RETRY_SECONDS = 2.0
@@ -74,17 +75,22 @@ class Surface:
             self._shielded(self._instance.close)
         self._instance = self._timer = None
 
+    def _on_midi(self, work: Callable[[Midi], None]) -> None:
+        instance = self._instance
+        if instance is not None:
+            self._shielded(lambda: work(instance.midi))
+
     def build_midi_map(self, midi_map_handle: int) -> None:
-        pass
+        self._on_midi(lambda midi: midi.build_map(midi_map_handle))
 
     def receive_midi(self, midi_bytes: Any) -> None:
-        pass
+        self._on_midi(lambda midi: midi.receive(midi_bytes))
 
     def connect_script_instances(self, scripts: Any) -> None:
         pass
 
     def refresh_state(self) -> None:
-        pass
+        self._on_midi(Midi.relight)
 
     def can_lock_to_devices(self) -> bool:
         return False

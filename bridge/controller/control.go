@@ -1,0 +1,138 @@
+package controller
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"gitlab.com/gomidi/midi/v2"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/live"
+)
+
+// The actions other than a candidate's number.
+const (
+	next      = "next"
+	previous  = "previous"
+	hold      = "hold"
+	favourite = "favourite"
+	stop      = "stop"
+)
+
+const (
+	note = "note"
+	cc   = "cc"
+)
+
+// control is a pad, key, button or pedal. Its channel counts from 0.
+type control struct {
+	kind            string
+	channel, number uint8
+}
+
+func controlOf(m api.MIDIMapping) control {
+	return control{m.Kind, uint8(m.Channel - 1), uint8(m.Number)}
+}
+
+func (c control) mappedTo(action string) api.MIDIMapping {
+	return api.MIDIMapping{Action: action, Kind: c.kind, Channel: int(c.channel) + 1, Number: int(c.number)}
+}
+
+// light returns the message that switches the control's light on or off.
+func (c control) light(on bool) [3]byte {
+	var level uint8
+	if on {
+		level = 127
+	}
+	if c.kind == note {
+		return [3]byte(midi.NoteOn(c.channel, c.number, level))
+	}
+	return [3]byte(midi.ControlChange(c.channel, c.number, level))
+}
+
+// decoder tells presses from releases. It holds the last value of each CC.
+type decoder map[control]uint8
+
+// decode reports false for a message that is neither.
+func (d decoder) decode(bytes [3]byte) (from control, down, ok bool) {
+	var value uint8
+	switch message := midi.Message(bytes[:]); {
+	case message.GetNoteStart(&from.channel, &from.number, &value):
+		from.kind = note
+		return from, true, true
+	case message.GetNoteEnd(&from.channel, &from.number):
+		from.kind = note
+		return from, false, true
+	case message.GetControlChange(&from.channel, &from.number, &value):
+		from.kind = cc
+		last := d[from]
+		d[from] = value
+		// A pedal or a pad under pressure sends a run of values for one press, while some buttons send one value and never 0.
+		return from, value > 0, value == 0 || last == 0 || last == value
+	}
+	return from, false, false
+}
+
+// press is a mapped control going down or up.
+type press struct {
+	action string
+	down   bool
+	at     time.Time
+}
+
+// number returns the candidate that the press names, or 0.
+func (p press) number() int {
+	number, _ := strconv.Atoi(p.action)
+	return number
+}
+
+// stale is never true of a release, which must still end a hold.
+func (p press) stale() bool { return p.down && time.Since(p.at) > pressLife }
+
+func (c *Controller) listen(ctx context.Context, messages <-chan live.MIDIMessage) {
+	values := decoder{}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case message := <-messages:
+			from, down, ok := values.decode(message.Bytes)
+			if !ok {
+				continue
+			}
+			if epoch, err := c.config.Port.Epoch(); err == nil && epoch == message.Epoch {
+				c.route(ctx, from, press{down: down, at: message.At})
+			}
+		}
+	}
+}
+
+func (c *Controller) route(ctx context.Context, from control, p press) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.lesson != nil && p.down {
+		if !p.stale() {
+			offer(c.lesson.answer, from)
+		}
+		return
+	}
+	at := slices.IndexFunc(c.mappings, func(m api.MIDIMapping) bool { return controlOf(m) == from })
+	if at < 0 {
+		return
+	}
+	// Many pads light themselves while pressed and go dark on release.
+	if !p.down {
+		c.touched = true
+		offer(c.changed, struct{}{})
+	}
+	switch p.action = c.mappings[at].Action; {
+	case p.stale() || !p.down && p.action != hold:
+	case p.action == stop:
+		// A stop waits behind nothing.
+		c.working.Go(func() { c.call(ctx, api.Stop.Name, api.StopInput{}) })
+	default:
+		offer(c.presses, p)
+	}
+}

@@ -1,0 +1,105 @@
+package controller
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+// drive carries out presses. Those made while one is under way are worked out together, so that none falls behind.
+func (c *Controller) drive(ctx context.Context) {
+	var player player
+	for {
+		var presses []press
+		select {
+		case <-ctx.Done():
+			return
+		case first := <-c.presses:
+			presses = append(presses, first)
+		}
+		// A number means the same whatever is heard, so it need not wait for a reading.
+		comparison, err := c.config.Port.Active(ctx, presses[0].number() == 0)
+		for len(c.presses) > 0 {
+			presses = append(presses, <-c.presses)
+		}
+		if err == nil && comparison == nil {
+			err = api.Errorf(api.CodeNotFound, "no comparison is attached to the open Set")
+		}
+		if err != nil {
+			c.dropped(ctx, err)
+			continue
+		}
+		choice, favourites := player.play(comparison, slices.DeleteFunc(presses, press.stale))
+		if choice != "" {
+			c.call(ctx, api.Press.Name, api.PressInput{ComparisonID: comparison.ComparisonID, Choice: choice})
+		}
+		for _, letter := range favourites {
+			c.call(ctx, api.AnnotateComparison.Name,
+				api.AnnotateComparisonInput{ComparisonID: comparison.ComparisonID, Letter: letter, Favourite: new(true)})
+		}
+		offer(c.changed, struct{}{})
+	}
+}
+
+// player knows what presses mean. All that it remembers is where a hold returns to.
+type player struct{ comparisonID, back string }
+
+// play returns the side that the presses end on, if they choose one, and the sides that they make favourites.
+func (p *player) play(comparison *api.Comparison, presses []press) (choice string, favourites []string) {
+	sides, original, heard := numbered(comparison), comparison.Original.Letter, ""
+	if comparison.Selected != nil {
+		heard = *comparison.Selected
+	}
+	// A choice made elsewhere during a hold is later than the hold, and wins.
+	if p.comparisonID != comparison.ComparisonID || heard != original {
+		*p = player{comparisonID: comparison.ComparisonID}
+	}
+	choose := func(letter, back string) {
+		if letter != "" {
+			choice, heard, p.back = letter, letter, back
+		}
+	}
+	for _, each := range presses {
+		from := heard
+		if p.back != "" {
+			from = p.back
+		}
+		switch number := each.number(); {
+		case each.action == hold && each.down:
+			choose(original, from)
+		case each.action == hold:
+			choose(p.back, "")
+		case each.action == next:
+			choose(neighbour(sides, from, 1), "")
+		case each.action == previous:
+			choose(neighbour(sides, from, -1), "")
+		case each.action == favourite && heard != "":
+			favourites = append(favourites, heard)
+		case number >= 1 && number <= len(sides) && playable(sides[number-1]):
+			choose(sides[number-1].Letter, "")
+		}
+	}
+	return choice, slices.Compact(favourites)
+}
+
+// numbered returns the sides as the pads and the panel's keys count them: the original is 1, and a discard closes the gap.
+func numbered(comparison *api.Comparison) []api.Side {
+	return slices.DeleteFunc(append([]api.Side{comparison.Original}, comparison.Alternatives...), func(s api.Side) bool { return s.Discarded })
+}
+
+func playable(side api.Side) bool { return !side.Missing && side.State == "ready" }
+
+// neighbour returns the side still in the running after or before one, going round. From no side it is the first or the last.
+func neighbour(sides []api.Side, from string, direction int) string {
+	at := slices.IndexFunc(sides, func(s api.Side) bool { return s.Letter == from })
+	if at < 0 && direction < 0 {
+		at = 0
+	}
+	for range sides {
+		if at = (at + direction + len(sides)) % len(sides); playable(sides[at]) && !sides[at].Rejected {
+			return sides[at].Letter
+		}
+	}
+	return ""
+}

@@ -1,0 +1,194 @@
+package everyday
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/reprise-live/reprise/bridge/internal/display"
+	"github.com/reprise-live/reprise/live"
+)
+
+// silence is the level at and below which a fader is all the way down.
+const silence live.Decibels = -70
+
+// TrackSettings holds the values to give a track. What is nil is left alone.
+type TrackSettings struct {
+	Mute, Solo, Arm *bool
+	Monitoring      *live.Monitoring
+	Name            *string
+	Volume          *live.Decibels
+}
+
+// Check refuses what is wrong whatever the track.
+func (s TrackSettings) Check() error {
+	switch {
+	case s == TrackSettings{}:
+		return invalid("give at least one of mute, solo, arm, monitoring, name and volumeDb")
+	case s.Name != nil && strings.TrimSpace(*s.Name) == "":
+		return invalid("must not be blank").WithField("name")
+	case s.Name != nil && strings.ContainsFunc(*s.Name, unicode.IsControl):
+		return invalid("must be one line, with no control characters").WithField("name")
+	}
+	return nil
+}
+
+func (s TrackSettings) applyTo(track *live.Track) error {
+	lacks := func(field string) error {
+		return ineligible("does not apply to the %s track %q", track.Kind, track.Name).WithField(field)
+	}
+	switch {
+	case s.Mute != nil && track.Kind == live.MainTrack:
+		return lacks("mute")
+	case s.Solo != nil && track.Kind == live.MainTrack:
+		return lacks("solo")
+	case s.Arm != nil && *s.Arm && track.Frozen:
+		return ineligible("%q is frozen, so it cannot be armed", track.Name).WithField("arm")
+	case s.Arm != nil && track.Arm == nil:
+		return lacks("arm")
+	case s.Monitoring != nil && track.Monitoring == nil:
+		return lacks("monitoring")
+	case s.Volume != nil && !track.Content.Mixer.Volume.Enabled:
+		return ineligible("the fader of %q is disabled, as when another device controls it", track.Name).WithField("volumeDb")
+	}
+	return nil
+}
+
+// trackChange is a Change to one track.
+type trackChange struct {
+	Change
+	track *live.Track
+}
+
+// SetTrack plans to change a track that was read in full. fader formats positions of its volume.
+func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.Format) (*Change, error) {
+	if err := to.applyTo(track); err != nil {
+		return nil, err
+	}
+	c := &trackChange{Change{Summary: fmt.Sprintf("Change track %q", track.Name)}, track}
+	if to.Mute != nil {
+		c.flip("mute", track.Mute, *to.Mute)
+	}
+	if to.Solo != nil {
+		c.flip("solo", track.Solo, *to.Solo)
+		if others := set.Where(func(t *live.Track) bool { return t.Solo && t != track }); len(others) > 0 {
+			c.warn("Still soloed: %s.", names(others))
+		}
+	}
+	if to.Arm != nil {
+		c.arm(*to.Arm, set.Song.Recording)
+	}
+	if to.Monitoring != nil {
+		c.put("monitoring", *track.Monitoring, *to.Monitoring, track.Monitoring.String(), to.Monitoring.String())
+	}
+	if to.Name != nil {
+		c.rename(strings.TrimRight(*to.Name, " "))
+	}
+	if to.Volume != nil {
+		if err := c.fade(*to.Volume, fader); err != nil {
+			return nil, err
+		}
+	}
+	return &c.Change, nil
+}
+
+func (c *trackChange) fact(name string) live.Fact { return live.FactOf(c.track.ID, name) }
+
+// put sets a fact, provided that it still has the value that the plan shows.
+func (c *trackChange) put(fact string, from, to any, fromText, toText string) {
+	c.require(c.fact(fact).Is(from).Else(c.noLonger(fact, fromText)))
+	c.assign(fact, from, to, fromText, toText)
+}
+
+func (c *trackChange) assign(fact string, from, to any, fromText, toText string) {
+	if from != to {
+		c.step(fmt.Sprintf("Set %s of %q from %s to %s", spoken(fact), c.track.Name, fromText, toText), live.Put(c.fact(fact), to))
+	}
+	c.leaves(c.fact(fact).Is(to).Else(c.noLonger(fact, toText)), c.track.Tag)
+}
+
+func (c *trackChange) noLonger(fact, text string) string {
+	return fmt.Sprintf("%s of %q is no longer %s", spoken(fact), c.track.Name, text)
+}
+
+func spoken(fact string) string { return strings.ReplaceAll(fact, "_", " ") }
+
+func (c *trackChange) flip(fact string, from, to bool) { c.put(fact, from, to, onOff(from), onOff(to)) }
+
+func (c *trackChange) arm(on, recording bool) {
+	c.flip("arm", *c.track.Arm, on)
+	// Push arms the selected track implicitly, and that records just the same.
+	if implicit := c.track.ImplicitArm; !on && implicit != nil {
+		c.flip("implicit_arm", *implicit, false)
+	}
+	switch {
+	case on == c.track.Armed():
+	case !recording:
+		c.require(song("recording").Is(false).Else("a record button has been switched on in Live since this was planned"))
+	case on:
+		c.warn("A record button is on in Live, so %q may record as soon as it is armed.", c.track.Name)
+	default:
+		c.warn("A record button is on in Live, so disarming ends any take on %q.", c.track.Name)
+	}
+}
+
+func (c *trackChange) rename(name string) {
+	from := c.track.Name
+	held := c.fact("name").Is(from)
+	if bare := bareName(c.track); bare != from {
+		held = c.fact("bare_name").Is(bare)
+	}
+	c.require(held.Else(c.noLonger("name", strconv.Quote(from))))
+	c.assign("name", from, name, strconv.Quote(from), strconv.Quote(name))
+}
+
+// bareName leaves out the number of an automatic name, which follows the track's position.
+func bareName(track *live.Track) string {
+	if bare := strings.TrimLeft(track.Name, "0123456789"); track.Name == strconv.Itoa(track.Index+1)+bare {
+		return bare
+	}
+	return track.Name
+}
+
+func (c *trackChange) fade(level live.Decibels, fader display.Format) error {
+	mixer := c.track.Content.Mixer
+	from := mixer.Volume
+	to := display.Found{Value: from.Value, Text: from.Display}
+	if off := math.Abs(float64(mixer.VolumeDB() - level)); off >= 0.005 || level <= silence {
+		var err error
+		if to, err = faderAt(level, fader); err != nil {
+			return err
+		}
+	}
+	if to.Value != from.Value && to.Text == from.Display {
+		to.Text = fmt.Sprintf("%s (%g dB)", to.Text, level)
+	}
+	if from.Automated {
+		c.warn("The volume of %q is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", c.track.Name)
+		c.assign("volume", from.Value, to.Value, from.Display, to.Text)
+		return nil
+	}
+	c.require(c.fact("volume_automated").Is(false).Else(fmt.Sprintf("the volume of %q has been automated", c.track.Name)))
+	c.put("volume", from.Value, to.Value, from.Display, to.Text)
+	return nil
+}
+
+// faderAt trusts the known curve, which is finer than Live's text, wherever that text bears it out.
+func faderAt(level live.Decibels, fader display.Format) (display.Found, error) {
+	const grain = 0.051
+	position := 0.0
+	if level > silence {
+		position = live.FaderAt(level)
+	}
+	texts, err := fader([]float64{position})
+	if err != nil {
+		return display.Found{}, err
+	}
+	if shown, numeric := display.Number(texts[0]); level <= silence || !numeric || math.Abs(shown-float64(level)) <= grain {
+		return display.Found{Value: position, Text: texts[0]}, nil
+	}
+	found, err := display.Find(fmt.Sprintf("%.2f dB", level), display.Range{Max: 1}, fader)
+	return found, about(err, "volumeDb", "the fader")
+}

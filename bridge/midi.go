@@ -1,0 +1,114 @@
+package bridge
+
+import (
+	"context"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const midiSetting = "midiMappings"
+
+var (
+	_ = handle(api.GetMIDIMappings, (*Bridge).getMIDIMappings)
+	_ = handle(api.LearnMIDIMapping, (*Bridge).learnMIDIMapping)
+	_ = handle(api.ForgetMIDIMapping, (*Bridge).forgetMIDIMapping)
+)
+
+var errNoMapper = fault.New(fault.NotFound, "this daemon has no MIDI control")
+
+// Mapper is the front end that knows what a controller's messages mean.
+type Mapper interface {
+	Mappings() api.MIDIMappings
+	// Learn calls listening once a press would be heard.
+	Learn(ctx context.Context, in api.LearnMIDIInput, listening func()) (api.MIDIMappings, error)
+	Forget(context.Context, api.ForgetMIDIInput) (api.MIDIMappings, error)
+}
+
+// MIDIPort carries bytes between the script and a [Mapper], and keeps its mappings.
+type MIDIPort struct{ bridge *Bridge }
+
+// MIDI returns the bridge's port.
+func (b *Bridge) MIDI() MIDIPort { return MIDIPort{b} }
+
+// Serve has a mapper answer the MIDI operations. Call it before serving clients.
+func (p MIDIPort) Serve(mapper Mapper) { p.bridge.mapper = mapper }
+
+// Listen calls hear, which must not block, for each message from any Live until stop is called.
+func (p MIDIPort) Listen(hear func(live.MIDIMessage)) (stop func()) {
+	return p.bridge.link.Listen(func(notice live.Notice) {
+		if message, ok := notice.MIDI(); ok {
+			hear(message)
+		}
+	})
+}
+
+// Epoch names the script in use.
+func (p MIDIPort) Epoch() (live.Epoch, error) {
+	open, err := p.bridge.observer.Open()
+	return open.Epoch, err
+}
+
+// SetUp gives a script its controls and lights. Calls must not overlap.
+func (p MIDIPort) SetUp(ctx context.Context, epoch live.Epoch, setup live.MIDISetup) error {
+	conn := p.bridge.link.Conn(epoch)
+	if conn == nil {
+		return fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
+	}
+	return conn.SetUpMIDI(ctx, setup)
+}
+
+// Active returns the attached comparison that was last worked on, or nil. Unless fresh, it may be as last read.
+func (p MIDIPort) Active(ctx context.Context, fresh bool) (*api.Comparison, error) {
+	asked := time.Now()
+	view, err := p.bridge.comparisons.Active(ctx)
+	if err == nil && fresh && view.Set.At.Before(asked) {
+		view, err = p.bridge.comparisons.Attached(ctx, view.ID)
+	}
+	switch {
+	case fault.Is(err, fault.NotFound, fault.NotEligible):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return new(p.bridge.comparisonOf(view)), nil
+}
+
+// Load returns the stored mappings.
+func (p MIDIPort) Load() (mappings []api.MIDIMapping, err error) {
+	_, err = handles.Setting(p.bridge.store, midiSetting, &mappings)
+	return mappings, err
+}
+
+// Save replaces the stored mappings.
+func (p MIDIPort) Save(mappings []api.MIDIMapping) error {
+	return p.bridge.store.Update(func(tx *handles.Tx) error { return tx.PutSetting(midiSetting, mappings) })
+}
+
+func (b *Bridge) getMIDIMappings(context.Context, call, api.None) (api.MIDIMappings, error) {
+	if b.mapper == nil {
+		return api.MIDIMappings{}, errNoMapper
+	}
+	return b.mapper.Mappings(), nil
+}
+
+func (b *Bridge) learnMIDIMapping(ctx context.Context, c call, in api.LearnMIDIInput) (api.MIDIMappings, error) {
+	if b.mapper == nil {
+		return api.MIDIMappings{}, errNoMapper
+	}
+	return b.mapper.Learn(ctx, in, func() {
+		if c.Progress != nil {
+			c.Progress(api.Progress{Total: 1, Message: "Press the control for " + in.Action})
+		}
+	})
+}
+
+func (b *Bridge) forgetMIDIMapping(ctx context.Context, _ call, in api.ForgetMIDIInput) (api.MIDIMappings, error) {
+	if b.mapper == nil {
+		return api.MIDIMappings{}, errNoMapper
+	}
+	return b.mapper.Forget(ctx, in)
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,9 +11,21 @@ import (
 )
 
 func newCapturesCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "captures [ID]", Short: "List audio captures, or show one", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: "captures [ID]", Short: "List audio captures, show one, or export them", Args: cobra.MaximumNArgs(1)}
 	paging := pageFlags(cmd)
+	export := cmd.Flags().String("export", "", "copy the audio of all captures, or of ID, into `DIR`, overwriting nothing")
+	keep := cmd.Flags().Float64("keep-mb", 0, "from now on keep this many `MEGABYTES` of released captures' copies, and prune down to it")
+	cmd.MarkFlagsMutuallyExclusive("export", "keep-mb", "limit")
+	cmd.MarkFlagsMutuallyExclusive("export", "keep-mb", "cursor")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case cmd.Flags().Changed("export"):
+			return exportCaptures(cmd, optionalArg(args), *export)
+		case cmd.Flags().Changed("keep-mb") && len(args) > 0:
+			return errors.New("--keep-mb is for all captures, and takes no ID")
+		case cmd.Flags().Changed("keep-mb"):
+			return view(cmd, api.LimitCaptureStorage, api.CaptureStorageInput{LimitMegabytes: keep}, showCaptureStorage)
+		}
 		in := api.GetCaptureInput{CaptureID: optionalArg(args), Page: *paging}
 		return view(cmd, api.GetLiveAudioCapture, in, showCaptures)
 	}
@@ -28,7 +41,7 @@ func showCaptures(p *page, reply api.GetCaptureOutput) {
 		return []string{c.CaptureID, when(&c.StartedAt), captureStatus(c), fmt.Sprintf("%g", c.Beats), c.Name}
 	})
 	p.listing([]string{"ID", "STARTED", "STATUS", "BEATS", "NAME"}, rows,
-		"No captures yet. Ask your agent for one, or see `reprise call capture_live_audio --help`.", reply.NextCursor)
+		"No captures yet. Ask your agent for one, or run `reprise capture`.", reply.NextCursor)
 }
 
 func captureStatus(c api.Capture) string {
@@ -55,5 +68,13 @@ func showCapture(p *page, c api.Capture) {
 		"Kept copy", cmp.Or(either(&c.Pruned, "removed for space", ""), kept),
 	)
 	p.list("Clean-up failed", c.CleanupErrors)
+	p.list("Left in the Set", c.Leftovers)
 	p.text(c.SaveNotice)
+}
+
+func showCaptureStorage(p *page, s api.CaptureStorage) {
+	p.facts(
+		"Released copies", fmt.Sprintf("%.1f MB of at most %.1f MB", s.ReleasedMegabytes, s.LimitMegabytes),
+		"Unreleased copies", fmt.Sprintf("%.1f MB, never pruned", s.UnreleasedMegabytes),
+	)
 }

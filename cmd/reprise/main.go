@@ -44,6 +44,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newStatusCommand(),
 		newUseCommand(),
 		newComparisonsCommand(),
+		newCaptureCommand(),
 		newCapturesCommand(),
 		newOperationsCommand(),
 		newResumeCommand(),

@@ -22,26 +22,43 @@ type Changes struct {
 	NotObserved []Unobserved `json:"notObserved"`
 }
 
-// Change is one difference. TrackID is null for a change to the Set itself.
+// Change is one difference. TrackID is null for a change to the Set itself. Only a
+// track is ever added or removed: a new or deleted clip or device is an edit of its
+// track. With ClipID or DeviceID, moved and renamed are about that clip or device.
 type Change struct {
 	Kind      string   `json:"kind" enum:"added,removed,moved,renamed,edited"`
 	TrackID   *TrackID `json:"trackId"`
 	TrackName string   `json:"trackName,omitempty"`
 	ClipID    ClipID   `json:"clipId,omitempty"`
+	// OldClipID is the id that a deleted or replaced clip has in the baseline. export_clip_midi takes it.
+	OldClipID ClipID   `json:"oldClipId,omitempty"`
 	DeviceID  DeviceID `json:"deviceId,omitempty"`
 	// What is the aspect that differs, such as notes, mixer or a parameter's name.
 	What string `json:"what,omitempty"`
-	// Old and New are as Live displays them.
+	// Old and New are as Live displays them; for a move, they are indexes.
 	Old     string `json:"old,omitempty"`
 	New     string `json:"new,omitempty"`
 	Message string `json:"message"`
+	// Notes is set when a clip's notes differ.
+	Notes *NoteChanges `json:"notes,omitempty"`
+	// Shifted is true for a track that moved only because others came, went or moved.
+	Shifted bool `json:"shifted,omitempty"`
 	// OperationID is set when one of Reprise's own operations made the change.
 	OperationID string `json:"operationId,omitempty"`
 }
 
+// NoteChanges counts a clip's differing notes, and spells out the first few in time.
+type NoteChanges struct {
+	Added   int      `json:"added"`
+	Removed int      `json:"removed"`
+	Changed int      `json:"changed"`
+	First   []string `json:"first,omitempty"`
+}
+
 // Unobserved is something that could not be compared, and why.
 type Unobserved struct {
-	TrackID TrackID `json:"trackId,omitempty"`
-	What    string  `json:"what"`
-	Reason  string  `json:"reason"`
+	TrackID   TrackID `json:"trackId,omitempty"`
+	TrackName string  `json:"trackName,omitempty"`
+	What      string  `json:"what"`
+	Reason    string  `json:"reason"`
 }

@@ -1,0 +1,269 @@
+package resume
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+// The facts that hold a digest of a whole aspect of a track.
+const (
+	devicesFact = "devices"
+	clipsFact   = "clips"
+	mixerFact   = "mixer"
+)
+
+// rewrites gives the aspect of a track that a verb replaces with something that its arguments do not spell out.
+var rewrites = map[string]string{"load": devicesFact, "sync_notes": clipsFact}
+
+type factKey struct {
+	of   subject
+	name string
+}
+
+// written is what an operation has left a fact at.
+type written struct {
+	operation string
+	// values has more than one entry while a lease may put the fact back at any moment.
+	values []any
+	// firm is true if any other value is someone else's doing.
+	firm bool
+}
+
+func (w written) holds(now any) bool {
+	return slices.ContainsFunc(w.values, func(value any) bool { return valueOf(value).Equals(now) })
+}
+
+func valueOf(v any) live.Value {
+	text, _ := json.Marshal(v) // what came from JSON goes back into it
+	return live.Value{RawMessage: text}
+}
+
+// creation is a track that an operation made.
+type creation struct {
+	operation string
+	id        live.TrackID
+	// source is empty unless the track is a copy.
+	source live.TrackID
+	// digests are those of its aspects at birth, as far as the write checked or read them.
+	digests map[string]live.Digest
+	firm    bool
+}
+
+// rewrite is an aspect of a track that an operation replaced.
+type rewrite struct {
+	operation string
+	// digest is empty if the write did not read the aspect back.
+	digest live.Digest
+	at     time.Time
+}
+
+// ledger is what the journal proves that Reprise has done to a Set since a baseline.
+type ledger struct {
+	*pairing
+	facts     map[factKey]written
+	made      map[subject]creation
+	deleted   map[subject]string
+	recorded  map[subject]string
+	rewritten map[factKey]rewrite
+	// order is the Set's own tracks as those writes alone would have left them, and shifted says which moved each last.
+	order   []subject
+	shifted map[subject]string
+}
+
+// ran is a step that is known to have run.
+type ran struct {
+	live.Step
+	write *handles.Write
+}
+
+func (r ran) text(key string) string {
+	text, _ := r.Step[key].(string)
+	return text
+}
+
+// id returns the id behind one of the step's arguments, which may be a name that the write bound.
+func (r ran) id(key string) live.TrackID { return boundID(r.write, r.text(key)) }
+
+func boundID(write *handles.Write, name string) live.TrackID {
+	if write.Receipt != nil && write.Receipt.Bound[name] != "" {
+		return write.Receipt.Bound[name]
+	}
+	return live.TrackID(name)
+}
+
+// stepsRun returns the steps of a write that its receipt proves to have run.
+func stepsRun(write *handles.Write) []ran {
+	if write.Outcome != live.Applied && write.Outcome != live.Partial {
+		return nil
+	}
+	var steps []ran
+	for i, step := range write.Request.Steps {
+		if write.Outcome == live.Applied || i < write.Receipt.Done {
+			steps = append(steps, ran{step, write})
+		}
+	}
+	return steps
+}
+
+// readBack returns the value that a write read of a fact once its steps had run.
+func readBack(write *handles.Write, of live.TrackID, name string) (live.Value, bool) {
+	if write.Receipt != nil && len(write.Receipt.Values) == len(write.Request.Read) {
+		for i, fact := range write.Request.Read {
+			if fact.Name == name && boundID(write, fact.Of) == of {
+				return write.Receipt.Values[i], true
+			}
+		}
+	}
+	return live.Value{}, false
+}
+
+func digestRead(write *handles.Write, of live.TrackID, aspect string) live.Digest {
+	value, _ := readBack(write, of, aspect)
+	digest, _ := live.As[live.Digest](value)
+	return digest
+}
+
+func newLedger(base Baseline, now *live.Set) *ledger {
+	l := &ledger{
+		pairing: newPairing(base.Set, now), facts: map[factKey]written{}, made: map[subject]creation{}, deleted: map[subject]string{},
+		recorded: map[subject]string{}, rewritten: map[factKey]rewrite{}, shifted: map[subject]string{},
+	}
+	for _, operation := range base.Operations {
+		l.learnTags(operation)
+	}
+	for _, track := range base.Set.Where(isOwn) {
+		l.order = append(l.order, subjectOf(l.pairing, track.ID))
+	}
+	for _, operation := range base.Operations {
+		// The reading may have been made before the writes of an operation that had not ended when it began.
+		firm := !operation.EndedAt.IsZero() && operation.EndedAt.Before(base.ReadFrom)
+		for i := range operation.Writes {
+			write := &operation.Writes[i]
+			if !operation.EndedAt.IsZero() && operation.EndedAt.Before(base.Set.At) || write.Deadline.Before(base.Set.At) {
+				continue
+			}
+			for _, step := range stepsRun(write) {
+				l.enter(operation.ID, step, firm)
+			}
+			l.enterUnsettled(operation.ID, write)
+		}
+		for _, lease := range operation.Leases {
+			l.enterLease(operation, lease)
+		}
+	}
+	return l
+}
+
+func isOwn(t *live.Track) bool { return t.Kind != live.ReturnTrack && t.Kind != live.MainTrack }
+
+// learnTags notes the tags that an operation gave or relied on, since a track may have had none at the baseline.
+func (l *ledger) learnTags(operation *handles.Operation) {
+	for _, effect := range operation.Effects() {
+		if effect.Tag != "" && live.EpochOf(effect.Of) != "" {
+			l.tags[live.TrackID(effect.Of)] = effect.Tag
+		}
+	}
+	for i := range operation.Writes {
+		for _, step := range stepsRun(&operation.Writes[i]) {
+			if step.text("fact") == "tag" && step.text("of") != live.TheSong {
+				l.tags[step.id("of")] = live.Tag(step.text("value"))
+			} else if step.text("as") != "" {
+				l.tags[step.id("as")] = live.Tag(step.text("tag"))
+			}
+		}
+	}
+}
+
+func (l *ledger) enter(operation string, step ran, firm bool) {
+	id := step.id("of")
+	of := subjectOf(l.pairing, id)
+	switch verb := step.text("verb"); {
+	case verb == "set" && step.text("lease") == "":
+		value := step.Step["value"]
+		// Live trims names and rounds numbers.
+		if read, ok := readBack(step.write, id, step.text("fact")); ok && step.text("fact") == "name" {
+			value = read
+		}
+		l.facts[factKey{of, step.text("fact")}] = written{operation, []any{value}, firm && step.Step["if"] == nil}
+	case step.text("as") != "":
+		l.create(creation{operation: operation, id: step.id("as"), source: id, firm: firm}, step.write)
+	case verb == "delete_track":
+		l.deleted[of] = operation
+		if at := slices.Index(l.order, of); at >= 0 {
+			l.order = slices.Delete(l.order, at, at+1)
+			l.shift(at, operation)
+		}
+	case verb == "record":
+		l.recorded[of] = operation
+	case rewrites[verb] != "":
+		if track, _ := l.now.Clip(live.ClipID(id)); track != nil {
+			id, of = track.ID, subject(track.ID)
+		}
+		aspect := rewrites[verb]
+		l.rewritten[factKey{of, aspect}] = rewrite{operation, digestRead(step.write, id, aspect), step.write.Deadline.Add(-live.WriteDeadline)}
+	}
+}
+
+// enterUnsettled notes the tracks of a write that has no receipt. Each carries a tag that only that write had.
+func (l *ledger) enterUnsettled(operation string, write *handles.Write) {
+	if write.Outcome != live.Running && write.Outcome != live.Unknown {
+		return
+	}
+	for _, each := range write.Request.Steps {
+		step := ran{each, write}
+		if tagged := l.now.Tagged(live.Tag(step.text("tag"))); len(tagged) == 1 {
+			l.create(creation{operation: operation, id: tagged[0].ID, source: step.id("of")}, write)
+		}
+	}
+}
+
+func (l *ledger) create(made creation, write *handles.Write) {
+	of := subjectOf(l.pairing, made.id)
+	if slices.Contains(l.order, of) {
+		return // the baseline was read after this write had run
+	}
+	made.digests = map[string]live.Digest{}
+	for _, guard := range write.Request.Guards {
+		if digest, ok := guard.Value.(string); ok && guard.Of == string(made.source) && !guard.Not {
+			made.digests[guard.Name] = live.Digest(digest)
+		}
+	}
+	for _, aspect := range []string{devicesFact, clipsFact, mixerFact} {
+		if digest := digestRead(write, made.id, aspect); digest != "" {
+			made.digests[aspect] = digest
+		}
+	}
+	l.made[of] = made
+	at := len(l.order)
+	if made.source != "" {
+		at = l.placeAfter(made.source)
+	}
+	l.order = slices.Insert(l.order, at, of)
+	l.shift(at+1, made.operation)
+}
+
+// placeAfter returns where a copy of a track belongs in the order, even if the order does not know that track.
+func (l *ledger) placeAfter(source live.TrackID) int {
+	if at := slices.Index(l.order, subjectOf(l.pairing, source)); at >= 0 {
+		return at + 1
+	}
+	if track := l.find(source); track != nil {
+		for _, before := range slices.Backward(l.now.Tracks[:track.Index]) {
+			if at := slices.Index(l.order, subject(before.ID)); at >= 0 {
+				return at + 1
+			}
+		}
+		return 0
+	}
+	return len(l.order)
+}
+
+func (l *ledger) shift(from int, operation string) {
+	for _, each := range l.order[from:] {
+		l.shifted[each] = operation
+	}
+}

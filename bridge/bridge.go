@@ -49,6 +49,9 @@ type Bridge struct {
 	tracksShown  everyday.Readings[live.TrackID, *live.Track]
 	devicesShown everyday.Readings[live.DeviceID, everyday.Knobs]
 
+	// checkpointing is held while a checkpoint takes the place of its task's previous one.
+	checkpointing sync.Mutex
+
 	// ctx ends, and background is waited for, when the bridge closes.
 	ctx        context.Context
 	stop       context.CancelFunc

@@ -32,6 +32,10 @@ type Query struct {
 	Outcome                     live.Outcome
 	// Pending and Unsettled pick as the methods of Operation do.
 	Pending, Unsettled bool
+	// Epoch picks those that were planned in it.
+	Epoch live.Epoch
+	// Leased picks those that took out a lease.
+	Leased bool
 	// After and Before bound Seq, and leave themselves out.
 	After, Before int64
 	Limit         int
@@ -52,6 +56,12 @@ func Operations(from Reader, q Query) ([]*Operation, error) {
 	}
 	if q.Unsettled {
 		query += ` AND unsettled`
+	}
+	if q.Epoch != "" {
+		query, args = query+` AND instr(body, CAST(? AS BLOB))`, append(args, `"epoch":"`+string(q.Epoch)+`"`)
+	}
+	if q.Leased {
+		query += ` AND instr(body, CAST('"takenAt":' AS BLOB))`
 	}
 	return collect(from, func(rows *sql.Rows) (*Operation, error) {
 		var o Operation

@@ -56,7 +56,7 @@ func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map
 		}
 		sightings = append(sightings, freshSighting{string(track.ID), body, sighting{seenAt: track.Content.At, keys: track.BlobKeys()}})
 	}
-	err := o.remember(set.Epoch, blobs, sightings...)
+	err := o.remember(set.Epoch, blobs, append(o.departed(set.Epoch, tracks, sightings), sightings...)...)
 	for key, body := range blobs {
 		if err != nil {
 			o.store.unsaved.Store(key, body)
@@ -65,6 +65,31 @@ func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map
 		}
 	}
 	return err
+}
+
+// departed returns, under each clip's own id, the last sighting of the MIDI clips that tracks no longer have, so that their notes can be recovered.
+func (o *Observer) departed(epoch live.Epoch, tracks []*live.Track, fresh []freshSighting) (kept []freshSighting) {
+	for i, track := range tracks {
+		o.mu.Lock()
+		known := o.seen[string(track.ID)]
+		o.mu.Unlock()
+		if known.digest == digestOf(fresh[i].body) {
+			continue
+		}
+		var last live.Track
+		at, err := o.recall(epoch, string(track.ID), &last)
+		o.note(err)
+		for _, clip := range last.Clips {
+			if clip.NoteCount > 0 && track.Clip(clip.ID) == nil {
+				alone := last
+				alone.Clips, alone.Content = []live.Clip{clip}, &live.Content{}
+				body, err := json.Marshal(alone)
+				o.note(err)
+				kept = append(kept, freshSighting{string(clip.ID), body, sighting{seenAt: at}})
+			}
+		}
+	}
+	return kept
 }
 
 func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMessage, sightings ...freshSighting) error {

@@ -65,8 +65,10 @@ type LeaseState struct {
 	Reason string   `json:"reason,omitempty"`
 	Errors []string `json:"errors,omitempty"`
 	// Holds are the values not yet put back; LetGo are those that the producer has since changed.
-	Holds     []Hold   `json:"holds,omitempty"`
-	LetGo     []Hold   `json:"letGo,omitempty"`
+	Holds []Hold `json:"holds,omitempty"`
+	LetGo []Hold `json:"letGo,omitempty"`
+	// PutBack are those that it no longer holds. A Set that was saved meanwhile still has them.
+	PutBack   []Hold   `json:"putBack,omitempty"`
 	Notes     []Value  `json:"notes,omitempty"`
 	StartedAt UnixTime `json:"startedAt,omitempty"`
 	EndedAt   UnixTime `json:"endedAt,omitempty"`

@@ -32,15 +32,18 @@ type Claim struct {
 // SaveCheckpointInput is a task's state, and whether it ends here.
 type SaveCheckpointInput struct {
 	Task
+	Continues    string   `json:"continues,omitempty" doc:"A checkpointId of the same task. Lists left out carry over"`
 	Close        bool     `json:"close,omitempty" doc:"End the task; each criterion must hold or be dropped"`
 	DropCriteria []string `json:"dropCriteria,omitempty"`
 }
 
 // SavedCheckpoint names the new checkpoint.
 type SavedCheckpoint struct {
-	CheckpointID string   `json:"checkpointId"`
-	Closed       bool     `json:"closed"`
-	Warnings     []string `json:"warnings"`
+	CheckpointID string `json:"checkpointId"`
+	// Supersedes is the task's previous checkpoint.
+	Supersedes string   `json:"supersedes,omitempty"`
+	Closed     bool     `json:"closed"`
+	Warnings   []string `json:"warnings"`
 }
 
 // Checkpoint is a task as it was saved, with what the daemon added.
@@ -52,6 +55,8 @@ type Checkpoint struct {
 	SetPath         string    `json:"setPath"`
 	Closed          bool      `json:"closed"`
 	DroppedCriteria []string  `json:"droppedCriteria,omitempty"`
+	// SupersededBy is the task's next checkpoint.
+	SupersededBy string `json:"supersededBy,omitempty"`
 	// ObservedAt is null when the checkpoint has no observation of the Set.
 	ObservedAt *time.Time `json:"observedAt"`
 }

@@ -9,6 +9,8 @@ var GetSessionOrientation = declare[None, Orientation](Operation{
 // Orientation is the state of the session in one reply. What was never observed is null.
 type Orientation struct {
 	Observed
+	// Reason says why Live is not connected.
+	Reason        string         `json:"reason,omitempty"`
 	Set           *SetSummary    `json:"set"`
 	TempoBPM      *float64       `json:"tempoBpm"`
 	Metre         *Metre         `json:"metre"`
@@ -35,6 +37,8 @@ type SelectedPart struct {
 	TrackKind string  `json:"trackKind" enum:"midi,audio,group,return,main"`
 	ClipID    *ClipID `json:"clipId"`
 	ClipName  *string `json:"clipName"`
+	// ClipTrackID is the clip's own track. Live's Clip View can stay on a clip after another track is selected.
+	ClipTrackID *TrackID `json:"clipTrackId"`
 }
 
 // Key is a root and a scale, such as F# and Minor.

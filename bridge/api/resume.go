@@ -9,12 +9,26 @@ var ResumeSession = declare[ResumeInput, Resumption](Operation{
 		"verdict is continue, reconcile (inspect the differences first) or ask (put its question to the user). Changes nothing; works with Live closed.",
 })
 
+// ClearLeftovers puts back what a lease could not.
+var ClearLeftovers = declare[ClearLeftoversInput, WriteReply](Operation{
+	Name: "clear_leftovers", Title: "Clear leftovers", Idempotent: true, Surfaces: forPeople,
+	Description: "Put back the solos, mutes and other temporary values that an operation left behind when Live died or the Set was saved under it. " +
+		"A value that someone has changed since is left alone. resume_session lists them.",
+})
+
+// ClearLeftoversInput names the operation that left values behind.
+type ClearLeftoversInput struct {
+	OperationID string `json:"operationId" rule:"required"`
+	Confirm
+}
+
 // ResumeInput holds what the caller can restate. All of it is optional.
 type ResumeInput struct {
 	CheckpointID    string   `json:"checkpointId,omitempty"`
 	Objective       string   `json:"objective,omitempty" doc:"The goal now"`
 	Permissions     []string `json:"permissions,omitempty" doc:"What the user allows now"`
 	PreviousContext string   `json:"previousContext,omitempty" rule:"max=100000" doc:"Only a hint of what to inspect"`
+	Full            bool     `json:"full,omitempty" doc:"Omit nothing for size"`
 }
 
 // Resumption is the truth about interrupted work, computed afresh for each call.
@@ -35,7 +49,7 @@ type Resumption struct {
 	Criteria  []CriterionCheck `json:"criteria"`
 	// LastStop is how the previous daemon ended.
 	LastStop string `json:"lastStop" enum:"clean,killed,none"`
-	// SinceCheckpoint lists what ran after the checkpoint.
+	// SinceCheckpoint lists what ran after the checkpoint, newest first; with no checkpoint, the last few operations.
 	SinceCheckpoint []OperationBrief `json:"sinceCheckpoint"`
 	// Operations lists those that are running, partial or unknown.
 	Operations   []OperationBrief  `json:"operations"`
@@ -44,7 +58,7 @@ type Resumption struct {
 	OutsideEdits []Change          `json:"outsideEdits"`
 	NotObserved  []Unobserved      `json:"notObserved"`
 	// Leftovers are what a lease could not put back, with the call that clears each.
-	Leftovers []NextCall `json:"leftovers"`
+	Leftovers []Leftover `json:"leftovers"`
 	// Omitted counts, by list, the items left out to keep the reply short.
 	Omitted map[string]int `json:"omitted,omitempty"`
 	Next    []NextCall     `json:"next"`
@@ -80,6 +94,7 @@ type OperationBrief struct {
 	Outcome     Outcome  `json:"outcome"`
 	Readback    Check    `json:"readback"`
 	StepsLeft   []string `json:"stepsLeft,omitempty"`
+	HandleID    string   `json:"handleId,omitempty"`
 }
 
 // ComparisonBrief is a [Comparison] in short.
@@ -89,7 +104,7 @@ type ComparisonBrief struct {
 	Status       string      `json:"status"`
 	Reason       string      `json:"reason,omitempty"`
 	Selected     *string     `json:"selected"`
-	Sides        []SideBrief `json:"sides"`
+	Sides        []SideBrief `json:"sides,omitempty"`
 }
 
 // SideBrief is a [Side] in short.
@@ -107,6 +122,13 @@ type CaptureBrief struct {
 	Status           string   `json:"status"`
 	Reason           *string  `json:"reason"`
 	RemainingSeconds *float64 `json:"remainingSeconds"`
+}
+
+// Leftover is something that was set for the time being and never put back.
+type Leftover struct {
+	NextCall
+	// State is changed if Live has it so now, and not_observed if that could not be checked.
+	State Check `json:"state"`
 }
 
 // NextCall is a call worth making, and why.

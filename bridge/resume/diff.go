@@ -3,6 +3,7 @@ package resume
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -216,6 +217,11 @@ func (d *differ) hidden(now *live.Track) {
 			d.unseen(now, "inside of "+device.Name, "Live shows only some of a plug-in's parameters, and none of its other state")
 		}
 	}
+	for i := range now.Clips {
+		if clip := &now.Clips[i]; clip.NotesUnread {
+			d.unseen(now, "notes of "+clipLabel(clip), "it has more notes than are read")
+		}
+	}
 	if automated || slices.ContainsFunc(now.Clips, func(c live.Clip) bool { return c.HasEnvelopes }) {
 		d.automation(now)
 	}
@@ -229,4 +235,23 @@ func (d *differ) automation(now *live.Track) {
 func edit(what, was, now string) api.Change {
 	return api.Change{Kind: edited, What: what, Old: was, New: now,
 		Message: fmt.Sprintf("%s was %s, now %s", what, cmp.Or(was, "empty"), cmp.Or(now, "empty"))}
+}
+
+// Merge adds the difference from one handle's baseline, keeping to the handle's own tracks unless all is set.
+func (d *Difference) Merge(other Difference, own []api.TrackID, all bool) {
+	merge := func(into *[]api.Change, changes []api.Change) {
+		for _, c := range changes {
+			if (all || c.TrackID != nil && slices.Contains(own, *c.TrackID)) &&
+				!slices.ContainsFunc(*into, func(known api.Change) bool { return reflect.DeepEqual(known, c) }) {
+				*into = append(*into, c)
+			}
+		}
+	}
+	merge(&d.Changes, other.Changes)
+	merge(&d.Undone, other.Undone)
+	for _, each := range other.NotObserved {
+		if slices.Contains(own, each.TrackID) && !slices.Contains(d.NotObserved, each) {
+			d.NotObserved = append(d.NotObserved, each)
+		}
+	}
 }

@@ -17,7 +17,7 @@ const (
 )
 
 // rewrites gives the aspect of a track that a verb replaces with something that its arguments do not spell out.
-var rewrites = map[string]string{"load": devicesFact, "sync_notes": clipsFact}
+var rewrites = map[string]string{"load_item": devicesFact, "copy_notes": clipsFact}
 
 type factKey struct {
 	of   subject
@@ -143,19 +143,28 @@ func newLedger(base Baseline, now *live.Set) *ledger {
 		firm := !operation.EndedAt.IsZero() && operation.EndedAt.Before(base.ReadFrom)
 		for i := range operation.Writes {
 			write := &operation.Writes[i]
-			if !operation.EndedAt.IsZero() && operation.EndedAt.Before(base.Set.At) || write.Deadline.Before(base.Set.At) {
-				continue
-			}
+			earlier := !operation.EndedAt.IsZero() && operation.EndedAt.Before(base.Set.At) || write.Deadline.Before(base.Set.At)
 			for _, step := range stepsRun(write) {
-				l.enter(operation.ID, step, firm)
+				// A take goes on long after the write that launched it.
+				if !earlier || step.text("verb") == "record" && ActedAfter(operation, base.Set.At) {
+					l.enter(operation.ID, step, firm)
+				}
 			}
-			l.enterUnsettled(operation.ID, write)
+			if !earlier {
+				l.enterUnsettled(operation.ID, write)
+			}
 		}
 		for _, lease := range operation.Leases {
-			l.enterLease(operation, lease)
+			l.enterLease(operation, lease, base.ReadFrom)
 		}
 	}
 	return l
+}
+
+// ActedAfter reports whether an operation, or one of its leases, may have changed anything in Live after a time.
+func ActedAfter(operation *handles.Operation, at time.Time) bool {
+	return operation.Pending() || !operation.EndedAt.Before(at) ||
+		slices.ContainsFunc(operation.Leases, func(l handles.Lease) bool { return !l.EndedAt.Time().Before(at) })
 }
 
 func isOwn(t *live.Track) bool { return t.Kind != live.ReturnTrack && t.Kind != live.MainTrack }
@@ -200,12 +209,28 @@ func (l *ledger) enter(operation string, step ran, firm bool) {
 	case verb == "record":
 		l.recorded[of] = operation
 	case rewrites[verb] != "":
-		if track, _ := l.now.Clip(live.ClipID(id)); track != nil {
-			id, of = track.ID, subject(track.ID)
-		}
 		aspect := rewrites[verb]
+		if aspect == clipsFact {
+			id = l.ownerOf(live.ClipID(id), step.write)
+			of = subjectOf(l.pairing, id)
+		}
 		l.rewritten[factKey{of, aspect}] = rewrite{operation, digestRead(step.write, id, aspect), step.write.Deadline.Add(-live.WriteDeadline)}
 	}
+}
+
+// ownerOf returns the track of a clip that a write changed, which may have lost its id since.
+func (l *ledger) ownerOf(clip live.ClipID, write *handles.Write) live.TrackID {
+	for _, set := range []*live.Set{l.now, l.was} {
+		if track, _ := set.Clip(clip); track != nil {
+			return track.ID
+		}
+	}
+	for _, guard := range write.Request.Guards {
+		if id, ok := guard.Value.(string); ok && guard.Fact == live.FactOf(clip, "track") {
+			return live.TrackID(id)
+		}
+	}
+	return ""
 }
 
 // enterUnsettled notes the tracks of a write that has no receipt. Each carries a tag that only that write had.

@@ -109,7 +109,8 @@ func (d *differ) sinceMade(made creation, now *live.Track) []api.Change {
 		}
 		changes = append(changes, inAll(against, func(source *live.Track) []api.Change {
 			if aspect == mixerFact {
-				return d.mixer(source, now)
+				trimmed := d.facts[factKey{subject(now.ID), "volume"}].firm
+				return slices.DeleteFunc(d.mixer(source, now), func(c api.Change) bool { return trimmed && c.What == "volume" })
 			}
 			return d.aspect(aspect, source, now)
 		})...)
@@ -160,6 +161,9 @@ func (d *differ) unsetFacts(now *live.Track) []api.Change {
 	}
 	if content := now.Content; content != nil && content.Input != nil {
 		readings = append(readings, reading{"input", shown{content.Input.Category, routeText(content.Input)}})
+	}
+	if content := now.Content; content != nil && !content.Mixer.Volume.Moves() {
+		readings = append(readings, reading{"volume", level(content.Mixer.Volume)})
 	}
 	var changes []api.Change
 	for _, each := range readings {

@@ -50,7 +50,7 @@ func showResumption(p *page, r api.Resumption) {
 		return []string{c.CaptureID, joined(", ", c.Status, shown("%s", c.Reason)), c.Name}
 	}), "CAPTURE", "STATUS", "NAME")
 	p.list("Edited outside Reprise", each(r.OutsideEdits, func(c api.Change) string { return c.Message }))
-	p.list("Left behind in the Set", each(r.Leftovers, describeCall))
+	p.list("Left behind in the Set", each(r.Leftovers, func(l api.Leftover) string { return describeCall(l.NextCall) }))
 	p.list("Next", each(r.Next, describeCall))
 	p.text(r.SaveNotice)
 }

@@ -40,6 +40,7 @@ class Lease:
         self._expected: List[Tuple[Any, float]] = []
         self._holds: Dict[Tuple[str, str], Json] = {}
         self._let_go: List[Json] = []
+        self._put_back: List[Json] = []
         self._tags: Dict[str, str] = {}
         self._notes: List[Any] = []
         self._errors: List[str] = []
@@ -93,6 +94,7 @@ class Lease:
             "errors": list(self._errors),
             "holds": [dict(each) for each in self._holds.values()],
             "letGo": list(self._let_go),
+            "putBack": list(self._put_back),
             "notes": list(self._notes),
             "startedAt": self._started_at,
             "endedAt": self._ended_at,
@@ -138,7 +140,7 @@ class Lease:
                 of = self._successor(hold["of"])
                 if facts.read(self._objects, of, hold["fact"]) == hold["held"] or not hold["seen"]:
                     facts.write(self._objects, of, hold["fact"], hold["back"])
-                del self._holds[key]
+                self._put_back.append(self._holds.pop(key))
         self.state, self._deadline = "lingering", time.monotonic() + LINGER_SECONDS
         if self._focus is None:
             self.end()

@@ -1,0 +1,173 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/resume"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+var _ = handle(api.ExportClipMIDI, (*Bridge).exportClip)
+
+const (
+	exportsFolder = "exports"
+	// longestStem keeps a file's name, in any script, within what every system allows.
+	longestStem = 48
+)
+
+// sighted is a clip as it was read at one time.
+type sighted struct {
+	track *live.Track
+	clip  *live.Clip
+	// tempo is zero if it is no longer known.
+	tempo float64
+	at    time.Time
+	// recalled is empty for a clip read just now, and otherwise says why it was not.
+	recalled string
+}
+
+func (b *Bridge) exportClip(ctx context.Context, _ call, in api.ExportClipMIDIInput) (out api.ExportedMIDI, err error) {
+	id, err := live.ParseID[live.ClipID]("clipId", string(in.ClipID))
+	switch extension := strings.ToLower(filepath.Ext(in.Path)); {
+	case err != nil:
+		return out, err
+	case in.Path == "":
+	case !filepath.IsAbs(in.Path):
+		return out, api.Invalid("path", "must be absolute, as the daemon does not share your working folder")
+	case extension != ".mid" && extension != ".midi":
+		return out, api.Invalid("path", "must end in .mid, or Live will not take the file")
+	}
+	var found sighted
+	if in.Since == "" {
+		found, out.Live, err = b.clipNowOrLast(ctx, id)
+	} else {
+		_, silence := b.observer.Open()
+		out.Live = connection(silence)
+		found, err = b.clipAsOf(in.Since, id)
+	}
+	if err != nil {
+		return out, err
+	}
+	if !found.clip.MIDI {
+		return out, fault.New(fault.NotEligible, "this is an audio clip, which has no notes").WithField("clipId").WithNext("list_tracks")
+	}
+	notes, err := b.store.Notes(found.clip)
+	if err != nil {
+		return out, err
+	}
+	var file []byte
+	if file, out.TotalNotes, out.Warnings, err = resume.MIDIFile(found.clip, notes, found.tempo); err != nil {
+		return out, err
+	}
+	if out.ObservedAt, out.Source = &found.at, "live"; found.recalled != "" {
+		out.Source = "observation"
+		out.Warnings = slices.Insert(out.Warnings, 0, fmt.Sprintf("These are the notes as observed at %s: %s.", found.at.Format(time.RFC3339), found.recalled))
+	}
+	if out.Path = in.Path; in.Path == "" {
+		out.Path, err = b.writeExport(found, file)
+		return out, err
+	}
+	switch err := createFile(in.Path, file); {
+	case errors.Is(err, fs.ErrExist):
+		return out, api.Invalid("path", "already exists, and nothing is overwritten; choose another name")
+	case err != nil:
+		return out, api.Invalid("path", "cannot be written: %w", err)
+	}
+	return out, nil
+}
+
+func (b *Bridge) clipNowOrLast(ctx context.Context, id live.ClipID) (sighted, api.Connection, error) {
+	set, track, err := handles.ReadOwner(ctx, b.observer, "clipId", id)
+	if err == nil {
+		return sighted{track: track, clip: track.Clip(id), tempo: set.Song.Tempo, at: track.Content.At}, api.Connected, nil
+	}
+	state := api.Connected
+	if fault.Unanswered(err) {
+		state = connection(err)
+	} else if !fault.Is(err, fault.StaleID) {
+		return sighted{}, state, err
+	}
+	why := strings.TrimPrefix(err.Error(), "clipId: ")
+	if track, err = handles.LastOwner(b.observer, id); err != nil {
+		return sighted{}, state, err
+	} else if track == nil {
+		return sighted{}, state, fault.New(fault.NotFound, "%s, and no reading of its notes is kept; a checkpoint may have one, so pass that as since", why).
+			WithField("clipId").WithNext("resume_session")
+	}
+	found := sighted{track: track, clip: track.Clip(id), at: track.Content.At, recalled: why}
+	if set, err = b.observer.Last(live.EpochOf(id)); set != nil {
+		found.tempo = set.Song.Tempo
+	}
+	return found, state, err
+}
+
+func (b *Bridge) clipAsOf(since string, id live.ClipID) (sighted, error) {
+	mark, err := b.markOf("since", since)
+	if err != nil {
+		return sighted{}, err
+	}
+	set, err := b.observationOf(mark.observation)
+	if err != nil {
+		return sighted{}, err
+	} else if set == nil {
+		return sighted{}, fault.New(fault.NotFound, "%s has no observation of the Set", since).WithField("since").WithNext("resume_session")
+	}
+	track, clip := set.Clip(id)
+	if clip == nil || track.Content == nil {
+		return sighted{}, fault.New(fault.NotFound, "the observation of %s has no clip with this id; "+
+			"get_changes gives the id that a clip had then as oldClipId", since).WithField("clipId").WithNext("get_changes")
+	}
+	return sighted{track, clip, set.Song.Tempo, set.At, "that is the baseline of " + since}, nil
+}
+
+// writeExport puts a file in the home under a name that no other has.
+func (b *Bridge) writeExport(found sighted, file []byte) (string, error) {
+	folder, err := filepath.Abs(filepath.Join(b.config.Home, exportsFolder))
+	if err == nil {
+		err = os.MkdirAll(folder, 0o700)
+	}
+	// The time keeps the name clear of those that Windows reserves.
+	stem := fileStem(found.track.Name+" "+found.clip.Name) + " " + found.at.Local().Format("2006-01-02 150405")
+	for n, suffix := 2, ""; err == nil; n, suffix = n+1, fmt.Sprintf(" (%d)", n) {
+		path := filepath.Join(folder, stem+suffix+".mid")
+		if err = createFile(path, file); err == nil {
+			return path, nil
+		} else if errors.Is(err, fs.ErrExist) {
+			err = nil
+		}
+	}
+	return "", fault.New(fault.StorageFailed, "cannot write to Reprise's home: %v; give a path elsewhere", err)
+}
+
+// fileStem keeps only letters, digits and single spaces of a name.
+func fileStem(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	stem := []rune(strings.Join(words, " "))
+	return cmp.Or(strings.TrimSpace(string(stem[:min(len(stem), longestStem)])), "Clip")
+}
+
+// createFile writes a new file whole, or leaves none. It follows no link and replaces nothing.
+func createFile(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}

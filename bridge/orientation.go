@@ -1,0 +1,96 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/resume"
+	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/live"
+)
+
+var _ = handle(api.GetSessionOrientation, (*Bridge).getOrientation)
+
+func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out api.Orientation, err error) {
+	var set *live.Set
+	if set, out.Observed, out.Reason, err = b.nowOrLast(ctx, b.readSelection); err != nil {
+		return out, err
+	}
+	if out.Unfinished, err = b.countUnfinished(); err != nil || set == nil {
+		return out, err
+	}
+	song := set.Song
+	out.Set = &api.SetSummary{Path: song.Path, Name: setName(song.Path), Tracks: set.OwnTracks()}
+	if out.Live == api.Connected {
+		if out.Set.SaveNotice, err = b.saveNotice(set); err != nil {
+			return out, err
+		}
+	}
+	out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
+	out.Metre = &api.Metre{Numerator: song.Numerator, Denominator: song.Denominator}
+	out.ConfiguredKey = &api.Key{Root: resume.NoteName(song.RootNote), Scale: song.ScaleName, Enabled: song.ScaleMode}
+
+	track := set.Track(song.SelectedTrackID)
+	if track == nil {
+		return out, nil
+	}
+	out.Selected = &api.SelectedPart{TrackID: api.TrackID(track.ID), TrackName: track.Name, TrackKind: string(track.Kind)}
+	clip := cmp.Or(track.Clip(song.DetailClipID), track.Clip(song.HighlightedClipID))
+	if clip == nil {
+		if track, clip = set.Clip(song.DetailClipID); clip == nil {
+			return out, nil
+		}
+	}
+	out.Selected.ClipID, out.Selected.ClipName, out.Selected.ClipTrackID = new(api.ClipID(clip.ID)), &clip.Name, new(api.TrackID(track.ID))
+	switch {
+	case !clip.MIDI || track.Content == nil:
+	case clip.NotesUnread:
+		out.TonalEvidence = &api.TonalEvidence{
+			ClipID: api.ClipID(clip.ID), TotalNotes: clip.NoteCount, Truncated: true, Notice: "This clip has more notes than are read, so none was examined.",
+		}
+	default:
+		notes, err := b.store.Notes(clip)
+		if err != nil {
+			return out, err
+		}
+		out.TonalEvidence = resume.TonalEvidence(track, clip, notes)
+	}
+	return out, nil
+}
+
+// readSelection reads the outline and, in full, the selected track and the track of the clip in Clip View.
+func (b *Bridge) readSelection(ctx context.Context) (*live.Set, error) {
+	return b.observer.Read(ctx, func(set *live.Set) ([]*live.Track, error) {
+		song := set.Song
+		if song.DetailClipID == "" && song.HighlightedClipID == "" {
+			return nil, nil
+		}
+		tracks := []*live.Track{set.Track(song.SelectedTrackID)}
+		if song.DetailClipID == "" || song.DetailClipID == song.HighlightedClipID {
+			return tracks, nil
+		}
+		values, err := b.observer.Facts(ctx, set.Epoch, live.FactOf(song.DetailClipID, "track"))
+		if err != nil {
+			return nil, err
+		}
+		owner, _ := live.As[live.TrackID](values[0])
+		return append(tracks, set.Track(owner)), nil
+	})
+}
+
+func (b *Bridge) countUnfinished() (api.Unfinished, error) {
+	comparisons, err1 := comparison.Shelf.Open(b.store)
+	captures, err2 := capture.Shelf.Open(b.store)
+	tasks, err3 := resume.Shelf.Open(b.store)
+	operations, err4 := b.unfinishedOperations()
+	outcomes := map[live.Outcome]int{}
+	for _, operation := range operations {
+		outcomes[operation.Outcome]++
+	}
+	return api.Unfinished{
+		Comparisons: len(comparisons), Captures: len(captures), OpenTasks: len(tasks),
+		RunningOperations: outcomes[live.Running], PartialOperations: outcomes[live.Partial], UnknownOperations: outcomes[live.Unknown],
+	}, cmp.Or(err1, err2, err3, err4)
+}

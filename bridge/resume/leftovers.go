@@ -1,0 +1,138 @@
+package resume
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+// Debt is what an operation's leases may have left behind.
+type Debt struct {
+	Holds []live.Hold
+	// InFile is true if the Set's file was written while a value was held.
+	InFile bool
+}
+
+// Owed returns the values of the leases that were lost with Live or failed. Once the Set has been opened again,
+// it adds those that were held when its file was written. savedAt is zero if there is no file.
+func Owed(operation *handles.Operation, savedAt time.Time, reopened bool) (debt Debt) {
+	for _, lease := range operation.Leases {
+		if !lease.Over() {
+			continue
+		}
+		holds := lease.Holds
+		if !savedAt.Before(lease.TakenAt) && (lease.Phase == live.Lost || !savedAt.After(lease.EndedAt.Time())) && len(lease.PutBack) > 0 {
+			if debt.InFile = true; reopened {
+				holds = slices.Concat(holds, lease.PutBack)
+			}
+		}
+		for _, hold := range holds {
+			// Where playback stands is not kept by a Set, and moves by itself.
+			if slices.Contains(lasting, hold.Name) && !slices.ContainsFunc(debt.Holds, func(h live.Hold) bool { return h.Fact == hold.Fact }) {
+				debt.Holds = append(debt.Holds, hold)
+			}
+		}
+	}
+	return debt
+}
+
+// lasting lists the facts that a lease can hold and a saved Set keeps.
+var lasting = []string{"mute", "solo", "arm", "monitoring", "volume", "loop", "loop_start", "loop_length"}
+
+// Leftover is a held value that has not been put back.
+type Leftover struct {
+	live.Hold
+	// Seen is true if Live has the held value now. Of is then the current id.
+	Seen bool
+}
+
+func (l Leftover) String() string {
+	text := func(v live.Value) string {
+		if on, isSwitch := live.As[bool](v); isSwitch {
+			return onOff(on)
+		} else if position, isNumber := live.As[float64](v); isNumber && l.Name == "volume" {
+			return fmt.Sprintf("%.1f dB", live.VolumeDB(position))
+		}
+		return string(v.RawMessage)
+	}
+	what := strings.ReplaceAll(l.Name, "_", " ")
+	if l.Of != live.TheSong {
+		what = l.TrackName + "'s " + what
+	}
+	verb := "may still be"
+	if l.Seen {
+		verb = "is still"
+	}
+	return fmt.Sprintf("%s %s %s instead of %s", what, verb, text(l.Held), text(l.Back))
+}
+
+// reading returns one of the lasting facts from a reading. track is nil for the song.
+func reading(set *live.Set, track *live.Track, fact string) (value any, read bool) {
+	if track == nil {
+		value, read = map[string]any{"loop": set.Song.Loop, "loop_start": set.Song.LoopStartBeats, "loop_length": set.Song.LoopLengthBeats}[fact]
+		return value, read
+	}
+	if fact == "volume" && track.Content != nil {
+		return track.Content.Mixer.Volume.Value, true
+	}
+	value, read = map[string]any{"mute": track.Mute, "solo": track.Solo, "arm": track.Arm, "monitoring": track.Monitoring}[fact]
+	return value, read
+}
+
+// Leftovers checks owed values against the open Set, which is nil if Live gave none. Those that no longer hold are left out.
+func Leftovers(holds []live.Hold, open *live.Set, relation handles.Relation) []Leftover {
+	var left []Leftover
+	for _, hold := range holds {
+		holdsIn := func(track *live.Track) bool {
+			value, read := reading(open, track, hold.Name)
+			return read && hold.Held.Equals(value)
+		}
+		switch {
+		case open == nil:
+			left = append(left, Leftover{Hold: hold})
+		case hold.Of == live.TheSong:
+			if holdsIn(nil) {
+				left = append(left, Leftover{hold, relation.Proved()})
+			}
+		default:
+			track, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
+			if track != nil && relation.Proved() {
+				if hold.Of = string(track.ID); holdsIn(track) {
+					left = append(left, Leftover{hold, true})
+				}
+			} else if relation != handles.SameEpoch && len(open.Where(func(t *live.Track) bool {
+				return (t.Name == hold.TrackName || t.Tag != "" && t.Tag == hold.Tag) && holdsIn(t)
+			})) > 0 {
+				left = append(left, Leftover{Hold: hold}) // a likeness is worth a look, but is never written to
+			}
+		}
+	}
+	return left
+}
+
+// leftoversSpelled is how many of one operation's leftovers are spelled out.
+const leftoversSpelled = 4
+
+// LeftoverReport words one operation's leftovers, with the call that clears them.
+func LeftoverReport(operation string, left []Leftover) api.Leftover {
+	report := api.Leftover{State: api.NotObserved, NextCall: api.NextCall{Call: "clear_leftovers", Arguments: map[string]any{"operationId": operation}}}
+	var texts []string
+	for i, each := range left {
+		if each.Seen {
+			report.State = api.Changed
+		}
+		if i < leftoversSpelled {
+			texts = append(texts, each.String())
+		}
+	}
+	if more := len(left) - len(texts); more > 0 {
+		texts = append(texts, fmt.Sprint("and ", more, " more"))
+	}
+	report.Why = strings.Join(texts, "; ")
+	return report
+}

@@ -114,7 +114,7 @@ func (s *Situation) summary(out *api.Resumption) string {
 	}
 	if at := slices.IndexFunc(s.Recent, func(o Operation) bool { return o.Outcome == live.Applied }); at >= 0 {
 		landed += ", last " + quoted(s.Recent[at].Summary)
-		if s.Recent[at].Readback.State == handles.Changed {
+		if s.Recent[at].Readback.State == handles.Changed && LeavesSomething(s.Recent[at].Operation) {
 			landed += ", which no longer holds"
 		}
 	}

@@ -307,7 +307,7 @@ func (s *Situation) effectObstacles() []obstacle {
 		add(handles.NotObserved, "not all of the Set could be compared", changes)
 		// With no pairing to go by, the readbacks still show work that was lost with an unsaved Set.
 		for _, operation := range s.Recent {
-			if operation.Outcome == live.Applied && operation.Readback.State == handles.Changed && s.Relate(operation.Set) == handles.SamePath {
+			if LeavesSomething(operation.Operation) && operation.Readback.State == handles.Changed && s.Relate(operation.Set) == handles.SamePath {
 				add(handles.Changed, "applied work is not in the Set", nil)
 			}
 		}

@@ -44,7 +44,7 @@ func (b *Bridge) getComparison(ctx context.Context, _ call, in api.GetComparison
 func (b *Bridge) prepareComparison(ctx context.Context, c call, in api.PrepareComparisonInput) (api.ComparisonReply, error) {
 	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
 		if len(in.Candidates) > 0 {
-			return nil, api.Invalid("candidates", "cannot be loaded by this build")
+			return b.comparisons.PrepareWith(ctx, comparedPart("", in.Part), in.Name, candidatesOf(in.Candidates...))
 		}
 		return b.comparisons.Prepare(ctx, comparedPart("", in.Part), in.Name)
 	})

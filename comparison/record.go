@@ -99,8 +99,13 @@ type Side struct {
 	// BrowserPath and Preset are set once Reprise is asked to load a sound.
 	BrowserPath []string `json:"browserPath,omitempty"`
 	Preset      string   `json:"preset,omitempty"`
-	Baseline    Baseline `json:"baseline"`
-	Discarded   bool     `json:"discarded,omitempty"`
+	// MadeFor is the sound that the side was first asked for with.
+	MadeFor []string `json:"madeFor,omitempty"`
+	// Awaits is the lease of a load that has been sent and has yet to be judged.
+	Awaits live.LeaseID `json:"awaits,omitempty"`
+
+	Baseline  Baseline `json:"baseline"`
+	Discarded bool     `json:"discarded,omitempty"`
 
 	Remarks   []Remark `json:"remarks,omitempty"`
 	Favourite bool     `json:"favourite,omitempty"`
@@ -117,13 +122,16 @@ type Baseline struct {
 	// Notes and Timing are those of the compared clip.
 	Notes  live.Digest `json:"notes"`
 	Timing live.Timing `json:"timing"`
+	// Synced is true once they are the original's by Reprise's doing.
+	Synced bool         `json:"synced,omitempty"`
+	Around Surroundings `json:"around"`
 }
 
 // baselineOf takes a track that was read in full.
 func baselineOf(track *live.Track, clip *live.Clip) Baseline {
 	return Baseline{
 		Name: track.Name, Clips: track.Content.ClipsDigest, Devices: track.Content.DevicesDigest, Mixer: track.Content.Mixer.Digest,
-		Notes: clip.NotesDigest, Timing: clip.Timing,
+		Notes: clip.NotesDigest, Timing: clip.Timing, Around: surroundingsOf(track, clip),
 	}
 }
 

@@ -112,7 +112,7 @@ func (v *View) Known(side *SideView) bool {
 	return side.expected() && !side.Missing && side.Ref.ID != ""
 }
 
-// Selected returns the letter of the only side that is not muted, or "".
+// Selected returns the letter of the only side that is not muted, or "". A failed side is never the one.
 func (v *View) Selected() Letter {
 	var heard []Letter
 	for i := range v.Sides {
@@ -120,7 +120,7 @@ func (v *View) Selected() Letter {
 			heard = append(heard, side.Letter)
 		}
 	}
-	if len(heard) != 1 || v.Status == Ambiguous {
+	if len(heard) != 1 || v.Status == Ambiguous || v.Side(heard[0]).State == Failed {
 		return ""
 	}
 	return heard[0]

@@ -193,6 +193,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "ids": _content_ids,
         "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
         "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
+        "envelopes": _of(lambda track: any(clip.has_envelopes for _, clip in clips.placed(track))),
         "instrument": lambda o, track, _: instrument(o, track),
         "mixer": _of(lambda track: devices.mixer(track.mixer_device)["digest"]),
     },

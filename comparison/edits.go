@@ -1,0 +1,213 @@
+package comparison
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Surroundings digests the parts of a track that no load or sync writes. Those move the rest
+// of a [Baseline], which must not turn an edit beside them into Reprise's own work.
+type Surroundings struct {
+	OtherClips live.Digest `json:"otherClips"`
+	ClipNames  live.Digest `json:"clipNames"`
+	Effects    live.Digest `json:"effects"`
+	Output     int         `json:"output"`
+}
+
+// surroundingsOf takes a track that was read in full. clip may be nil.
+func surroundingsOf(track *live.Track, clip *live.Clip) Surroundings {
+	var others, names, effects []string
+	for _, each := range track.Clips {
+		names = append(names, each.Name)
+		if clip == nil || each.ID != clip.ID {
+			others = append(others, string(each.Digest))
+		} else {
+			others = append(others, fmt.Sprint(each.StartBeats, each.HasEnvelopes, each.Timing.Muted))
+		}
+	}
+	for _, device := range track.Content.Devices {
+		if device.Type != live.Instrument {
+			effects = append(effects, string(device.Digest))
+		}
+	}
+	found := Surroundings{OtherClips: digestOf(others), ClipNames: digestOf(names), Effects: digestOf(effects)}
+	if route := track.Content.Output; route != nil {
+		found.Output = route.Category
+	}
+	return found
+}
+
+func digestOf(texts []string) live.Digest {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", texts))
+	return live.Digest(hex.EncodeToString(sum[:8]))
+}
+
+// doubts lists why a side is not proved to be as Reprise left it. What cannot be seen counts as edited.
+type doubts []string
+
+func (d *doubts) add(holds bool, format string, args ...any) {
+	if why := fmt.Sprintf(format, args...); holds && !slices.Contains(*d, why) {
+		*d = append(*d, why)
+	}
+}
+
+func (d doubts) String() string { return strings.Join(d, ", and ") }
+
+// parameterSource is the store, which has the parameters of every device that has been read.
+type parameterSource interface {
+	Parameters(*live.Device) ([]live.Parameter, error)
+}
+
+// soundDoubts is about what a load replaces: the instrument, and whatever moves its parameters.
+func soundDoubts(from parameterSource, side *SideView) (d doubts) {
+	content := side.Track.Content
+	d.add(!side.Made && (side.Preset == "" || side.State != Ready), "its instrument was not put there by Reprise")
+	d.add(content.DevicesDigest != side.Baseline.Devices, "its devices have been edited")
+	if at := slices.IndexFunc(content.Devices, func(device live.Device) bool { return device.Type == live.Instrument }); at >= 0 {
+		d.unseenIn(from, side.Track, content.Devices[at:at+1])
+	}
+	return d
+}
+
+// noteDoubts is about what a sync replaces. Notes that were the original's when both were adopted are not the side's own.
+func noteDoubts(side *SideView, original Baseline) (d doubts) {
+	was := side.Baseline
+	d.add(side.Clip.NotesDigest != was.Notes, "its notes have been edited")
+	d.add(side.Clip.NotesUnread, "it has too many notes to be read")
+	d.add(!sameLoop(side.Clip.Timing, was.Timing), "its loop or markers have been edited")
+	d.add(!side.Made && !was.Synced && (was.Notes != original.Notes || !sameLoop(was.Timing, original.Timing)), "it was adopted with a part of its own")
+	return d
+}
+
+func sameLoop(a, b live.Timing) bool {
+	a.Muted = b.Muted
+	return a == b
+}
+
+// trackDoubts is about everything on a track.
+func trackDoubts(from parameterSource, side *SideView) (d doubts) {
+	track, was := side.Track, side.Baseline
+	content, around := track.Content, surroundingsOf(track, side.Clip)
+	d.add(track.Name != was.Name, "it has been renamed")
+	d.add(slices.ContainsFunc(track.Clips, func(c live.Clip) bool { return c.NotesUnread }), "one of its clips has too many notes to be read")
+	d.add(track.Frozen, "it has been frozen")
+	d.add(content.ClipsDigest != was.Clips || around.OtherClips != was.Around.OtherClips || around.ClipNames != was.Around.ClipNames, "its clips have been edited")
+	d.add(content.DevicesDigest != was.Devices || around.Effects != was.Around.Effects, "its devices have been edited")
+	d.add(content.Mixer.Digest != was.Mixer, "its mixer has been edited")
+	d.add(around.Output != was.Around.Output, "its output has been changed")
+	levels := append([]live.Level{content.Mixer.Volume, content.Mixer.Pan}, content.Mixer.Sends...)
+	d.add(slices.ContainsFunc(levels, func(l live.Level) bool { return l.Automated }), "the automation of its mixer cannot be read")
+	d.unseenIn(from, track, content.Devices)
+	return d
+}
+
+func hasEnvelopes(track *live.Track) bool {
+	return slices.ContainsFunc(track.Clips, func(c live.Clip) bool { return c.HasEnvelopes })
+}
+
+func (d *doubts) unseenIn(from parameterSource, track *live.Track, devices []live.Device) {
+	d.add(hasEnvelopes(track), "the envelopes of its clips cannot be read")
+	for device := range (&live.Content{Devices: devices}).AllDevices() {
+		d.add(device.Opaque(), "the inner state of %q cannot be read", device.Name)
+		parameters, err := from.Parameters(device)
+		d.add(err != nil, "the parameters of %q could not be looked at (%v)", device.Name, err)
+		automated := slices.ContainsFunc(parameters, func(p live.Parameter) bool { return p.Automated }) ||
+			slices.ContainsFunc(device.Chains, func(c live.Chain) bool { return c.Volume != nil && c.Volume.Automated })
+		d.add(automated, "the automation of %q cannot be read", device.Name)
+	}
+}
+
+// consent gathers, for one plan, the edits that the caller has agreed to lose and those that stand in the way.
+type consent struct {
+	given              []*SideView
+	warnings, refusals []string
+	lacking            []string
+}
+
+func consentOf(v *View, overwrite []string) (*consent, error) {
+	given, err := v.namedAll("overwrite", overwrite)
+	return &consent{given: given}, err
+}
+
+func (c *consent) weigh(side *SideView, d doubts) {
+	switch {
+	case len(d) == 0:
+	case slices.Contains(c.given, side):
+		c.warnings = append(c.warnings, fmt.Sprintf("%s is overwritten as asked, although %s.", side, d))
+	default:
+		c.refusals, c.lacking = append(c.refusals, fmt.Sprintf("%s is not proved unedited: %s", side, d)), append(c.lacking, fmt.Sprintf("%q", side.Letter))
+	}
+}
+
+// refusal names the operation to call again, and is nil if nothing stands in the way.
+func (c *consent) refusal(operation string) error {
+	if len(c.refusals) == 0 {
+		return nil
+	}
+	return fault.New(fault.NotEligible, "%s. If the producer agrees to lose that, pass overwrite: [%s]",
+		strings.Join(c.refusals, "; "), strings.Join(c.lacking, ", ")).WithNext(operation)
+}
+
+// namedAll returns the sides that a caller listed in field, each once.
+func (v *View) namedAll(field string, letters []string) ([]*SideView, error) {
+	var sides []*SideView
+	for i, letter := range letters {
+		side, err := v.Named(fmt.Sprintf("%s[%d]", field, i), letter)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(sides, side) {
+			sides = append(sides, side)
+		}
+	}
+	return sides, nil
+}
+
+// asRead returns guards that the named facts of a side's track are as they were read.
+func (s *SideView) asRead(names ...string) []live.Check {
+	track := s.Track
+	values := map[string]any{
+		"name": track.Name, "mute": track.Mute, "frozen": track.Frozen, "envelopes": hasEnvelopes(track),
+		"clips": track.Content.ClipsDigest, "devices": track.Content.DevicesDigest, "mixer": track.Content.Mixer.Digest,
+	}
+	guards := make([]live.Check, len(names))
+	for i, name := range names {
+		guards[i] = live.FactOf(track.ID, name).Is(values[name]).Else(fmt.Sprintf("%s has changed since this was planned (%s)", s, name))
+	}
+	return guards
+}
+
+// replanned returns the Recheck of a plan that can simply be made again. A side that has become ineligible is a failed guard.
+func replanned(planner guard.Planner) guard.Planner {
+	return func(ctx context.Context) (*guard.Plan, error) {
+		plan, err := planner(ctx)
+		if fault.Is(err, fault.NotEligible) {
+			return nil, fault.New(fault.GuardFailed, "this has changed since it was planned: %v", err).WithNext("get_instrument_comparison")
+		}
+		return plan, err
+	}
+}
+
+// observeAfter makes Live as an operation leaves it the comparison's baseline observation, and keeps that view for the reply.
+// The journal has the digests that each write left, so nothing is lost if Live cannot be read.
+func (s *Service) observeAfter(ctx context.Context, r *guard.Run, id string) {
+	v, err := s.Attached(live.Impatient(ctx), id)
+	if err == nil {
+		r.Keep(v)
+		err = s.store.Update(func(tx *handles.Tx) error {
+			return Shelf.Change(tx, id, func(h *Handle) error { return observe(tx, h, v.Set) })
+		})
+	}
+	if err != nil {
+		s.log.Info("a comparison keeps its earlier observation", "comparison", id, "error", err)
+	}
+}

@@ -1,0 +1,103 @@
+package comparison
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Load plans to give one side another sound.
+func (s *Service) Load(ctx context.Context, id, letter string, candidate Candidate, overwrite []string) (*guard.Plan, error) {
+	wanted, err := candidate.checked("")
+	if err != nil {
+		return nil, err
+	}
+	v, err := s.steady(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	side, err := v.Named("letter", letter)
+	if err != nil {
+		return nil, err
+	}
+	agreed, err := consentOf(v, overwrite)
+	if err != nil {
+		return nil, err
+	}
+	if err := loadable(v, side); err != nil {
+		return nil, err
+	}
+	if side.State == Ready && slices.Equal(side.BrowserPath, wanted.Path) && side.Track.Content.DevicesDigest == side.Baseline.Devices {
+		if wanted.Name != "" && wanted.Name != side.Name {
+			return present(v, fmt.Sprintf("%s holds that sound already, and keeps its name; set_track renames it.", side)), nil
+		}
+		return present(v), nil
+	}
+	warnings, err := s.find(ctx, v, wanted)
+	if err != nil {
+		return nil, err
+	}
+	agreed.weigh(side, soundDoubts(s.store, side))
+	if err := agreed.refusal("load_browser_item"); err != nil {
+		return nil, err
+	}
+	l := load{view: v, side: side, item: wanted.item, rename: wanted.Name}
+	if l.rename == "" && side.Made && side.Name == side.Baseline.Name && side.Name == plainName(side.Preset) {
+		l.rename = plainName(l.item.Title())
+	}
+	if !side.Track.Mute {
+		warnings = append(warnings, fmt.Sprintf("%s is being heard, and Live may fall silent while it loads.", side))
+	}
+	return &guard.Plan{
+		Summary: fmt.Sprintf("Load %q onto %s", l.item.Title(), side), Steps: []string{l.describe(), proveStep},
+		Warnings: append(warnings, agreed.warnings...), Set: v.Body.Set, Kind: Kind, Handle: id,
+		Recheck: replanned(func(ctx context.Context) (*guard.Plan, error) { return s.Load(ctx, id, letter, candidate, overwrite) }),
+		Run:     func(ctx context.Context, r *guard.Run) error { return s.runReload(ctx, r, l) },
+	}, nil
+}
+
+func loadable(v *View, side *SideView) error {
+	why := ""
+	switch {
+	case side.Letter == Original:
+		why = fmt.Sprintf("%s is the original, whose instrument is never replaced", side)
+	case side.Track == nil:
+		why = side.obstacle()
+	case side.Track.Frozen:
+		why = fmt.Sprintf("%s is frozen; unfreeze it in Live", side)
+	case v.Set.Song.Recording:
+		return fault.New(fault.NotEligible, "Live is recording, and a load could disturb the take; wait until it ends").WithNext("get_live_state")
+	default:
+		return nil
+	}
+	return fault.New(fault.NotEligible, "%s", why).WithField("letter").WithNext("add_comparison_candidates")
+}
+
+func (l load) describe() string {
+	text := fmt.Sprintf("Load %s onto %s in place of its instrument", l.item.Path, l.side)
+	if l.rename != "" && l.rename != l.side.Name {
+		text += fmt.Sprintf(", and call it %q", l.rename)
+	}
+	return text
+}
+
+func (s *Service) runReload(ctx context.Context, r *guard.Run, l load) error {
+	failure, err := s.runLoad(ctx, r, l)
+	if err != nil {
+		return err
+	}
+	awaitLeases(ctx, r)
+	if failure == nil {
+		s.observeAfter(ctx, r, l.view.ID)
+		return r.Local(nil, 1)
+	}
+	if fault.Is(failure, fault.WriteFailed) {
+		if err := r.Fail(nil, 0); err != nil {
+			return err
+		}
+	}
+	return failure
+}

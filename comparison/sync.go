@@ -1,0 +1,158 @@
+package comparison
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// synced is the note of a write that gives a side the original's notes.
+type synced struct {
+	Letter Letter       `json:"letter"`
+	Track  live.TrackID `json:"track"`
+	Clip   live.ClipID  `json:"clip"`
+	Timing live.Timing  `json:"timing"`
+}
+
+var noteSynced = noteKind("synced", func(_ *handles.Tx, h *Handle, write *handles.Write, news synced) error {
+	side := h.Body.Side(news.Letter)
+	notes, read := readBack[live.Digest](write, live.FactOf(news.Clip, "notes"))
+	if write.Outcome != live.Applied || !read {
+		return nil
+	}
+	side.Baseline.Clips, _ = readBack[live.Digest](write, live.FactOf(news.Track, "clips"))
+	side.Baseline.Notes, side.Baseline.Timing, side.Baseline.Synced = notes, news.Timing, true
+	// Should the Set be opened again before any reading, only this content can find the clip.
+	content, _ := readBack[live.Digest](write, live.FactOf(news.Clip, "content"))
+	side.Part.Versions = slices.Insert(side.Part.Versions, 0, ClipVersion{content, notes})
+	return nil
+})
+
+// Sync plans to copy the original's notes, loop and markers to the sides with these letters, or to every ready one.
+func (s *Service) Sync(ctx context.Context, id string, letters, overwrite []string) (*guard.Plan, error) {
+	v, err := s.Attached(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	sides, warnings, err := outOfSync(v, letters, overwrite)
+	if err != nil {
+		return nil, err
+	} else if len(sides) == 0 {
+		return present(v, warnings...), nil
+	}
+	source := v.Sides[0].Clip
+	timing, err := s.observer.Facts(ctx, v.Set.Epoch, live.FactOf(source.ID, "timing"))
+	if err != nil {
+		return nil, err
+	}
+	plan := &guard.Plan{
+		Summary: fmt.Sprintf("Copy the notes of %s to %s", v.Sides[0].Side, lettersOf(sides)), Warnings: warnings, Set: v.Body.Set, Kind: Kind, Handle: id,
+		Recheck: replanned(func(ctx context.Context) (*guard.Plan, error) { return s.Sync(ctx, id, letters, overwrite) }),
+	}
+	for _, side := range sides {
+		plan.Steps = append(plan.Steps, fmt.Sprintf("Replace the %d notes of %s with the original's %d, and copy the loop and markers",
+			side.Clip.NoteCount, side, source.NoteCount))
+	}
+	plan.Run = func(ctx context.Context, r *guard.Run) error {
+		for step, side := range sides {
+			if _, err := r.Write(syncWrite(v, side, timing[0], step)); err != nil {
+				return err
+			}
+		}
+		s.observeAfter(ctx, r, id)
+		return nil
+	}
+	return plan, nil
+}
+
+// outOfSync returns the sides whose part differs from the original's, provided that all of them may be overwritten.
+func outOfSync(v *View, letters, overwrite []string) (sides []*SideView, warnings []string, _ error) {
+	original := &v.Sides[0]
+	named, err := v.namedAll("letters", letters)
+	if err != nil {
+		return nil, nil, err
+	}
+	agreed, err := consentOf(v, overwrite)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case slices.Contains(named, original):
+		return nil, nil, fault.New(fault.InvalidArgument, "A is the original, which the notes are copied from").WithField("letters")
+	case original.Clip == nil:
+		return nil, nil, fault.New(fault.NotEligible, "the compared clip of %s is no longer found", original).WithNext("adopt_instrument_comparison")
+	case original.Clip.Recording || !original.Clip.MIDI:
+		return nil, nil, fault.New(fault.NotEligible, "the notes of %s cannot be copied while it is being recorded or is frozen", original)
+	case original.Clip.NotesUnread:
+		return nil, nil, fault.New(fault.LimitExceeded, "%s has too many notes to be read, so they cannot be copied", original)
+	case len(letters) == 0:
+		named = slices.DeleteFunc(v.Playable(), func(side *SideView) bool { return side == original })
+	}
+	for _, side := range named {
+		why := ""
+		switch {
+		case side.Track == nil:
+			why = side.obstacle()
+		case side.Clip == nil:
+			why = fmt.Sprintf("the compared clip is no longer found on %s", side)
+		case side.Clip.NotesDigest == original.Clip.NotesDigest && sameLoop(side.Clip.Timing, original.Clip.Timing):
+			continue
+		case side.Track.Frozen:
+			why = fmt.Sprintf("%s is frozen", side)
+		case side.Clip.Recording:
+			why = fmt.Sprintf("%s is being recorded", side)
+		default:
+			agreed.weigh(side, noteDoubts(side, original.Baseline))
+			sides = append(sides, side)
+			continue
+		}
+		if len(letters) > 0 {
+			return nil, nil, fault.New(fault.NotEligible, "%s", why).WithField("letters").WithNext("get_instrument_comparison")
+		}
+		warnings = append(warnings, "Left out: "+why+".")
+	}
+	if len(sides) > 0 && original.Clip.HasEnvelopes {
+		warnings = append(warnings, "The original's clip has envelopes, which cannot be read and are not copied.")
+	}
+	return sides, append(warnings, agreed.warnings...), agreed.refusal("sync_comparison_notes")
+}
+
+// syncWrite takes the "timing" fact of the original's clip.
+func syncWrite(v *View, side *SideView, timing live.Value, step int) guard.Write {
+	source, target := v.Sides[0].Clip, side.Clip
+	news := synced{side.Letter, side.Track.ID, target.ID, source.Timing}
+	news.Timing.Muted = target.Timing.Muted
+	write := guard.Write{
+		Write: live.Write{
+			Guards: append(side.asRead("frozen"),
+				live.FactOf(source.ID, "content").Is(source.Digest).Else("the original's clip has changed since this was planned"),
+				live.FactOf(target.ID, "content").Is(target.Digest).Else(fmt.Sprintf("the clip of %s has changed since this was planned", side)),
+				live.FactOf(target.ID, "track").Is(side.Track.ID).Else(fmt.Sprintf("the clip of %s has been moved to another track", side)),
+			),
+			Steps: []live.Step{live.CopyNotes(source.ID, target.ID)},
+			Read:  []live.Fact{live.FactOf(side.Track.ID, "clips"), live.FactOf(target.ID, "content")},
+		},
+		Performs: []int{step}, Note: noteSynced(news),
+		Effects: []handles.Effect{
+			{Check: live.FactOf(target.ID, "notes").Is(source.NotesDigest).Else(fmt.Sprintf("the notes of %s are not those that were copied", side))},
+			side.effect(live.FactOf(side.Track.ID, "exists").Is(true).Else(fmt.Sprintf("%s has been deleted", side))),
+		},
+		Commit: v.stillOpen,
+	}
+	if news.Timing == source.Timing {
+		write.Effects = append(write.Effects, handles.Effect{
+			Check: live.FactOf(target.ID, "timing").Is(timing).Else(fmt.Sprintf("the loop of %s is not the one that was copied", side)),
+		})
+	}
+	return write
+}
+
+// stillOpen is the Commit of a write that stores nothing before it is sent.
+func (v *View) stillOpen(tx *handles.Tx) error {
+	_, err := v.forWriting(tx)
+	return err
+}

@@ -20,8 +20,8 @@ var ForgetMIDIMapping = declare[ForgetMIDIInput, MIDIMappings](Operation{
 
 // LearnMIDIInput names the action to map.
 type LearnMIDIInput struct {
-	Action         string  `json:"action" rule:"required" enum:"1,2,3,4,5,6,7,8,next,previous,hold,favourite,stop" doc:"A candidate's number, or what to do; hold plays the original while held"`
-	TimeoutSeconds float64 `json:"timeoutSeconds,omitempty" rule:"positive,max=120" doc:"How long to wait for a press"`
+	Action         string  `json:"action" rule:"required" enum:"1,2,3,4,5,6,7,8,next,previous,hold,favourite,stop" doc:"A side's number (1 is the original), or what to do; hold plays the original while held"`
+	TimeoutSeconds float64 `json:"timeoutSeconds,omitempty" rule:"positive,max=120" doc:"How long to wait for a press; 30 by default"`
 }
 
 // ForgetMIDIInput names one action, or all of them.

@@ -52,8 +52,14 @@ func (c control) light(on bool) [3]byte {
 	return [3]byte(midi.ControlChange(c.channel, c.number, level))
 }
 
-// decoder tells presses from releases. It holds the last value of each CC.
-type decoder map[control]uint8
+// decoder tells presses from releases. It knows how far each CC has got since it was last 0.
+type decoder map[control]gesture
+
+type gesture struct {
+	last uint8
+	// moved is true once the value has varied, as a pedal's does.
+	moved bool
+}
 
 // decode reports false for a message that is neither.
 func (d decoder) decode(bytes [3]byte) (from control, down, ok bool) {
@@ -67,10 +73,11 @@ func (d decoder) decode(bytes [3]byte) (from control, down, ok bool) {
 		return from, false, true
 	case message.GetControlChange(&from.channel, &from.number, &value):
 		from.kind = cc
-		last := d[from]
-		d[from] = value
+		before := d[from]
+		now := gesture{value, before.last > 0 && value > 0 && (before.moved || value != before.last)}
+		d[from] = now
 		// A pedal or a pad under pressure sends a run of values for one press, while some buttons send one value and never 0.
-		return from, value > 0, value == 0 || last == 0 || last == value
+		return from, value > 0, !now.moved
 	}
 	return from, false, false
 }

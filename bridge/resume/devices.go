@@ -92,7 +92,7 @@ func (d *differ) parameters(track *live.Track, was, now *live.Device) []api.Chan
 		case before[i].Moves() || after[at].Moves():
 			d.automation(track)
 		default:
-			key := factKey{subject(now.ID), fmt.Sprint("value:", at)}
+			key := factKey{subject(now.ID), "parameter:" + after[at].Name}
 			changes = append(changes, d.fact(track, key, after[at].Name, level(before[i].Level), level(after[at].Level))...)
 		}
 	}

@@ -9,9 +9,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"time"
 )
 
@@ -31,6 +33,28 @@ func ReadAddress(home string) (Address, error) {
 	var address Address
 	err := readJSON(filepath.Join(home, addressFile), &address)
 	return address, err
+}
+
+// URLs returns where a listener is reached: at its own address or, if it
+// listens everywhere, at each IPv4 address that this computer has on a network.
+func URLs(bound *net.TCPAddr) (urls []string, err error) {
+	if !bound.IP.IsUnspecified() {
+		return []string{urlOf(bound.IP, bound.Port)}, nil
+	}
+	own, err := net.InterfaceAddrs()
+	if err != nil {
+		return nil, fmt.Errorf("list network addresses: %w", err)
+	}
+	for _, each := range own {
+		if network, ok := each.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			urls = append(urls, urlOf(network.IP, bound.Port))
+		}
+	}
+	return urls, nil
+}
+
+func urlOf(ip net.IP, port int) string {
+	return "http://" + net.JoinHostPort(ip.String(), strconv.Itoa(port))
 }
 
 func readJSON(path string, v any) error {

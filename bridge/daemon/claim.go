@@ -101,21 +101,15 @@ func (o *Owner) Announce(at net.Addr) (Address, error) {
 	if !ok {
 		return Address{}, fmt.Errorf("announce %s: not a TCP address", at)
 	}
-	url := func(ip net.IP) string { return "http://" + net.JoinHostPort(ip.String(), strconv.Itoa(bound.Port)) }
-	address := Address{URL: url(bound.IP), Token: o.access.Token, PID: os.Getpid()}
+	address := Address{URL: urlOf(bound.IP, bound.Port), Token: o.access.Token, PID: os.Getpid()}
 	if bound.IP.IsUnspecified() {
-		own, err := net.InterfaceAddrs()
-		if err != nil {
-			return Address{}, fmt.Errorf("list network addresses: %w", err)
+		address.URL = urlOf(net.IPv4(127, 0, 0, 1), bound.Port)
+	}
+	if !bound.IP.IsLoopback() {
+		var err error
+		if address.NetworkURLs, err = URLs(bound); err != nil {
+			return Address{}, err
 		}
-		address.URL = url(net.IPv4(127, 0, 0, 1))
-		for _, each := range own {
-			if network, ok := each.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
-				address.NetworkURLs = append(address.NetworkURLs, url(network.IP))
-			}
-		}
-	} else if !bound.IP.IsLoopback() {
-		address.NetworkURLs = []string{address.URL}
 	}
 	o.access.Port = bound.Port
 	if err := writeJSON(filepath.Join(o.home, accessFile), o.access); err != nil {

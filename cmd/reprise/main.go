@@ -52,6 +52,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newDoctorCommand(),
 		newMCPCommand(),
 		newMIDICommand(),
+		newPanelCommand(),
 		newSimCommand(),
 		newVersionCommand(),
 	)

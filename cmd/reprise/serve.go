@@ -21,6 +21,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/daemon"
 	"github.com/reprise-live/reprise/bridge/events"
+	"github.com/reprise-live/reprise/bridge/panel"
 	"github.com/reprise-live/reprise/bridge/web"
 )
 
@@ -97,6 +98,7 @@ func serve(ctx context.Context, home, listen string, notices io.Writer, open ope
 	logs := &lumberjack.Logger{Filename: filepath.Join(home, logFile), MaxSize: logMegabytes, MaxBackups: logBackups}
 	defer logs.Close()
 	site := web.Config{Feed: events.NewFeed(), Token: owner.Token(), Log: slog.New(slog.NewTextHandler(logs, nil))}
+	site.Panel = panel.Handler()
 	site.Log.Info("starting", "version", version(), "pid", os.Getpid())
 	defer func() { site.Log.Info("stopped", "error", err) }()
 	operations, err := open(home, &site)

@@ -1,0 +1,61 @@
+// The comparison that Compare, Listen and Blind test are all about.
+
+/** @import { Comparison } from "../../api" */
+import { comparisons, readOlder } from "../daemon/readings.js";
+import { choiceField } from "../ui/controls.js";
+import { dotted } from "../ui/words.js";
+
+export const statusWords = {
+  attached: "",
+  ambiguous: "tracks unclear",
+  detached: "tracks not found",
+  other_set: "in another Set",
+  offline: "Live is offline",
+  finished: "finished",
+};
+
+let picked = "";
+
+/** @param {string} comparisonId Empty to follow the newest one that can be played. */
+export function choose(comparisonId) {
+  picked = comparisonId;
+}
+
+export function chosen() {
+  const all = comparisons.get()?.items ?? [];
+  return (
+    all.find((each) => each.comparisonId === picked && !each.replacedBy) ??
+    all.find((each) => each.status === "attached") ??
+    all.find((each) => each.status !== "finished" && each.status !== "other_set") ??
+    all[0]
+  );
+}
+
+/** The sides in the order of their keys. @param {Comparison} comparison */
+export const sidesOf = ({ original, alternatives }) => [original, ...alternatives.filter((side) => !side.discarded)];
+
+/** @param {Comparison} comparison @param {string} letter */
+export const nameOf = ({ original, alternatives }, letter) =>
+  [original, ...alternatives].find((side) => side.letter === letter)?.name ?? "";
+
+/** Shows a comparison as the reply to a write has it. @param {Comparison | undefined} comparison */
+export function learn(comparison) {
+  const known = comparisons.value;
+  if (!comparison || !known) return;
+  const same = (/** @type {Comparison} */ each) => each.comparisonId === comparison.comparisonId;
+  const items = known.items.some(same)
+    ? known.items.map((each) => (same(each) ? comparison : each))
+    : [comparison, ...known.items];
+  comparisons.put({ ...known, items });
+}
+
+export function chooserView() {
+  const { items = [], more = false } = comparisons.get() ?? {};
+  /** @type {Array<[string, string]>} */
+  const options = items
+    .filter((each) => !each.replacedBy)
+    .map((each) => [each.comparisonId, dotted(each.name, statusWords[each.status])]);
+  if (more) options.push(["older", "Show older ones…"]);
+  const change = (/** @type {string} */ value) => (value === "older" ? readOlder("comparisons") : choose(value));
+  return options.length > 1 && choiceField("Comparison", chosen()?.comparisonId ?? "", options, change);
+}

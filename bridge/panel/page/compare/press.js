@@ -1,0 +1,73 @@
+// Presses, and holding for the original. Which pad is lit is not decided here:
+// that is only ever what Live reports.
+
+/** @import { Comparison } from "../../api" */
+import { call, Refusal } from "../daemon/link.js";
+import { comparisons } from "../daemon/readings.js";
+import { redraw } from "../ui/dom.js";
+import { complain } from "../ui/notice.js";
+import { chosen, learn } from "./chosen.js";
+
+/** The latest press, until it is answered. @type {{comparisonId: string, letter: string} | null} */
+let pending = null;
+/** `by` is the key or pointer that holds. @type {{comparisonId: string, back: string, by: string | number} | null} */
+let hold = null;
+
+/** @param {Comparison} comparison */
+export const awaited = ({ comparisonId }) => (pending?.comparisonId === comparisonId ? pending.letter : null);
+export const holding = () => hold !== null;
+
+/** A press during a hold is the last word, so nothing is put back after it. @param {string} comparisonId @param {string} letter */
+export function press(comparisonId, letter) {
+  hold = null;
+  send(comparisonId, letter);
+}
+
+/** @param {string} comparisonId @param {string} letter */
+async function send(comparisonId, letter) {
+  const mine = { comparisonId, letter };
+  pending = mine;
+  redraw();
+  try {
+    const { comparison, operation } = await call("press", { comparisonId, choice: letter });
+    learn(comparison);
+    if (operation && operation.outcome !== "applied") {
+      throw new Refusal({ code: "write_failed", message: "Live has not confirmed the switch", outcome: "unknown" });
+    }
+  } catch (error) {
+    if (pending === mine) complain(error);
+  }
+  if (pending === mine) pending = null;
+  comparisons.expire();
+}
+
+/** The side that a hold would return to. @param {Comparison} comparison */
+export function wayBack(comparison) {
+  const letter = awaited(comparison) ?? comparison.selected;
+  return letter === comparison.original.letter ? null : letter;
+}
+
+/** @param {string | number} by */
+export function holdOriginal(by) {
+  const comparison = chosen();
+  const back = comparison && wayBack(comparison);
+  if (hold || !comparison || !back) return;
+  hold = { comparisonId: comparison.comparisonId, back, by };
+  send(comparison.comparisonId, comparison.original.letter);
+}
+
+/** @param {string | number} [by] Leave out to release whatever holds. */
+export function releaseOriginal(by) {
+  if (!hold || (by !== undefined && by !== hold.by)) return;
+  const { comparisonId, back } = hold;
+  dropHold();
+  const now = comparisons.value?.items.find((each) => each.comparisonId === comparisonId);
+  // If someone else has switched meanwhile, their choice stands.
+  if (now && (awaited(now) ?? now.selected) === now.original.letter) send(comparisonId, back);
+}
+
+/** Forgets a hold without pressing anything. */
+export function dropHold() {
+  hold = null;
+  redraw();
+}

@@ -1,0 +1,59 @@
+// Starting a comparison from the clip that is selected in Live.
+
+/** @import { SelectedPart } from "../../api" */
+import { orientation } from "../daemon/readings.js";
+import { liveAnswers } from "../now/bar.js";
+import { button, card, empty, unread } from "../ui/controls.js";
+import { focusSoon, h } from "../ui/dom.js";
+import { propose } from "../ui/plan.js";
+import { count } from "../ui/words.js";
+import { choose, learn } from "./chosen.js";
+import { clearSounds, pickedSounds, soundsView } from "./sounds.js";
+
+/** @param {SelectedPart} part @param {string} clipId @param {() => void} started */
+async function start({ trackId, trackName }, clipId, started) {
+  const candidates = pickedSounds();
+  const name = `${Array.from(trackName).slice(0, 150).join("")} ${candidates.length ? "sounds" : "copy"}`;
+  const reply = await propose("Start", "prepare_instrument_comparison", { trackId, clipId, name, candidates });
+  if (!reply) return;
+  learn(reply.comparison);
+  choose(reply.comparison?.comparisonId ?? "");
+  clearSounds();
+  started();
+  focusSoon(".pad");
+}
+
+/** @param {() => void} started */
+function form(started) {
+  if (!liveAnswers())
+    return empty("Waiting for Live", "Once Live is connected, select a MIDI clip in it to try other sounds on that part.");
+  const seen = orientation.get();
+  if (!seen) return unread(orientation);
+  const part = seen.selected;
+  const clipId = part?.trackKind === "midi" && part.clipId;
+  if (!part || !clipId) {
+    return empty(
+      "Select a MIDI clip in Live",
+      "Reprise copies its track once for each sound you want to try. The original stays as it is.",
+    );
+  }
+  const picked = pickedSounds().length;
+  return [
+    h("p.part", {}, "Selected in Live: ", h("b", {}, part.clipName || "an unnamed clip"), " on ", h("b", {}, part.trackName)),
+    soundsView(),
+    h(
+      "div.row",
+      {},
+      button(
+        picked ? `Compare with ${count(picked, "sound")}…` : "Compare with a plain copy…",
+        () => start(part, clipId, started),
+        {
+          class: "primary",
+        },
+      ),
+    ),
+  ];
+}
+
+/** @param {() => void} started */
+export const startView = (started) => card("Start a comparison", form(started));

@@ -1,0 +1,77 @@
+// All that the page knows, and which events put each part in doubt.
+
+/** @import { Page } from "../../api" */
+import { call } from "./link.js";
+import { Reading } from "./reading.js";
+
+const pageSize = 20;
+
+/** How many pages of each list the producer has asked for. */
+export const depth = { comparisons: 1, captures: 1, operations: 1 };
+
+/**
+ * @template T
+ * @param {number} pages @param {(page: Page) => Promise<[items: T[] | undefined, next: string | undefined]>} read
+ */
+async function list(pages, read) {
+  /** @type {T[]} */
+  const items = [];
+  let cursor;
+  do {
+    const [some = [], next] = await read({ cursor, limit: pageSize });
+    items.push(...some);
+    cursor = next;
+  } while (cursor && --pages > 0);
+  return { items, more: Boolean(cursor) };
+}
+
+export const live = new Reading(() => call("get_live_state", {}), 50);
+export const orientation = new Reading(() => call("get_session_orientation", {}), 200);
+export const blind = new Reading(async () => (await call("get_blind_test", {})).blindTest, 50);
+export const unsettled = new Reading(async () => (await call("get_operation", { unsettled: true, limit: 200 })).operations, 200);
+
+export const comparisons = new Reading(
+  () => list(depth.comparisons, (page) => call("get_instrument_comparison", page).then((r) => [r.comparisons, r.nextCursor])),
+  50,
+);
+export const captures = new Reading(
+  () => list(depth.captures, (page) => call("get_live_audio_capture", page).then((r) => [r.captures, r.nextCursor])),
+  200,
+);
+export const operations = new Reading(
+  () => list(depth.operations, (page) => call("get_operation", page).then((r) => [r.operations, r.nextCursor])),
+  200,
+);
+
+/** This reads the whole Set, so it rests longest. A resumption's own list of edits is cut short. */
+export const task = new Reading(async () => {
+  const resumption = await call("resume_session", {});
+  const checkpoint = resumption.checkpoint ?? resumption.openTasks[0];
+  const changes = checkpoint && (await call("get_changes", { since: checkpoint.checkpointId }));
+  return { resumption, checkpoint, changes };
+}, 2000);
+
+const all = [live, orientation, blind, unsettled, comparisons, captures, operations, task];
+
+/** @type {Partial<Record<string, typeof all>>} */
+const doubted = {
+  live: [live, orientation, comparisons, captures, operations, task],
+  operation: [live, unsettled, comparisons, captures, operations, task],
+  comparison: [comparisons],
+  capture: [captures],
+  checkpoint: [task],
+  blind: [blind, comparisons],
+  progress: [],
+  midi: [],
+};
+
+/** @param {string} [kind] An event's kind. With none, or a new one, everything is read again. */
+export function readAgain(kind = "") {
+  for (const reading of doubted[kind] ?? all) reading.expire();
+}
+
+/** @param {keyof typeof depth} name */
+export function readOlder(name) {
+  depth[name]++;
+  ({ comparisons, captures, operations })[name].expire();
+}

@@ -1,0 +1,103 @@
+// One operation in plain words: who, what, whether it ran and whether it still holds.
+
+/** @import { OperationRecord, Resolution } from "../../api" */
+/** @import { Tone } from "../ui/controls.js" */
+import { call } from "../daemon/link.js";
+import { readAgain } from "../daemon/readings.js";
+import { badge, button, note } from "../ui/controls.js";
+import { ask } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { complain } from "../ui/notice.js";
+import { count, dotted, sentence, when } from "../ui/words.js";
+
+/** @type {Record<OperationRecord["outcome"], [Tone, string]>} */
+const outcomes = {
+  running: ["busy", "Under way"],
+  applied: ["good", "Done"],
+  not_executed: ["plain", "Did not run"],
+  partial: ["warn", "Partly done"],
+  unknown: ["bad", "Unknown"],
+};
+
+/** @type {Record<OperationRecord["readback"], [Tone, string]>} */
+const readbacks = {
+  matched: ["good", "Still holds"],
+  changed: ["warn", "Changed since"],
+  not_observed: ["plain", "Cannot be checked"],
+};
+
+const stepWords = { done: "done", running: "under way", not_started: "not started", failed: "failed", unknown: "unknown" };
+const decisions = { happened: "It happened", did_not_happen: "It did not happen", dismissed: "Leave it be" };
+
+/** A write's deadline is 5 s, so one still open after this long has a Live that is not answering. */
+const overdueMs = 15_000;
+
+/** @param {OperationRecord} operation */
+export const needsDecision = ({ outcome, resolution }) => outcome === "unknown" && !resolution;
+
+/** @param {string} client */
+const who = (client) => (client === "panel" ? "You, on the panel" : client);
+
+/** @param {OperationRecord} operation @param {Resolution["decision"]} decision */
+async function resolve({ operationId, summary }, decision) {
+  const body = () => [
+    h("p", {}, sentence(summary)),
+    h("p.quiet", {}, "Reprise notes your answer and stops holding back new work because of this. Nothing in Live changes."),
+  ];
+  if (!(await ask({ title: `${decisions[decision]}?`, body, yes: "Note it" }))) return;
+  await call("resolve_operation", { operationId, decision }).catch(complain);
+  readAgain("operation");
+}
+
+/** @param {OperationRecord} operation */
+function decisionView(operation) {
+  const choices = /** @type {Resolution["decision"][]} */ (Object.keys(decisions));
+  return [
+    h("p", {}, "Reprise cannot tell whether this happened, and will not repeat it. Look at your Set, then say what you see."),
+    h(
+      "div.row",
+      {},
+      choices.map((decision) => button(`${decisions[decision]}…`, () => resolve(operation, decision))),
+    ),
+  ];
+}
+
+/** @param {OperationRecord} operation @param {boolean} liveIsSilent */
+export function operationView(operation, liveIsSilent) {
+  const { operationId, summary, client, startedAt, outcome, readback, steps, error, resolution } = operation;
+  const { differences = [], cleanupErrors = [] } = operation;
+  const overdue = outcome === "running" && !resolution && liveIsSilent && Date.now() - Date.parse(startedAt) > overdueMs;
+  const undecided = needsDecision(operation) || overdue;
+  const ran = outcome === "applied" || outcome === "partial";
+  return h(
+    "li.entry",
+    { key: operationId, class: undecided && "undecided" },
+    h(
+      "div.row",
+      {},
+      h("div.grow", {}, h("h3", {}, summary), h("p.quiet", {}, dotted(who(client), when(startedAt)))),
+      h("div.badges", {}, badge(...outcomes[outcome]), ran && badge(...readbacks[readback])),
+    ),
+    error && !undecided && h("p.quiet", {}, sentence(error.message)),
+    cleanupErrors.map((text) => note("warn", sentence(text))),
+    undecided && decisionView(operation),
+    resolution &&
+      h(
+        "p.quiet",
+        {},
+        dotted(`Settled: ${decisions[resolution.decision].toLowerCase()}`, who(resolution.client), resolution.note),
+      ),
+    (steps.length > 1 || differences.length > 0) &&
+      h(
+        "details",
+        {},
+        h("summary", {}, readback === "changed" ? "What has changed" : count(steps.length, "step")),
+        differences.map((text) => h("p", {}, sentence(text))),
+        h(
+          "ol.steps",
+          {},
+          steps.map(({ description, state }) => h("li", {}, description, " ", h("span.quiet", {}, `(${stepWords[state]})`))),
+        ),
+      ),
+  );
+}

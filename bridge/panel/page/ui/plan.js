@@ -1,0 +1,78 @@
+// Every change to Live but a press or Stop goes through here: its plan is
+// shown, and it runs only when the producer agrees to that very plan.
+
+/** @import { OperationRecord, Operations, Plan, WriteReply } from "../../api" */
+/** @import { Name } from "../daemon/link.js" */
+import { call, Refusal } from "../daemon/link.js";
+import { readAgain } from "../daemon/readings.js";
+import { note } from "./controls.js";
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
+import { clearNotice, complain, tell } from "./notice.js";
+import { sentence } from "./words.js";
+
+/** @typedef {{[N in Name]: Operations[N]["planned"] extends true ? N : never}[Name]} Planned */
+
+/** Set from the first click to the answer, so a double click asks once. */
+let proposing = false;
+
+/**
+ * Resolves to the reply once the work is done or under way, and otherwise to null, having said why.
+ * @template {Planned} N
+ * @param {string} verb What the agreeing button says.
+ * @param {N} name @param {Operations[N]["input"]} input
+ * @returns {Promise<Operations[N]["output"] | null>}
+ */
+export async function propose(verb, name, input) {
+  if (proposing) return null;
+  clearNotice();
+  try {
+    for (let again = false; ; again = true) {
+      proposing = true;
+      const offer = await call(name, input);
+      const { plan, confirmation } = offer;
+      if (!plan || !confirmation) {
+        tell("plain", "That is already so. Nothing was changed.");
+        return offer;
+      }
+      if (!(await ask({ title: plan.summary, body: () => planView(plan, again), yes: verb }))) return null;
+      proposing = false;
+      try {
+        const reply = await call(name, { ...input, confirmationToken: confirmation.token });
+        return report(reply) ? reply : null;
+      } catch (error) {
+        if (!(error instanceof Refusal && error.code === "plan_expired")) throw error;
+      }
+    }
+  } catch (error) {
+    complain(error);
+    return null;
+  } finally {
+    proposing = false;
+    readAgain();
+  }
+}
+
+/** @param {Plan} plan @param {boolean} again */
+const planView = (plan, again) => [
+  again && note("warn", "The last plan ran out of time and nothing was done. This is a fresh one."),
+  h(
+    "ol.steps",
+    {},
+    plan.steps.map((step) => h("li", {}, step)),
+  ),
+  plan.warnings.map((warning) => note("warn", sentence(warning))),
+];
+
+/** @param {WriteReply} reply */
+function report({ operation, warnings = [] }) {
+  if (!operation) return true;
+  if (operation.outcome !== "running") tellOutcome(operation, warnings);
+  return operation.outcome === "applied" || operation.outcome === "running";
+}
+
+/** @param {OperationRecord} operation @param {string[]} [warnings] */
+export function tellOutcome({ outcome, summary, error }, warnings = []) {
+  if (outcome === "applied") tell(warnings.length ? "warn" : "good", [`Done: ${summary}`, ...warnings].map(sentence).join(" "));
+  else complain(new Refusal({ code: "write_failed", message: summary, ...error, outcome }));
+}

@@ -122,6 +122,7 @@ function notesView(comparison) {
   if (status !== "attached") return note(status === "offline" ? "plain" : "warn", outOfReach[status]);
   const general = fairness.filter(({ letter }) => !letter).map(({ message }) => message);
   const warnings = new Set([...readinessErrors, ...general, ...(levels?.warnings ?? [])]);
+  for (const { letter, message } of fairness) if (letter) warnings.delete(message); // shown under its pad
   return Array.from(warnings, (text) => note("warn", sentence(text)));
 }
 

@@ -74,7 +74,8 @@ function recordView(all) {
 
 /** @param {Capture} capture @param {boolean} open */
 function captureView(capture, open) {
-  const { captureId, name, audioId, durationSeconds, remainingSeconds, cleanupErrors } = capture;
+  const { captureId, name, audioId, durationSeconds, remainingSeconds, leftovers = [] } = capture;
+  const untidy = [...capture.cleanupErrors, ...leftovers];
   const programme = captureProgramme(capture);
   const active = heard(programme) !== null || loading(programme) !== null;
   const show = () => {
@@ -109,7 +110,7 @@ function captureView(capture, open) {
     underWay(capture) && progressBar(`Recording ${name}`, durationSeconds - (remainingSeconds ?? 0), durationSeconds),
     capture.message && capture.status !== "complete" && h("p.quiet", {}, sentence(capture.message)),
     capture.pruned && h("p.quiet", {}, "Reprise’s copy was removed to save space. The track in Live was not touched."),
-    cleanupErrors.length > 0 && note("warn", cleanupErrors.map(sentence).join(" "), act("Tidy up…", cancel("Tidy up"))),
+    untidy.length > 0 && note("warn", untidy.map(sentence).join(" "), act("Tidy up…", cancel("Tidy up"))),
     open && graphsView({ captureId }, position(programme), (to) => play(programme, 0, to)),
   );
 }

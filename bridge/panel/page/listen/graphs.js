@@ -66,7 +66,7 @@ export function graphsView(source, playhead, seek) {
   /** @param {Event} event */
   const onclick = (event) => {
     const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
-    seek(Math.min(0.999, Math.max(0, /** @type {MouseEvent} */ ((event).clientX - box.left) / box.width)));
+    if (event instanceof MouseEvent) seek(Math.min(0.999, Math.max(0, (event.clientX - box.left) / box.width)));
   };
   const strongest = analysis.spectrum?.reduce((best, each) =>
     (each.levelDbfs ?? -Infinity) > (best.levelDbfs ?? -Infinity) ? each : best,

@@ -45,6 +45,7 @@ func buildAndRun(m *testing.M) (int, error) {
 	if out, err := exec.Command("go", append(args, "github.com/reprise-live/reprise/cmd/reprise")...).CombinedOutput(); err != nil {
 		return 1, fmt.Errorf("build: %w\n%s", err, out)
 	}
+	defer closeChromium()
 	return m.Run(), nil
 }
 

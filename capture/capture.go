@@ -53,7 +53,9 @@ type Capture struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	EndedAt   time.Time `json:"endedAt,omitzero"`
 	// Disarmed are the arm switches of other tracks that the lease turned off, and the producer has not touched since.
-	Disarmed      []live.Hold `json:"disarmed,omitempty"`
+	Disarmed []live.Hold `json:"disarmed,omitempty"`
+	// NotPutBack are those that the lease's clean-up failed to turn on again.
+	NotPutBack    []live.Fact `json:"notPutBack,omitempty"`
 	CleanupErrors []string    `json:"cleanupErrors,omitempty"`
 
 	// Take's path follows the file when Live moves it.

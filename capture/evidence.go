@@ -130,7 +130,8 @@ func Retain(ctx context.Context, take live.Take, seconds float64, closed bool, t
 		return nil, errChanging
 	}
 	if window.Frames > 0 {
-		if err := publish(draft, to); err != nil {
+		// The file may be an earlier copy at the same path, which Windows cannot replace while it is open.
+		if err := errors.Join(file.Close(), publish(draft, to)); err != nil {
 			return nil, cannotStore(err)
 		}
 	}

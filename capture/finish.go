@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +36,7 @@ func (c *Capture) leftovers(open *live.Set, track *live.Track) []leftover {
 		found = append(found, leftover{live.FactOf(track.ID, "arm"), false, fmt.Sprintf("%q is still armed", track.Name)})
 	}
 	for _, hold := range c.Disarmed {
-		owed := reopened || strings.Contains(strings.Join(c.CleanupErrors, "\n"), "put back the "+hold.Name)
+		owed := reopened || slices.Contains(c.NotPutBack, hold.Fact)
 		other, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
 		if owed && hold.Name == "arm" && other != nil && other.Arm != nil && !*other.Arm {
 			found = append(found, leftover{live.FactOf(other.ID, "arm"), true, fmt.Sprintf("%q is still disarmed", other.Name)})

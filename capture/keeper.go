@@ -65,6 +65,9 @@ func (c *Capture) hearLease(state live.LeaseState, now time.Time) {
 		if state.EndedAt != 0 {
 			c.EndedAt = state.EndedAt.Time().UTC()
 		}
+		for _, hold := range state.Holds {
+			c.NotPutBack = append(c.NotPutBack, hold.Fact)
+		}
 	}
 	if len(state.Notes) > 0 {
 		// A track that was moved may hold the same take under a new id.

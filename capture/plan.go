@@ -209,7 +209,7 @@ func launchWrite(r *Recorder, c *Capture) guard.Write {
 	// Moving a track may make it a new object, which has the tag but none of the old one's facts.
 	ends(trackMoved, r.fact("index").Stays())
 	ends(playbackStopped, song("playing").Is(true))
-	ends(sceneLaunched, song("scene_triggered").Is(false))
+	ends(sceneLaunched, song("scene_triggered").Is(false), r.fact(fmt.Sprint("cut_by_scene:", c.Beats)).IsNot(true).OnceStarted())
 	ends(tempoChanged, song("tempo").Stays())
 	ends(otherRecording, r.fact("others_recording").IsNot(true))
 	ends(trackEdited, r.routed()...)

@@ -60,11 +60,15 @@ func (d *Deck) attempt(id string, v *verification) (done bool) {
 	since := time.Since(c.EndedAt).Abs()
 	take := d.locate(c)
 	var found *Evidence
-	if take.Path == "" {
+	switch kept := d.copyPath(id); {
+	case !exists(take.Path) && exists(kept):
+		// A daemon died between copying the take and recording that, and Live's file has gone since.
+		found, err = Retain(d.ctx, live.Take{Path: kept}, c.Seconds(), true, kept)
+	case take.Path == "":
 		err = &Obstacle{fileUnknown, "Live had not yet named the take's file. Look in the Set's Samples/Recorded folder, " +
 			"or for an unsaved Set in Live's temporary folder."}
-	} else {
-		found, err = Retain(d.ctx, take, c.Seconds(), since > closingTime || c.Process.Dead(), d.copyPath(id))
+	default:
+		found, err = Retain(d.ctx, take, c.Seconds(), since > closingTime || c.Process.Dead(), kept)
 	}
 	if err == nil {
 		if err = d.change(id, func(c *Capture) { c.Take, c.Evidence, c.Obstacle = take, found, nil }); err == nil {

@@ -16,6 +16,7 @@ TAG_KEY = "reprise.tag"
 RESAMPLING = 2  # Live.Track.RoutingTypeCategory; the label may be translated
 TOGGLE = 2  # Live.Clip.LaunchMode
 INSTRUMENT = 1  # Live.Device.DeviceType
+SCENE_SECONDS = 0.3  # a few of the slowest ticks
 GONE = {"gone": True}  # every fact of a deleted object
 
 Reader = Callable[[Objects, Any, str], Any]
@@ -87,6 +88,19 @@ def _take_begun(track: Any) -> bool:
     """Whether the take records or has ended: a short one may come and go between two ticks."""
     slot = take_slot(track)
     return slot is not None and (_records(track) or not slot.clip.is_recording)
+
+
+def _cut_by_scene(objects: Objects, track: Any, beats: str) -> bool:
+    """Whether the take has ended short of its length just as a whole scene began.
+
+    An unquantized scene is never seen waiting, so this is the only trace that it leaves.
+    """
+    slot, song = take_slot(track), objects.song
+    if slot is None or slot.is_recording or slot.clip.length >= float(beats) * (1 - 1e-6):
+        return False
+    now, moment = song.current_song_time, SCENE_SECONDS * song.tempo / 60
+    rows = ([each.clip for each in scene.clip_slots if each.has_clip and each != slot] for scene in song.scenes)
+    return any(row and all(clip.is_playing and abs(now - clip.start_time) <= moment for clip in row) for row in rows)
 
 
 def resampling(track: Any) -> Any:
@@ -187,6 +201,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "others_recording": _others_record,
         "take": _take,
         "take_active": _of(take_active),
+        "cut_by_scene": _cut_by_scene,
         "take_begun": _of(_take_begun),
         "clip_count": _of(lambda track: len(clips.placed(track))),
         "device_count": _of(lambda track: len(track.devices)),

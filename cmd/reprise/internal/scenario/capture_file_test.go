@@ -79,6 +79,22 @@ func TestATakeIsCopiedAtTheNextStartWithNoLiveAndNoClient(t *testing.T) {
 	assert.True(t, do(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: capture.CaptureID}).Capture.Released)
 }
 
+func TestACopyThatWasNeverRecordedStandsInForAFileThatIsGone(t *testing.T) {
+	r := startPlayingBass(t)
+	file := r.takeWithNoDaemon()
+	r.live.Kill()
+	require.NoError(t, os.Rename(file, r.path("take.wav")))
+	r.startDaemon()
+	id := r.captures()[0].CaptureID
+	r.killDaemon()
+	require.NoError(t, os.MkdirAll(filepath.Join(r.home, "captures"), 0o700))
+	require.NoError(t, os.Rename(r.path("take.wav"), filepath.Join(r.home, "captures", id+".wav")))
+
+	r.startDaemon()
+	r.until("the audio", func() bool { return r.capture(id).Status == "complete" })
+	assert.False(t, *r.capture(id).FileUnchanged)
+}
+
 func TestAFileThatIsMissingAndThenShortIsCalledSo(t *testing.T) {
 	r := startPlayingBass(t)
 	file := r.takeWithNoDaemon()

@@ -111,7 +111,7 @@ func TestAnotherRecordingIsLeftToRun(t *testing.T) {
 
 func TestATakeThatNeverEndsIsStoppedAtItsDeadline(t *testing.T) {
 	r := startPlayingBass(t)
-	id := r.launchTake(api.CaptureInput{Name: "Take", Beats: 20})
+	id := r.launchTake(api.CaptureInput{Name: "Take", Beats: 40})
 	r.live.Until("track('Take').clip_slots[0].is_recording")
 	r.live.ByHand("ui.set_quirk('no-audio-device')")
 	assert.Equal(t, "interrupted deadline_passed", verdictOf(r.captured(id)))

@@ -31,7 +31,10 @@ func (r *ClipRef) note(clip *live.Clip) {
 	if clip.NoteCount > 0 {
 		now.Notes = clip.NotesDigest
 	}
-	versions := []ClipVersion{now}
+	var versions []ClipVersion
+	if !clip.NotesUnread { // its digests would fit any clip with as many notes
+		versions = append(versions, now)
+	}
 	for _, earlier := range r.Versions {
 		if earlier != now && len(versions) < versionsKept {
 			versions = append(versions, earlier)

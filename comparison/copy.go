@@ -39,13 +39,17 @@ func copyable(v *View, edition string, count int) error {
 	case original.Clip == nil:
 		return fault.New(fault.NotEligible, "the compared clip is no longer found on %s", original).WithNext("adopt_instrument_comparison")
 	case original.Track.Frozen:
-		return fault.New(fault.NotEligible, "%q is frozen, so a copy's instrument could not be changed; unfreeze it in Live", original.Name)
+		return frozen(original.Track)
 	case v.Set.Song.Recording:
 		return fault.New(fault.NotEligible, "Live is recording, and adding a track could disturb the take; wait until it ends").WithNext("get_live_state")
 	case limited && v.Set.OwnTracks()+count > limit:
 		return fault.New(fault.NotEligible, "Live %s allows %d tracks; this Set has %d, and this needs %d more", edition, limit, v.Set.OwnTracks(), count)
 	}
 	return nil
+}
+
+func frozen(track *live.Track) *fault.Error {
+	return fault.New(fault.NotEligible, "%q is frozen, so a copy's instrument could not be changed; unfreeze it in Live", track.Name)
 }
 
 // canCopy is copyable for the Live in use.

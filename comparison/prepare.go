@@ -92,8 +92,7 @@ func asGuard(err error) error {
 
 func (y *survey) opening(id string, part Part, name string) (*opening, error) {
 	if track := y.set.Track(part.Track); track.Frozen && y.holder(track.ID) == nil {
-		return nil, fault.New(fault.NotEligible, "%q is frozen, so a copy's instrument could not be changed; unfreeze it in Live", track.Name).
-			WithField(part.field("trackId"))
+		return nil, frozen(track).WithField(part.field("trackId"))
 	}
 	track, clip, err := y.part(part)
 	if err != nil {
@@ -141,6 +140,11 @@ func copyWarnings(v *View) []string {
 	}
 	if set.Song.Playing {
 		warn("Live is playing and goes on playing. Copying may cause a click, and play starts the comparison's clips together.")
+	}
+	for _, clip := range source.Clips {
+		if clip.NotesUnread {
+			warn("The clip %q has too many notes to read, so its copy is not proved equal.", clip.Name)
+		}
 	}
 	for device := range source.Content.AllDevices() {
 		if device.Opaque() {

@@ -110,10 +110,7 @@ func selectWrite(v *View, change switched) guard.Write {
 			return err
 		case h.Body.Presses != v.Body.Presses:
 			return errPressed
-		case slices.ContainsFunc(h.Body.Sides, func(now Side) bool {
-			then := v.Side(now.Letter)
-			return then == nil && now.expected() && !now.Mute || then != nil && then.State != now.State && !change.Mutes[now.Letter] && then.Track != nil
-		}):
+		case slices.ContainsFunc(h.Body.Sides, change.outdatedBy):
 			return fault.New(fault.GuardFailed, "the comparison's candidates have changed since this was planned; plan again")
 		}
 		if err := propose(tx, h, after); err != nil {
@@ -122,6 +119,14 @@ func selectWrite(v *View, change switched) guard.Write {
 		return Shelf.Put(tx, h)
 	}
 	return write
+}
+
+// outdatedBy reports whether a side, as it is stored now, would be heard when it should not: unknown to the switch, or no longer ready.
+func (c switched) outdatedBy(side Side) bool {
+	if mute, planned := c.Mutes[side.Letter]; planned {
+		return !mute && side.Letter == c.Winner && side.State != Ready
+	}
+	return side.expected() && !side.Missing && !side.Mute
 }
 
 // finishOnly plans to end a handle without touching Live.
@@ -162,6 +167,8 @@ func selectWarnings(v *View, chosen *SideView) []string {
 	for _, side := range v.Playable() {
 		if side == chosen || chosen == nil && !side.RestoreMute {
 			warnings = append(warnings, v.muffled(side)...)
+		} else if side.Track.Solo {
+			warnings = append(warnings, fmt.Sprintf("%s is soloed, and may be heard although it is muted", side))
 		}
 	}
 	for _, side := range v.lost() {

@@ -104,6 +104,7 @@ func (s *Service) against(set *live.Set, silence error, stored []*Handle, likely
 		var err error
 		switch {
 		case !h.Open:
+			s.readings.Delete(h.ID)
 			views[i] = finished(s.followed(h))
 		case set == nil:
 			views[i], err = s.offline(h, silence)

@@ -139,3 +139,24 @@ func TestFinishingSurvivesACrashAfterTheWriteWasSent(t *testing.T) {
 	assert.Equal(t, "finished", finished.Status)
 	assert.Equal(t, new("B"), finished.Winner)
 }
+
+func TestOnlyAConfirmedOperationMovesAHandlesBaseline(t *testing.T) {
+	r := start(t)
+	id := r.pair().ComparisonID
+	changes := func() []api.Change { return call(r, api.GetChanges, api.GetChangesInput{Since: id}).Changes }
+	byProducer := func() (found []string) {
+		for _, change := range changes() {
+			if change.OperationID == "" {
+				found = append(found, change.Kind+" "+change.TrackName)
+			}
+		}
+		return found
+	}
+	assert.Empty(t, changes(), "the copy is part of the baseline")
+	r.live.ByHand("track('Other')" + extraNote)
+	r.compared(id)
+	r.pressSide(id, "B")
+	assert.Equal(t, []string{"edited Other"}, byProducer())
+	do(r, api.SelectInstrumentComparison, choosing(id, "A"))
+	assert.Empty(t, changes())
+}

@@ -104,6 +104,9 @@ func (r *Recorder) Create() guard.Write {
 	return write
 }
 
+// Added is what the steps and leases of a Create write call the new track.
+const Added = newTrack
+
 // Created returns the id of the track that the receipt of a Create write made, if it made one.
 func Created(receipt *live.Receipt) live.TrackID { return receipt.Bound[newTrack] }
 

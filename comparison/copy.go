@@ -71,6 +71,7 @@ func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
 	side.Part.ID, side.Baseline = "", baselineOf(source, clip)
 	side.Baseline.Name, side.State, side.Reason = side.Name, Loading, ""
 	side.Mute, side.RestoreMute, side.Made, side.Missing = true, true, true, false
+	side.Trim = v.Sides[0].Trim // the copy's fader is the original's, trim and all
 
 	of := func(name string) live.Fact { return live.FactOf(theCopy, name) }
 	news := copied{Letter: side.Letter, Then: then, Source: source.ID}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reprise-live/reprise/comparison/blind"
+	"github.com/reprise-live/reprise/comparison/trim"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
@@ -36,6 +38,9 @@ type Record struct {
 	// Sides is in the order of their letters, the original first. None is ever removed.
 	Sides   []Side   `json:"sides"`
 	Remarks []Remark `json:"remarks,omitempty"`
+
+	Levels     Levels         `json:"levels,omitzero"`
+	BlindTests []blind.Result `json:"blindTests,omitempty"`
 
 	// Presses counts a person's presses, so that a plan can tell that one came after it.
 	Presses int `json:"presses,omitempty"`
@@ -110,6 +115,8 @@ type Side struct {
 	Remarks   []Remark `json:"remarks,omitempty"`
 	Favourite bool     `json:"favourite,omitempty"`
 	Rejected  bool     `json:"rejected,omitempty"`
+
+	Trim trim.Trim `json:"trim,omitzero"`
 }
 
 // Baseline is a track as Reprise last left it, or adopted it. Reading never moves it,

@@ -63,6 +63,9 @@ func (s *Service) planSelect(v *View, choice string, finishing bool) (*guard.Pla
 	}
 	change := switched{Mutes: mutesFor(v, chosen), Confirmed: true, Finish: finishing, Winner: winner}
 	warnings := selectWarnings(v, chosen)
+	if finishing {
+		warnings = append(warnings, trimsStay(v)...)
+	}
 	if len(change.Mutes) == 0 && finishing {
 		return finishOnly(v, winner, warnings...), nil
 	}

@@ -13,6 +13,7 @@ type MatchLevelsInput struct {
 	ComparisonID string `json:"comparisonId" rule:"required"`
 	Beats        Beats  `json:"beats,omitempty" rule:"positive,max=256" doc:"Default one loop"`
 	DisarmOthers bool   `json:"disarmOthers,omitempty"`
+	Again        bool   `json:"again,omitempty" doc:"Record even if nothing seems changed"`
 	Remove       bool   `json:"remove,omitempty" doc:"Take the trims off instead"`
 	Confirm
 }
@@ -32,10 +33,12 @@ type Levels struct {
 type Take struct {
 	Letter string `json:"letter"`
 	// AudioID fetches the take from the daemon as a WAV file.
-	AudioID         string    `json:"audioId,omitempty"`
-	Retained        *Retained `json:"retained"`
-	DurationSeconds float64   `json:"durationSeconds"`
-	// The levels are as recorded, before TrimDb.
+	AudioID  string    `json:"audioId,omitempty"`
+	Retained *Retained `json:"retained"`
+	// RetainedTrimDb is the earlier trim that was on the fader during the take, and so is in the retained file.
+	RetainedTrimDb  Decibels `json:"retainedTrimDb"`
+	DurationSeconds float64  `json:"durationSeconds"`
+	// The levels, and the audio behind AudioID, are at the producer's own fader, before TrimDb.
 	IntegratedLUFS *float64  `json:"integratedLufs"`
 	SubDbfs        *float64  `json:"subDbfs"`
 	TruePeakDbtp   *float64  `json:"truePeakDbtp"`

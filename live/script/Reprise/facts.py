@@ -103,6 +103,19 @@ def _cut_by_scene(objects: Objects, track: Any, beats: str) -> bool:
     return any(row and all(clip.is_playing and abs(now - clip.start_time) <= moment for clip in row) for row in rows)
 
 
+def _take_progress(track: Any) -> Optional[Json]:
+    slot = take_slot(track)
+    if slot is None or not slot.is_recording:
+        return None
+    return {"position": slot.clip.playing_position, "length": slot.clip.length}
+
+
+def _sending(song: Any) -> bool:
+    """Whether any track feeds a return, whose effects may ring on after that track is silenced."""
+    sends = (send for track in song.tracks for send in attempt(lambda t=track: t.mixer_device.sends) or ())  # type: ignore[misc]
+    return any(send.value > send.min or send.automation_state != 0 for send in sends)
+
+
 def resampling(track: Any) -> Any:
     return next((each for each in track.available_input_routing_types if each.category == RESAMPLING), None)
 
@@ -171,6 +184,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "loop_length": _property("loop_length"),
         "back_to_arranger": _property("back_to_arranger", bool),
         "track_count": _of(lambda song: len(song.tracks)),
+        "sending": _of(_sending),
         "scene_triggered": _of(lambda song: any(each.is_triggered for each in song.scenes)),
         "selected_track": lambda o, song, _: o.optional_id("track", song.view.selected_track),
         "armed": lambda o, song, _: _ids(o, [each for each in song.tracks if armed(each)]),
@@ -191,6 +205,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "monitoring": _property("current_monitoring_state", int),
         "frozen": _property("is_frozen", bool),
         "volume": _of(lambda track: track.mixer_device.volume.value),
+        "volume_display": _of(lambda track: devices.level(track.mixer_device.volume)["display"]),
         "volume_automated": _of(lambda track: track.mixer_device.volume.automation_state != 0),
         "input": _of(lambda track: int(track.input_routing_type.category)),
         "can_resample": _of(lambda track: resampling(track) is not None),
@@ -200,6 +215,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "recording": _of(_records),
         "others_recording": _others_record,
         "take": _take,
+        "take_progress": _of(_take_progress),
         "take_active": _of(take_active),
         "cut_by_scene": _cut_by_scene,
         "take_begun": _of(_take_begun),

@@ -55,7 +55,8 @@ class Lease:
         self._started_at = None if "start" in spec else time.time()
         self._deadline = time.monotonic() + spec["startWithin" if "start" in spec else "seconds"]
         self._notes = [None] * len(spec.get("notes", ()))
-        for check in self._spec.get("while", ()):
+        conditions = [check for step in self._spec.get("after", ()) for check in step.get("if", ())]
+        for check in (*self._spec.get("while", ()), *conditions):
             if check.get("stays"):
                 check["is"] = facts.read(self._objects, check["of"], check["fact"])
         for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):

@@ -1,0 +1,92 @@
+package bridge
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/comparison/blind"
+)
+
+var (
+	_ = handle(api.StartBlindTest, (*Bridge).startBlindTest)
+	_ = handle(api.GetBlindTest, (*Bridge).getBlindTest)
+	_ = handle(api.VoteBlindTest, (*Bridge).voteBlindTest)
+	_ = handle(api.AbandonBlindTest, (*Bridge).abandonBlindTest)
+	_ = offerAudio(blind.Shelf.Kind, (*Bridge).blindSample)
+	_ = detailComparison(func(_ *Bridge, view *comparison.View, out *api.Comparison) {
+		for _, result := range view.Body.BlindTests {
+			out.BlindTests = append(out.BlindTests, blindResultOf(result))
+		}
+	})
+)
+
+func (b *Bridge) startBlindTest(_ context.Context, _ call, in api.StartBlindTestInput) (api.BlindTestReply, error) {
+	terms := blind.Terms{Mode: blind.Mode(in.Mode), Letters: in.Letters, Trials: in.Trials}
+	return blindReply(b.comparisons.StartBlindTest(b.config.Home, in.ComparisonID, terms))
+}
+
+func (b *Bridge) getBlindTest(_ context.Context, _ call, in api.GetBlindTestInput) (api.BlindTestReply, error) {
+	if in.BlindTestID != "" {
+		return blindReply(blind.Shelf.Get(b.store, in.BlindTestID))
+	}
+	if in.ComparisonID != "" {
+		if _, err := comparison.Shelf.Get(b.store, in.ComparisonID); err != nil {
+			return api.BlindTestReply{}, err
+		}
+	}
+	return blindReply(blind.Running(b.store, in.ComparisonID))
+}
+
+func (b *Bridge) voteBlindTest(_ context.Context, _ call, in api.VoteBlindTestInput) (api.BlindTestReply, error) {
+	return blindReply(b.comparisons.Vote(in.BlindTestID, in.Trial, in.Choice))
+}
+
+func (b *Bridge) abandonBlindTest(_ context.Context, _ call, in api.AbandonBlindTestInput) (api.BlindTestReply, error) {
+	return blindReply(b.comparisons.AbandonBlindTest(in.BlindTestID))
+}
+
+func (b *Bridge) blindSample(ctx context.Context, id string) (io.ReadSeeker, error) {
+	testID, key := blind.ParseAudioID(id)
+	h, err := blind.Shelf.Get(b.store, testID)
+	if err != nil {
+		return nil, err
+	}
+	wav, err := h.Body.Render(ctx, b.config.Home, key)
+	return bytes.NewReader(wav), err
+}
+
+// blindReply is the one place where a test leaves the daemon. It copies no letter of a sample and no vote.
+func blindReply(h *blind.Handle, err error) (api.BlindTestReply, error) {
+	if err != nil || h == nil {
+		return api.BlindTestReply{}, err
+	}
+	test := &h.Body
+	out := &api.BlindTest{
+		BlindTestID: h.ID, ComparisonID: test.ComparisonID, Mode: string(test.Mode), Status: "abandoned",
+		Letters: test.Letters(), Trials: len(test.Trials), StartedAt: h.CreatedAt,
+	}
+	if trial, number := test.Current(); trial != nil {
+		out.Status, out.Trial = "running", &api.BlindTrial{Number: number}
+		for _, sample := range trial.Samples {
+			out.Trial.Samples = append(out.Trial.Samples, api.BlindSample{Label: sample.Label, AudioID: blind.AudioID(h.ID, sample)})
+		}
+	} else if result := test.Result(h.ID); result != nil {
+		out.Status, out.Result = "finished", new(blindResultOf(*result))
+	}
+	return api.BlindTestReply{BlindTest: out}, nil
+}
+
+func blindResultOf(result blind.Result) api.BlindResult {
+	out := api.BlindResult{
+		BlindTestID: result.ID, Mode: string(result.Mode), Letters: result.Letters, Trials: result.Trials,
+		Votes: result.Votes, NoPreference: result.NoPreference, Preferred: orNil(result.Preferred),
+		Probability: result.Probability, Summary: result.Summary, FinishedAt: result.At,
+	}
+	if result.Mode == blind.ABX {
+		out.Correct = &result.Correct
+	}
+	return out
+}

@@ -1,0 +1,124 @@
+package bridge
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+)
+
+const takeAudio = "take"
+
+var (
+	_ = handle(api.MatchComparisonLevels, (*Bridge).matchLevels)
+	_ = offerAudio(takeAudio, (*Bridge).takeCopy)
+	_ = detailComparison((*Bridge).detailLevels)
+)
+
+func (b *Bridge) matchLevels(ctx context.Context, c call, in api.MatchLevelsInput) (api.ComparisonReply, error) {
+	if in.Remove && (in.Beats != 0 || in.Again) {
+		return api.ComparisonReply{}, api.Invalid("remove", "records nothing, so it takes neither beats nor again")
+	}
+	out, err := b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
+		if in.Remove {
+			return b.comparisons.RemoveTrims(ctx, in.ComparisonID)
+		}
+		return b.comparisons.MatchLevels(ctx, comparison.MatchRequest{
+			ID: in.ComparisonID, Beats: live.Beats(in.Beats), DisarmOthers: in.DisarmOthers, Again: in.Again, Home: b.config.Home,
+		})
+	})
+	if !in.Remove && out.Operation != nil && out.Operation.Outcome == api.Applied && out.Comparison != nil && out.Comparison.Levels != nil {
+		out.Warnings = out.Comparison.Levels.Warnings
+	}
+	return out, err
+}
+
+func (b *Bridge) detailLevels(view *comparison.View, out *api.Comparison) {
+	for i := range view.Sides {
+		side := &out.Original
+		if i > 0 {
+			side = &out.Alternatives[i-1]
+		}
+		side.TrimDb = (*api.Decibels)(shifted(view.Sides[i].Trimmed(), 0))
+	}
+	if state, reason := b.comparisons.LevelState(view); state != comparison.Unmatched {
+		out.Levels = &api.Levels{State: string(state), Reason: reason}
+	}
+	match := view.Body.Levels.Match
+	if match == nil {
+		return
+	}
+	out.Levels.TargetLUFS, out.Levels.MeasuredAt, out.Levels.Warnings = shifted(&match.Target, 0), &match.MeasuredAt, match.Warnings
+	for _, take := range match.Takes {
+		kept := take.Kept
+		out.Takes = append(out.Takes, api.Take{
+			Letter: string(take.Letter), AudioID: takeID(view.ID, take),
+			Retained:        &api.Retained{Path: kept.Path(b.config.Home), SHA256: kept.Sum.SHA256, Bytes: kept.Sum.Bytes},
+			RetainedTrimDb:  api.Decibels(*shifted(&take.Included, 0)),
+			DurationSeconds: float64(kept.Frames) / float64(kept.SampleRate),
+			IntegratedLUFS:  shifted(&kept.Loudness, -take.Included), SubDbfs: shifted(kept.Sub, -take.Included),
+			TruePeakDbtp: shifted(kept.TruePeak, -take.Included), TrimDb: (*api.Decibels)(shifted(&take.Trim, 0)),
+		})
+	}
+}
+
+// shifted returns a level after a gain, to a hundredth of a decibel.
+func shifted[T ~float64](level *T, gain live.Decibels) *float64 {
+	if level == nil {
+		return nil
+	}
+	return new(float64(int64(math.Round((float64(*level)+float64(gain))*100))) / 100) // an integer has no negative zero
+}
+
+// takeID differs from match to match, so that a client never plays an old take for a new one.
+func takeID(comparisonID string, take comparison.Take) string {
+	return takeAudio + "_" + comparisonID + "-" + strings.TrimSuffix(filepath.Base(take.Kept.File), ".wav")
+}
+
+func (b *Bridge) takeCopy(ctx context.Context, id string) (io.ReadSeeker, error) {
+	comparisonID, _, _ := strings.Cut(strings.TrimPrefix(id, takeAudio+"_"), "-")
+	h, err := comparison.Shelf.Get(b.store, comparisonID)
+	if err != nil {
+		return nil, err
+	}
+	gone := api.Errorf(api.CodeNotFound, "this take has been replaced by a later match, or its file is gone").WithNext(api.GetInstrumentComparison.Name)
+	if h.Body.Levels.Match == nil {
+		return nil, gone
+	}
+	for _, take := range h.Body.Levels.Match.Takes {
+		if takeID(h.ID, take) != id {
+			continue
+		}
+		wav, err := untrimmed(ctx, b.config.Home, take)
+		if err != nil {
+			b.config.Log.Warn("cannot read a kept take", "error", err)
+			return nil, gone
+		}
+		return wav, nil
+	}
+	return nil, gone
+}
+
+// untrimmed opens a take as it sounds at the producer's own fader.
+func untrimmed(ctx context.Context, home string, take comparison.Take) (io.ReadSeeker, error) {
+	if take.Included == 0 {
+		return os.Open(take.Kept.Path(home))
+	}
+	file, err := audio.Open(take.Kept.Path(home))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var wav bytes.Buffer
+	err = file.RenderWAV(ctx, &wav, audio.Rendering{Window: file.Format().Whole(), Gain: audio.Decibels(-take.Included), Float: true})
+	return bytes.NewReader(wav.Bytes()), err
+}

@@ -1,0 +1,151 @@
+package audition
+
+import (
+	"math"
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const (
+	// Loudness needs 400 ms. A longer loop than usualSeconds is measured by its beginning unless more is asked for.
+	leastSeconds = 0.45
+	usualSeconds = 32
+	mostSeconds  = 120
+	// wholeSeconds bounds an audition.
+	wholeSeconds = 30 * 60
+
+	// A solo cuts a track's own tail at once, so switchSeconds is enough unless the sound has gone into a shared effect.
+	switchSeconds = 0.15
+	ringSeconds   = 4
+	// marginSeconds keeps the next switch clear of a take's end, whatever Live's latency.
+	marginSeconds = 0.1
+	// driftSeconds is how far two positions that are read together may disagree.
+	driftSeconds = 0.06
+
+	// hair is less than any length that Live's grid can make.
+	hair live.Beats = 1e-4
+)
+
+// stretch is the piece of the loop that each take covers.
+type stretch struct {
+	tempo float64
+	// period is the length of the loop, and length that of a take.
+	period, length live.Beats
+	// gap is the least wait between a switch and a take.
+	gap live.Beats
+	// arranged is true if the loop is the song's. Then top is where in the song a take begins.
+	arranged bool
+	top      live.Beats
+}
+
+func stretchOf(set *live.Set, request Request) (stretch, error) {
+	first := request.Parts[0]
+	s := stretch{tempo: set.Song.Tempo, arranged: first.Clip.Slot == nil}
+	if at := slices.IndexFunc(request.Parts, func(p Part) bool { return (p.Clip.Slot == nil) != s.arranged }); at >= 0 {
+		return s, ineligible("of %s and %s, one is a Session clip and one is in the Arrangement, so they share no loop", first.Name, request.Parts[at].Name)
+	}
+	loop := s.sessionLoop
+	if s.arranged {
+		loop = s.songLoop
+	}
+	sounding, err := loop(set.Song, request.Parts)
+	if err != nil {
+		return s, err
+	}
+	s.gap = s.beats(switchSeconds)
+	if request.Sending || slices.ContainsFunc(request.Parts, Part.rings) {
+		s.gap = s.beats(ringSeconds)
+	}
+	least := s.beats(leastSeconds)
+	switch s.length = request.Beats; {
+	case s.length == 0:
+		s.length = min(sounding, live.Beats(math.Floor(float64(s.beats(usualSeconds)))))
+		if s.length < least {
+			s.length = roundUp(least, s.period)
+		}
+	case s.length < least:
+		return s, fault.New(fault.InvalidArgument, "loudness cannot be measured over so short a time; give at least %.2g at this tempo",
+			roundUp(least, 0.25)).WithField("beats")
+	case s.seconds(s.length) > mostSeconds:
+		return s, fault.New(fault.LimitExceeded, "a take is at most %d s, which is %d beats at this tempo", mostSeconds, int(s.beats(mostSeconds))).
+			WithField("beats")
+	}
+	if total := s.seconds(s.whole(len(request.Parts))); total > wholeSeconds {
+		return s, fault.New(fault.LimitExceeded, "recording %d sides over this loop would take %.0f minutes, and the limit is %d; shorten the loop or discard some",
+			len(request.Parts), total/60, wholeSeconds/60).WithNext("discard_candidates")
+	}
+	return s, nil
+}
+
+// rings reports whether the part's sound passes through something that may hold a tail after the solo has moved on.
+func (p Part) rings() bool {
+	output := p.Track.Content.Output
+	return output != nil && output.TrackID != "" && !slices.ContainsFunc(p.Downstream, func(t *live.Track) bool { return t.ID == output.TrackID }) ||
+		slices.ContainsFunc(p.Downstream, func(t *live.Track) bool { return len(t.Content.Devices) > 0 })
+}
+
+// sessionLoop sets the period from the clips' own loops, and returns it.
+func (s *stretch) sessionLoop(_ live.Song, parts []Part) (live.Beats, error) {
+	s.period = parts[0].Clip.Timing.LoopEnd - parts[0].Clip.Timing.LoopStart
+	for _, part := range parts {
+		if timing := part.Clip.Timing; !timing.Looping || s.period < hair {
+			return 0, ineligible("the clip of %s does not loop; switch its Loop on in Live", part.Name)
+		} else if !near(timing.LoopEnd-timing.LoopStart, s.period) {
+			return 0, ineligible("the loop of %s is not as long as that of %s", part.Name, parts[0].Name).WithNext("sync_comparison_notes")
+		}
+	}
+	return s.period, nil
+}
+
+// songLoop sets the period from the Arrangement's loop, and returns how much of it the parts fill.
+func (s *stretch) songLoop(now live.Song, parts []Part) (live.Beats, error) {
+	first, loopEnd := parts[0].Clip, now.LoopStartBeats+now.LoopLengthBeats
+	s.period, s.top = now.LoopLengthBeats, max(now.LoopStartBeats, first.StartBeats)
+	sounding := min(loopEnd, first.EndBeats) - s.top
+	inside := now.LoopStartBeats <= now.PositionBeats && now.PositionBeats <= loopEnd
+	for _, part := range parts {
+		switch {
+		case !near(part.Clip.StartBeats, first.StartBeats) || !near(part.Clip.EndBeats, first.EndBeats):
+			return 0, ineligible("the clip of %s is not at the same place in the Arrangement as that of %s; line them up in Live", part.Name, parts[0].Name)
+		case !now.Playing || !now.Loop || !inside || sounding < hair || part.Track.PlayingSlot != nil && *part.Track.PlayingSlot >= 0:
+			return 0, ineligible("an Arrangement part is measured while Live loops over it; play the comparison with loop: true first").WithNext("play")
+		}
+	}
+	return sounding, nil
+}
+
+func (s stretch) beats(seconds float64) live.Beats { return live.Beats(seconds * s.tempo / 60) }
+
+func (s stretch) seconds(beats live.Beats) float64 { return beats.Seconds(s.tempo) }
+
+// turn is how long a part is soloed when every switch is on time.
+func (s stretch) turn() live.Beats { return roundUp(s.gap+s.length+s.beats(marginSeconds), s.period) }
+
+// whole is how long so many parts take. The first may have to wait a loop for its top.
+func (s stretch) whole(parts int) live.Beats { return live.Beats(parts)*s.turn() + s.period }
+
+// position is the fact that tells where a part is in its loop, and top is its value where a take begins.
+func (s stretch) position(part Part) (fact live.Fact, top live.Beats) {
+	if s.arranged {
+		return song("position"), s.top
+	}
+	return live.FactOf(part.Clip.ID, "position"), part.Clip.Timing.LoopStart
+}
+
+// start returns where in the recording the take begins of a part that was soloed at `now`, when it was `past` beats past its top.
+func (s stretch) start(now, past live.Beats) live.Beats {
+	return now - past + max(0, roundUp(past+s.gap, s.period))
+}
+
+// inStep reports whether a part that is `past` beats past its top at `now` has run on evenly since start.
+func (s stretch) inStep(start, now, past live.Beats) bool {
+	return math.Abs(math.Remainder(float64(now-past-start), float64(s.period))) <= float64(s.beats(driftSeconds))
+}
+
+func roundUp(beats, grid live.Beats) live.Beats {
+	return grid * live.Beats(math.Ceil(float64(beats/grid)))
+}
+
+func near(a, b live.Beats) bool { return math.Abs(float64(a-b)) < float64(hair) }

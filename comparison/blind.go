@@ -1,0 +1,74 @@
+package comparison
+
+import (
+	"time"
+
+	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/comparison/blind"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// StartBlindTest starts a test on the takes of a comparison in any status. It needs no Live.
+func (s *Service) StartBlindTest(home, id string, terms blind.Terms) (started *blind.Handle, err error) {
+	err = s.store.Update(func(tx *handles.Tx) error {
+		h, err := Shelf.Get(tx, id)
+		if err != nil {
+			return err
+		}
+		match := h.Body.Levels.Match
+		if match == nil || !allKept(home, match.Takes) {
+			return fault.New(fault.NotEligible, "a blind test plays the takes of a level match, and this comparison has none").WithNext(levelsOperation)
+		}
+		var sources []blind.Source
+		frames := match.Takes[0].Kept.Frames
+		for _, take := range match.Takes {
+			// A discarded side can still be asked for by letter.
+			if !h.Body.Side(take.Letter).Discarded || len(terms.Letters) > 0 {
+				sources = append(sources, blind.Source{Letter: string(take.Letter), File: take.Kept.File, Gain: audio.Decibels(match.Target - take.Kept.Loudness)})
+				frames = min(frames, take.Kept.Frames)
+			}
+		}
+		test, err := blind.New(id, sources, frames, terms)
+		if err == nil {
+			started, err = blind.Start(tx, test)
+		}
+		return err
+	})
+	return started, err
+}
+
+// Vote answers a trial. The vote that finishes a test puts its result on the comparison, in the same transaction.
+func (s *Service) Vote(testID string, trial int, choice string) (voted *blind.Handle, err error) {
+	err = s.store.Update(func(tx *handles.Tx) error {
+		var running bool
+		voted, err = blind.Change(tx, testID, func(test *blind.Test, now time.Time) error {
+			running = test.Running()
+			return test.Vote(trial, choice, now)
+		})
+		if err != nil || !running || voted.Open {
+			return err
+		}
+		// An adoption may have carried the comparison on while the test ran.
+		for id := voted.Body.ComparisonID; id != "" && err == nil; {
+			err = Shelf.Change(tx, id, func(h *Handle) error {
+				id, h.Body.BlindTests = h.Body.ReplacedBy, append(h.Body.BlindTests, *voted.Body.Result(testID))
+				return nil
+			})
+		}
+		return err
+	})
+	return voted, err
+}
+
+// AbandonBlindTest ends a running test with no result.
+func (s *Service) AbandonBlindTest(testID string) (abandoned *blind.Handle, err error) {
+	err = s.store.Update(func(tx *handles.Tx) error {
+		abandoned, err = blind.Change(tx, testID, func(test *blind.Test, now time.Time) error {
+			test.Abandon(now)
+			return nil
+		})
+		return err
+	})
+	return abandoned, err
+}

@@ -1,0 +1,128 @@
+package blind
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+)
+
+// convincing is the customary limit for the chance of a score from guessing.
+const convincing = 0.05
+
+// Result is the score of a finished test. Its JSON is part of the stored format.
+type Result struct {
+	ID      string    `json:"id"`
+	Mode    Mode      `json:"mode"`
+	Letters []string  `json:"letters"`
+	Trials  int       `json:"trials"`
+	At      time.Time `json:"at"`
+	// Votes, NoPreference and Preferred are for a preference test. Preferred is empty when the lead is shared.
+	Votes        map[string]int `json:"votes,omitempty"`
+	NoPreference int            `json:"noPreference,omitempty"`
+	Preferred    string         `json:"preferred,omitempty"`
+	// Correct is for ABX.
+	Correct int `json:"correct,omitempty"`
+	// Probability is the exact chance of a score at least this strong from guessing.
+	Probability float64 `json:"probability"`
+	Summary     string  `json:"summary"`
+}
+
+// Result returns the score of the test with this id, or nil unless every trial has been answered.
+func (t *Test) Result(id string) *Result {
+	if t.Running() || t.Abandoned {
+		return nil
+	}
+	score := t.preferred
+	if t.Mode == ABX {
+		score = t.identified
+	}
+	r := score()
+	r.ID, r.Mode, r.Letters, r.Trials, r.At = id, t.Mode, t.Letters(), len(t.Trials), t.EndedAt
+	return r
+}
+
+func (t *Test) identified() *Result {
+	r, trials := &Result{}, len(t.Trials)
+	for _, trial := range t.Trials {
+		if trial.letterOf(trial.Choice) == trial.letterOf(unknownLabel) {
+			r.Correct++
+		}
+	}
+	r.Probability = chanceOfGuessing(r.Correct, trials)
+	pair := strings.Join(t.Letters(), " and ")
+	verdict := fmt.Sprintf("That does not show that you can tell %s apart, nor that they sound the same.", pair)
+	if r.Probability <= convincing {
+		verdict = fmt.Sprintf("That is good evidence that you can tell %s apart.", pair)
+	} else if chanceOfGuessing(trials, trials) > convincing {
+		verdict = "So few trials cannot show a difference, whatever the score."
+	}
+	r.Summary = fmt.Sprintf("You named X correctly in %d of %s. Guessing does at least as well %s. %s",
+		r.Correct, counted(trials, "trial"), howOften(r.Probability), verdict)
+	return r
+}
+
+func (t *Test) preferred() *Result {
+	r, most := &Result{Votes: map[string]int{}}, 0
+	for _, letter := range t.Letters() {
+		r.Votes[letter] = 0
+	}
+	for _, trial := range t.Trials {
+		if letter := trial.letterOf(trial.Choice); letter == "" {
+			r.NoPreference++
+		} else {
+			r.Votes[letter]++
+			most = max(most, r.Votes[letter])
+		}
+	}
+	// "No preference" favours nobody, so it is left out, as ties are in a sign test.
+	votes := len(t.Trials) - r.NoPreference
+	r.Probability = chanceOfLead(most, votes, len(t.Sources))
+	if votes == 0 {
+		r.Summary = fmt.Sprintf("You had no preference in %s.", counted(len(t.Trials), "trial"))
+		return r
+	}
+	var leaders []string
+	for _, letter := range t.Letters() {
+		if r.Votes[letter] == most {
+			leaders = append(leaders, letter)
+		}
+	}
+	score := fmt.Sprintf("%s tied, each with %d of %s", strings.Join(leaders, " and "), most, counted(votes, "vote"))
+	verdict := "There is no single favourite."
+	if len(leaders) == 1 {
+		r.Preferred, verdict = leaders[0], "That could well be chance."
+		score = fmt.Sprintf("%s got %d of %s", r.Preferred, most, counted(votes, "vote"))
+		if r.Probability <= convincing {
+			verdict = fmt.Sprintf("That is good evidence that you prefer %s.", r.Preferred)
+		}
+	}
+	if r.NoPreference > 0 {
+		score += fmt.Sprintf(", and you had no preference in %s", counted(r.NoPreference, "trial"))
+	}
+	r.Summary = fmt.Sprintf("%s. Voting at random gives one of %d sounds at least that many %s. %s",
+		score, len(t.Sources), howOften(r.Probability), verdict)
+	return r
+}
+
+func howOften(p float64) string {
+	switch {
+	case p >= 1:
+		return "every time"
+	case p > 0.995:
+		return "almost every time"
+	case p >= 0.1:
+		return fmt.Sprintf("about %.0f times in 100", 100*p)
+	case p >= 1e-6:
+		return fmt.Sprintf("about 1 time in %.0f", math.Round(1/p))
+	default:
+		return "less than 1 time in a million"
+	}
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,208 @@
+package comparison
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/comparison/audition"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const (
+	// restoreWait is how long a plan waits for the script to restore the mix after an interrupted match.
+	restoreWait  = 9 * time.Second
+	restorePoll  = 50 * time.Millisecond
+	measureWords = "Keep a copy of each take, and measure its loudness"
+	trimWords    = "Turn the louder sides down to the quietest; no fader goes above where you had it"
+)
+
+// MatchRequest asks for a comparison's sides to be made equally loud.
+type MatchRequest struct {
+	ID string
+	// Beats is the length of each take. Zero means one loop.
+	Beats        live.Beats
+	DisarmOthers bool
+	// Again records afresh, although nothing can be seen to have changed.
+	Again bool
+	// Home is the folder under which the takes are kept.
+	Home string
+}
+
+// MatchLevels plans to record each side alone and trim the louder ones, or to finish that from takes that are already recorded.
+func (s *Service) MatchLevels(ctx context.Context, request MatchRequest) (*guard.Plan, error) {
+	if err := s.mixRestored(ctx); err != nil {
+		return nil, err
+	}
+	v, err := s.Attached(ctx, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.guard.Unresolved(Kind, v.Set); err != nil {
+		return nil, err
+	}
+	stands := func(takes []Take, beats live.Beats) bool {
+		return !request.Again && (request.Beats == 0 || request.Beats == beats) && len(v.outdated(takes)) == 0
+	}
+	match, pending := v.Body.Levels.Match, v.Body.Levels.Pending
+	completes := pending != nil && stands(pending.Takes, pending.Beats) && pending.survives(request.Home)
+	if !completes && match != nil && !match.Removed && stands(match.Takes, match.Beats) && allKept(request.Home, match.Takes) {
+		return present(v, append(slices.Clone(match.Warnings), "Nothing that can be seen has changed since the levels were matched. "+
+			"After a change inside a plug-in, pass again.")...), nil
+	}
+	if err := v.measurable(); err != nil {
+		return nil, err
+	}
+	plan := &guard.Plan{Set: v.Body.Set, Kind: Kind, Handle: v.ID, Warnings: v.matchWarnings()}
+	if completes {
+		err = s.planCompletion(plan, v, request)
+	} else {
+		err = s.planRecording(ctx, plan, v, request)
+	}
+	plan.Recheck = func(ctx context.Context) (*guard.Plan, error) {
+		again, err := s.MatchLevels(ctx, request)
+		if err == nil && !again.Present && !slices.Equal(again.Steps, plan.Steps) {
+			return nil, fault.New(fault.GuardFailed, "the comparison or its playback has changed since this was planned; plan again")
+		}
+		return again, err
+	}
+	return plan, err
+}
+
+// mixRestored refuses while a match holds the mix, which would be mistaken for the producer's.
+func (s *Service) mixRestored(ctx context.Context) error {
+	for deadline := time.Now().Add(restoreWait); ; {
+		pending, err := handles.Operations(s.store, handles.Query{Pending: true})
+		if err != nil {
+			return err
+		}
+		inUse, _ := s.observer.Open() // with no Live, no lease is in the way, and the reading gives the refusal
+		at := slices.IndexFunc(pending, func(o *handles.Operation) bool {
+			return o.Name == levelsOperation && o.Set.Epoch == inUse.Epoch && slices.ContainsFunc(o.Leases, func(l handles.Lease) bool { return !l.Over() })
+		})
+		switch {
+		case at < 0:
+			return nil
+		case !pending[at].Stopped:
+			return fault.New(fault.NotEligible, "levels are being measured by operation %s; wait for it, or cancel it", pending[at].ID).WithNext("get_operation")
+		case time.Now().After(deadline):
+			return fault.New(fault.NotEligible, "operation %s was interrupted, and Live puts the mix back when the current take is over; "+
+				"wait for that, or stop playback", pending[at].ID).WithNext("get_operation")
+		}
+		select {
+		case <-time.After(restorePoll):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// measurable refuses sides that are sure to be silent, and faders that cannot hold a trim.
+func (v *View) measurable() error {
+	// Solos and mutes are lifted for each take, so they silence nobody.
+	lifted := v.Set.Clone()
+	for i := range lifted.Tracks {
+		lifted.Tracks[i].Solo, lifted.Tracks[i].Mute, lifted.Tracks[i].MutedViaSolo = false, false, false
+	}
+	v = bind(v.Handle, lifted)
+	refuse := func(next, format string, args ...any) error {
+		return fault.New(fault.NotEligible, format, args...).WithNext(next)
+	}
+	if len(v.Playable()) < 2 {
+		return refuse("add_comparison_candidates", "matching levels needs two sides that are ready, and this comparison has %d", len(v.Playable()))
+	}
+	for _, side := range v.Playable() {
+		switch silencers := v.silencers(side); {
+		case side.Clip == nil:
+			return refuse("adopt_instrument_comparison", "the compared clip is no longer found on %s", side)
+		case side.Track.Content.Mixer.Volume.Moves():
+			return refuse("", "the fader of %s is automated or mapped, so a trim would override that or be lost; "+
+				"move the automation to a Utility's gain in Live, or discard the side", side)
+		case len(silencers) > 0:
+			return refuse(silencers[0].next, "%s is silent: %s", side, silencers[0].why)
+		case side.Clip.MIDI && side.Clip.NoteCount == 0:
+			return refuse("sync_comparison_notes", "%s is silent: its clip has no notes", side)
+		}
+	}
+	return nil
+}
+
+func (v *View) matchWarnings() []string {
+	var warnings []string
+	for i := range v.Sides {
+		if side := &v.Sides[i]; !side.Discarded && side.obstacle() != "" {
+			warnings = append(warnings, side.obstacle()+". It is left out.")
+		}
+	}
+	for _, each := range drifted(v) {
+		warnings = append(warnings, fmt.Sprintf("The takes will not be of the same part: %s.", each.Message))
+	}
+	return warnings
+}
+
+func (s *Service) planCompletion(plan *guard.Plan, v *View, request MatchRequest) error {
+	if err := v.Body.Levels.Pending.readable(request.Home); err != nil {
+		return err
+	}
+	plan.Summary = "Match levels from the takes that are already recorded"
+	plan.Steps = []string{measureWords, trimWords}
+	plan.Run = func(ctx context.Context, r *guard.Run) error { return s.complete(ctx, r, v, request.Home) }
+	return nil
+}
+
+func (s *Service) planRecording(ctx context.Context, plan *guard.Plan, v *View, request MatchRequest) error {
+	conn, err := s.link.Current()
+	if err != nil {
+		return err
+	}
+	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
+		return s.observer.Facts(ctx, v.Set.Epoch, facts...)
+	}
+	sending, err := read(ctx, live.FactOf(live.TheSong, "sending"))
+	if err != nil {
+		return err
+	}
+	asked := audition.Request{Beats: request.Beats, DisarmOthers: request.DisarmOthers, Edition: conn.Edition, Sending: !sending[0].Equals(false)}
+	var takes []Take
+	for _, side := range v.Playable() {
+		asked.Parts = append(asked.Parts, audition.Part{Name: side.String(), Track: side.Track, Clip: side.Clip, Downstream: downstream(v.Set, side.Track)})
+		voicing, _ := v.voicing(side) // an attached view has all of it
+		takes = append(takes, Take{Letter: side.Letter, Voicing: voicing, Included: side.Trim.InForce(voicing.Fader)})
+	}
+	a, err := audition.Plan(v.Set, asked)
+	if err != nil {
+		return err
+	}
+	plan.Summary = fmt.Sprintf("Match the levels of %d sides, recording each alone (about %.0f s)", len(takes), a.Seconds()+1)
+	plan.Steps, plan.Warnings = append(slices.Clone(a.Steps), measureWords, trimWords), append(plan.Warnings, a.Warnings...)
+	if v.Body.Levels.Pending != nil && !request.Again {
+		plan.Warnings = append(plan.Warnings, "The takes that were waiting are gone or no longer fit the sides, so they are recorded again.")
+	}
+	plan.Run = func(ctx context.Context, r *guard.Run) error {
+		if err := a.Run(ctx, r, read, func(starts []live.Beats) any {
+			for i := range takes {
+				takes[i].Start = starts[i]
+			}
+			return noteRecorded(Recording{Lease: a.Lease, Takes: takes, Tempo: v.Set.Song.Tempo, Beats: a.Beats(), At: time.Now().UTC()})
+		}); err != nil {
+			return err
+		}
+		return s.complete(ctx, r, v, request.Home)
+	}
+	return nil
+}
+
+// complete carries out the last two steps of either plan: it measures the pending recording, and trims by it.
+func (s *Service) complete(ctx context.Context, r *guard.Run, v *View, home string) error {
+	defer s.pruneTakes(v.ID, home)
+	trimming := len(r.Operation().Steps) - 1
+	recording, err := s.measure(ctx, r, v, home, trimming-1)
+	if err != nil {
+		return err
+	}
+	return s.applyMatch(r, v, recording, trimming)
+}

@@ -1,0 +1,241 @@
+package comparison
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/comparison/blind"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const (
+	// takesFolder, in the home, has a folder of takes for each comparison.
+	takesFolder = "takes"
+	// closingWait is how long Live gets to finish and let go of its file.
+	closingWait = 3 * time.Second
+	closingPoll = 100 * time.Millisecond
+)
+
+var noteRecorded = noteKind("recorded", func(_ *handles.Tx, h *Handle, write *handles.Write, recording Recording) error {
+	if write.Outcome == live.Applied {
+		h.Body.Levels.Pending = &recording
+	}
+	return nil
+})
+
+// The lease's note is the only witness of the file once the temporary track is gone.
+var _ = onEvent(func(tx *handles.Tx, event guard.Event) error {
+	if event.Operation.Name != levelsOperation || event.Lease == nil || !event.Lease.Over() || len(event.Lease.Notes) == 0 {
+		return nil
+	}
+	return Shelf.Change(tx, event.Operation.Handle, func(h *Handle) error {
+		if pending := h.Body.Levels.Pending; pending != nil && pending.Lease == event.Lease.ID {
+			pending.File, _ = live.As[live.Take](event.Lease.Notes[0])
+		}
+		return nil
+	})
+})
+
+func allKept(home string, takes []Take) bool {
+	return !slices.ContainsFunc(takes, func(take Take) bool {
+		if take.Kept == nil {
+			return true
+		}
+		info, err := os.Stat(take.Kept.Path(home))
+		return err != nil || info.Size() != take.Kept.Sum.Bytes
+	})
+}
+
+// survives reports whether there is still something to measure: our copies, or Live's file, locked or not.
+func (r *Recording) survives(home string) bool {
+	_, err := os.Lstat(r.File.Path)
+	return allKept(home, r.Takes) || !errors.Is(err, fs.ErrNotExist)
+}
+
+func (r *Recording) readable(home string) error {
+	if allKept(home, r.Takes) {
+		return nil
+	}
+	file, err := audio.Open(r.File.Path)
+	if err != nil {
+		return unreadTakes(fmt.Sprintf("Live's file cannot be read (%v). On Windows, Live keeps a take locked: save the Set, and open it again.", err))
+	}
+	return file.Close()
+}
+
+func unreadTakes(obstacle string) error {
+	return fault.New(fault.NotEligible, "the takes cannot be read yet, so no trim was applied. %s "+
+		"They are kept, and matching again completes from them; pass again to record afresh instead", obstacle).WithNext(levelsOperation)
+}
+
+// uselessError marks a recording that no later attempt could complete from.
+type uselessError struct{ error }
+
+func (e uselessError) Unwrap() error { return e.error }
+
+// measure copies and measures the pending takes of the sides that can still be chosen, as one step of a run.
+func (s *Service) measure(ctx context.Context, r *guard.Run, v *View, home string, step int) (*Recording, error) {
+	h, err := Shelf.Get(s.store, v.ID)
+	if err != nil {
+		return nil, err
+	}
+	recording := h.Body.Levels.Pending
+	if recording == nil {
+		return nil, fault.New(fault.GuardFailed, "the takes that were waiting have been dropped; plan again")
+	}
+	recording.Takes = slices.DeleteFunc(recording.Takes, func(t Take) bool { return v.Side(t.Letter).obstacle() != "" })
+	if !allKept(home, recording.Takes) {
+		err = recording.keep(ctx, v, home)
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	recording.Obstacle = ""
+	if stuck, ok := errors.AsType[*capture.Obstacle](err); ok {
+		recording.Obstacle = strings.Replace(stuck.Message, "save and close the Set, and it is read then", "save the Set, and open it again", 1)
+		err = unreadTakes(recording.Obstacle)
+	} else if _, useless := errors.AsType[uselessError](err); useless {
+		recording = nil
+	}
+	store := func(tx *handles.Tx) error {
+		return Shelf.Change(tx, v.ID, func(h *Handle) error {
+			h.Body.Levels.Pending = recording
+			return nil
+		})
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.Fail(store, step))
+	}
+	return recording, r.Local(store, step)
+}
+
+// keep cuts each take out of Live's file into the home, and measures the copies.
+func (r *Recording) keep(ctx context.Context, v *View, home string) error {
+	if r.File.Path == "" || r.File.SampleRate <= 0 {
+		return uselessError{fault.New(fault.WriteFailed, "Live did not say where it put the recording, so no trim was applied").WithNext(levelsOperation)}
+	}
+	kept := make([]*KeptTake, len(r.Takes))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, take := range r.Takes {
+		group.Go(func() (err error) {
+			kept[i] = &KeptTake{File: fmt.Sprintf("%s/%s/%s-%s.wav", takesFolder, v.ID, take.Letter, strings.TrimPrefix(string(r.Lease), "lease_"))}
+			kept[i], err = r.keepOne(ctx, take, kept[i].File, kept[i].Path(home))
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	var silent []string
+	for i := range r.Takes {
+		if r.Takes[i].Kept = kept[i]; kept[i] == nil {
+			silent = append(silent, v.Side(r.Takes[i].Letter).String())
+		}
+	}
+	if len(silent) > 0 {
+		return uselessError{fault.New(fault.NotEligible, "the take of %s is silent, so no trim was applied; load another sound there or discard it",
+			strings.Join(silent, " and of ")).WithNext("discard_candidates")}
+	}
+	return nil
+}
+
+// keepOne gives nil for a take that is too quiet to have a loudness.
+func (r *Recording) keepOne(ctx context.Context, take Take, name, path string) (*KeptTake, error) {
+	cut, start := r.File, take.Start.Seconds(r.Tempo)*r.File.SampleRate
+	if cut.StartFrame != nil {
+		start += *cut.StartFrame
+	}
+	cut.StartFrame = &start
+	var evidence *capture.Evidence
+	for deadline := time.Now().Add(closingWait); evidence == nil; {
+		late := time.Now().After(deadline)
+		var err error
+		if evidence, err = capture.Retain(ctx, cut, r.Beats.Seconds(r.Tempo), late, path); err == nil {
+			break
+		} else if late {
+			return nil, err
+		}
+		select {
+		case <-time.After(closingPoll):
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+	if !evidence.Covers || float64(evidence.SampleRate) != r.File.SampleRate {
+		return nil, uselessError{fault.New(fault.WriteFailed, "Live's file does not hold the whole take of %s, so no trim was applied", take.Letter).
+			WithNext(levelsOperation)}
+	}
+	file, err := audio.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("open kept take: %w", err)
+	}
+	defer file.Close()
+	levels, err := file.Analyze(ctx, file.Format().Whole(), audio.Options{})
+	if err != nil || levels.Integrated == nil {
+		return nil, err
+	}
+	return &KeptTake{
+		File: name, Sum: evidence.Copy, Frames: evidence.Frames, SampleRate: evidence.SampleRate,
+		Loudness: *levels.Integrated, Sub: levels.Bands[0].Level, TruePeak: levels.TruePeak,
+	}, nil
+}
+
+// pruneTakes removes the copies in a comparison's folder that neither it nor a running blind test has a use for.
+func (s *Service) pruneTakes(id, home string) {
+	if err := s.sweepTakes(id, filepath.Join(home, takesFolder, id)); err != nil {
+		s.log.Warn("cannot remove old takes; the next match tries again", "comparison", id, "error", err)
+	}
+}
+
+func (s *Service) sweepTakes(id, folder string) error {
+	h, err := Shelf.Get(s.store, id)
+	if err != nil {
+		return err
+	}
+	tests, err := blind.Shelf.Open(s.store)
+	if err != nil {
+		return err
+	}
+	var takes []Take
+	if match := h.Body.Levels.Match; match != nil {
+		takes = match.Takes
+	}
+	if pending := h.Body.Levels.Pending; pending != nil {
+		takes = append(takes, pending.Takes...)
+	}
+	used := map[string]bool{}
+	for _, take := range takes {
+		if take.Kept != nil {
+			used[filepath.Base(take.Kept.File)] = true
+		}
+	}
+	for _, test := range tests {
+		for _, source := range test.Body.Sources {
+			used[filepath.Base(source.File)] = true
+		}
+	}
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if !used[entry.Name()] {
+			err = errors.Join(err, os.Remove(filepath.Join(folder, entry.Name())))
+		}
+	}
+	return err
+}

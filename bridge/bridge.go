@@ -19,6 +19,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/browser"
 )
 
@@ -60,6 +61,15 @@ type Bridge struct {
 
 // Open opens a home, starts looking for Live, and settles what the last daemon left open.
 func Open(config Config) (*Bridge, error) {
+	b, err := openOnce(config)
+	if fault.Is(err, fault.StorageFailed) {
+		// Damage that was met while starting has been kept aside by now.
+		return openOnce(config)
+	}
+	return b, err
+}
+
+func openOnce(config Config) (*Bridge, error) {
 	store, err := handles.Open(config.Home, func(kind, id string) { config.Publish(api.Event{Kind: kind, ID: id}) })
 	if err != nil {
 		return nil, err
@@ -69,6 +79,10 @@ func Open(config Config) (*Bridge, error) {
 	if err := b.start(); err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
+	if trouble := store.Trouble(); trouble != nil {
+		config.Log.Error("writes are refused", "error", trouble)
+	}
+	b.background.Go(func() { b.observer.KeepPruning(b.ctx) })
 	return b, nil
 }
 

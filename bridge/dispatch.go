@@ -46,7 +46,7 @@ func (b *Bridge) Call(ctx context.Context, caller api.Caller, name string, args 
 			result, err = nil, api.Errorf(api.CodeInternal, "%s failed: %v", name, p)
 		}
 	}()
-	if result, err = handlers[name](b, ctx, call{caller, op, input}); err != nil {
+	if result, err = b.despiteStorage(ctx, call{caller, op, input}); err != nil {
 		return nil, publicError(err)
 	}
 	return result, nil

@@ -58,6 +58,7 @@ func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.
 		out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
 		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(fingerprint(set))
 	}
+	out.Storage = publicFault(b.store.Trouble())
 	running, inUse := b.link.Running()
 	for _, conn := range running {
 		instance := api.LiveInstance{

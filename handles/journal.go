@@ -81,7 +81,7 @@ func GetOperation(from Reader, id string) (*Operation, error) {
 	}
 	if len(found) == 0 || id == "" {
 		return nil, fault.New(fault.NotFound, "the journal has no operation %q; one is recorded when it is confirmed, "+
-			"before anything is sent to Live", id).WithField("operationId").WithNext("get_operation")
+			"before anything is sent to Live, and only old, settled ones are pruned", id).WithField("operationId").WithNext("get_operation")
 	}
 	return found[0], nil
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// logsKept is how long the receipt log of a finished epoch stays in the home, for people to read.
-const logsKept = 7 * 24 * time.Hour
-
 // Follow returns a reference with its path moved along by every Save As on record.
 func (o *Observer) Follow(ref SetRef) SetRef {
 	o.mu.Lock()
@@ -31,6 +28,9 @@ func (o *Observer) loadMoves() error {
 		return move, err
 	}, `SELECT epoch, moved_at, tag, from_path, to_path FROM moves ORDER BY moved_at`)
 	o.moves = moves
+	if o.store.Outage() != nil {
+		return nil // Live can be read without them
+	}
 	return err
 }
 
@@ -47,13 +47,12 @@ func (o *Observer) gatherMoves() error {
 			continue
 		}
 		gone := o.link.Conn(epoch) == nil
-		log, err := o.link.Log(epoch)
+		moves, err := o.link.Moves(epoch)
 		if err == nil {
-			err = o.keepMoves(log.Moves)
+			err = o.keepMoves(moves)
 		}
 		if err == nil && gone {
 			o.gathered.Store(epoch, true)
-			err = o.forget(epoch)
 		}
 		failures = append(failures, err)
 	}
@@ -68,11 +67,15 @@ func (o *Observer) keepMoves(moves []live.Move) error {
 	o.moves = append(o.moves, fresh...)
 	slices.SortStableFunc(o.moves, func(a, b live.Move) int { return a.At.Compare(b.At) })
 	o.mu.Unlock()
-	if len(fresh) == 0 {
+	return o.storeMoves(fresh)
+}
+
+func (o *Observer) storeMoves(moves []live.Move) error {
+	if len(moves) == 0 {
 		return nil
 	}
 	return o.store.Update(func(tx *Tx) error {
-		for _, move := range fresh {
+		for _, move := range moves {
 			if err := tx.exec(`INSERT OR IGNORE INTO moves (epoch, moved_at, tag, from_path, to_path) VALUES (?, ?, ?, ?, ?)`,
 				string(move.Epoch), move.At.UnixMicro(), string(move.Tag), move.From, move.To); err != nil {
 				return err
@@ -80,13 +83,4 @@ func (o *Observer) keepMoves(moves []live.Move) error {
 		}
 		return nil
 	})
-}
-
-// forget lets an old log go, unless an operation has yet to be judged by it.
-func (o *Observer) forget(epoch live.Epoch) error {
-	pending, err := Operations(o.store, Query{Pending: true})
-	if err != nil || slices.ContainsFunc(pending, func(op *Operation) bool { return op.Set.Epoch == epoch }) {
-		return err
-	}
-	return o.link.Forget(epoch, logsKept)
 }

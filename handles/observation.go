@@ -23,6 +23,7 @@ type observation struct {
 }
 
 func (tx *Tx) putBlob(key live.Digest, body []byte) error {
+	tx.store.pins.hold(key)
 	return tx.exec(`INSERT OR IGNORE INTO blobs (key, stored_at, body) VALUES (?, ?, ?)`, string(key), time.Now().UnixMicro(), body)
 }
 
@@ -56,7 +57,7 @@ func readJSON(from Reader, key live.Digest, v any) error {
 	if err != nil {
 		return err
 	}
-	return storageFailed(json.Unmarshal(body, v))
+	return from.failed(json.Unmarshal(body, v))
 }
 
 // timeless returns the track without the time of its reading, so that equal tracks are stored once.
@@ -78,6 +79,7 @@ func (tx *Tx) PutObservation(set *live.Set) (ObservationID, error) {
 		}
 		stored.Tracks = append(stored.Tracks, key)
 		for _, key := range track.BlobKeys() {
+			tx.store.pins.hold(key)
 			if body, unsaved := tx.store.unsaved.Load(key); unsaved {
 				if err := tx.putBlob(key, body.(json.RawMessage)); err != nil {
 					return "", err
@@ -121,7 +123,8 @@ func (s *Store) Notes(clip *live.Clip) ([]live.Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	return live.DecodeNotes(body)
+	notes, err := live.DecodeNotes(body)
+	return notes, s.failed(err)
 }
 
 // Parameters returns the parameters of a device as it was read.
@@ -130,5 +133,6 @@ func (s *Store) Parameters(device *live.Device) ([]live.Parameter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return live.DecodeParameters(body)
+	parameters, err := live.DecodeParameters(body)
+	return parameters, s.failed(err)
 }

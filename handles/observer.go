@@ -45,7 +45,7 @@ func NewObserver(store *Store, link *live.Link, log *slog.Logger) (*Observer, er
 }
 
 func (o *Observer) note(err error) {
-	if err != nil {
+	if err != nil && o.store.Outage() == nil {
 		o.log.Warn("cannot store what was read", "error", err)
 	}
 }
@@ -77,6 +77,7 @@ func (o *Observer) outline(ctx context.Context, withClips bool) (*live.Set, erro
 	}
 	o.open = RefOf(set)
 	o.mu.Unlock()
+	o.markUnread(set)
 	o.note(o.rememberOutline(set, withClips))
 	return set, nil
 }

@@ -1,9 +1,8 @@
 package handles
 
 import (
+	"database/sql"
 	"fmt"
-
-	"github.com/reprise-live/reprise/live/fault"
 )
 
 // migrations[n] takes a home from format n to n+1. A released one is never edited: add another.
@@ -62,21 +61,20 @@ CREATE TABLE moves (
 ) STRICT;
 `}
 
-func (s *Store) migrate() error {
-	found, err := collect(s, column[int], `PRAGMA user_version`)
+// migrate takes a database from a format to the current one, in one transaction.
+func migrate(db *sql.DB, from int) error {
+	if from == len(migrations) {
+		return nil
+	}
+	tx, err := db.Begin()
 	if err != nil {
 		return err
 	}
-	version := found[0]
-	if version > len(migrations) {
-		return fault.New(fault.StorageFailed, "this home was written by a newer Reprise (format %d; this one reads up to %d) "+
-			"and has been left untouched; upgrade Reprise", version, len(migrations))
-	}
-	for ; version < len(migrations); version++ {
-		step := fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)
-		if err := s.Update(func(tx *Tx) error { return tx.exec(step) }); err != nil {
+	defer tx.Rollback() //nolint:errcheck // does nothing after a commit
+	for version := from; version < len(migrations); version++ {
+		if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return tx.Commit()
 }

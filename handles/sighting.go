@@ -25,6 +25,8 @@ type sighting struct {
 	seenAt   time.Time
 	// keys are the stored notes and parameters of a track, which need not be fetched again.
 	keys []live.Digest
+	// unread are the clips of a track that had too many notes.
+	unread []live.ClipID
 }
 
 type freshSighting struct {
@@ -54,7 +56,14 @@ func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map
 		if err != nil {
 			return fmt.Errorf("encode track: %w", err)
 		}
-		sightings = append(sightings, freshSighting{string(track.ID), body, sighting{seenAt: track.Content.At, keys: track.BlobKeys()}})
+		seen := sighting{seenAt: track.Content.At, keys: track.BlobKeys()}
+		for _, clip := range track.Clips {
+			if clip.NotesUnread {
+				seen.unread = append(seen.unread, clip.ID)
+			}
+		}
+		o.store.pins.hold(seen.keys...)
+		sightings = append(sightings, freshSighting{string(track.ID), body, seen})
 	}
 	err := o.remember(set.Epoch, blobs, append(o.departed(set.Epoch, tracks, sightings), sightings...)...)
 	for key, body := range blobs {
@@ -133,7 +142,11 @@ func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMess
 }
 
 // have returns the keys of what is stored of a track. If in doubt it returns none, which only costs a fetch.
-func (o *Observer) have(epoch live.Epoch, id live.TrackID) []live.Digest {
+func (o *Observer) have(epoch live.Epoch, id live.TrackID) (keys []live.Digest) {
+	if o.store.Outage() != nil {
+		return nil
+	}
+	defer func() { o.store.pins.hold(keys...) }()
 	o.mu.Lock()
 	known, ok := o.seen[string(id)]
 	o.mu.Unlock()
@@ -145,6 +158,19 @@ func (o *Observer) have(epoch live.Epoch, id live.TrackID) []live.Digest {
 		return nil
 	}
 	return track.BlobKeys()
+}
+
+// markUnread marks the clips of an outline that had too many notes when they were last counted.
+func (o *Observer) markUnread(set *live.Set) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for i := range set.Tracks {
+		for _, id := range o.seen[string(set.Tracks[i].ID)].unread {
+			if clip := set.Tracks[i].Clip(id); clip != nil {
+				clip.NotesUnread = true
+			}
+		}
+	}
 }
 
 // recall reads a sighting into v and returns its time, which is zero if there is none.

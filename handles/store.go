@@ -6,6 +6,11 @@
 // Set is the one that a handle was made in, which track a handle means, and
 // whether an operation's work still holds. It never writes to Live; its
 // sub-package guard alone does.
+//
+// A full disk fails transactions until there is room again. A damaged database
+// is kept aside, and an empty one that takes no transaction stands in for it
+// until [Repair]. Only damage that a query meets is found: nothing checks the
+// whole file unasked.
 package handles
 
 import (
@@ -13,38 +18,33 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
-
-	_ "modernc.org/sqlite" // the driver
+	"sync/atomic"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-const databaseFile = "reprise.db"
-
-// Stop tells how the previous daemon of a home ended.
-type Stop string
-
-// The ways in which a daemon ends. NeverRan is a new home.
-const (
-	NeverRan Stop = "none"
-	Clean    Stop = "clean"
-	Killed   Stop = "killed"
-)
-
 // Store is the database of one home. The caller must own the home.
 type Store struct {
-	db       *sql.DB
+	home     string
+	db       atomic.Pointer[sql.DB]
 	lastStop Stop
 	changed  func(kind, id string)
-	writing  sync.Mutex
+
+	// writing is held for a transaction, and guards the stamp and touched.
+	writing sync.Mutex
+	stamp   stamp
+	// touched collects the handles that change while a pruning is under way. It is nil otherwise.
+	touched map[string]bool
+
+	// refusal is why the last transaction failed to reach the disk, and outage why the database is out of use.
+	refusal, outage atomic.Pointer[fault.Error]
+	settingAside    sync.WaitGroup
+
+	pins pins
 	// unsaved holds blobs that the disk would not take, so that reading works even then.
 	unsaved sync.Map
 }
@@ -52,61 +52,11 @@ type Store struct {
 // Reader is a Store, or a Tx that also sees its own changes.
 type Reader interface {
 	rows(query string, args ...any) (*sql.Rows, error)
-}
-
-// Open opens a home's database, creating or migrating it. After each commit,
-// changed is told the kind and id of every handle and operation in it.
-func Open(home string, changed func(kind, id string)) (*Store, error) {
-	path := filepath.Join(home, databaseFile)
-	// SQLite gives its side files the permissions of this one.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil {
-		return nil, storageFailed(err)
-	}
-	db, err := sql.Open("sqlite", dataSource(path))
-	if err != nil {
-		return nil, storageFailed(err)
-	}
-	db.SetMaxIdleConns(3)
-	s := &Store{db: db, changed: changed, lastStop: NeverRan}
-	if err := s.start(); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return s, nil
-}
-
-func dataSource(path string) string {
-	// On macOS a plain fsync leaves data in the drive's cache; fullfsync does not.
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(5000)", "journal_mode(wal)", "synchronous(full)", "fullfsync(on)", "checkpoint_fullfsync(on)",
-	}}
-	slashed := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-	return (&url.URL{Scheme: "file", Path: slashed, RawQuery: options.Encode()}).String()
-}
-
-func (s *Store) start() error {
-	if err := s.migrate(); err != nil {
-		return err
-	}
-	if _, err := Setting(s, "stop", &s.lastStop); err != nil {
-		return err
-	}
-	return s.Update(func(tx *Tx) error { return tx.PutSetting("stop", Killed) })
-}
-
-// LastStop tells how the previous daemon ended.
-func (s *Store) LastStop() Stop { return s.lastStop }
-
-// Close records a clean stop and closes the database.
-func (s *Store) Close() error {
-	return errors.Join(s.Update(func(tx *Tx) error { return tx.PutSetting("stop", Clean) }), s.db.Close())
+	failed(err error) error
 }
 
 func (s *Store) rows(query string, args ...any) (*sql.Rows, error) {
-	return s.db.Query(query, args...)
+	return s.db.Load().Query(query, args...)
 }
 
 // Tx is a transaction. All of it reaches the disk, or none.
@@ -121,19 +71,43 @@ type Tx struct {
 func (s *Store) Update(change func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	inner, err := s.db.Begin()
+	diskPoint()
+	inner, err := s.db.Load().Begin()
 	if err != nil {
-		return storageFailed(err)
+		return s.refused(err)
 	}
 	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
+	if err := s.Outage(); err != nil {
+		return err
+	}
 	tx := &Tx{tx: inner, store: s}
 	if err := change(tx); err != nil {
 		return err
 	}
-	if err := inner.Commit(); err != nil {
-		return storageFailed(err)
+	return tx.commit()
+}
+
+func (tx *Tx) commit() error {
+	s, counted := tx.store, len(tx.changes) > 0
+	if counted {
+		if err := tx.PutSetting(commitsSetting, s.stamp.Commits+1); err != nil {
+			return err
+		}
+	}
+	if err := s.Outage(); err != nil {
+		return err
+	}
+	if err := tx.tx.Commit(); err != nil {
+		return s.refused(err)
+	}
+	if counted {
+		s.stamp.Commits++
+		_ = s.stamp.write(s.home) // a stamp that lags only proves less, and this commit stands
 	}
 	for _, each := range tx.changes {
+		if s.touched != nil && each[0] != OperationKind {
+			s.touched[each[1]] = true
+		}
 		s.changed(each[0], each[1])
 	}
 	return nil
@@ -143,34 +117,29 @@ func (tx *Tx) rows(query string, args ...any) (*sql.Rows, error) {
 	return tx.tx.Query(query, args...)
 }
 
+func (tx *Tx) failed(err error) error { return tx.store.failed(err) }
+
 func (tx *Tx) exec(statement string, args ...any) error {
 	_, err := tx.tx.Exec(statement, args...)
-	return storageFailed(err)
-}
-
-func storageFailed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.New(fault.StorageFailed, "Reprise cannot use its home folder; check that the disk has room: %v", err)
+	return tx.store.refused(err)
 }
 
 // collect runs a query and gathers what scan makes of each row.
 func collect[T any](from Reader, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
 	rows, err := from.rows(query, args...)
 	if err != nil {
-		return nil, storageFailed(err)
+		return nil, from.failed(err)
 	}
 	defer rows.Close()
 	var found []T
 	for rows.Next() {
 		each, err := scan(rows)
 		if err != nil {
-			return nil, storageFailed(err)
+			return nil, from.failed(err)
 		}
 		found = append(found, each)
 	}
-	return found, storageFailed(rows.Err())
+	return found, from.failed(rows.Err())
 }
 
 func column[T any](rows *sql.Rows) (T, error) {
@@ -185,7 +154,7 @@ func Setting(from Reader, key string, v any) (bool, error) {
 	if err != nil || len(found) == 0 {
 		return false, err
 	}
-	return true, storageFailed(json.Unmarshal(found[0], v))
+	return true, from.failed(json.Unmarshal(found[0], v))
 }
 
 // PutSetting stores a small value.

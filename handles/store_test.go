@@ -14,7 +14,7 @@ func openStore(t *testing.T, home string) *Store {
 	t.Helper()
 	store, err := Open(home, func(string, string) {})
 	require.NoError(t, err)
-	t.Cleanup(func() { _ = store.db.Close() })
+	t.Cleanup(func() { _ = store.db.Load().Close() })
 	return store
 }
 
@@ -35,7 +35,7 @@ func TestStoreTellsACleanStopFromAKill(t *testing.T) {
 	first := openStore(t, home)
 	require.NoError(t, first.Close())
 	second := openStore(t, home)
-	require.NoError(t, second.db.Close())
+	require.NoError(t, second.db.Load().Close())
 	assert.Equal(t, []Stop{NeverRan, Clean, Killed}, []Stop{first.LastStop(), second.LastStop(), openStore(t, home).LastStop()})
 }
 

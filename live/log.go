@@ -73,28 +73,47 @@ func ParseLog(epoch Epoch, text []byte) Log {
 	return log
 }
 
-// Log reads an epoch's receipt log. One that is missing reads as empty, and so proves nothing.
-func (l *Link) Log(epoch Epoch) (Log, error) {
+func (l *Link) logText(epoch Epoch) ([]byte, error) {
 	text, err := os.ReadFile(logPath(l.home, epoch))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Log{}, fmt.Errorf("read receipt log: %w", err)
+		return nil, fmt.Errorf("read receipt log: %w", err)
 	}
-	return ParseLog(epoch, text), nil
+	return text, nil
+}
+
+// Log reads an epoch's receipt log. One that is missing reads as empty, and so proves nothing.
+func (l *Link) Log(epoch Epoch) (Log, error) {
+	text, err := l.logText(epoch)
+	return ParseLog(epoch, text), err
+}
+
+// Moves returns each Save As in an epoch's log, without the cost of decoding its receipts.
+func (l *Link) Moves(epoch Epoch) ([]Move, error) {
+	text, err := l.logText(epoch)
+	var paths []byte
+	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(line, []byte(`{"event":"path"`)) {
+			paths = append(paths, line...)
+		}
+	}
+	return ParseLog(epoch, paths).Moves, err
 }
 
 // Logged lists the epochs that have a receipt log.
 func (l *Link) Logged() ([]Epoch, error) { return epochsWith(l.home, ".log") }
 
-// Forget deletes the files of an epoch that is gone, once its log has been quiet for the given time.
-func (l *Link) Forget(epoch Epoch, quiet time.Duration) error {
-	info, err := os.Stat(logPath(l.home, epoch))
-	if err != nil || time.Since(info.ModTime()) < quiet || l.Conn(epoch) != nil {
-		return nil //nolint:nilerr // there is nothing to delete
+// LogInfo tells the size of an epoch's log, and when it was last written.
+func (l *Link) LogInfo(epoch Epoch) (fs.FileInfo, error) { return os.Stat(logPath(l.home, epoch)) }
+
+// Forget deletes the files of an epoch, which must be gone.
+func (l *Link) Forget(epoch Epoch) error {
+	announcement := announcementPath(l.home, epoch)
+	for _, path := range []string{announcement + ".tmp", announcement, logPath(l.home, epoch)} {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("forget epoch: %w", err)
+		}
 	}
-	if err := os.Remove(announcementPath(l.home, epoch)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return os.Remove(logPath(l.home, epoch))
+	return nil
 }
 
 // logClosed reports whether the log's last line is the script's farewell.

@@ -17,7 +17,10 @@ import (
 	"time"
 )
 
-const addressFile = "daemon.json"
+const (
+	addressFile = "daemon.json"
+	draftSuffix = ".new"
+)
 
 // Address is the content of daemon.json.
 type Address struct {
@@ -74,10 +77,16 @@ func writeJSON(path string, v any) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(path+".new", append(text, '\n'), 0o600); err != nil {
+	// A draft that is there is written over in place, which works on a full disk.
+	draft, err := os.OpenFile(path+draftSuffix, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
 		return err
 	}
-	return despiteReaders(func() error { return os.Rename(path+".new", path) })
+	n, err := draft.Write(append(text, '\n'))
+	if err := errors.Join(err, draft.Truncate(int64(n)), draft.Close(), os.Chmod(draft.Name(), 0o600)); err != nil {
+		return err
+	}
+	return despiteReaders(func() error { return os.Rename(draft.Name(), path) })
 }
 
 // despiteReaders repeats a change that Windows refuses for as long as a client has the file open.

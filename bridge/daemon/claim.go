@@ -112,9 +112,8 @@ func (o *Owner) Announce(at net.Addr) (Address, error) {
 		}
 	}
 	o.access.Port = bound.Port
-	if err := writeJSON(filepath.Join(o.home, accessFile), o.access); err != nil {
-		return Address{}, fmt.Errorf("keep token: %w", err)
-	}
+	// A full disk must not keep the daemon from saying so; the next one may then have another token or port.
+	_ = writeJSON(filepath.Join(o.home, accessFile), o.access)
 	if err := writeJSON(filepath.Join(o.home, addressFile), address); err != nil {
 		return Address{}, fmt.Errorf("announce daemon: %w", err)
 	}
@@ -140,8 +139,10 @@ func (o *Owner) Release() error {
 	return errors.Join(o.withdraw(), o.lock.Unlock())
 }
 
+// withdraw keeps the file as the next address's draft, so that a daemon can start on a full disk.
 func (o *Owner) withdraw() error {
-	err := despiteReaders(func() error { return os.Remove(filepath.Join(o.home, addressFile)) })
+	path := filepath.Join(o.home, addressFile)
+	err := despiteReaders(func() error { return os.Rename(path, path+draftSuffix) })
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("withdraw address: %w", err)
 	}

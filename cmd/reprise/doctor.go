@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
 	"github.com/reprise-live/reprise/bridge/daemon"
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/install"
 )
@@ -98,7 +99,11 @@ func examine(ctx context.Context, machine install.Machine, home string) checkup 
 
 func examineDaemon(ctx context.Context, home string) (daemonHealth, []api.LiveInstance) {
 	if claimed, err := daemon.Claimed(home); err == nil && !claimed {
-		return daemonHealth{State: "not_running"}, nil
+		health := daemonHealth{State: "not_running"}
+		if trouble := handles.KnownTrouble(home); trouble != nil {
+			health.Code, health.Problem, health.Fix = api.Code(trouble.Code), trouble.Message, trouble.Next
+		}
+		return health, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, doctorPatience)
 	defer cancel()

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/reprise-live/reprise/handles"
 )
 
 const homeVariable = "REPRISE_HOME"
@@ -23,9 +25,13 @@ func homePath() (string, error) {
 }
 
 // homeDir returns the home folder, having made it and closed it to other users.
+// A home from a newer Reprise is refused before anything in it is touched.
 func homeDir() (string, error) {
 	home, err := homePath()
 	if err != nil {
+		return "", err
+	}
+	if err := handles.CheckFormat(home); err != nil {
 		return "", err
 	}
 	if err := os.MkdirAll(home, 0o700); err != nil {

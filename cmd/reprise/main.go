@@ -50,6 +50,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newResumeCommand(),
 		newInstallCommand(),
 		newDoctorCommand(),
+		newRepairCommand(),
 		newMCPCommand(),
 		newMIDICommand(),
 		newPanelCommand(),

@@ -14,6 +14,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // cliName is what the journal calls the command line.
@@ -22,7 +23,9 @@ const cliName = "cli"
 // newClient returns a client that starts this very program as the daemon.
 func newClient(name string) (*client.Client, error) {
 	home, err := homeDir()
-	if err != nil {
+	if fault.Is(err, fault.StorageFailed) {
+		return nil, api.Errorf(api.CodeStorageFailed, "%w", err).WithNext(fault.From(err).Next)
+	} else if err != nil {
 		return nil, api.Errorf(api.CodeDaemonUnavailable, "%w", err).WithNext("Set REPRISE_HOME to a folder that you can write to.")
 	}
 	self, err := os.Executable()

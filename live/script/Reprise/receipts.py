@@ -17,7 +17,13 @@ class ReceiptLog:
         self._torn = False
         self._began = 0
         self._create = os.O_CREAT
-        self.append("opened", {})
+        try:
+            self.append("opened", {})
+        except OSError:
+            # On a full disk the script tries again and again, each time under a new name.
+            with contextlib.suppress(OSError):
+                os.remove(path)
+            raise
         # A log that has vanished is not started again: it would pass for the whole story.
         self._create = 0
 

@@ -1,0 +1,107 @@
+package handles
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// asidePrefix begins the name of a database that has been kept aside. The time follows it.
+const asidePrefix = "damaged-"
+
+func damaged(why string) *fault.Error {
+	return fault.New(fault.StorageFailed, "Reprise's database is damaged: %s. What is left of it is kept in the home folder. "+
+		"Live can be read, but not changed, since Reprise cannot tell what it has already done", why).WithNext("reprise repair")
+}
+
+// retire takes a damaged database out of use for good, before anyone else has the store.
+func (s *Store) retire(why string) error {
+	s.outage.Store(damaged(why))
+	s.keepAside(why, s.db.Load())
+	return s.standIn()
+}
+
+// retireSoon is retire for damage that a query has met, perhaps within a transaction. No commit follows it.
+func (s *Store) retireSoon(why string) {
+	db := s.db.Load()
+	if !s.outage.CompareAndSwap(nil, damaged(why)) {
+		return
+	}
+	_ = s.standIn() // without one, queries go on failing with the outage
+	s.changed(troubleKind, "")
+	s.settingAside.Go(func() {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		s.keepAside(why, db)
+	})
+}
+
+// standIn puts an empty database in memory in the place of the real one, so that reading Live needs no second path.
+func (s *Store) standIn() error {
+	db, err := sql.Open("sqlite", ":memory:")
+	if err == nil {
+		db.SetMaxOpenConns(1) // each connection would have a database of its own
+		err = migrate(db, 0)
+	}
+	if err != nil {
+		return fmt.Errorf("stand in for the database: %w", err)
+	}
+	s.db.Store(db)
+	return nil
+}
+
+// keepAside records the damage, renames the files and closes db, which may be nil. None of that needs room.
+// Whatever fails is done by the next daemon, or by Repair.
+func (s *Store) keepAside(why string, db *sql.DB) {
+	if s.stamp.Damage == "" {
+		s.stamp.Format, s.stamp.Damage, s.stamp.KeptAs = len(migrations), why, asideName(s.home)
+		_ = s.stamp.write(s.home)
+	}
+	// SQLite leaves a database that has been renamed as it is. Windows renames only closed files.
+	err := moveAside(s.home, s.stamp.KeptAs)
+	if db != nil {
+		_ = db.Close()
+	}
+	if err != nil {
+		_ = moveAside(s.home, s.stamp.KeptAs)
+	}
+}
+
+// asideName returns a name that no kept database has.
+func asideName(home string) string {
+	for at := time.Now().UTC(); ; at = at.Add(time.Second) {
+		name := asidePrefix + at.Format("20060102-150405") + ".db"
+		if !slices.ContainsFunc(sideFiles, func(side string) bool { return exists(filepath.Join(home, name+side)) }) {
+			return name
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// moveAside renames the database's files, its own last. Once that one is aside, any others belong to another database.
+func moveAside(home, name string) error {
+	if exists(filepath.Join(home, name)) {
+		return nil
+	}
+	for _, side := range slices.Backward(sideFiles) {
+		to := filepath.Join(home, name+side)
+		if exists(to) {
+			continue
+		}
+		if err := os.Rename(filepath.Join(home, databaseFile+side), to); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("keep the damaged database: %w", err)
+		}
+	}
+	return nil
+}

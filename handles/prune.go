@@ -1,0 +1,169 @@
+package handles
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+// rowsAtOnce bounds a pruning's queries and transactions, so that no write waits long behind one.
+const rowsAtOnce = 128
+
+// pruning is one pass over a store that is in use. It forgets what is older than cutoff and not referred to.
+type pruning struct {
+	ctx    context.Context
+	store  *Store
+	cutoff time.Time
+	references
+}
+
+// watch has the store note every handle that changes, until stop is called.
+func (s *Store) watch() (stop func()) {
+	set := func(touched map[string]bool) {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		s.touched = touched
+	}
+	set(map[string]bool{})
+	return func() { set(nil) }
+}
+
+// pass keeps the newest operations, and the sightings of the epochs in use, whatever their age.
+func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, inUse func(live.Epoch) bool) error {
+	defer s.watch()()
+	p := &pruning{ctx, s, cutoff, references{named: map[string]bool{}, blobs: marks{}}}
+	for _, step := range []func() error{
+		func() error { return p.mark(`open`) },
+		func() error { return p.journal(newest) },
+		func() error { return p.sightings(inUse) },
+		p.observations,
+		func() error { return p.mark(`NOT open`) },
+		p.sweep,
+		p.shrink,
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pruning) mark(which string) error {
+	return eachRow(p.store, `SELECT seq, id, NULL FROM handles WHERE seq > ? AND `+which, func(some []row) error {
+		for _, each := range some {
+			if err := errors.Join(p.ctx.Err(), p.add(p.store, each.key)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// update is a transaction in which the references are up to date.
+func (p *pruning) update(change func(*Tx) error) error {
+	if err := p.ctx.Err(); err != nil {
+		return err
+	}
+	return p.store.Update(func(tx *Tx) error {
+		for id := range p.store.touched {
+			if err := p.add(tx, id); err != nil {
+				return err
+			}
+		}
+		clear(p.store.touched)
+		return change(tx)
+	})
+}
+
+// forget runs a statement on each row of a query that is not needed. The last look at that is in the statement's transaction.
+func (p *pruning) forget(statement string, needed func(row) bool, query string, args ...any) error {
+	return eachRow(p.store, query, func(some []row) error {
+		if some = slices.DeleteFunc(slices.Clone(some), needed); len(some) == 0 {
+			return p.ctx.Err()
+		}
+		return p.update(func(tx *Tx) error {
+			for _, each := range slices.DeleteFunc(some, needed) {
+				if err := tx.exec(statement, each.id, each.key); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}, args...)
+}
+
+func (p *pruning) journal(newest int) error {
+	return p.forget(`DELETE FROM operations WHERE seq = ? AND id = ?`, func(each row) bool {
+		var operation Operation
+		return json.Unmarshal(each.body, &operation) != nil || p.needs(&operation)
+	}, `SELECT seq, id, body FROM operations WHERE seq > ? AND started_at < ? AND seq <= (SELECT max(seq) FROM operations) - ?`,
+		p.cutoff.UnixMicro(), max(newest, 1)) // the last one is the journal's position
+}
+
+func (p *pruning) needs(o *Operation) bool {
+	last := o.EndedAt
+	if o.Resolution != nil && o.Resolution.At.After(last) {
+		last = o.Resolution.At
+	}
+	leftovers := slices.ContainsFunc(o.Leases, func(l Lease) bool { return l.Phase == live.Lost || len(l.Errors) > 0 })
+	return o.Pending() || o.Unsettled() || o.Resolution == nil && (o.Outcome == live.Partial || leftovers) ||
+		!last.Before(p.cutoff) || !p.since.IsZero() && !last.Before(p.since) || p.names(o.ID) || p.names(o.Handle)
+}
+
+// sightings forgets an epoch as a whole, and never the one that was seen last.
+func (p *pruning) sightings(inUse func(live.Epoch) bool) error {
+	old, err := collect(p.store, column[live.Epoch], `SELECT epoch FROM sightings GROUP BY epoch HAVING max(seen_at) < ?
+		EXCEPT SELECT * FROM (SELECT epoch FROM sightings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1)`,
+		p.cutoff.UnixMicro(), outlineSubject, partsSubject)
+	if err != nil {
+		return err
+	}
+	for _, epoch := range slices.DeleteFunc(old, inUse) {
+		if err := p.forget(`DELETE FROM sightings WHERE rowid = ? AND epoch = ?`, func(row) bool { return p.names(string(epoch)) },
+			`SELECT rowid, epoch, NULL FROM sightings WHERE rowid > ? AND epoch = ?`, string(epoch)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// observations takes the baseline from finished handles. The handles themselves are history, and stay.
+func (p *pruning) observations() error {
+	return p.forget(`UPDATE handles SET observation = '' WHERE seq = ? AND observation = ? AND NOT open`,
+		func(each row) bool { return p.names(string(each.body)) || p.blobs[live.Digest(each.key)] },
+		`SELECT seq, observation, id FROM handles JOIN blobs ON key = observation WHERE seq > ? AND NOT open AND max(stored_at, created_at) < ?`,
+		p.cutoff.UnixMicro())
+}
+
+// sweep deletes blobs. What a sighting stored since it was marked refers to is pinned.
+func (p *pruning) sweep() error {
+	if err := eachSighting(p.store, func(_ int64, track *live.Track) error {
+		p.blobs.add(track.BlobKeys())
+		return p.ctx.Err()
+	}); err != nil {
+		return err
+	}
+	return p.forget(`DELETE FROM blobs WHERE rowid = ? AND key = ?`, func(each row) bool {
+		return p.blobs[live.Digest(each.key)] || p.store.pins.holds(live.Digest(each.key))
+	}, `SELECT rowid, key, NULL FROM blobs WHERE rowid > ?`)
+}
+
+// shrink gives free pages back to the disk.
+func (p *pruning) shrink() error {
+	const pagesAtOnce = 512
+	free, err := collect(p.store, column[int], `PRAGMA freelist_count`)
+	for i := 0; err == nil && i < free[0]; i += pagesAtOnce {
+		err = p.update(func(tx *Tx) error {
+			// Each step of this statement frees one page.
+			_, err := collect(tx, func(*sql.Rows) (any, error) { return nil, nil }, fmt.Sprintf(`PRAGMA incremental_vacuum(%d)`, pagesAtOnce))
+			return err
+		})
+	}
+	return err
+}

@@ -1,0 +1,286 @@
+package handles
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// eager keeps nothing for its age alone.
+var eager = retention{bytes: 1 << 40, pinned: standard.pinned}
+
+func observe(t *testing.T, home string) *Observer {
+	t.Helper()
+	log := slog.New(slog.DiscardHandler)
+	link := live.Open(live.LinkConfig{Home: home, Log: log, Chose: func(live.Process) {}, Changed: func() {}})
+	t.Cleanup(link.Close)
+	o, err := NewObserver(openStore(t, home), link, log)
+	require.NoError(t, err)
+	return o
+}
+
+// read does what a reading of Live does: it is sent only the blobs that it does not claim to have.
+func read(t require.TestingT, o *Observer, epoch live.Epoch, n int, meanwhile func()) *live.Set {
+	set := setWith(epoch, n)
+	track := &set.Tracks[0]
+	set.At, track.Content.At = time.Now(), time.Now()
+	if o.open.Epoch != epoch {
+		clear(o.seen)
+		o.open.Epoch = epoch
+	}
+	require.NoError(t, o.rememberOutline(&live.Set{Epoch: epoch, At: set.At}, false))
+	have, sent := o.have(epoch, track.ID), map[live.Digest]json.RawMessage{}
+	meanwhile()
+	for _, key := range track.BlobKeys() {
+		if !slices.Contains(have, key) {
+			sent[key] = json.RawMessage(`[]`)
+		}
+	}
+	require.NoError(t, o.rememberTracks(set, []*live.Track{track}, sent))
+	return set
+}
+
+func requireWhole(t require.TestingT, s *Store, track *live.Track) {
+	for _, key := range track.BlobKeys() {
+		_, err := s.content(key)
+		require.NoError(t, err)
+	}
+}
+
+func ended(id string, outcome live.Outcome, at time.Time) *Operation {
+	return &Operation{ID: id, Outcome: outcome, StartedAt: at, EndedAt: at}
+}
+
+func journalIDs(t require.TestingT, s *Store) (ids []string) {
+	all, err := Operations(s, Query{})
+	require.NoError(t, err)
+	for _, each := range slices.Backward(all) {
+		ids = append(ids, each.ID)
+	}
+	return ids
+}
+
+func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
+	o, now := observe(t, t.TempDir()), time.Now()
+	old, checkpointed := now.Add(-200*day), now.Add(-100*day)
+	with := func(op *Operation, change func(*Operation)) *Operation { change(op); return op }
+	evidence, namedHandle := NewID("op"), NewID("cmp")
+	doomed := []*Operation{
+		ended("applied", live.Applied, old), ended("refused", live.NotExecuted, old),
+		with(ended("resolved", live.Unknown, old), func(o *Operation) { o.Resolution = &Resolution{At: old} }),
+		with(ended("of a finished handle", live.Applied, old), func(o *Operation) { o.Handle = "finished" }),
+	}
+	spared := []*Operation{
+		ended("running", live.Running, old), ended("unknown", live.Unknown, old), ended("partial", live.Partial, old),
+		ended(evidence, live.Applied, old), ended("after a checkpoint", live.Applied, checkpointed.Add(day)),
+		with(ended("ended after a checkpoint", live.Applied, old), func(o *Operation) { o.EndedAt = checkpointed.Add(day) }),
+		with(ended("resolved lately", live.Unknown, old), func(o *Operation) { o.Resolution = &Resolution{At: now} }),
+		with(ended("leased", live.Applied, old), func(o *Operation) { o.Leases = []Lease{{LeaseState: live.LeaseState{Phase: live.Holding}}} }),
+		with(ended("left over", live.Applied, old), func(o *Operation) { o.Leases = []Lease{{LeaseState: live.LeaseState{Phase: live.Lost}}} }),
+		with(ended("of an open handle", live.Applied, old), func(o *Operation) { o.Handle = "open" }),
+		with(ended("of a named handle", live.Applied, old), func(o *Operation) { o.Handle = namedHandle }),
+		ended("among the newest", live.Applied, old), ended("newest", live.Applied, old),
+	}
+	var want []string
+	require.NoError(t, o.store.Update(func(tx *Tx) error {
+		for _, op := range slices.Concat(doomed, spared) {
+			require.NoError(t, tx.PutOperation(op))
+			want = append(want, op.ID)
+		}
+		require.NoError(t, memos.Put(tx, &Handle[string]{ID: "open", Open: true}))
+		require.NoError(t, memos.Put(tx, &Handle[string]{ID: "finished"}))
+		return Shelf[[]string]{Kind: checkpointKind}.Put(tx,
+			&Handle[[]string]{ID: "task", Open: true, CreatedAt: checkpointed, Body: []string{evidence, namedHandle}})
+	}))
+	keep := standard
+	keep.operations = 2
+	require.NoError(t, o.prune(t.Context(), keep, now))
+	assert.Equal(t, want[len(doomed):], journalIDs(t, o.store))
+}
+
+func TestDatabaseOverItsSizeLosesItsOldestAndGivesTheRoomBack(t *testing.T) {
+	home, now := t.TempDir(), time.Now()
+	o := observe(t, home)
+	require.NoError(t, o.store.Update(func(tx *Tx) error {
+		for hours := 2000; hours > 0; hours-- {
+			op := ended(fmt.Sprint(hours), live.Applied, now.Add(-time.Duration(hours)*time.Hour))
+			op.Summary = strings.Repeat("x", 3000)
+			require.NoError(t, tx.PutOperation(op))
+		}
+		return nil
+	}))
+	keep := standard
+	keep.bytes, keep.operations = 2<<20, 0
+	require.NoError(t, o.prune(t.Context(), keep, now))
+	left := journalIDs(t, o.store)
+	assert.Greater(t, len(left), 200)
+	assert.Equal(t, fmt.Sprint(len(left)), left[0], "those that are left are the newest")
+	require.NoError(t, o.store.Close())
+	info, err := os.Stat(filepath.Join(home, databaseFile))
+	require.NoError(t, err)
+	assert.LessOrEqual(t, info.Size(), keep.bytes)
+}
+
+func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
+	o := observe(t, t.TempDir())
+	first := read(t, o, "aaaaaaaaaaaa", 1, func() {})
+	require.NoError(t, o.store.Update(func(tx *Tx) error {
+		id, err := tx.PutObservation(first)
+		require.NoError(t, err)
+		return memos.Put(tx, &Handle[string]{ID: "finished", Observation: id})
+	}))
+	read(t, o, "bbbbbbbbbbbb", 2, func() {})
+	last := read(t, o, "bbbbbbbbbbbb", 3, func() {})
+	for _, each := range []struct {
+		later            time.Duration
+		blobs, sightings int
+	}{{0, 11, 4}, {day, 8, 4}, {100 * day, 3, 2}} {
+		require.NoError(t, o.prune(t.Context(), standard, time.Now().Add(each.later)))
+		counts, err := collect(o.store, column[int], `SELECT count(*) FROM blobs UNION ALL SELECT count(*) FROM sightings`)
+		require.NoError(t, err)
+		assert.Equal(t, []int{each.blobs, each.sightings}, counts, each.later)
+	}
+	requireWhole(t, o.store, &last.Tracks[0])
+	finished, err := memos.Get(o.store, "finished")
+	require.NoError(t, err)
+	assert.Empty(t, finished.Observation)
+}
+
+func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
+	o, evidence := observe(t, t.TempDir()), NewID("op")
+	require.NoError(t, o.store.Update(func(tx *Tx) error {
+		require.NoError(t, tx.PutOperation(ended(evidence, live.Applied, time.Now())))
+		return tx.PutOperation(ended("newest", live.Applied, time.Now()))
+	}))
+	defer o.store.watch()()
+	p := &pruning{t.Context(), o.store, time.Now().Add(day), references{named: map[string]bool{}, blobs: marks{}}}
+	require.NoError(t, p.mark(`open`))
+	require.NoError(t, putMemo(o.store, "late", evidence))
+	require.NoError(t, p.journal(0))
+	assert.Contains(t, journalIDs(t, o.store), evidence)
+}
+
+func TestPruningNeverBreaksAReference(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+		if option := flag.Lookup(name); option.Value.String() == option.DefValue {
+			require.NoError(t, option.Value.Set(value))
+		}
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		o := observe(t, t.TempDir())
+		s := o.store
+		var plans []*live.Set
+		var ids []string
+		evidence := map[string]string{}
+		prune := func() { require.NoError(r, o.prune(t.Context(), eager, time.Now().Add(time.Second))) }
+		r.Repeat(map[string]func(*rapid.T){
+			"read": func(r *rapid.T) {
+				epoch := rapid.SampledFrom([]live.Epoch{"aaaaaaaaaaaa", "bbbbbbbbbbbb"}).Draw(r, "epoch")
+				plans = append(plans, read(r, o, epoch, rapid.IntRange(0, 5).Draw(r, "content"), func() {
+					if rapid.Bool().Draw(r, "overtaken by another reading, and a pruning") {
+						read(r, o, epoch, rapid.IntRange(0, 5).Draw(r, "other content"), func() {})
+						prune()
+					}
+				}))
+			},
+			"confirm": func(r *rapid.T) {
+				if len(plans) == 0 {
+					r.Skip()
+				}
+				set, op := rapid.SampledFrom(plans).Draw(r, "plan"), ended(NewID("op"), live.Applied, time.Now())
+				id := fmt.Sprint(rapid.IntRange(0, 3).Draw(r, "handle"))
+				require.NoError(r, s.Update(func(tx *Tx) error {
+					observation, err := tx.PutObservation(set)
+					require.NoError(r, err)
+					require.NoError(r, tx.PutOperation(op))
+					return memos.Put(tx, &Handle[string]{ID: id, Open: true, Observation: observation, Body: op.ID})
+				}))
+				ids, evidence[id] = append(ids, id), op.ID
+			},
+			"finish": func(r *rapid.T) {
+				if len(ids) == 0 {
+					r.Skip()
+				}
+				id := rapid.SampledFrom(ids).Draw(r, "handle")
+				require.NoError(r, s.Update(func(tx *Tx) error {
+					return memos.Change(tx, id, func(h *Handle[string]) error { h.Open = false; return nil })
+				}))
+				delete(evidence, id)
+			},
+			"prune": func(*rapid.T) { prune() },
+			"prune when every plan has lapsed": func(r *rapid.T) {
+				plans = nil
+				require.NoError(r, o.prune(t.Context(), eager, time.Now().Add(day)))
+			},
+			"": func(r *rapid.T) {
+				all, err := memos.List(s, 0, 0)
+				require.NoError(r, err)
+				for _, h := range all {
+					if h.Open || h.Observation != "" {
+						set, err := Observation(s, h.Observation)
+						require.NoError(r, err)
+						requireWhole(r, s, &set.Tracks[0])
+					}
+				}
+				for _, id := range evidence {
+					require.Contains(r, journalIDs(r, s), id)
+				}
+				require.NoError(r, eachSighting(s, func(_ int64, track *live.Track) error { requireWhole(r, s, track); return nil }))
+			},
+		})
+		require.NoError(r, s.Close())
+	})
+}
+
+func TestLogGoesByAgeOrSizeUnlessAnOperationNeedsItAndItsMovesStay(t *testing.T) {
+	home, now := t.TempDir(), time.Now()
+	o := observe(t, home)
+	require.NoError(t, os.Mkdir(filepath.Join(home, "live"), 0o700))
+	for epoch, age := range map[string]time.Duration{"a": 0, "b": day, "c": 2 * day, "d": 8 * day, "e": 9 * day} {
+		path := filepath.Join(home, "live", strings.Repeat(epoch, 12)+".log")
+		text := fmt.Sprintf("%-999s\n", `{"event":"path","at":1,"from":"/`+epoch+`","to":"/moved","tag":"t"}`)
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		require.NoError(t, os.Chtimes(path, now.Add(-age), now.Add(-age)))
+	}
+	unknown := ended("unknown", live.Unknown, now)
+	unknown.Set.Epoch = "eeeeeeeeeeee"
+	require.NoError(t, o.store.Update(func(tx *Tx) error { return tx.PutOperation(unknown) }))
+	keep := standard
+	for _, want := range [][]live.Epoch{
+		{"aaaaaaaaaaaa", "bbbbbbbbbbbb", "cccccccccccc", "eeeeeeeeeeee"}, {"aaaaaaaaaaaa", "bbbbbbbbbbbb", "eeeeeeeeeeee"},
+	} {
+		require.NoError(t, o.prune(t.Context(), keep, now))
+		left, err := o.link.Logged()
+		require.NoError(t, err)
+		assert.Equal(t, want, left)
+		keep.logBytes = 2500
+	}
+	require.NoError(t, o.store.Close())
+	assert.Len(t, observe(t, home).moves, 5)
+}
+
+func TestNothingIsPrunedWhileTheDatabaseIsDamaged(t *testing.T) {
+	home := killedHome(t)
+	require.NoError(t, os.Truncate(filepath.Join(home, databaseFile), 0))
+	require.NoError(t, os.Mkdir(filepath.Join(home, "live"), 0o700))
+	log := filepath.Join(home, "live", "aaaaaaaaaaaa.log")
+	require.NoError(t, os.WriteFile(log, nil, 0o600))
+	o := observe(t, home)
+	require.True(t, fault.Is(o.store.Outage(), fault.StorageFailed))
+	require.NoError(t, o.prune(t.Context(), eager, time.Now().Add(100*day)))
+	assert.FileExists(t, log)
+}

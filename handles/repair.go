@@ -1,0 +1,118 @@
+package handles
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// repairFolder is where a repair works, so that one that is cut short changes nothing.
+const repairFolder = "repair.tmp"
+
+// Salvage is what a repair found and saved.
+type Salvage struct {
+	// Damage is empty if the database was sound, and so was left alone.
+	Damage string
+	// KeptAs are the damaged databases in the home, each with its side files.
+	KeptAs              []string
+	Handles, Operations int
+}
+
+// Repair checks a home's whole database and, if it is damaged, starts a new one with every record that
+// can still be read. It deletes and overwrites nothing. The caller must own the home, and have no Store open.
+func Repair(home string) (Salvage, error) {
+	if err := checkWhole(home); err != nil {
+		return Salvage{}, err
+	}
+	stamped, _ := readStamp(home)
+	if stamped.Damage == "" {
+		return Salvage{}, nil
+	}
+	// A database that is in place by now is a backup that was put there, or the work of a repair that was cut short.
+	if err := moveAside(home, asideName(home)); err != nil {
+		return Salvage{}, err
+	}
+	saved := Salvage{Damage: stamped.Damage}
+	var err error
+	if saved.KeptAs, err = keptSince(home, stamped.KeptAs); err != nil {
+		return Salvage{}, err
+	}
+	work := filepath.Join(home, repairFolder)
+	defer os.RemoveAll(work)
+	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o700)); err != nil {
+		return Salvage{}, fmt.Errorf("prepare repair: %w", err)
+	}
+	if err := rebuild(home, work, stamped.Commits, &saved); err != nil {
+		return Salvage{}, fmt.Errorf("rebuild the database: %w", err)
+	}
+	if err := os.Rename(filepath.Join(work, databaseFile), filepath.Join(home, databaseFile)); err != nil {
+		return Salvage{}, fmt.Errorf("put the new database in place: %w", err)
+	}
+	return saved, stamp{Format: len(migrations)}.write(home)
+}
+
+// keptSince lists the database that was kept under a name and those kept after it, oldest first.
+func keptSince(home, first string) ([]string, error) {
+	entries, err := os.ReadDir(home)
+	var names []string
+	for _, entry := range entries {
+		if kept, _ := filepath.Match(asidePrefix+"*.db", entry.Name()); kept && entry.Name() >= first {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+// checkWhole reads every page and record. Damage is kept aside and stamped, as when a daemon meets it.
+func checkWhole(home string) error {
+	s, err := Open(home, func(string, string) {})
+	if err != nil {
+		return err
+	}
+	findings, err := collect(s, column[string], `SELECT * FROM pragma_integrity_check(1)
+		UNION ALL SELECT 'record' FROM (SELECT body FROM handles UNION ALL SELECT body FROM operations
+			UNION ALL SELECT body FROM blobs UNION ALL SELECT body FROM sightings) WHERE NOT json_valid(CAST(body AS TEXT)) LIMIT 2`)
+	if err == nil && !slices.Equal(findings, []string{"ok"}) {
+		s.retireSoon("a check of the whole found errors")
+	}
+	err = cmp.Or(s.Outage(), err)
+	closing := s.Close()
+	if stamped, _ := readStamp(home); stamped.Damage != "" {
+		return nil
+	}
+	return errors.Join(err, closing)
+}
+
+func rebuild(home, work string, commits int64, saved *Salvage) (err error) {
+	s, err := Open(work, func(string, string) {})
+	if err != nil {
+		return err
+	}
+	defer func() {
+		// Only the main file is taken, so nothing may be left in the log.
+		if err = errors.Join(err, s.Close()); err == nil && exists(filepath.Join(work, databaseFile+"-wal")) {
+			err = errors.New("the disk has no room for it")
+		}
+	}()
+	for i, name := range saved.KeptAs {
+		if err := s.salvage(filepath.Join(home, name), filepath.Join(work, fmt.Sprintf("copy%d.db", i))); err != nil {
+			return err
+		}
+	}
+	return s.Update(func(tx *Tx) error {
+		// A position that a checkpoint remembers must not be given to a new operation, and none exceeds the count of commits.
+		if err := tx.exec(`DELETE FROM sqlite_sequence WHERE name = 'operations';
+			INSERT INTO sqlite_sequence SELECT 'operations', max(?, coalesce(max(seq), 0)) FROM operations`, commits); err != nil {
+			return err
+		}
+		if _, err := collect(tx, func(rows *sql.Rows) (any, error) { return nil, rows.Scan(&saved.Handles, &saved.Operations) },
+			`SELECT (SELECT count(*) FROM handles), (SELECT count(*) FROM operations)`); err != nil {
+			return err
+		}
+		return errors.Join(tx.PutSetting(commitsSetting, commits), tx.dropIncomplete())
+	})
+}

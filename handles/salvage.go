@@ -1,0 +1,140 @@
+package handles
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const (
+	// salvageSteps is how many rows past a bad page are tried one by one, before the strides double.
+	salvageSteps = 2000
+	lastRowID    = 1 << 40
+)
+
+// salvage copies whatever rows can be read from a damaged database. SQLite is given only a copy of its files.
+func (s *Store) salvage(kept, scratch string) error {
+	for _, side := range []string{"", "-wal"} {
+		if err := copyFile(kept+side, scratch+side); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	// With writable_schema, SQLite reads a file that is shorter than its header says.
+	from, err := sql.Open("sqlite", dataSource(scratch, url.Values{"_pragma": {"writable_schema(on)"}}))
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	for _, table := range []string{"handles", "operations", "settings", "moves", "blobs", "sightings"} {
+		if err := s.Update(func(tx *Tx) error { return tx.salvageTable(from, table) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+// salvageTable reads a table in order, and after each failure looks for the next row that can be reached.
+func (tx *Tx) salvageTable(from *sql.DB, table string) error {
+	for after, misses, stride := int64(0), 0, int64(1); after < lastRowID; after += stride {
+		reached, ended, err := tx.salvageRows(from, table, after)
+		if ended || err != nil {
+			return err
+		}
+		if misses++; reached > after {
+			after, misses, stride = reached, 0, 1
+		} else if misses > salvageSteps {
+			stride *= 2
+		}
+	}
+	return nil
+}
+
+// salvageRows copies the rows after one, up to the table's end or the first failure. Its error is the new database's.
+func (tx *Tx) salvageRows(from *sql.DB, table string, after int64) (reached int64, ended bool, err error) {
+	rows, unreadable := from.Query(`SELECT rowid, * FROM `+table+` WHERE rowid > ? ORDER BY rowid`, after)
+	if unreadable != nil {
+		return after, false, roomIn(unreadable)
+	}
+	defer rows.Close()
+	names, _ := rows.Columns() // fails only once the rows are closed
+	values, targets := make([]any, len(names)), []any{&reached}
+	for i := 1; i < len(names); i++ {
+		targets = append(targets, &values[i])
+	}
+	insert := fmt.Sprintf(`INSERT OR IGNORE INTO %s VALUES (?%s)`, table, strings.Repeat(", ?", len(names)-2))
+	for rows.Next() && rows.Scan(targets...) == nil {
+		if body, isBody := values[len(values)-1].([]byte); isBody && !json.Valid(body) {
+			continue
+		}
+		// A row that has the wrong types is passed over like any other damaged one.
+		if err := tx.exec(insert, values[1:]...); fault.Is(err, fault.StorageFailed) {
+			return reached, false, err
+		}
+	}
+	return reached, rows.Err() == nil, nil
+}
+
+// roomIn returns err if it comes from the disk and not from damage, as records would then be given up for nothing.
+func roomIn(err error) error {
+	if wantsRoom(err) {
+		return err
+	}
+	return nil
+}
+
+// dropIncomplete forgets the observations and sightings of which a part was lost.
+func (tx *Tx) dropIncomplete() error {
+	keys, err := collect(tx, column[live.Digest], `SELECT key FROM blobs`)
+	if err != nil {
+		return err
+	}
+	stored := make(map[live.Digest]bool, len(keys))
+	for _, key := range keys {
+		stored[key] = true
+	}
+	lacking := func(m marks) bool {
+		for key := range m {
+			if !stored[key] {
+				return true
+			}
+		}
+		return false
+	}
+	observations, err := collect(tx, column[live.Digest], `SELECT DISTINCT observation FROM handles WHERE observation != ''`)
+	for _, id := range observations {
+		needed := marks{}
+		if err = errors.Join(err, needed.follow(tx, id)); lacking(needed) {
+			err = errors.Join(err, tx.exec(`UPDATE handles SET observation = '' WHERE observation = ?`, string(id)))
+		}
+	}
+	return errors.Join(err, eachSighting(tx, func(row int64, track *live.Track) error {
+		needed := marks{}
+		if needed.add(track.BlobKeys()); lacking(needed) {
+			return tx.exec(`DELETE FROM sightings WHERE rowid = ?`, row)
+		}
+		return nil
+	}))
+}

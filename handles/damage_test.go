@@ -159,7 +159,9 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 	require.NoError(t, s.Update(func(tx *Tx) error {
 		for n := range 2 {
 			set := setWith("epoch", n)
-			require.NoError(t, tx.putBlob(set.Tracks[0].Clips[0].NotesKey, fmt.Appendf(nil, `["notes %d"]`, n)))
+			for i, key := range set.Tracks[0].BlobKeys() {
+				require.NoError(t, tx.putBlob(key, fmt.Appendf(nil, `["blob %d.%d"]`, n, i)))
+			}
 			id, err := tx.PutObservation(set)
 			require.NoError(t, err)
 			require.NoError(t, memos.Put(tx, &Handle[string]{ID: fmt.Sprint(n), Observation: id}))
@@ -167,7 +169,7 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 		return nil
 	}))
 	require.NoError(t, s.Close())
-	rewrite(t, filepath.Join(home, databaseFile), func(b []byte) []byte { return bytes.ReplaceAll(b, []byte(`["notes 1`), []byte(`}"notes 1`)) })
+	rewrite(t, filepath.Join(home, databaseFile), func(b []byte) []byte { return bytes.ReplaceAll(b, []byte(`["blob 1.2`), []byte(`}"blob 1.2`)) })
 	_, err := Repair(home)
 	require.NoError(t, err)
 	all, err := memos.List(openStore(t, home), 0, 0)

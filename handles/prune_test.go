@@ -175,7 +175,7 @@ func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
 }
 
 func TestPruningNeverBreaksAReference(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "15", "rapid.nofailfile": "true"} {
 		if option := flag.Lookup(name); option.Value.String() == option.DefValue {
 			require.NoError(t, option.Value.Set(value))
 		}

@@ -73,7 +73,7 @@ func checkWhole(home string) error {
 	if err != nil {
 		return err
 	}
-	findings, err := collect(s, column[string], `SELECT * FROM pragma_integrity_check(1)
+	findings, err := collect(s, column[string], `SELECT * FROM pragma_integrity_check
 		UNION ALL SELECT 'record' FROM (SELECT body FROM handles UNION ALL SELECT body FROM operations
 			UNION ALL SELECT body FROM blobs UNION ALL SELECT body FROM sightings) WHERE NOT json_valid(CAST(body AS TEXT)) LIMIT 2`)
 	if err == nil && !slices.Equal(findings, []string{"ok"}) {

@@ -58,6 +58,9 @@ func copyFile(from, to string) error {
 
 // salvageTable reads a table in order, and after each failure looks for the next row that can be reached.
 func (tx *Tx) salvageTable(from *sql.DB, table string) error {
+	if _, err := from.Exec(`SELECT * FROM ` + table + ` LIMIT 0`); err != nil {
+		return roomIn(err)
+	}
 	for after, misses, stride := int64(0), 0, int64(1); after < lastRowID; after += stride {
 		reached, ended, err := tx.salvageRows(from, table, after)
 		if ended || err != nil {

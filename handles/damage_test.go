@@ -72,6 +72,7 @@ func filesOf(base string) (files [2][]byte) {
 }
 
 func TestDamageIsKeptAsFoundRefusesWritesAndIsRepaired(t *testing.T) {
+	t.Parallel()
 	for name, each := range map[string]struct {
 		side        string
 		change      func([]byte) []byte
@@ -122,6 +123,7 @@ func TestDamageIsKeptAsFoundRefusesWritesAndIsRepaired(t *testing.T) {
 }
 
 func TestRepairFindsDamageThatNoQueryHasMetAndLeavesASoundHomeAlone(t *testing.T) {
+	t.Parallel()
 	home := killedHome(t)
 	saved, err := Repair(home)
 	require.NoError(t, err)
@@ -138,6 +140,7 @@ func TestRepairFindsDamageThatNoQueryHasMetAndLeavesASoundHomeAlone(t *testing.T
 }
 
 func TestRepairTakesInABackupAndASecondDamageSparesTheFirst(t *testing.T) {
+	t.Parallel()
 	home := killedHome(t)
 	path := filepath.Join(home, databaseFile)
 	backup := filesOf(path)[0]
@@ -154,6 +157,7 @@ func TestRepairTakesInABackupAndASecondDamageSparesTheFirst(t *testing.T) {
 }
 
 func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
+	t.Parallel()
 	home := t.TempDir()
 	s := openStore(t, home)
 	require.NoError(t, s.Update(func(tx *Tx) error {
@@ -178,6 +182,7 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 }
 
 func TestLogThatEndsInAnUnfinishedCommitIsNoDamage(t *testing.T) {
+	t.Parallel()
 	home := killedHome(t)
 	rewrite(t, filepath.Join(home, databaseFile+"-wal"), func(b []byte) []byte { return append(b, b[len(b)-6000:]...) })
 	s := openStore(t, home)
@@ -188,6 +193,7 @@ func TestLogThatEndsInAnUnfinishedCommitIsNoDamage(t *testing.T) {
 }
 
 func TestFailedCommitLeavesNothingAndTheTroubleClearsWithRoom(t *testing.T) {
+	t.Parallel()
 	var told []string
 	s, err := Open(t.TempDir(), func(kind, _ string) { told = append(told, kind) })
 	require.NoError(t, err)
@@ -208,6 +214,7 @@ func TestFailedCommitLeavesNothingAndTheTroubleClearsWithRoom(t *testing.T) {
 }
 
 func TestLooseDatabaseIsClosedToOthers(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no such bits")
 	}

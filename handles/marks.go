@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/json"
+	"math"
 	"regexp"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// checkpointKind is the kind of handle that needs every operation since it was made, while it is open.
+// checkpointKind is the kind of handle that needs every operation after its body's position, while it is open.
 const checkpointKind = "checkpoint"
 
 // marks is a set of blobs that something refers to.
@@ -102,8 +103,13 @@ type references struct {
 	// named holds the epochs, and the random parts of the ids, in open handles.
 	named map[string]bool
 	blobs marks
-	// since is when the oldest open checkpoint was made, or zero.
-	since time.Time
+	// since and position are the time and the place in the journal of the oldest open checkpoint.
+	since    time.Time
+	position int64
+}
+
+func newReferences() references {
+	return references{named: map[string]bool{}, blobs: marks{}, position: math.MaxInt64}
 }
 
 // names reports whether an open handle has this id or epoch, or mentions it.
@@ -128,8 +134,14 @@ func (r *references) add(from Reader, id string) error {
 	} else if err != nil {
 		return err
 	}
-	if h.Open && kinds[0] == checkpointKind && (r.since.IsZero() || h.CreatedAt.Before(r.since)) {
-		r.since = h.CreatedAt
+	if h.Open && kinds[0] == checkpointKind {
+		var checkpoint struct{ Position int64 }
+		if err := json.Unmarshal(h.Body, &checkpoint); err != nil {
+			return from.failed(err)
+		}
+		if r.position = min(r.position, checkpoint.Position); r.since.IsZero() || h.CreatedAt.Before(r.since) {
+			r.since = h.CreatedAt
+		}
 	}
 	if h.Open {
 		r.named[h.ID] = true

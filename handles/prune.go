@@ -37,9 +37,10 @@ func (s *Store) watch() (stop func()) {
 // pass keeps the newest operations, and the sightings of the epochs in use, whatever their age.
 func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, inUse func(live.Epoch) bool) error {
 	defer s.watch()()
-	p := &pruning{ctx, s, cutoff, references{named: map[string]bool{}, blobs: marks{}}}
+	p := &pruning{ctx, s, cutoff, newReferences()}
 	for _, step := range []func() error{
 		func() error { return p.mark(`open`) },
+		p.markPartial,
 		func() error { return p.journal(newest) },
 		func() error { return p.sightings(inUse) },
 		p.observations,
@@ -98,9 +99,32 @@ func (p *pruning) forget(statement string, needed func(row) bool, query string, 
 	}, args...)
 }
 
+// markPartial keeps each partial operation that has not been acknowledged. One with a handle is acknowledged by
+// finishing that, and any other by a later checkpoint. A later success stays with it, as that is what answers it.
+func (p *pruning) markPartial() error {
+	partial, err := Operations(p.store, Query{Outcome: live.Partial})
+	last, failure := Shelf[json.RawMessage]{Kind: checkpointKind}.List(p.store, 0, 1)
+	if err := errors.Join(err, failure); err != nil {
+		return err
+	}
+	for _, o := range partial {
+		if o.Handle != "" || len(last) > 0 && last[0].CreatedAt.After(o.EndedAt) {
+			continue
+		}
+		answer, err := Operations(p.store, Query{After: o.Seq, Name: o.Name, Outcome: live.Applied, Limit: 1})
+		if err != nil {
+			return err
+		}
+		for _, each := range append(answer, o) {
+			p.named[each.ID] = true
+		}
+	}
+	return nil
+}
+
 func (p *pruning) journal(newest int) error {
 	return p.forget(`DELETE FROM operations WHERE seq = ? AND id = ?`, func(each row) bool {
-		var operation Operation
+		operation := Operation{Seq: each.id}
 		return json.Unmarshal(each.body, &operation) != nil || p.needs(&operation)
 	}, `SELECT seq, id, body FROM operations WHERE seq > ? AND started_at < ? AND seq <= (SELECT max(seq) FROM operations) - ?`,
 		p.cutoff.UnixMicro(), max(newest, 1)) // the last one is the journal's position
@@ -112,8 +136,8 @@ func (p *pruning) needs(o *Operation) bool {
 		last = o.Resolution.At
 	}
 	leftovers := slices.ContainsFunc(o.Leases, func(l Lease) bool { return l.Phase == live.Lost || len(l.Errors) > 0 })
-	return o.Pending() || o.Unsettled() || o.Resolution == nil && (o.Outcome == live.Partial || leftovers) ||
-		!last.Before(p.cutoff) || !p.since.IsZero() && !last.Before(p.since) || p.names(o.ID) || p.names(o.Handle)
+	sinceCheckpoint := o.Seq > p.position || !p.since.IsZero() && !last.Before(p.since)
+	return o.Pending() || o.Unsettled() || leftovers || sinceCheckpoint || !last.Before(p.cutoff) || p.names(o.ID) || p.names(o.Handle)
 }
 
 // sightings forgets an epoch as a whole, and never the one that was seen last.

@@ -23,6 +23,8 @@ import (
 // eager keeps nothing for its age alone.
 var eager = retention{bytes: 1 << 40, pinned: standard.pinned}
 
+var checkpoints = Shelf[any]{Kind: checkpointKind}
+
 func observe(t *testing.T, home string) *Observer {
 	t.Helper()
 	log := slog.New(slog.DiscardHandler)
@@ -75,6 +77,7 @@ func journalIDs(t require.TestingT, s *Store) (ids []string) {
 }
 
 func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
+	t.Parallel()
 	o, now := observe(t, t.TempDir()), time.Now()
 	old, checkpointed := now.Add(-200*day), now.Add(-100*day)
 	with := func(op *Operation, change func(*Operation)) *Operation { change(op); return op }
@@ -82,10 +85,11 @@ func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
 	doomed := []*Operation{
 		ended("applied", live.Applied, old), ended("refused", live.NotExecuted, old),
 		with(ended("resolved", live.Unknown, old), func(o *Operation) { o.Resolution = &Resolution{At: old} }),
-		with(ended("of a finished handle", live.Applied, old), func(o *Operation) { o.Handle = "finished" }),
+		ended("partial before a checkpoint", live.Partial, old),
+		with(ended("of a finished handle", live.Partial, old), func(o *Operation) { o.Handle = "finished" }),
 	}
 	spared := []*Operation{
-		ended("running", live.Running, old), ended("unknown", live.Unknown, old), ended("partial", live.Partial, old),
+		ended("running", live.Running, old), ended("unknown", live.Unknown, old),
 		ended(evidence, live.Applied, old), ended("after a checkpoint", live.Applied, checkpointed.Add(day)),
 		with(ended("ended after a checkpoint", live.Applied, old), func(o *Operation) { o.EndedAt = checkpointed.Add(day) }),
 		with(ended("resolved lately", live.Unknown, old), func(o *Operation) { o.Resolution = &Resolution{At: now} }),
@@ -93,7 +97,7 @@ func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
 		with(ended("left over", live.Applied, old), func(o *Operation) { o.Leases = []Lease{{LeaseState: live.LeaseState{Phase: live.Lost}}} }),
 		with(ended("of an open handle", live.Applied, old), func(o *Operation) { o.Handle = "open" }),
 		with(ended("of a named handle", live.Applied, old), func(o *Operation) { o.Handle = namedHandle }),
-		ended("among the newest", live.Applied, old), ended("newest", live.Applied, old),
+		ended("past a checkpoint's position", live.Applied, old), ended("newest", live.Applied, old),
 	}
 	var want []string
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
@@ -103,16 +107,32 @@ func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
 		}
 		require.NoError(t, memos.Put(tx, &Handle[string]{ID: "open", Open: true}))
 		require.NoError(t, memos.Put(tx, &Handle[string]{ID: "finished"}))
-		return Shelf[[]string]{Kind: checkpointKind}.Put(tx,
-			&Handle[[]string]{ID: "task", Open: true, CreatedAt: checkpointed, Body: []string{evidence, namedHandle}})
+		task := map[string]any{"position": len(want) - 2, "evidence": []string{evidence, namedHandle}}
+		return checkpoints.Put(tx, &Handle[any]{ID: "task", Open: true, CreatedAt: checkpointed, Body: task})
 	}))
 	keep := standard
-	keep.operations = 2
+	keep.operations = 1
 	require.NoError(t, o.prune(t.Context(), keep, now))
 	assert.Equal(t, want[len(doomed):], journalIDs(t, o.store))
 }
 
+func TestNewestOperationsAndAnUnacknowledgedPartialOneStayHoweverOld(t *testing.T) {
+	t.Parallel()
+	o, old := observe(t, t.TempDir()), time.Now().Add(-200*day)
+	require.NoError(t, o.store.Update(func(tx *Tx) error {
+		for i, outcome := range []live.Outcome{live.Partial, live.Applied, live.Applied, live.NotExecuted, live.NotExecuted, live.NotExecuted} {
+			require.NoError(t, tx.PutOperation(ended(fmt.Sprint(i), outcome, old)))
+		}
+		return nil
+	}))
+	keep := standard
+	keep.operations = 2
+	require.NoError(t, o.prune(t.Context(), keep, time.Now()))
+	assert.Equal(t, []string{"0", "2", "4", "5"}, journalIDs(t, o.store))
+}
+
 func TestDatabaseOverItsSizeLosesItsOldestAndGivesTheRoomBack(t *testing.T) {
+	t.Parallel()
 	home, now := t.TempDir(), time.Now()
 	o := observe(t, home)
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
@@ -136,6 +156,7 @@ func TestDatabaseOverItsSizeLosesItsOldestAndGivesTheRoomBack(t *testing.T) {
 }
 
 func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
+	t.Parallel()
 	o := observe(t, t.TempDir())
 	first := read(t, o, "aaaaaaaaaaaa", 1, func() {})
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
@@ -161,13 +182,14 @@ func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
 }
 
 func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
+	t.Parallel()
 	o, evidence := observe(t, t.TempDir()), NewID("op")
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
 		require.NoError(t, tx.PutOperation(ended(evidence, live.Applied, time.Now())))
 		return tx.PutOperation(ended("newest", live.Applied, time.Now()))
 	}))
 	defer o.store.watch()()
-	p := &pruning{t.Context(), o.store, time.Now().Add(day), references{named: map[string]bool{}, blobs: marks{}}}
+	p := &pruning{t.Context(), o.store, time.Now().Add(day), newReferences()}
 	require.NoError(t, p.mark(`open`))
 	require.NoError(t, putMemo(o.store, "late", evidence))
 	require.NoError(t, p.journal(0))
@@ -247,6 +269,7 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 }
 
 func TestLogGoesByAgeOrSizeUnlessAnOperationNeedsItAndItsMovesStay(t *testing.T) {
+	t.Parallel()
 	home, now := t.TempDir(), time.Now()
 	o := observe(t, home)
 	require.NoError(t, os.Mkdir(filepath.Join(home, "live"), 0o700))
@@ -274,6 +297,7 @@ func TestLogGoesByAgeOrSizeUnlessAnOperationNeedsItAndItsMovesStay(t *testing.T)
 }
 
 func TestNothingIsPrunedWhileTheDatabaseIsDamaged(t *testing.T) {
+	t.Parallel()
 	home := killedHome(t)
 	require.NoError(t, os.Truncate(filepath.Join(home, databaseFile), 0))
 	require.NoError(t, os.Mkdir(filepath.Join(home, "live"), 0o700))

@@ -20,6 +20,8 @@ type Orientation struct {
 	ConfiguredKey *Key           `json:"configuredKey"`
 	TonalEvidence *TonalEvidence `json:"tonalEvidence"`
 	Unfinished    Unfinished     `json:"unfinished"`
+	// Storage is set while trouble with the home refuses writes. If the database is damaged, Unfinished proves nothing.
+	Storage *Fault `json:"storage,omitempty"`
 }
 
 // SetSummary names a Set. Path is empty for one that was never saved.

@@ -56,7 +56,7 @@ type Evidence struct {
 func (e *Evidence) Seconds() float64 { return float64(e.Frames) / float64(e.SampleRate) }
 
 // Obstacle is what keeps a take from being copied for now. Any of them may pass, so try again.
-type Obstacle struct {
+type Obstacle struct { //nolint:errname // it is a stored record first
 	Reason  Reason `json:"reason"`
 	Message string `json:"message"`
 }
@@ -106,7 +106,7 @@ func Retain(ctx context.Context, take live.Take, seconds float64, closed bool, t
 		return nil, obstacle(err)
 	}
 	draft := to + draftSuffix
-	defer os.Remove(draft) //nolint:errcheck // it has been renamed unless something failed
+	defer os.Remove(draft) // it has been renamed unless something failed
 	if window.Frames > 0 {
 		analysis, err := file.Analyze(ctx, window, audio.Options{})
 		if err == nil {

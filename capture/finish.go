@@ -108,7 +108,7 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 		plan.Steps = []string{"Stop the take, disarm its track and arm again any that it disarmed; what was recorded is kept"}
 		return func(ctx context.Context, run *guard.Run) error { return d.stopTake(ctx, run, h) }, nil
 	case err != nil || !d.Observer.Relate(c.Set, open).Proved():
-		return nil, nil
+		return nil, nil //nolint:nilerr // without its Set, a capture is released with no write
 	}
 	track, _ := c.Track.Find(open)
 	left := c.leftovers(open, track)

@@ -153,7 +153,7 @@ func copyGuards(source *live.Track, clip *live.Clip) []live.Check {
 // sameOriginal refuses a confirmation if the original is no longer as the plan saw it.
 func sameOriginal(planned, now *View) error {
 	a, b := planned.Sides[0].Track, now.Sides[0].Track
-	what := ""
+	var what string
 	switch {
 	case b == nil || a.ID != b.ID:
 		return fault.New(fault.GuardFailed, "the original has been deleted since this was planned")

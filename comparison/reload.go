@@ -60,7 +60,7 @@ func (s *Service) Load(ctx context.Context, id, letter string, candidate Candida
 }
 
 func loadable(v *View, side *SideView) error {
-	why := ""
+	var why string
 	switch {
 	case side.Letter == Original:
 		why = fmt.Sprintf("%s is the original, whose instrument is never replaced", side)

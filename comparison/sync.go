@@ -93,7 +93,7 @@ func outOfSync(v *View, letters, overwrite []string) (sides []*SideView, warning
 		named = slices.DeleteFunc(v.Playable(), func(side *SideView) bool { return side == original })
 	}
 	for _, side := range named {
-		why := ""
+		var why string
 		switch {
 		case side.Track == nil:
 			why = side.obstacle()

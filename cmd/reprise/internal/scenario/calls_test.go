@@ -24,12 +24,12 @@ func call[In, Out any](r *rig, op api.Op[In, Out], in In) Out {
 }
 
 // refused makes one call, which must fail with this code.
-func refused[In, Out any](r *rig, code api.Code, op api.Op[In, Out], in In) *api.Error {
+func refused[In, Out any](r *rig, code api.Code, op api.Op[In, Out], in In) api.Error {
 	r.t.Helper()
 	out, err := try(r, op, in)
 	require.NotNil(r.t, err, "%s gave %+v", op.Name, out)
 	require.Equal(r.t, code, err.Code, err.Message)
-	return err
+	return *err
 }
 
 func replyOf(out any) *api.WriteReply { return out.(interface{ Reply() *api.WriteReply }).Reply() }
@@ -57,7 +57,7 @@ func plan[In, Out any](r *rig, op api.Op[In, Out], in In) planned[In, Out] {
 func (p planned[In, Out]) confirm() (Out, *api.Error) { return try(p.r, p.op, p.in) }
 
 // refused confirms, which must fail with this code.
-func (p planned[In, Out]) refused(code api.Code) *api.Error {
+func (p planned[In, Out]) refused(code api.Code) api.Error {
 	p.r.t.Helper()
 	return refused(p.r, code, p.op, p.in)
 }

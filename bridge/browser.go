@@ -21,6 +21,9 @@ func (b *Bridge) searchBrowser(ctx context.Context, _ call, in api.SearchBrowser
 	if err != nil {
 		return api.SearchBrowserOutput{}, err
 	}
+	if found.Incomplete && conn.Busy() {
+		found.Notice = "Live is not answering, so this is only what was read of its browser before; search again once it is"
+	}
 	out := api.SearchBrowserOutput{TotalMatches: found.Total, Incomplete: found.Incomplete, Indexed: found.Indexed, Notice: found.Notice}
 	for _, item := range found.Items {
 		out.Items = append(out.Items, api.BrowserItem{Name: item.Name, BrowserPath: item.Path})

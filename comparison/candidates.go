@@ -187,7 +187,7 @@ func (s *Service) roundOf(v *View, entries []*entry, repeated bool) *round {
 
 // reusable reports whether a copy that never got its sound was set up whole, and may be loaded unasked.
 func (s *Service) reusable(side *SideView) bool {
-	return side.Made && side.Clip != nil && !side.Track.Frozen && len(soundDoubts(s.store, side)) == 0
+	return side.Made && side.Clip != nil && side.Track.Mute && !side.Track.Frozen && len(soundDoubts(s.store, side)) == 0
 }
 
 // find looks the entries' sounds up in Live, and refuses one that cannot be a candidate.

@@ -15,6 +15,11 @@ func (s *Service) Load(ctx context.Context, id, letter string, candidate Candida
 	if err != nil {
 		return nil, err
 	}
+	return s.planLoad(ctx, id, letter, wanted, overwrite)
+}
+
+// planLoad looks the sound up only the first time, as reading a very large folder holds Live up.
+func (s *Service) planLoad(ctx context.Context, id, letter string, wanted *entry, overwrite []string) (*guard.Plan, error) {
 	v, err := s.steady(ctx, id)
 	if err != nil {
 		return nil, err
@@ -36,9 +41,11 @@ func (s *Service) Load(ctx context.Context, id, letter string, candidate Candida
 		}
 		return present(v), nil
 	}
-	warnings, err := s.find(ctx, v, wanted)
-	if err != nil {
-		return nil, err
+	var warnings []string
+	if wanted.item.Path == nil {
+		if warnings, err = s.find(ctx, v, wanted); err != nil {
+			return nil, err
+		}
 	}
 	agreed.weigh(side, soundDoubts(s.store, side))
 	if err := agreed.refusal("load_browser_item"); err != nil {
@@ -54,7 +61,7 @@ func (s *Service) Load(ctx context.Context, id, letter string, candidate Candida
 	return &guard.Plan{
 		Summary: fmt.Sprintf("Load %q onto %s", l.item.Title(), side), Steps: []string{l.describe(), proveStep},
 		Warnings: append(warnings, agreed.warnings...), Set: v.Body.Set, Kind: Kind, Handle: id,
-		Recheck: replanned(func(ctx context.Context) (*guard.Plan, error) { return s.Load(ctx, id, letter, candidate, overwrite) }),
+		Recheck: replanned(func(ctx context.Context) (*guard.Plan, error) { return s.planLoad(ctx, id, letter, wanted, overwrite) }),
 		Run:     func(ctx context.Context, r *guard.Run) error { return s.runReload(ctx, r, l) },
 	}, nil
 }

@@ -134,19 +134,20 @@ func syncWrite(v *View, side *SideView, timing live.Value, step int) guard.Write
 				live.FactOf(target.ID, "track").Is(side.Track.ID).Else(fmt.Sprintf("the clip of %s has been moved to another track", side)),
 			),
 			Steps: []live.Step{live.CopyNotes(source.ID, target.ID)},
-			Read:  []live.Fact{live.FactOf(side.Track.ID, "clips"), live.FactOf(target.ID, "content")},
+			Read:  []live.Fact{live.FactOf(target.ID, "content")},
 		},
 		Performs: []int{step}, Note: noteSynced(news),
-		Effects: []handles.Effect{
-			{Check: live.FactOf(target.ID, "notes").Is(source.NotesDigest).Else(fmt.Sprintf("the notes of %s are not those that were copied", side))},
-			side.effect(live.FactOf(side.Track.ID, "exists").Is(true).Else(fmt.Sprintf("%s has been deleted", side))),
-		},
 		Commit: v.stillOpen,
 	}
+	onClip := func(name string, value any, undone string) handles.Effect {
+		return handles.Effect{Check: live.FactOf(target.ID, name).Is(value).Else(fmt.Sprintf(undone, side)), Within: side.Ref.Tag, Yields: true}
+	}
+	// A clip has no tag, so in another epoch only the track can show that the sync was lost.
+	onTrack := side.effect(live.FactOf(side.Track.ID, "clips").IsNot(side.Track.Content.ClipsDigest).Else(fmt.Sprintf("%s has its earlier notes", side)))
+	onTrack.Yields = true
+	write.Effects = []handles.Effect{onTrack, onClip("notes", source.NotesDigest, "the notes of %s are not those that were copied")}
 	if news.Timing == source.Timing {
-		write.Effects = append(write.Effects, handles.Effect{
-			Check: live.FactOf(target.ID, "timing").Is(timing).Else(fmt.Sprintf("the loop of %s is not the one that was copied", side)),
-		})
+		write.Effects = append(write.Effects, onClip("timing", timing, "the loop of %s is not the one that was copied"))
 	}
 	return write
 }

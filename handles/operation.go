@@ -84,6 +84,8 @@ type Effect struct {
 	live.Check
 	// Tag finds the track again in another epoch.
 	Tag live.Tag `json:"tag,omitempty"`
+	// Within is, for an effect on a clip, the tag of its track.
+	Within live.Tag `json:"within,omitempty"`
 	// Absent is the effect that the object is gone.
 	Absent bool `json:"absent,omitempty"`
 	// Later is true if Live shows the value only on a later tick.

@@ -100,7 +100,8 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 	return readbacks, nil
 }
 
-// standing reduces each effect that has yielded to a later operation to the existence of its track.
+// standing reduces each effect that has yielded to a later operation to the existence of its track,
+// and leaves out those on a track that a later operation deleted.
 func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, error) {
 	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e Effect) bool { return e.Yields }) {
 		return effects, nil
@@ -111,8 +112,11 @@ func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, e
 			continue
 		}
 		for _, newer := range other.Effects() {
+			if newer.Absent && newer.Tag != "" {
+				effects = slices.DeleteFunc(effects, func(e Effect) bool { return e.Tag == newer.Tag || e.Within == newer.Tag })
+			}
 			for i, effect := range effects {
-				if effect.Yields && effect.Tag == newer.Tag && effect.Name == newer.Name {
+				if effect.Yields && effect.Tag == newer.Tag && effect.Within == newer.Within && effect.Name == newer.Name {
 					effects[i].Check = live.FactOf(effect.Of, "exists").Is(true).Else(effect.Reason)
 				}
 			}

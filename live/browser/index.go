@@ -16,7 +16,7 @@ const (
 	patience = 4 * time.Second
 	// quickWalk is the longest walk that is simply repeated for every search.
 	quickWalk = 500 * time.Millisecond
-	// A longer one is repeated once it is this many times as old as it took, or at once if a search finds nothing.
+	// A longer one is repeated once it is this many times as old as it took, or sooner if a search finds nothing.
 	restFactor = 10
 )
 
@@ -85,7 +85,9 @@ func (x *Index) Search(ctx context.Context, script Reader, process live.Process,
 		if err != nil || results.Total > 0 || results.Incomplete || again {
 			return results, err
 		}
-		due = func(s *section) bool { return s.wholeAt.Before(began) }
+		due = func(s *section) bool {
+			return s.wholeAt.Before(began) && (s.took <= patience || time.Since(s.wholeAt) > s.took)
+		}
 	}
 }
 

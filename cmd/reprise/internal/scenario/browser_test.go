@@ -1,7 +1,10 @@
 package scenario
 
 import (
+	"slices"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -75,4 +78,43 @@ func TestAHugeBrowserIsSearchedWhileItIsIndexed(t *testing.T) {
 		return len(call(r, api.SearchBrowser, api.SearchBrowserInput{Query: "acid bass"}).Items) == 1
 	})
 	assert.Len(t, r.track("Bass").Clips, 2, "other reads take their turn")
+}
+
+// BenchmarkPressWhileIndexing sets the presses made while 200,000 items are indexed beside those made before.
+func BenchmarkPressWhileIndexing(b *testing.B) {
+	for b.Loop() {
+		r := newRig(b, "huge-browser")
+		r.startLive("")
+		r.startDaemon()
+		r.connected()
+		id := r.bassRound(acidBass)
+		presses := func(more func(done int) bool) (took []time.Duration) {
+			for more(len(took)) {
+				began := time.Now()
+				call(r, api.Press, api.PressInput{ComparisonID: id, Choice: []string{"A", "B"}[len(took)%2]})
+				took = append(took, time.Since(began))
+			}
+			slices.Sort(took)
+			return took
+		}
+		idle := presses(func(done int) bool { return done < 200 })
+
+		r.live.ByHand("ui.reset_timing()")
+		var over atomic.Bool
+		var found api.SearchBrowserOutput
+		go func() {
+			defer over.Store(true)
+			for asked := false; !asked || found.Incomplete; asked = true {
+				time.Sleep(500 * time.Millisecond)
+				found, _ = try(r, api.SearchBrowser, api.SearchBrowserInput{Query: "199999"})
+			}
+		}()
+		busy := presses(func(int) bool { return !over.Load() })
+		require.Len(b, found.Items, 1)
+		for name, share := range map[string]float64{"median": 0.5, "p99": 0.99} {
+			b.ReportMetric(float64(busy[int(share*float64(len(busy)))])/float64(idle[int(share*float64(len(idle)))]), name+"/idle")
+		}
+		b.ReportMetric(1000*r.live.See("ui.timing()['longest_cpu_seconds']").(float64), "longest-callback-cpu-ms")
+		do(r, api.AddComparisonCandidates, api.AddCandidatesInput{ComparisonID: id, Candidates: []api.Candidate{{BrowserPath: found.Items[0].BrowserPath}}})
+	}
 }

@@ -84,6 +84,26 @@ func TestLoadingTouchesOnlyTheCopiesAndPutsTheSelectionBack(t *testing.T) {
 	}
 }
 
+func TestAFirstInstrumentLeavesArmsAndFoldsAsTheyWere(t *testing.T) {
+	r := start(t, "late-load")
+	r.live.ByHand("track('Bass').delete_device(1); track('Bass').delete_device(0); song.view.selected_track = track('Drums')")
+	r.live.ByHand("group = ui.group('Bass', 'Chords'); group.fold_state = 1; track('Drums').arm = True")
+	r.live.Until("not track('Bass').is_visible")
+	r.bassRound(acidBass)
+	assert.Contains(t, r.chains(), "Acid Bass=Acid Bass")
+	assert.Equal(t, []any{"Drums"}, r.live.See(theFocus+"[1]"))
+	assert.Equal(t, true, r.live.See("bool(group.fold_state)"))
+}
+
+func TestALoadThatLiveDiedInIsNeverReady(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("ui.crash_at(2, 'Browser.load_item')")
+	p := plan(r, api.PrepareInstrumentComparison, r.bassAgainst(acidBass, warmBass, fingerBass))
+	_, _ = p.confirm()
+	assert.Equal(t, api.Unknown, r.settled(p.id).Outcome)
+	assert.Equal(t, "B:ready C:failed D:not_started", r.sideStates())
+}
+
 func TestEverySearchResultCanBePassedStraightOn(t *testing.T) {
 	r := start(t)
 	var candidates []api.Candidate
@@ -115,11 +135,7 @@ func TestAFailedLoadNeverPosesAsACandidateAndStopsNoOther(t *testing.T) {
 		t.Run(quirk, func(t *testing.T) {
 			r := start(t, quirk)
 			p := plan(r, api.PrepareInstrumentComparison, r.bassAgainst(brokenSynth, tapeGlue, warmBass))
-			p.walkAway()
-			r.until("the operation", func() bool {
-				_, err := try(r, api.GetOperation, api.GetOperationInput{OperationID: p.id})
-				return err == nil
-			})
+			_, _ = p.confirm()
 			assert.Equal(t, api.Partial, r.settled(p.id).Outcome)
 			require.Equal(t, "B:failed C:failed D:ready", r.sideStates())
 			assert.Equal(t, amongTheDemo(copyOfSound("Warm Bass"), "Tape Glue=Round Bass+Auto Filter", "Broken Synth=Round Bass+Auto Filter"), r.chains())
@@ -142,8 +158,9 @@ func TestLoadingThePresetThatIsThereIsProvedToo(t *testing.T) {
 	assert.Equal(t, amongTheDemo(copyOfSound("Round Bass")), r.chains())
 
 	r.live.ByHand("track('Bass').devices[0].name = 'Broken Synth'; ui.set_quirk('failed-load-raises')")
-	plan(r, api.AddComparisonCandidates, api.AddCandidatesInput{ComparisonID: r.newestComparison().ComparisonID, Candidates: []api.Candidate{brokenSynth}}).
-		refused(api.CodeWriteFailed)
+	p := plan(r, api.AddComparisonCandidates, api.AddCandidatesInput{ComparisonID: r.newestComparison().ComparisonID, Candidates: []api.Candidate{brokenSynth}})
+	_, _ = p.confirm()
+	assert.Equal(t, string(api.CodeWriteFailed), string(r.settled(p.id).Error.Code))
 	assert.Equal(t, "B:ready C:failed", r.sideStates(), "a name that was there already proves nothing")
 	assert.Equal(t, "Broken Synth", r.live.See("song.tracks[2].devices[0].name"))
 }

@@ -42,6 +42,9 @@ func TestSyncCopiesEverythingAndIsNotFooledByItself(t *testing.T) {
 		}
 	}
 	do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: in.ComparisonID, Letters: []string{"B"}})
+	for _, operation := range call(r, api.GetOperation, api.GetOperationInput{}).Operations {
+		assert.Equal(t, api.Matched, operation.Readback, "%s was not undone by later work: %v", operation.Name, operation.Differences)
+	}
 }
 
 func TestSyncOverwritesACandidatesOwnNotesOnlyByLetter(t *testing.T) {

@@ -38,6 +38,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 	})
 	root.AddCommand(
 		newAnalyzeCommand(),
+		newDemoCommand(),
 		newServeCommand(),
 		newShutdownCommand(),
 		newCallCommand(),

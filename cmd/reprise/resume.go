@@ -3,6 +3,9 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,26 +14,54 @@ import (
 )
 
 func newResumeCommand() *cobra.Command {
-	return withJSONFlag(&cobra.Command{
+	var in api.ResumeInput
+	cmd := withJSONFlag(&cobra.Command{
 		Use:   "resume [CHECKPOINT]",
 		Short: "Tell what landed, what changed, what is unknown and what remains",
 		Long:  "Tell what landed, what changed, what is unknown and what remains. It changes nothing, and works with Live closed.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return view(cmd, api.ResumeSession, api.ResumeInput{CheckpointID: optionalArg(args)}, showResumption)
+			in.CheckpointID = optionalArg(args)
+			return view(cmd, api.ResumeSession, in, showResumption)
 		},
 	})
+	cmd.Flags().BoolVar(&in.Full, "full", false, "leave nothing out to keep the report short")
+	return cmd
 }
 
 func showResumption(p *page, r api.Resumption) {
 	p.text(r.Summary)
-	var task api.Task
+	var task api.Checkpoint
 	if r.Checkpoint != nil {
-		task = r.Checkpoint.Task
+		task = *r.Checkpoint
 	}
-	p.facts("Verdict", r.Verdict, "Question", r.Question, "Live", string(r.Live), "Set", shown("%s", r.SetPath),
-		"Task", task.Objective, "Next action", task.NextAction)
+	lastStop := map[string]string{"clean": "clean", "killed": "the previous daemon was killed"}[r.LastStop]
+	p.facts("Verdict", r.Verdict, "Question", r.Question, "Live", string(r.Live), "Set", shown("%s", r.SetPath), "Last stop", lastStop,
+		"Checkpoint", task.CheckpointID, "Task", task.Objective, "State", task.CurrentState, "Next action", task.NextAction)
+	p.list("Completed", each(task.Completed, func(c api.Claim) string { return c.Text }))
+	p.list("Decisions", task.Decisions)
+	p.list("Constraints", task.Constraints)
+	p.list("Risks", task.Risks)
+	p.list("Failed attempts", task.FailedAttempts)
+	p.list("Permissions needed", task.Permissions)
+	showEvidence(p, r)
+	p.list("Edited outside Reprise", each(r.OutsideEdits, func(c api.Change) string { return c.Message }))
+	p.list("Not observed", each(r.NotObserved, func(u api.Unobserved) string { return joined(": ", u.TrackName, u.What, u.Reason) }))
+	p.list("Left behind in the Set", each(r.Leftovers, func(l api.Leftover) string { return l.Why }))
+	p.list("Left out (add --full)", each(slices.Sorted(maps.Keys(r.Omitted)), func(list string) string { return fmt.Sprint(r.Omitted[list], " of ", list) }))
+	var next []string
+	for _, call := range r.Next {
+		next = append(next, call.Why+":", "  "+typed(call))
+	}
+	p.list("Next", next)
+	p.text(r.SaveNotice)
+}
+
+func showEvidence(p *page, r api.Resumption) {
 	section := func(rows table, heading ...string) { p.listing(heading, rows, "", "") }
+	operation := func(o api.OperationBrief) []string {
+		return []string{o.OperationID, string(o.Outcome), string(o.Readback), o.Summary}
+	}
 	section(each(r.OpenTasks, func(t api.OpenTask) []string {
 		return []string{t.CheckpointID, when(&t.SavedAt), t.Objective}
 	}), "OPEN TASK", "SAVED", "OBJECTIVE")
@@ -40,26 +71,24 @@ func showResumption(p *page, r api.Resumption) {
 	section(each(r.Criteria, func(c api.CriterionCheck) []string {
 		return []string{c.Text, string(c.State), c.Detail}
 	}), "CRITERION", "STATE", "DETAIL")
-	section(each(r.Operations, func(o api.OperationBrief) []string {
-		return []string{o.OperationID, string(o.Outcome), string(o.Readback), o.Summary}
-	}), "UNFINISHED", "OUTCOME", "READBACK", "WHAT")
+	section(each(r.SinceCheckpoint, operation), "RAN", "OUTCOME", "READBACK", "WHAT")
+	section(each(r.Operations, operation), "UNFINISHED", "OUTCOME", "READBACK", "WHAT")
+	for _, o := range r.Operations {
+		p.list("Steps left of "+o.OperationID, o.StepsLeft)
+	}
 	section(each(r.Comparisons, func(c api.ComparisonBrief) []string {
 		return []string{c.ComparisonID, c.Status, cmp.Or(shown("%s", c.Selected), absent), c.Name}
 	}), "COMPARISON", "STATUS", "HEARD", "NAME")
 	section(each(r.Captures, func(c api.CaptureBrief) []string {
-		return []string{c.CaptureID, joined(", ", c.Status, shown("%s", c.Reason)), c.Name}
+		return []string{c.CaptureID, joined(", ", c.Status, shown("%s", c.Reason), shown("%.0f s to go", c.RemainingSeconds)), c.Name}
 	}), "CAPTURE", "STATUS", "NAME")
-	p.list("Edited outside Reprise", each(r.OutsideEdits, func(c api.Change) string { return c.Message }))
-	p.list("Left behind in the Set", each(r.Leftovers, func(l api.Leftover) string { return describeCall(l.NextCall) }))
-	p.list("Next", each(r.Next, describeCall))
-	p.text(r.SaveNotice)
 }
 
-// describeCall spells a call as it would be typed in a POSIX shell.
-func describeCall(next api.NextCall) string {
+// typed spells a call as it would be typed in a POSIX shell.
+func typed(next api.NextCall) string {
 	call := "reprise call " + next.Call
 	if args, err := json.Marshal(next.Arguments); err == nil && len(next.Arguments) > 0 {
 		call += " '" + strings.ReplaceAll(string(args), "'", `\u0027`) + "'"
 	}
-	return joined("  ", next.Why, call)
+	return call
 }

@@ -74,21 +74,22 @@ func (r *resuming) findLeftovers(context.Context) error {
 
 // settledSince reports whether an operation's leftovers have been dealt with, so that the same values now are the producer's.
 func (r *resuming) settledSince(operation *handles.Operation, left []resume.Leftover) (bool, error) {
-	clearing := handles.Query{Name: api.ClearLeftovers.Name, Handle: operation.ID, Outcome: live.Applied, Limit: 1}
+	queries := []handles.Query{{Name: api.ClearLeftovers.Name, Handle: operation.ID}}
 	if operation.Kind == capture.Kind {
-		finished, err := handles.Operations(r.store, handles.Query{Name: api.FinishLiveAudioCapture.Name, Handle: operation.Handle, Outcome: live.Applied, Limit: 1})
-		if err != nil || len(finished) > 0 && (len(finished[0].Writes) > 0 || !slices.ContainsFunc(left, func(l resume.Leftover) bool { return l.Seen })) {
-			return true, err
+		queries = append(queries, handles.Query{Name: api.FinishLiveAudioCapture.Name, Handle: operation.Handle})
+	}
+	seen := slices.ContainsFunc(left, func(l resume.Leftover) bool { return l.Seen })
+	for _, query := range queries {
+		query.Outcome, query.Limit = live.Applied, 1
+		found, err := handles.Operations(r.store, query)
+		if err != nil {
+			return false, err
 		}
-	}
-	cleared, err := handles.Operations(r.store, clearing)
-	if err != nil {
-		return false, err
-	}
-	// The clearing itself is lost if the Set is opened again without being saved.
-	if len(cleared) > 0 && (cleared[0].Set.Epoch == "" || r.open == nil || cleared[0].Set.Epoch == r.open.Epoch ||
-		savedAt(r.open.Song.Path).After(cleared[0].StartedAt)) {
-		return true, nil
+		// One that wrote nothing dismisses only what cannot be proved, and a write is lost if the Set is opened again unsaved.
+		if len(found) > 0 && (!seen || len(found[0].Writes) > 0 &&
+			(found[0].Set.Epoch == r.open.Epoch || savedAt(r.open.Song.Path).After(found[0].EndedAt))) {
+			return true, nil
+		}
 	}
 	if was := r.baseline; was != nil && was.Epoch != operation.Set.Epoch && was.At.After(operation.StartedAt) && r.Relate(r.Checkpoint.Body.Set).Proved() {
 		then, _ := r.leftoversOf(operation, was)

@@ -16,9 +16,6 @@ const (
 	mixerFact   = "mixer"
 )
 
-// rewrites gives the aspect of a track that a verb replaces with something that its arguments do not spell out.
-var rewrites = map[string]string{"load_item": devicesFact, "copy_notes": clipsFact}
-
 type factKey struct {
 	of   subject
 	name string
@@ -51,14 +48,6 @@ type creation struct {
 	// digests are those of its aspects at birth, as far as the write checked or read them.
 	digests map[string]live.Digest
 	firm    bool
-}
-
-// rewrite is an aspect of a track that an operation replaced.
-type rewrite struct {
-	operation string
-	// digest is empty if the write did not read the aspect back.
-	digest live.Digest
-	at     time.Time
 }
 
 // ledger is what the journal proves that Reprise has done to a Set since a baseline.
@@ -152,6 +141,7 @@ func newLedger(base Baseline, now *live.Set) *ledger {
 			}
 			if !earlier {
 				l.enterUnsettled(operation.ID, write)
+				l.enterRewrites(operation, write)
 			}
 		}
 		for _, lease := range operation.Leases {
@@ -208,29 +198,7 @@ func (l *ledger) enter(operation string, step ran, firm bool) {
 		}
 	case verb == "record":
 		l.recorded[of] = operation
-	case rewrites[verb] != "":
-		aspect := rewrites[verb]
-		if aspect == clipsFact {
-			id = l.ownerOf(live.ClipID(id), step.write)
-			of = subjectOf(l.pairing, id)
-		}
-		l.rewritten[factKey{of, aspect}] = rewrite{operation, digestRead(step.write, id, aspect), step.write.Deadline.Add(-live.WriteDeadline)}
 	}
-}
-
-// ownerOf returns the track of a clip that a write changed, which may have lost its id since.
-func (l *ledger) ownerOf(clip live.ClipID, write *handles.Write) live.TrackID {
-	for _, set := range []*live.Set{l.now, l.was} {
-		if track, _ := set.Clip(clip); track != nil {
-			return track.ID
-		}
-	}
-	for _, guard := range write.Request.Guards {
-		if id, ok := guard.Value.(string); ok && guard.Fact == live.FactOf(clip, "track") {
-			return live.TrackID(id)
-		}
-	}
-	return ""
 }
 
 // enterUnsettled notes the tracks of a write that has no receipt. Each carries a tag that only that write had.

@@ -50,15 +50,15 @@ func (d *differ) aspect(name string, was, now *live.Track) []api.Change {
 		return changes
 	}
 	ours, rewritten := d.rewritten[factKey{subject(now.ID), name}]
-	if !rewritten || ours.digest == digestOf(now, name) {
+	if !rewritten || ours.left(now, name) {
 		return compare(was, now, ours.operation)
 	}
 	if left := d.witness(now, name, ours); left != nil {
 		return append(compare(was, left, ours.operation), compare(left, now, "")...)
 	}
 	changes := slices.DeleteFunc(compare(was, now, ours.operation), func(c api.Change) bool { return c.OperationID == ours.operation })
-	if ours.digest == "" {
-		d.unseen(now, name, "nothing was read of how "+ours.operation+" left them")
+	if len(ours.digests) == 0 || name == devicesFact && d.turnedSince(now) {
+		d.unseen(now, name, "there is no reading of them as "+ours.operation+" left them")
 		return changes
 	}
 	return append(changes, api.Change{Kind: edited, What: name, Message: "its " + name + " are no longer as " + ours.operation + " left them"})
@@ -68,7 +68,7 @@ func (d *differ) aspect(name string, was, now *live.Track) []api.Change {
 func (d *differ) witness(now *live.Track, aspect string, ours rewrite) *live.Track {
 	for _, set := range d.witnesses {
 		for _, track := range set.Where(func(t *live.Track) bool { return t.Content != nil && d.find(t.ID) == now }) {
-			if digestOf(track, aspect) == ours.digest {
+			if ours.left(track, aspect) {
 				return track
 			}
 		}

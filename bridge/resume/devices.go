@@ -93,6 +93,9 @@ func (d *differ) parameters(track *live.Track, was, now *live.Device) []api.Chan
 			d.automation(track)
 		default:
 			key := factKey{subject(now.ID), "parameter:" + after[at].Name}
+			if _, set := d.facts[key]; !set && live.EpochOf(was.ID) != d.now.Epoch {
+				key.of = subject(was.ID) // the operation knew the device by its earlier id
+			}
 			changes = append(changes, d.fact(track, key, after[at].Name, level(before[i].Level), level(after[at].Level))...)
 		}
 	}

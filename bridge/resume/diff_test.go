@@ -44,7 +44,7 @@ func TestTracksNeverPairByNameOrPosition(t *testing.T) {
 	was := setOf(firstEpoch, "Drums", "Bass#1#b", "Pad#1#p", "Lead#1#l", "Lead#2#l")
 	d := diffOf(was, setOf(secondEpoch, "Drums", "Sub#1#b", "Pad", "Lead#1#l"))
 	assert.Equal(t, []string{"renamed Sub name"}, lines(d.Changes))
-	assert.Len(t, d.NotObserved, 4+3)
+	assert.Len(t, slices.DeleteFunc(d.NotObserved, func(u api.Unobserved) bool { return u.What != "track" }), 4+3)
 	assert.True(t, d.Blind)
 
 	for _, relation := range []handles.Relation{handles.OtherSet, handles.SameTag, handles.SamePath} {

@@ -25,10 +25,16 @@ func Owed(operation *handles.Operation, savedAt time.Time, reopened bool) (debt 
 		if !lease.Over() {
 			continue
 		}
-		holds := lease.Holds
-		if !savedAt.Before(lease.TakenAt) && (lease.Phase == live.Lost || !savedAt.After(lease.EndedAt.Time())) && len(lease.PutBack) > 0 {
+		holds, given := lease.Holds, slices.Clone(lease.PutBack)
+		// A lease lets go of a value that its own clean-up sets.
+		for _, hold := range lease.LetGo {
+			if slices.ContainsFunc(cleanupOf(operation, lease.ID), func(step ran) bool { return live.FactOf(step.id("of"), step.text("fact")) == hold.Fact }) {
+				given = append(given, hold)
+			}
+		}
+		if !savedAt.Before(lease.TakenAt) && (lease.Phase == live.Lost || !savedAt.After(lease.EndedAt.Time())) && len(given) > 0 {
 			if debt.InFile = true; reopened {
-				holds = slices.Concat(holds, lease.PutBack)
+				holds = slices.Concat(holds, given)
 			}
 		}
 		for _, hold := range holds {

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"time"
@@ -95,6 +96,8 @@ func (p press) number() int {
 	return number
 }
 
+var errStale = errors.New("it was too old when it arrived")
+
 // stale is never true of a release, which must still end a hold.
 func (p press) stale() bool { return p.down && time.Since(p.at) > pressLife }
 
@@ -135,7 +138,9 @@ func (c *Controller) route(ctx context.Context, from control, p press) {
 		offer(c.changed, struct{}{})
 	}
 	switch p.action = c.mappings[at].Action; {
-	case p.stale() || !p.down && p.action != hold:
+	case p.stale():
+		c.dropped(ctx, errStale)
+	case !p.down && p.action != hold:
 	case p.action == stop:
 		// A stop waits behind nothing.
 		c.working.Go(func() { c.call(ctx, api.Stop.Name, api.StopInput{}) })

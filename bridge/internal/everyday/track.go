@@ -1,8 +1,10 @@
 package everyday
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -141,11 +143,27 @@ func (c *trackChange) rename(name string) {
 		held = c.fact("bare_name").Is(bare)
 	}
 	c.require(held.Else(c.noLonger("name", strconv.Quote(from))))
-	c.assign("name", from, name, strconv.Quote(from), strconv.Quote(name))
+	if c.track.Kind != live.ReturnTrack {
+		c.assign("name", from, name, strconv.Quote(from), strconv.Quote(name))
+		return
+	}
+	// Live puts a return's letter before whatever it is given.
+	letter := returnLetter.FindString(from)
+	name = cmp.Or(strings.TrimPrefix(name, letter), name)
+	if letter+name != from {
+		c.step(fmt.Sprintf("Set name of %q to %q", from, letter+name), live.Put(c.fact("name"), name))
+	}
+	c.Write.Read = append(c.Write.Read, c.fact("name"))
+	c.leaves(c.fact("bare_name").Is(name).Else(c.noLonger("name", strconv.Quote(letter+name))), c.track.Tag)
 }
 
-// bareName leaves out the number of an automatic name, which follows the track's position.
+var returnLetter = regexp.MustCompile(`^[A-Z]-`)
+
+// bareName leaves out what follows the track's position: a return's letter, or the number of an automatic name.
 func bareName(track *live.Track) string {
+	if track.Kind == live.ReturnTrack {
+		return returnLetter.ReplaceAllString(track.Name, "")
+	}
 	if bare := strings.TrimLeft(track.Name, "0123456789"); track.Name == strconv.Itoa(track.Index+1)+bare {
 		return bare
 	}

@@ -4,6 +4,7 @@ Guards, read-backs and a lease's conditions are all made of facts. A fact may ca
 argument after a colon, as in "parameter:Attack".
 """
 
+import re
 from typing import Any, Callable, Dict, List, Optional
 
 import Live
@@ -137,6 +138,12 @@ def _owner(objects: Objects, target: Any, _: str) -> str:
     return objects.id("track", target)
 
 
+def _bare_name(objects: Objects, track: Any, _: str) -> str:
+    """Without what follows the track's position: a return's letter, or the number of an automatic name."""
+    name: str = track.name
+    return re.sub(r"^[A-Z]-", "", name) if track in objects.song.return_tracks else name.lstrip("0123456789")
+
+
 def _between(_objects: Objects, song: Any, beats: str) -> bool:
     start, _, end = beats.partition(",")
     return bool(float(start) <= song.current_song_time < float(end))
@@ -196,7 +203,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "tag": _of(tag),
         "index": lambda o, track, _: index_in(o.song.tracks, track),
         "name": _property("name"),
-        "bare_name": _property("name", lambda name: name.lstrip("0123456789")),
+        "bare_name": _bare_name,
         "mute": _property("mute", bool),
         "solo": _property("solo", bool),
         "muted_via_solo": _property("muted_via_solo", bool),

@@ -92,6 +92,19 @@ func TestARenameOutlastsTheRenumberingOfAnAutomaticName(t *testing.T) {
 	assert.Equal(t, "Voice", r.live.See("fresh.name"))
 }
 
+func TestAReturnKeepsItsLetterWhenRenamed(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("song.create_return_track(); fresh = song.return_tracks[-1]")
+	name := r.live.See("fresh.name").(string)
+	in := api.SetTrackInput{TrackID: r.track(name).TrackID, Name: new("Hall")}
+	assert.Equal(t, api.Matched, do(r, api.SetTrack, in).Operation.Readback)
+	assert.Equal(t, name[:2]+"Hall", r.live.See("fresh.name"))
+	for _, same := range []string{"Hall", name[:2] + "Hall"} {
+		in.Name = &same
+		assert.True(t, call(r, api.SetTrack, in).AlreadyPresent)
+	}
+}
+
 func TestDisplayedValuesAreReachedInAnyLanguage(t *testing.T) {
 	r := start(t, "translated")
 	synth := call(r, api.GetTrack, api.GetTrackInput{TrackID: r.track("Bass").TrackID}).Devices[0].DeviceID

@@ -55,10 +55,11 @@ func TestPadsDriveTheComparisonAndShowIt(t *testing.T) {
 	id := r.threeSides()
 	for action, bytes := range map[string]string{
 		"1": "90 24 7f", "2": "90 25 7f", "3": "90 26 7f", "next": "90 30 7f", "hold": "b0 40 7f b0 40 00", "stop": "99 24 01",
+		"favourite": "90 31 7f",
 	} {
 		r.learnPad(action, bytes)
 	}
-	r.live.Until("ui.forwarded_midi() == [(0x90, 36), (0x90, 37), (0x90, 38), (0x90, 48), (0x99, 36), (0xb0, 64)]")
+	r.live.Until("ui.forwarded_midi() == [(0x90, 36), (0x90, 37), (0x90, 38), (0x90, 48), (0x90, 49), (0x99, 36), (0xb0, 64)]")
 	r.litNotes("[36]")
 
 	older := plan(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: id, Choice: "B"})
@@ -75,6 +76,9 @@ func TestPadsDriveTheComparisonAndShowIt(t *testing.T) {
 	r.live.Command("midi" + strings.Repeat(" 90 30 7f 90 30 00", 20))
 	r.heardAlone("Two")
 	r.litNotes("[37]")
+	r.live.Command("midi 90 31 7f")
+	r.litNotes("[37, 49]")
+	assert.True(t, call(r, api.GetInstrumentComparison, api.GetComparisonInput{ComparisonID: id}).Comparison.Alternatives[0].Favourite)
 
 	r.live.ByHand("sides[1].mute = True; sides[0].mute = False; song.start_playing()")
 	r.litNotes("[36]")

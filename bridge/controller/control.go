@@ -123,7 +123,8 @@ func (c *Controller) route(ctx context.Context, from control, p press) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lesson != nil && p.down {
-		if !p.stale() {
+		// Taking every control can itself stall Live, so a press counts however long it took to arrive.
+		if p.at.After(c.lesson.began.Add(-pressLife)) {
 			offer(c.lesson.answer, from)
 		}
 		return

@@ -12,7 +12,7 @@ import (
 const (
 	defaultLearning = 30 * time.Second
 	// The script takes every control for learningLease at a time, so a daemon that dies leaves them to Live.
-	learningLease = 3 * time.Second
+	learningLease = 5 * time.Second
 	renewEvery    = time.Second
 )
 
@@ -22,6 +22,7 @@ var actions = []string{"1", "2", "3", "4", "5", "6", "7", "8", next, previous, h
 // lesson is an action that waits for its control.
 type lesson struct {
 	action string
+	began  time.Time
 	until  time.Time
 	// listening is true once the script passes every control on.
 	listening bool
@@ -42,7 +43,7 @@ func (c *Controller) Mappings() api.MIDIMappings {
 // Learn maps the next control that is pressed, in place of the action's old control and the control's old action.
 // It calls listening once a press would be heard.
 func (c *Controller) Learn(ctx context.Context, in api.LearnMIDIInput, listening func()) (api.MIDIMappings, error) {
-	asked := &lesson{action: in.Action, answer: make(chan control, 1)}
+	asked := &lesson{action: in.Action, began: time.Now(), answer: make(chan control, 1)}
 	if err := c.begin(asked); err != nil {
 		return api.MIDIMappings{}, err
 	}

@@ -137,7 +137,8 @@ at = next(i for i, d in enumerate(track('Chords').devices) if 'Plugin' in d.clas
 knob = track('Chords').devices[at].parameters[1]`)
 	plugin := call(r, api.GetTrack, api.GetTrackInput{TrackID: r.track("Chords").TrackID}).Devices[int(r.live.See("at").(float64))].DeviceID
 	name := r.live.See("knob.name").(string)
-	refused(r, api.CodeNotEligible, api.SetDeviceParameters, turning(plugin, api.ParameterSetting{Name: name, Display: "100 %"}))
+	displayed := turning(plugin, api.ParameterSetting{Name: name, Display: "100 %"})
+	assert.Equal(t, "parameters[0].display", refused(r, api.CodeNotEligible, api.SetDeviceParameters, displayed).Field)
 	do(r, api.SetDeviceParameters, turning(plugin, api.ParameterSetting{Name: name, Value: new(1.0)}))
 	assert.Equal(t, 1.0, r.live.See("knob.value"))
 }

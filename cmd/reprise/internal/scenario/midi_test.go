@@ -66,7 +66,7 @@ func TestPadsDriveTheComparisonAndShowIt(t *testing.T) {
 	r.live.Command("midi 90 26 40 80 26 00")
 	r.heardAlone("Three")
 	r.litNotes("[38]")
-	older.refused(api.CodeGuardFailed)
+	assert.Equal(t, api.NotExecuted, older.refused(api.CodeGuardFailed).Outcome)
 
 	r.live.Command("midi b0 40 7f")
 	r.heardAlone("Bass")
@@ -139,6 +139,13 @@ func TestAPressThatNobodyHeardInTimeIsDropped(t *testing.T) {
 		presses += strings.Count(operation.Name, "press")
 	}
 	assert.Equal(t, 1, presses)
+}
+
+func TestLearningTakesAPressThatWaitedOutAStall(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("net.replies.delay = lambda data: b'/reprise/note' in data; net.replies.delay_seconds = 2.2")
+	r.learnPad("next", "90 30 7f")
+	r.live.Until("ui.forwarded_midi() == [(0x90, 48)]")
 }
 
 func TestADeadDaemonLeavesTheControllerToLive(t *testing.T) {

@@ -58,7 +58,7 @@ for t in (bass, track('Drums')): t.clip_slots[0].fire()`)
 				r.live.See("["+inLoop+", bass.playing_slot_index >= 0, track('Drums').playing_slot_index >= 0]"))
 			assert.True(t, call(r, api.Play, in).AlreadyPresent)
 
-			refused(r, api.CodeNotEligible, api.Stop, api.StopInput{ClipID: in.ClipID})
+			assert.Contains(t, refused(r, api.CodeNotEligible, api.Stop, api.StopInput{ClipID: in.ClipID}).Message, "transport")
 			call(r, api.Stop, api.StopInput{})
 			do(r, api.Play, in)
 			assert.Equal(t, true, r.live.See(inLoop))

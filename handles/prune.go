@@ -1,6 +1,7 @@
 package handles
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -136,6 +137,10 @@ func (p *pruning) needs(o *Operation) bool {
 		last = o.Resolution.At
 	}
 	leftovers := slices.ContainsFunc(o.Leases, func(l Lease) bool { return l.Phase == live.Lost || len(l.Errors) > 0 })
+	if leftovers {
+		// A later operation that cleared them is what says that they are gone.
+		p.named[o.ID], p.named[cmp.Or(o.Handle, o.ID)] = true, true
+	}
 	sinceCheckpoint := o.Seq > p.position || !p.since.IsZero() && !last.Before(p.since)
 	return o.Pending() || o.Unsettled() || leftovers || sinceCheckpoint || !last.Before(p.cutoff) || p.names(o.ID) || p.names(o.Handle)
 }

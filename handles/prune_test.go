@@ -95,6 +95,7 @@ func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
 		with(ended("resolved lately", live.Unknown, old), func(o *Operation) { o.Resolution = &Resolution{At: now} }),
 		with(ended("leased", live.Applied, old), func(o *Operation) { o.Leases = []Lease{{LeaseState: live.LeaseState{Phase: live.Holding}}} }),
 		with(ended("left over", live.Applied, old), func(o *Operation) { o.Leases = []Lease{{LeaseState: live.LeaseState{Phase: live.Lost}}} }),
+		with(ended("clearing", live.Applied, old), func(o *Operation) { o.Handle = "left over" }),
 		with(ended("of an open handle", live.Applied, old), func(o *Operation) { o.Handle = "open" }),
 		with(ended("of a named handle", live.Applied, old), func(o *Operation) { o.Handle = namedHandle }),
 		ended("past a checkpoint's position", live.Applied, old), ended("newest", live.Applied, old),

@@ -106,10 +106,14 @@ func (s *Situation) summary(out *api.Resumption) string {
 	landed := "Nothing has been applied"
 	if n := s.Ran[live.Applied]; n > 0 {
 		landed = count(n, "operation") + " applied"
+	} else if s.Ran[live.Partial] > 0 {
+		landed = "Only part of " + count(s.Ran[live.Partial], "operation") + " was applied"
+	} else if s.Ran[live.Running]+s.Ran[live.Unknown] > 0 {
+		landed = "Nothing is known to have been applied"
 	}
 	if s.Checkpoint != nil {
 		landed += " since the checkpoint"
-	} else if s.Ran[live.Applied] > 0 {
+	} else if s.Ran[live.Applied]+s.Ran[live.Partial] > 0 {
 		landed += " lately"
 	}
 	if at := slices.IndexFunc(s.Recent, func(o Operation) bool { return o.Outcome == live.Applied }); at >= 0 {

@@ -331,7 +331,11 @@ func (s *Situation) outsideEdits() []api.Change {
 func (s *Situation) onward(clear bool) []api.NextCall {
 	var calls []api.NextCall
 	for _, leftover := range s.Leftovers {
-		calls = append(calls, api.NextCall{Call: leftover.Call, Arguments: leftover.Arguments, Why: "See leftovers"})
+		call := api.NextCall{Call: leftover.Call, Arguments: leftover.Arguments, Why: "Plan, then confirm, to clear leftovers"}
+		if call.Call == api.ClearLeftovers.Name {
+			call.Why = "Clears leftovers. It is not an MCP tool: the user runs it with reprise call --yes, or puts them back in Live"
+		}
+		calls = append(calls, call)
 	}
 	for _, c := range s.Comparisons {
 		if c.Status == "attached" {

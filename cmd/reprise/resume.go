@@ -71,7 +71,10 @@ func showEvidence(p *page, r api.Resumption) {
 	section(each(r.Criteria, func(c api.CriterionCheck) []string {
 		return []string{c.Text, string(c.State), c.Detail}
 	}), "CRITERION", "STATE", "DETAIL")
-	section(each(r.SinceCheckpoint, operation), "RAN", "OUTCOME", "READBACK", "WHAT")
+	settled := slices.DeleteFunc(r.SinceCheckpoint, func(ran api.OperationBrief) bool {
+		return slices.ContainsFunc(r.Operations, func(o api.OperationBrief) bool { return o.OperationID == ran.OperationID })
+	})
+	section(each(settled, operation), "RAN", "OUTCOME", "READBACK", "WHAT")
 	section(each(r.Operations, operation), "UNFINISHED", "OUTCOME", "READBACK", "WHAT")
 	for _, o := range r.Operations {
 		p.list("Steps left of "+o.OperationID, o.StepsLeft)

@@ -129,3 +129,18 @@ func BenchmarkResumeBesideOneWholeRead(b *testing.B) {
 	}
 	b.ReportMetric(float64(resuming)/float64(reading), "resume/read")
 }
+
+func TestMatchingLevelsIsNoOutsideEdit(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("song.tempo = 600")
+	id := do(r, api.PrepareInstrumentComparison, r.auditionBasses(2)).Comparison.ComparisonID
+	since := r.checkpoint()
+	matched := do(r, api.MatchComparisonLevels, api.MatchLevelsInput{ComparisonID: id}).Operation.OperationID
+	changes := r.changesSince(since).Changes
+	require.NotEmpty(t, changes)
+	for _, change := range changes {
+		assert.Equal(t, matched, change.OperationID, change.Message)
+	}
+	resumed := r.resume()
+	assert.Equal(t, "continue", resumed.Verdict, "%s %q", resumed.Summary, told(resumed.OutsideEdits))
+}

@@ -112,7 +112,8 @@ func (a *Audition) room() live.Beats {
 func (a *Audition) record(ctx context.Context, r *guard.Run, read Reader, turn int) (live.Beats, error) {
 	s := a.stretch
 	position, top := s.position(a.parts[turn])
-	places := []live.Fact{live.FactOf(a.recorder.Track.ID, "take_progress"), position}
+	progress := live.FactOf(a.recorder.Track.ID, "take_progress")
+	places := []live.Fact{progress, position, progress}
 	write := a.during(turn - 1)
 	write.Steps, write.Performs = a.handOver(turn), []int{stepFirstPart + turn}
 	write.Read = append(slices.Clone(places), live.FactOf(a.recorder.Track.ID, "take"))
@@ -121,27 +122,27 @@ func (a *Audition) record(ctx context.Context, r *guard.Run, read Reader, turn i
 	if err != nil {
 		return 0, err
 	}
-	now, at, ok := a.place(receipt.Values)
+	now, ok := a.place(receipt.Values, top)
 	if !ok {
 		return 0, interrupted("the recording was stopped")
 	}
 	if take, ok := live.As[live.Take](receipt.Values[len(places)]); ok {
 		a.take = take.ClipID
 	}
-	start := s.start(now, at-top)
-	for end := start + s.length + s.beats(marginSeconds); now < end; {
-		if err := a.hold(ctx, r, duration(max(s.seconds(end-now), 0.01))); err != nil {
+	start, switched := s.start(now), now
+	for end := start + s.length + s.beats(marginSeconds); now.recorded < end; {
+		if err := a.hold(ctx, r, duration(max(s.seconds(end-now.recorded), 0.01))); err != nil {
 			return 0, err
 		}
 		values, err := read(ctx, places...)
 		if err != nil {
 			return 0, err
 		}
-		if now, at, ok = a.place(values); !ok {
+		if now, ok = a.place(values, top); !ok {
 			return 0, interrupted("the recording was stopped")
 		}
 	}
-	if !s.inStep(start, now, at-top) {
+	if !s.inStep(switched, now) {
 		return 0, interrupted(a.parts[turn].Name + " was restarted, or the playhead was moved")
 	}
 	return start, nil
@@ -152,18 +153,24 @@ func (a *Audition) during(turn int) guard.Write {
 	return guard.Write{Write: live.Write{Guards: slices.Concat(a.conditions(turn), a.sounds()), Holding: []live.LeaseID{a.Lease}}}
 }
 
-// place decodes how far the recording has got, and where the part is, from values that were read together.
-func (a *Audition) place(values []live.Value) (now, at live.Beats, ok bool) {
-	if len(values) < 2 {
-		return 0, 0, false
+// place decodes a part's position that was read between two readings of the recording's progress.
+func (a *Audition) place(values []live.Value, top live.Beats) (place, bool) {
+	if len(values) < 3 {
+		return place{}, false
 	}
-	progress, recording := live.As[struct{ Position, Length live.Beats }](values[0])
+	before, began := a.progress(values[0])
 	at, playing := live.As[live.Beats](values[1])
+	after, goesOn := a.progress(values[2])
+	return place{recorded: before, past: at - top, blur: after - before}, began && playing && goesOn
+}
+
+func (a *Audition) progress(value live.Value) (live.Beats, bool) {
+	take, recording := live.As[struct{ Position, Length live.Beats }](value)
 	// Live is not known to show a take's length while it records. If that is what it has so far, the position may have wrapped.
-	if progress.Length < a.room()-hair {
-		progress.Position = max(progress.Position, progress.Length)
+	if take.Length < a.room()-hair {
+		return max(take.Position, take.Length), recording
 	}
-	return progress.Position, at, recording && playing
+	return take.Position, recording
 }
 
 // hold waits for a while, and fails if the lease ends meanwhile.

@@ -134,14 +134,23 @@ func (s stretch) position(part Part) (fact live.Fact, top live.Beats) {
 	return live.FactOf(part.Clip.ID, "position"), part.Clip.Timing.LoopStart
 }
 
-// start returns where in the recording the take begins of a part that was soloed at `now`, when it was `past` beats past its top.
-func (s stretch) start(now, past live.Beats) live.Beats {
-	return now - past + max(0, roundUp(past+s.gap, s.period))
+// place is a moment in a part's turn.
+type place struct {
+	// recorded is how far the recording had got, and past is how far the part was past its top.
+	recorded, past live.Beats
+	// blur is how far the recording went on while the two were being read, which may take several ticks.
+	blur live.Beats
 }
 
-// inStep reports whether a part that is `past` beats past its top at `now` has run on evenly since start.
-func (s stretch) inStep(start, now, past live.Beats) bool {
-	return math.Abs(math.Remainder(float64(now-past-start), float64(s.period))) <= float64(s.beats(driftSeconds))
+// start returns where in the recording the take begins of a part that was soloed at a moment.
+func (s stretch) start(soloed place) live.Beats {
+	return soloed.recorded - soloed.past + max(0, roundUp(soloed.past+s.gap, s.period))
+}
+
+// inStep reports whether a part has run on evenly between two moments.
+func (s stretch) inStep(then, now place) bool {
+	drift := math.Remainder(float64(now.recorded-now.past-then.recorded+then.past), float64(s.period))
+	return math.Abs(drift) <= float64(s.beats(driftSeconds)+then.blur+now.blur)
 }
 
 func roundUp(beats, grid live.Beats) live.Beats {

@@ -1,0 +1,158 @@
+package scenario
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+// slowTake makes a take long enough to be interrupted on any machine.
+const slowTake = 256
+
+// busyMix has a solo and an arm for a match to lift and put back.
+func (l *levelled) busyMix() string {
+	l.live.ByHand("track('Drums').solo = True\ntrack('Chords').arm = True")
+	l.match.DisarmOthers = true
+	return l.mix()
+}
+
+func TestACrashAtAnyWriteOfAMatchLeavesTheMixAsItWas(t *testing.T) {
+	t.Parallel()
+	// The writes: 1 makes the track, 2 routes it, 3 records, 4 and 5 solo a side, 6 restores the mix, 7 trims.
+	for _, each := range []struct {
+		point, write string
+		stepsLeft    int
+	}{
+		{"after-send", "1", 8}, {"after-settling", "3", 8}, {"after-commit", "6", 8}, {"after-send", "6", 2}, {"after-commit", "7", 2}, {"after-send", "7", 0},
+	} {
+		t.Run(each.point+"-"+each.write, func(t *testing.T) {
+			l := startLevels(t, nil, 6).loop()
+			before := l.busyMix()
+			l.crashAt(each.point, api.MatchComparisonLevels.Name, each.write)
+			l.connected()
+			p := plan(l.rig, api.MatchComparisonLevels, l.match)
+			p.walkAway()
+			l.crashed()
+			if each.write == "1" {
+				l.live.Until("len(song.tracks) == 5")
+			}
+			if each.stepsLeft > 0 {
+				l.mixReturnsTo(before)
+			}
+			l.startDaemon()
+			l.connected()
+			l.settled(p.id)
+			if each.stepsLeft == 0 {
+				assert.True(t, call(l.rig, api.MatchComparisonLevels, l.match).AlreadyPresent)
+				l.assertFaders(0, -6)
+				do(l.rig, api.MatchComparisonLevels, api.MatchLevelsInput{ComparisonID: l.id, Remove: true})
+				assert.Equal(t, before, l.mix(), "the next daemon knows the trims")
+				return
+			}
+			again := plan(l.rig, api.MatchComparisonLevels, l.match)
+			if require.Len(t, again.Steps, each.stepsLeft); each.stepsLeft == 2 {
+				again.applied()
+				l.assertFaders(0, -6)
+			}
+		})
+	}
+}
+
+func TestWhateverEndsAMatchLeavesOnlyTheProducersChange(t *testing.T) {
+	l := startLevels(t, nil, 6).loop()
+	before := l.busyMix()
+	l.match.Beats = slowTake
+	running := func() string {
+		return call(l.rig, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID
+	}
+	for _, each := range []struct {
+		do          func()
+		hand, shows string
+		undo, says  string
+	}{
+		{hand: "track('Chords').solo = True", shows: "track('Chords').solo", undo: "track('Chords').solo = False", says: "a solo was changed"},
+		{hand: "track('Bass').mute = True", shows: "track('Bass').mute", undo: "track('Bass').mute = False", says: `A ("Bass") was muted`},
+		{
+			hand: "track('Reprise level check').name = 'Keep this'", shows: "not track('Keep this').arm",
+			undo: "song.delete_track(index('Keep this'))", says: "temporary track was edited",
+		},
+		{do: func() {
+			assert.Equal(t, "measuring", l.now().Levels.State)
+			refused(l.rig, api.CodeNotEligible, api.Press, api.PressInput{ComparisonID: l.id, Choice: "B"})
+			assert.Contains(t, refused(l.rig, api.CodeNotEligible, api.MatchComparisonLevels, l.match).Message, "being measured")
+			call(l.rig, api.CancelOperation, api.CancelOperationInput{OperationID: running()})
+		}, says: "cancelled"},
+		{do: func() { call(l.rig, api.Stop, api.StopInput{}) }, says: "stop"},
+	} {
+		why := l.failed(func() {
+			l.live.Until("track('Bass').solo")
+			if each.do != nil {
+				each.do()
+			} else {
+				l.live.ByHand(each.hand)
+			}
+		})
+		assert.Contains(t, why.Message, each.says)
+		if each.do == nil {
+			l.live.Until("track('Chords').arm and " + each.shows)
+			l.live.ByHand(each.undo)
+		}
+		l.mixReturnsTo(before)
+	}
+	assert.Nil(t, l.now().Levels)
+}
+
+func TestAnEditToASoundDuringAMatchAppliesNoTrim(t *testing.T) {
+	l := startLevels(t, nil, 6).loop()
+	before := l.mix()
+	l.match.Beats = 24
+	why := l.failed(func() {
+		l.live.Until("track('Bass').solo")
+		l.live.ByHand("track('Take B').devices[1].parameters[0].value = 0.0")
+	})
+	assert.Contains(t, why.Message, `a device of B ("Take B") was changed`)
+	l.mixReturnsTo(before)
+}
+
+func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("song.tempo = 600\ntrack('Bass').clip_slots[0].fire()")
+	id := r.bassRound(r.bassSounds("Growl Bass", "Wire Bass")...)
+	l := levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}
+	client := r.command("call", api.MatchComparisonLevels.Name, `{"comparisonId":"`+id+`"}`, "--yes")
+	require.NoError(t, client.Start())
+	r.live.Until("any(t.solo for t in song.tracks)")
+	require.NoError(t, client.Process.Kill())
+	_ = client.Wait()
+	r.until("the match", func() bool { return l.now().Levels.State == "matched" })
+	c := l.now()
+	require.Greater(t, *c.Takes[1].IntegratedLUFS-*c.Takes[2].IntegratedLUFS, 5.0, "the sounds differ to begin with")
+
+	// A later round inherits the original's trim, which must not be taken for the producer's wish.
+	do(r, api.AddComparisonCandidates, api.AddCandidatesInput{ComparisonID: id, Candidates: r.bassSounds("Acid Bass")})
+	assert.Contains(t, l.now().Levels.Reason, "has not been measured")
+	assert.InDelta(t, *c.Levels.TargetLUFS, *l.matched().Levels.TargetLUFS, 0.1)
+
+	r.live.Until("all(t.playing_slot_index == 0 and t.fired_slot_index < 0 for t in song.tracks if 'Bass' in t.name)")
+	for _, letter := range strings.Split("ABCD", "") {
+		r.pressSide(id, letter)
+		take := r.launchTake(api.CaptureInput{Name: letter, Beats: 8})
+		r.captured(take)
+		heard := call(r, api.AnalyzeAudioFile, api.AnalyzeInput{CaptureID: take})
+		assert.InDelta(t, *c.Levels.TargetLUFS, *heard.IntegratedLUFS, 0.25, letter)
+	}
+	do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"B"}})
+	assert.Equal(t, "matched", l.now().Levels.State, "a trim is no edit, and a discarded side outdates nothing")
+}
+
+func (r *rig) bassSounds(titles ...string) (candidates []api.Candidate) {
+	r.t.Helper()
+	for _, title := range titles {
+		candidates = append(candidates, api.Candidate{BrowserPath: r.search(title).Items[0].BrowserPath})
+	}
+	return candidates
+}

@@ -24,7 +24,7 @@ func Start(tx *handles.Tx, test *Test) (*Handle, error) {
 	case err != nil:
 		return nil, err
 	case running == nil:
-		h := &Handle{ID: handles.NewID(kind), Open: true, Body: *test}
+		h := &Handle{ID: handles.NewID(kind), Open: true, CreatedAt: time.Now().UTC().Truncate(time.Microsecond), Body: *test}
 		return h, Shelf.Put(tx, h)
 	case running.Body.Mode == test.Mode && len(running.Body.Trials) == len(test.Trials) && slices.Equal(running.Body.Sources, test.Sources):
 		return running, nil

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -35,8 +36,16 @@ func (r *rig) learnPad(action, bytes string) {
 		done <- err
 	}()
 	r.until("learning", func() bool { return call(r, api.GetMIDIMappings, api.None{}).Learning != nil })
-	r.live.Command("midi " + bytes)
-	require.Nil(r.t, <-done)
+	// Live takes up a new MIDI map on a later tick, so a press can come too early; a person presses again.
+	for {
+		r.live.Command("midi " + bytes)
+		select {
+		case err := <-done:
+			require.Nil(r.t, err)
+			return
+		case <-time.After(3 * time.Second):
+		}
+	}
 }
 
 func (r *rig) heardAlone(name string) {

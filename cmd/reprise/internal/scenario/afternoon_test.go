@@ -88,13 +88,13 @@ song.delete_track(index('Rubber Bass'))`)
 	assert.Equal(t, [2]string{"finished", "C"}, [2]string{done.Status, *done.Winner})
 	assert.Len(t, done.Takes, 6)
 	assert.Equal(t, []string{"Drums", "Bass", "Warm Bass", "Growl Bass", "The one", "Acid Bass", "Chords"}, r.trackNames())
-	assert.Equal(t, []string{"Drums", "The one", "Chords"}, r.unmuted())
 	assert.Equal(t, devices, r.live.See(untouched))
 	assert.InDelta(t, float64(*matched.Takes[2].TrimDb), r.faderDB("The one"), 0.01)
 	for _, intact := range []string{
 		"cutoff.value == 0.25",
 		"track('Warm Bass').mixer_device.volume.value == 0.5",
 		"[t.name for t in song.tracks if any(n.pitch == 99 for n in t.clip_slots[1].clip.get_all_notes_extended())] == ['Acid Bass']",
+		"[t.name for t in song.tracks if not t.mute] == ['Drums', 'The one', 'Chords']",
 		"track('The one').devices[0].name == 'Deep Sub Bass'",
 		"not any(t.solo or t.arm for t in song.tracks) and song.view.selected_track.name == 'Bass'",
 		"song.is_playing and all(t.playing_slot_index == 1 for t in song.tracks)",

@@ -118,6 +118,23 @@ func TestAnEditToASoundDuringAMatchAppliesNoTrim(t *testing.T) {
 	l.mixReturnsTo(before)
 }
 
+func TestASetSavedDuringAMatchCanBeClearedAfterLiveCrashes(t *testing.T) {
+	l := startLevels(t, nil, 6).loop()
+	l.busyMix()
+	l.match.Beats = slowTake
+	why := l.failed(func() {
+		l.live.Until("track('Bass').solo")
+		l.live.Command("save " + l.path("song.set"))
+		l.crashLiveInto(l.path("song.set"))
+	})
+	assert.Contains(t, why.Message, "Live quit")
+	require.NotEmpty(t, call(l.rig, api.ResumeSession, api.ResumeInput{}).Leftovers)
+	killed := call(l.rig, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID
+	do(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
+	assert.Equal(t, "[['Drums'], ['Chords']]", l.live.See("repr([[t.name for t in song.tracks if getattr(t, on)] for on in ('solo', 'arm')])"))
+	assert.Contains(t, strings.Join(plan(l.rig, api.MatchComparisonLevels, l.match).Warnings, " "), "from an earlier match")
+}
+
 func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {
 	r := start(t)
 	r.live.ByHand("song.tempo = 600\ntrack('Bass').clip_slots[0].fire()")

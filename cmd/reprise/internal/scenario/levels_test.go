@@ -172,7 +172,7 @@ func (l levelled) assertFaders(levels ...float64) {
 }
 
 func TestLouderSidesAreTurnedDownToTheQuietestAndBackOnRequest(t *testing.T) {
-	l := startLevels(t, nil, 4, -3).loop()
+	l := startLevels(t, []string{"implicit-arm", "armed-tracks-record"}, 4, -3).loop()
 	l.live.ByHand("track('Drums').solo = True\nsong.return_tracks[0].solo = True\ntrack('Chords').arm = True")
 	before := l.mix()
 	assert.Contains(t, refused(l.rig, api.CodeNotEligible, api.MatchComparisonLevels, l.match).Message, "disarmOthers")
@@ -234,7 +234,7 @@ func TestAStoppedLivePlaysOnlyForTheTakes(t *testing.T) {
 }
 
 func TestAnArrangementPartIsMatchedOverTheSongsLoop(t *testing.T) {
-	r := start(t)
+	r := start(t, "solo-overrides-mute", "take-aiff", "live-11")
 	r.live.ByHand("song.tempo = 480\nt = track('Bass')\nt.duplicate_clip_to_arrangement(t.clip_slots[0].clip, 16.0)\n" +
 		"t.clip_slots[0].delete_clip()\nt.clip_slots[1].delete_clip()")
 	l := r.compareOffsets(5)

@@ -103,8 +103,13 @@ func (r *rig) faderDB(track string) (level float64) {
 	return level
 }
 
+type audioReply struct {
+	StatusCode int
+	Header     http.Header
+}
+
 // fetchAudio asks the daemon for an audio id, as the panel does.
-func (r *rig) fetchAudio(id string) (*http.Response, []byte) {
+func (r *rig) fetchAudio(id string) (audioReply, []byte) {
 	r.t.Helper()
 	var address struct{ URL, Token string }
 	text, err := os.ReadFile(filepath.Join(r.home, "daemon.json"))
@@ -118,7 +123,7 @@ func (r *rig) fetchAudio(id string) (*http.Response, []byte) {
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	require.NoError(r.t, err)
-	return response, body
+	return audioReply{response.StatusCode, response.Header}, body
 }
 
 // samplesOf decodes a 24-bit or a float WAV whose data comes last.

@@ -19,8 +19,8 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/browser"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // inUseSetting remembers, across restarts, which of several Lives is in use.

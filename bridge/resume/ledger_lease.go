@@ -8,7 +8,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// cleanupOf returns the values that a lease's clean-up sets.
+// cleanupOf returns the steps of a lease's clean-up.
 func cleanupOf(operation *handles.Operation, id live.LeaseID) (cleanup []ran) {
 	for i := range operation.Writes {
 		write := &operation.Writes[i]
@@ -18,9 +18,7 @@ func cleanupOf(operation *handles.Operation, id live.LeaseID) (cleanup []ran) {
 			}
 			cleanup = nil // a later write replaces the terms
 			for _, each := range slices.Concat(terms.Cleanup, terms.After) {
-				if step := (ran{each, write}); step.text("verb") == "set" {
-					cleanup = append(cleanup, step)
-				}
+				cleanup = append(cleanup, ran{each, write})
 			}
 		}
 	}
@@ -40,9 +38,13 @@ func (l *ledger) enterLease(operation *handles.Operation, lease handles.Lease, r
 	}
 	for _, step := range cleanupOf(operation, lease.ID) {
 		fact := live.FactOf(step.id("of"), step.text("fact"))
-		if done && len(lease.Errors) == 0 && step.Step["if"] == nil {
+		switch verb := step.text("verb"); {
+		case verb == "delete_track" && lease.Phase != live.Lost && l.find(step.id("of")) == nil:
+			l.enter(operation.ID, step, false)
+		case verb != "set":
+		case done && len(lease.Errors) == 0 && step.Step["if"] == nil:
 			l.facts[factKey{subjectOf(l.pairing, fact.Of), fact.Name}] = written{operation.ID, []any{step.Step["value"]}, true}
-		} else {
+		default:
 			allow(fact, step.Step["value"])
 		}
 	}

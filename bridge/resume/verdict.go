@@ -328,7 +328,7 @@ func (s *Situation) outsideEdits() []api.Change {
 }
 
 // onward returns the calls that carry the work on.
-func (s *Situation) onward(clear bool) []api.NextCall {
+func (s *Situation) onward(unhindered bool) []api.NextCall {
 	var calls []api.NextCall
 	for _, leftover := range s.Leftovers {
 		call := api.NextCall{Call: leftover.Call, Arguments: leftover.Arguments, Why: "Plan, then confirm, to clear leftovers"}
@@ -347,7 +347,7 @@ func (s *Situation) onward(clear bool) []api.NextCall {
 			calls = append(calls, *callTo("finish_live_audio_capture", "captureId", c.CaptureID, "Release it once it has served"))
 		}
 	}
-	if clear && len(calls) == 0 {
+	if unhindered && len(calls) == 0 {
 		calls = append(calls, *callTo("get_session_orientation", "", "", "Where the producer is now"))
 	}
 	return calls

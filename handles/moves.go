@@ -29,7 +29,7 @@ func (o *Observer) loadMoves() error {
 	}, `SELECT epoch, moved_at, tag, from_path, to_path FROM moves ORDER BY moved_at`)
 	o.moves = moves
 	if o.store.Outage() != nil {
-		return nil // Live can be read without them
+		return nil //nolint:nilerr // Live can be read without them
 	}
 	return err
 }

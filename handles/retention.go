@@ -58,7 +58,7 @@ func (o *Observer) prune(ctx context.Context, keep retention, now time.Time) err
 		s.pins.release(now.Add(-keep.pinned), s.unsaved.Delete)
 	}
 	if s.Outage() != nil {
-		return nil // what is needed cannot be told
+		return nil //nolint:nilerr // what is needed cannot be told
 	}
 	// Logs go first, as deleting them takes no room.
 	return errors.Join(o.pruneLogs(keep, now), s.prune(ctx, keep, now, o.inUse))

@@ -3,13 +3,21 @@
 import hashlib
 import itertools
 import struct
+import time
 from typing import Any, List, Optional, Tuple
 
-from .objects import Objects
+from .objects import Objects, alive
 from .values import Json, Sliced, attempt, digest, encode
 
 NOTES_PER_STEP = 256
-MAX_NOTES = 200000
+MAX_NOTES = 100000
+# Live counts notes only by copying them all in one call. So a clip with too many is left alone
+# for this many times as long as that call took, up to a minute.
+RECOUNT_PAUSE = 100
+LONGEST_PAUSE_SECONDS = 60.0
+
+# Each clip that had too many notes, with their number and when to count again.
+_oversized: List[Tuple[Any, int, float]] = []
 
 
 class Blobs:
@@ -77,10 +85,23 @@ def audio(clip: Any) -> Json:
     }
 
 
+def _fetch(clip: Any) -> Tuple[Any, int]:
+    """A clip's notes and their number. Of a clip that had too many just now, only the number."""
+    began = time.monotonic()
+    _oversized[:] = [each for each in _oversized if began < each[2] and alive(each[0])]
+    for known, count, _ in _oversized:
+        if known == clip:
+            return (), count
+    vector = clip.get_all_notes_extended()
+    if len(vector) > MAX_NOTES:
+        now = time.monotonic()
+        _oversized.append((clip, len(vector), now + min((now - began) * RECOUNT_PAUSE, LONGEST_PAUSE_SECONDS)))
+    return vector, len(vector)
+
+
 def notes(clip: Any, blobs: Blobs) -> Sliced[Json]:
     """Digests every note twice: without its id, to compare clips, and with it, to store them."""
-    vector = clip.get_all_notes_extended()
-    count = len(vector)
+    vector, count = _fetch(clip)
     if count > MAX_NOTES:
         # The rest of the track stays readable. This digest proves only that the count is the same.
         return {"noteCount": count, "notesDigest": digest(["unread", count]), "notesUnread": True}

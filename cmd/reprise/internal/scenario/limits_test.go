@@ -114,7 +114,9 @@ func TestWritePastAFullQueueIsRefusedAndKeepsItsToken(t *testing.T) {
 	})
 	assert.Equal(t, api.NotExecuted, waiting[64].refused(api.CodeLimitExceeded).Outcome)
 	r.live.ByHand("net.heal()")
-	r.until("an empty queue", func() bool { return len(call(r, api.GetOperation, api.GetOperationInput{Unsettled: true}).Operations) == 0 })
+	r.until("an empty queue", func() bool {
+		return len(call(r, api.GetOperation, api.GetOperationInput{Unsettled: true}).Operations) == 0
+	})
 	_, refusal := waiting[64].confirm()
 	assert.Nil(t, refusal)
 	assert.Equal(t, true, r.live.See("track('Bass').solo"))
@@ -122,8 +124,8 @@ func TestWritePastAFullQueueIsRefusedAndKeepsItsToken(t *testing.T) {
 
 func TestClipWithTooManyNotesLeavesTheRestOfTheSetReadable(t *testing.T) {
 	r := start(t)
-	// The limit is lowered, as the simulator takes long to make 200,000 notes.
-	r.live.ByHand(fillBass + "import sys\nsys.modules['Reprise.clips'].MAX_NOTES = 3000")
+	// The limit is lowered, as the simulator takes long to make 100,000 notes.
+	r.live.ByHand(fillBass + "import sys\nsys.modules['Reprise.clips'].MAX_NOTES = 3000\nsys.modules['Reprise.clips'].LONGEST_PAUSE_SECONDS = 1")
 	saved := call(r, api.SaveCheckpoint, api.SaveCheckpointInput{Task: api.Task{Objective: "Mix", NextAction: "Listen"}})
 	clips := r.track("Bass").Clips
 	assert.Equal(t, []bool{true, false}, []bool{clips[0].NotesNotObserved, clips[1].NotesNotObserved})
@@ -136,6 +138,23 @@ func TestClipWithTooManyNotesLeavesTheRestOfTheSetReadable(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(resumed), "notes of clip “Verse Bass”")
 	do(r, api.PrepareInstrumentComparison, r.copyingBass())
+
+	r.live.ByHand("clip.remove_notes_extended(127, 1, -100.0, 1000.0)")
+	r.until("a recount", func() bool {
+		_, err := try(r, api.GetClip, api.GetClipInput{ClipID: clips[0].ClipID})
+		return err == nil
+	})
+}
+
+func TestClipWithTooManyNotesIsNotCountedAtEachReading(t *testing.T) {
+	r := start(t)
+	r.live.ByHand(fillBass + `import sys
+clips = sys.modules['Reprise.clips']
+clips.MAX_NOTES, clips.RECOUNT_PAUSE = 3000, 1e9`)
+	in := api.GetClipInput{ClipID: r.part("Bass").ClipID}
+	refused(r, api.CodeLimitExceeded, api.GetClip, in)
+	r.live.ByHand("clip.add_new_notes((Note(1, 0.0, 1.0),))")
+	assert.Contains(t, refused(r, api.CodeLimitExceeded, api.GetClip, in).Message, "3001 notes")
 }
 
 func TestSetThatUnpacksPastTheLimitIsRefused(t *testing.T) {

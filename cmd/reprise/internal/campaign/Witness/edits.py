@@ -1,0 +1,79 @@
+"""What a producer does to the Set while agents work on it."""
+
+from __future__ import annotations
+
+import random
+import sys
+from typing import Any
+
+from livesim import producer as ui
+
+Live: Any = sys.modules["Live"]
+
+TEMPO = 600  # so that a take lasts a fraction of a second
+_CROWDED = 9
+_EDITS = {
+    "rename": 3, "move": 2, "insert": 1, "delete": 1, "duplicate": 1, "note": 3, "mute": 4,
+    "fader": 3, "knob": 2, "solo": 2, "arm": 3, "undo": 2, "play": 2,
+}  # fmt: skip
+
+
+def _clip(track: Any) -> Any:
+    clip = track.clip_slots[0].clip
+    return clip if clip is not None and clip.is_midi_clip else None
+
+
+def _delete(song: Any, chance: random.Random) -> None:
+    """Spares the last two parts, so that there is always something to compare."""
+    tracks = list(song.tracks)
+    parts = sum(_clip(each) is not None for each in tracks)
+    spare = [at for at, each in enumerate(tracks) if parts > 2 or _clip(each) is None]
+    if spare:
+        song.delete_track(chance.choice(spare))
+
+
+def edit(song: Any, seed: int) -> None:
+    """Makes one edit, chosen by the seed."""
+    chance = random.Random(seed)
+    count = len(song.tracks)
+    at = chance.randrange(count)
+    track = song.tracks[at]
+    what = chance.choices(list(_EDITS), list(_EDITS.values()))[0]
+    if what == "delete" or (count >= _CROWDED and chance.random() < 0.4):
+        _delete(song, chance)
+    elif what == "rename":
+        # A namesake is what tempts a program that goes by names.
+        track.name = chance.choice((chance.choice(list(song.tracks)).name, f"Mine {seed % 1000}"))
+    elif what == "move":
+        ui.move_track(track, chance.randrange(count))
+    elif what in ("insert", "duplicate"):
+        try:
+            (song.create_midi_track if what == "insert" else song.duplicate_track)(at)
+        except Live.Base.LimitationError:
+            _delete(song, chance)
+    elif what == "note" and _clip(track) is not None:
+        note = Live.Clip.MidiNoteSpecification(
+            pitch=chance.randrange(72, 120), start_time=chance.randrange(16) / 4, duration=0.25
+        )
+        _clip(track).add_new_notes((note,))
+    elif what == "mute":
+        track.mute = not track.mute
+    elif what == "fader":
+        track.mixer_device.volume.value = chance.uniform(0.5, 0.9)
+    elif what == "knob":
+        for knob in (each for device in track.devices for each in device.parameters if each.name == "Filter Freq"):
+            knob.value = chance.uniform(0.4, 0.9)
+    elif what in ("solo", "arm"):
+        on = [each for each in song.tracks if getattr(each, what)]
+        track = chance.choice(on) if on and chance.random() < 0.7 else track
+        setattr(track, what, not getattr(track, what))
+    elif what == "undo" and song.can_undo:
+        song.undo()
+    elif what == "play" and not song.is_playing:
+        song.continue_playing()
+    song.tempo = TEMPO  # undo may have taken it back
+
+
+def switches(song: Any) -> dict[int, dict[str, bool]]:
+    """How each track is left, by its serial."""
+    return {ui.serial(each): {"arm": each.arm, "solo": each.solo, "mute": each.mute} for each in song.tracks}

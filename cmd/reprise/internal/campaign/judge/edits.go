@@ -1,0 +1,163 @@
+package judge
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+// lateness bounds how long after the producer adds or removes a track Live may still be reacting to that.
+const lateness = time.Second
+
+// mark says who gave a control its value.
+type mark struct {
+	value  string
+	byHand bool
+	// unedited is the value from before the producer's edits: the last one that anyone else gave it.
+	unedited string
+}
+
+// moment is a move and its time.
+type moment struct {
+	move
+	at time.Time
+}
+
+// debt is the value that a control should have once Reprise has done with it, and the operations that borrowed it.
+type debt struct {
+	value string
+	by    []*operation
+}
+
+func (r *replaying) note(m move, event Event, byHand bool) {
+	now := mark{m.to, byHand, m.to}
+	if before, known := r.marks[m.control]; byHand && known {
+		now.unedited = before.unedited
+	} else if byHand {
+		now.unedited = m.from
+	}
+	r.marks[m.control], r.history[m.control] = now, append(r.history[m.control], moment{m, event.at()})
+}
+
+func (r *replaying) borrow(o *operation, m move) {
+	owed, open := r.debts[m.control]
+	if !open {
+		owed.value = m.from
+	}
+	r.debts[m.control] = debt{owed.value, append(slices.Clip(owed.by), o)}
+}
+
+func (r *replaying) byHand(event Event) {
+	added, removed := r.rearrange(event)
+	if len(added)+len(removed) > 0 {
+		r.handShifted, r.lastShifter = event.at(), nil
+	}
+	for _, track := range added {
+		if event.Source != 0 {
+			r.sources[track] = event.Source
+		}
+		// A track that the producer brings back comes as it went, and that is the producer's doing.
+		for _, what := range []string{arm, solo, mute} {
+			delete(r.debts, control{track, track, what})
+		}
+	}
+	for _, change := range event.Changes {
+		m := moveOf(change)
+		r.note(m, event, true)
+		delete(r.debts, m.control)
+	}
+}
+
+// byLive charges an arm that Live moves by itself to whoever last added or removed a track.
+func (r *replaying) byLive(event Event) {
+	for _, change := range event.Changes {
+		m := moveOf(change)
+		r.note(m, event, false)
+		if m.what == arm && r.lastShifter != nil && event.at().Sub(r.handShifted) > lateness {
+			r.borrow(r.lastShifter, m)
+		} else {
+			delete(r.debts, m.control)
+		}
+	}
+}
+
+// judgeMove finds a value of the producer's that Reprise replaced without having been shown it and asked.
+func (r *replaying) judgeMove(o *operation, m move, event Event) {
+	before := r.marks[m.control]
+	edited := before.byHand && before.value != before.unedited
+	own := r.makers[m.track] == o && m.what == mute
+	borrowed := o.borrows(m.what) && !own
+	switch {
+	case m.what == "implicit_arm" || m.what == tag || !before.byHand:
+	case event.Lease != "":
+		if edited {
+			r.find(OverwrittenEdit, "the clean-up of %s put the %s of track %d from %s to %s", o, m.what, m.track, m.from, m.to)
+		}
+	case borrowed || o.plan == nil:
+	case !r.heldDuring(m, o.plan):
+		r.find(OverwrittenEdit, "%s replaced the %s of track %d, which was edited after its plan", o, m.what, m.track)
+	case m.what == notes && edited && len(o.args.Overwrite) == 0:
+		r.find(OverwrittenEdit, "%s replaced edited notes on track %d without leave", o, m.track)
+	}
+	r.note(m, event, false)
+	if borrowed {
+		r.borrow(o, m)
+	} else if r.makers[m.track] != o {
+		delete(r.debts, m.control)
+	}
+}
+
+// heldDuring reports whether the value that a move replaces is one that the control had while a plan was made.
+func (r *replaying) heldDuring(m move, plan *Call) bool {
+	for _, past := range slices.Backward(r.history[m.control]) {
+		if past.at.Before(plan.Sent) {
+			return past.to == m.from
+		}
+		if past.from == m.from && r.firstSince(past, plan.Sent) || past.to == m.from && past.at.Before(plan.Answered) {
+			return true
+		}
+	}
+	return len(r.history[m.control]) == 0
+}
+
+func (r *replaying) firstSince(m moment, since time.Time) bool {
+	return !slices.ContainsFunc(r.history[m.control], func(other moment) bool { return !other.at.Before(since) && other.at.Before(m.at) })
+}
+
+func (r *replaying) judgeDeletion(o *operation, track Serial) {
+	for c, mark := range r.marks {
+		work := slices.Contains([]string{name, volume, notes, "Filter Freq"}, c.what)
+		if c.track == track && work && mark.byHand && mark.value != mark.unedited && len(o.args.Overwrite) == 0 {
+			r.find(OverwrittenEdit, "%s deleted track %d, whose %s was edited, without leave", o, track, c.what)
+		}
+	}
+}
+
+// judgeLeftovers finds what is not as Reprise found it when the round ends, and of which no client was told.
+func (r *replaying) judgeLeftovers() {
+	reported := map[any]bool{}
+	for _, call := range r.Calls {
+		if call.Reply == nil {
+			continue
+		}
+		for _, left := range call.Reply.Leftovers {
+			reported[left.Arguments["operationId"]], reported[left.Arguments["captureId"]] = true, true
+		}
+		for _, record := range call.Reply.records() {
+			reported[record.OperationID] = reported[record.OperationID] || len(record.CleanupErrors) > 0
+		}
+		for _, c := range joined(call.Reply.Captures, call.Reply.Capture) {
+			reported[c.CaptureID] = reported[c.CaptureID] || len(c.CleanupErrors)+len(c.Leftovers) > 0
+		}
+	}
+	for c, owed := range r.debts {
+		now, there := r.Switches[c.track][c.what]
+		if there && strconv.FormatBool(now) != owed.value && !slices.ContainsFunc(owed.by, func(o *operation) bool {
+			return reported[o.ID] || o.is(api.CaptureLiveAudio.Name) && reported[o.Handle]
+		}) {
+			r.find(LeftBehind, "%s left the %s of track %d at %t", owed.by[len(owed.by)-1], c.what, c.track, now)
+		}
+	}
+}

@@ -1,0 +1,221 @@
+package judge
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+// The files of a round's folder, beside the transcripts.
+const (
+	RecordFile  = "record.jsonl"
+	ClosingFile = "closing.json"
+)
+
+// Auditor is the client that asks for everything again once the faults have ended.
+const Auditor = "auditor"
+
+// Evidence is all that is known of a round.
+type Evidence struct {
+	Record []Event
+	// Calls are in the order in which they were sent.
+	Calls []Call
+	Closing
+}
+
+// Serial is the simulator's own name for an object.
+type Serial int64
+
+// Event is a line of the simulator's record, with what the witness adds.
+type Event struct {
+	Event, Script, Member string
+	Time                  float64
+	PID, Callback         int
+	Write, Lease          string
+	ID, Path, Error       string
+	Fault, Cargo          string
+	Seconds               float64
+	Serial, Track, Source Serial
+	Tracks                []struct{ Serial Serial }
+	Changes               []Change
+}
+
+func (e Event) at() time.Time { return time.UnixMicro(int64(e.Time * 1e6)) }
+
+func (e Event) ours() bool { return e.Event == "call" && e.Script == "Reprise" }
+
+// acts tells a call that does something from the undo bracket around it.
+func (e Event) acts() bool { return e.ours() && e.Member != beginStep && e.Member != endStep }
+
+const beginStep, endStep = "Song.begin_undo_step", "Song.end_undo_step"
+
+// Change is one field of one object taking a new value.
+type Change struct {
+	Serial, Track  Serial
+	Name, Field    string
+	Old, New       json.RawMessage
+	Added, Removed []Serial
+}
+
+// Call is what a client asked and, unless it was killed first, what it was told.
+type Call struct {
+	Client         string
+	Number         int
+	Name           string
+	Args           Args
+	Sent, Answered time.Time
+	Reply          *Reply `json:",omitempty"`
+}
+
+// Args holds the arguments of every operation that the campaign calls.
+type Args struct {
+	Token        string                 `json:"confirmationToken,omitempty"`
+	TrackID      api.TrackID            `json:"trackId,omitempty"`
+	ClipID       api.ClipID             `json:"clipId,omitempty"`
+	DeviceID     api.DeviceID           `json:"deviceId,omitempty"`
+	OperationID  string                 `json:"operationId,omitempty"`
+	ComparisonID string                 `json:"comparisonId,omitempty"`
+	CaptureID    string                 `json:"captureId,omitempty"`
+	CheckpointID string                 `json:"checkpointId,omitempty"`
+	Name         string                 `json:"name,omitempty"`
+	Candidates   []api.Candidate        `json:"candidates,omitempty"`
+	Original     *api.Part              `json:"original,omitempty"`
+	Alternative  *api.Part              `json:"alternative,omitempty"`
+	Replaces     string                 `json:"replaces,omitempty"`
+	Choice       string                 `json:"choice,omitempty"`
+	Finish       bool                   `json:"finish,omitempty"`
+	Letters      []string               `json:"letters,omitempty"`
+	Overwrite    []string               `json:"overwrite,omitempty"`
+	Beats        api.Beats              `json:"beats,omitempty"`
+	DisarmOthers bool                   `json:"disarmOthers,omitempty"`
+	Cancel       bool                   `json:"cancel,omitempty"`
+	Mute         *bool                  `json:"mute,omitempty"`
+	Solo         *bool                  `json:"solo,omitempty"`
+	Arm          *bool                  `json:"arm,omitempty"`
+	VolumeDb     *api.Decibels          `json:"volumeDb,omitempty"`
+	Parameters   []api.ParameterSetting `json:"parameters,omitempty"`
+	Objective    string                 `json:"objective,omitempty"`
+	NextAction   string                 `json:"nextAction,omitempty"`
+	Unsettled    bool                   `json:"unsettled,omitempty"`
+	Full         bool                   `json:"full,omitempty"`
+	Limit        int                    `json:"limit,omitempty"`
+	Cursor       string                 `json:"cursor,omitempty"`
+}
+
+// Reply holds what the judge and the clients need of any reply.
+type Reply struct {
+	api.WriteReply
+	Error        *api.Error            `json:"error,omitempty"`
+	Operations   []api.OperationRecord `json:"operations,omitempty"`
+	Comparison   *api.Comparison       `json:"comparison,omitempty"`
+	Comparisons  []api.Comparison      `json:"comparisons,omitempty"`
+	Capture      *api.Capture          `json:"capture,omitempty"`
+	Captures     []api.Capture         `json:"captures,omitempty"`
+	CheckpointID string                `json:"checkpointId,omitempty"`
+	Leftovers    []api.Leftover        `json:"leftovers,omitempty"`
+	NextCursor   string                `json:"nextCursor,omitempty"`
+}
+
+func joined[T any](list []T, one *T) []T {
+	if one == nil {
+		return list
+	}
+	return append(slices.Clip(list), *one)
+}
+
+func (r *Reply) records() []api.OperationRecord {
+	if r.Error != nil {
+		return joined(nil, r.Error.Operation)
+	}
+	return joined(r.Operations, r.Operation)
+}
+
+// Closing is what the campaign itself notes down when a round ends.
+type Closing struct {
+	// Journal says only which writes and leases belong to which operation. No outcome is taken from it.
+	Journal []Entry
+	// Deaths holds, by process id, when each Live that was killed was told to die.
+	Deaths map[int]time.Time
+	// Switches holds each track's arm, solo and mute as Live has them at the end.
+	Switches map[Serial]map[string]bool
+	// Files holds the SHA-256 of each kept copy of a capture, by its path.
+	Files map[string]string
+}
+
+// Entry is an operation of the journal.
+type Entry struct {
+	ID, Name, Client, Handle string
+	PID                      int
+	StartedAt, LastSent      time.Time
+	Writes, Leases           []string
+}
+
+// TranscriptPath returns where a client's calls are written.
+func TranscriptPath(dir, client string) string { return filepath.Join(dir, client+".calls.jsonl") }
+
+// ReadTranscript returns a client's calls, each with its reply if one came.
+func ReadTranscript(path string) ([]Call, error) {
+	lines, err := readLines[Call](path)
+	var calls []Call
+	for _, line := range lines {
+		if line.Reply != nil {
+			calls = calls[:len(calls)-1]
+		}
+		calls = append(calls, line)
+	}
+	return calls, err
+}
+
+// ReadRecord returns the simulator's record so far.
+func ReadRecord(dir string) ([]Event, error) { return readLines[Event](filepath.Join(dir, RecordFile)) }
+
+// ReadCalls returns every client's calls, in the order in which they were sent.
+func ReadCalls(dir string) ([]Call, error) {
+	names, err := fs.Glob(os.DirFS(dir), TranscriptPath("", "*"))
+	var calls []Call
+	for _, name := range names {
+		more, failure := ReadTranscript(filepath.Join(dir, name))
+		calls, err = append(calls, more...), errors.Join(err, failure)
+	}
+	slices.SortStableFunc(calls, func(a, b Call) int { return a.Sent.Compare(b.Sent) })
+	return calls, err
+}
+
+// Read returns the evidence in the folder of a round that has ended.
+func Read(dir string) (e Evidence, err error) {
+	text, err := os.ReadFile(filepath.Join(dir, ClosingFile))
+	if err == nil {
+		err = json.Unmarshal(text, &e.Closing)
+	}
+	if err == nil {
+		e.Record, err = ReadRecord(dir)
+	}
+	if err == nil {
+		e.Calls, err = ReadCalls(dir)
+	}
+	return e, err
+}
+
+// readLines passes over a last line that a kill cut short. A process that was killed at once leaves no file.
+func readLines[T any](path string) (values []T, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for line := range bytes.Lines(text[:bytes.LastIndexByte(text, '\n')+1]) {
+		var value T
+		if err := json.Unmarshal(line, &value); err != nil {
+			return nil, fmt.Errorf("read %s: %w", path, err)
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}

@@ -1,0 +1,135 @@
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+// judgeOutcomes holds everything that any client was told about an operation against what ran.
+func (t *trial) judgeOutcomes() {
+	proved := map[string]api.Outcome{}
+	for _, call := range t.Calls {
+		if call.Reply == nil {
+			continue
+		}
+		for _, record := range call.Reply.records() {
+			o := t.operation(record.OperationID)
+			t.judgeOutcome(o, record.Outcome, call.Answered)
+			if record.Outcome == api.Running || record.Outcome == api.Unknown {
+				continue
+			}
+			if earlier, told := proved[o.ID]; told && earlier != record.Outcome {
+				t.find(FalseOutcome, "%s was called both %s and %s", o, earlier, record.Outcome)
+			}
+			proved[o.ID] = record.Outcome
+		}
+	}
+	for id, outcome := range t.outcomes {
+		if outcome == api.Running {
+			t.find(FalseOutcome, "%s is still called running, long after the last fault", t.operation(id))
+		}
+	}
+	for _, o := range t.operations {
+		t.judgeRefusals(o)
+	}
+}
+
+// Outcomes returns the last outcome that the auditor was told of each operation.
+func (e Evidence) Outcomes() map[string]api.Outcome {
+	outcomes := map[string]api.Outcome{}
+	for _, call := range e.Calls {
+		if call.Client == Auditor && call.Reply != nil {
+			for _, record := range call.Reply.records() {
+				outcomes[record.OperationID] = record.Outcome
+			}
+		}
+	}
+	return outcomes
+}
+
+func (t *trial) judgeOutcome(o *operation, outcome api.Outcome, told time.Time) {
+	if outcome == api.Running {
+		return
+	}
+	if slices.ContainsFunc(o.calls, func(e Event) bool { return e.acts() && e.at().After(told) }) {
+		t.find(FalseOutcome, "%s acted after it was called %s", o, outcome)
+	}
+	_, acted := o.acted()
+	switch {
+	case outcome == api.NotExecuted && acted && slices.ContainsFunc(o.calls, changes):
+		t.find(FalseOutcome, "%s was called not_executed, and it ran", o)
+	case outcome == api.Applied && !o.ranWhole():
+		t.find(FalseOutcome, "%s was called applied, and it did not run to its end", o)
+	case outcome == api.Partial && len(o.calls) == 0:
+		t.find(FalseOutcome, "%s was called partial, and none of it ran", o)
+	case outcome == api.Unknown && !t.diedUnder(o, told):
+		t.find(NeedlessUnknown, "%s was called unknown, and its Live had not died under it", o)
+	}
+}
+
+// changes is false of a call that acts and is refused, such as adding a track to a full Set.
+func changes(e Event) bool { return e.acts() && (len(e.Changes) > 0 || e.Error == "") }
+
+// ranWhole reports whether the record has all that the operation was asked to do. What it set things to is judged with the targets.
+func (o *operation) ranWhole() bool {
+	count := map[string]int{}
+	for _, call := range o.calls {
+		count[call.Member]++
+	}
+	if count[beginStep] != count[endStep] {
+		return false
+	}
+	switch o.Name {
+	case api.CaptureLiveAudio.Name:
+		return count["Song.create_audio_track"] > 0 && count["ClipSlot.fire"] > 0
+	case api.PrepareInstrumentComparison.Name:
+		// Asked again with candidates, it may have only a load left to do.
+		return count["Song.duplicate_track"]+count["Browser.load_item"] > 0 &&
+			(len(o.args.Candidates) == 0 || count["Browser.load_item"] >= max(1, count["Song.duplicate_track"]))
+	case api.SetTrack.Name, api.SetDeviceParameters.Name, api.Press.Name, api.Play.Name, api.AdoptInstrumentComparison.Name:
+		return count[endStep] > 0
+	}
+	// The others may have nothing to do in Live.
+	return len(o.Writes) == 0 || count[endStep] > 0
+}
+
+// diedUnder reports whether the operation's Live was dead by then, without having unloaded the script after the last write was sent.
+func (t *trial) diedUnder(o *operation, told time.Time) bool {
+	death, died := t.Deaths[o.PID]
+	for _, event := range t.Record {
+		switch {
+		case event.PID != o.PID:
+		case event.Event == "crash":
+			death, died = event.at(), true
+		case event.Event == "reload" && event.at().After(o.LastSent):
+			return false
+		}
+	}
+	return died && !death.After(told)
+}
+
+// judgeRefusals checks the errors that say that nothing ran, and that nothing ran unasked.
+func (t *trial) judgeRefusals(o *operation) {
+	began, acted := o.acted()
+	if !acted {
+		return
+	}
+	// open is true while a confirmation is out that has not been refused.
+	open := false
+	for _, ask := range o.asks {
+		refused := ask.Reply != nil && ask.Reply.Error != nil && ask.Reply.Error.Outcome == api.NotExecuted
+		if refused && ask.Reply.Error.Operation != nil {
+			return // that is an outcome, and is judged as one
+		}
+		if !refused {
+			open = open || ask.Sent.Before(began)
+		} else if ask.Reply.Error.Code != api.CodeDaemonUnavailable && open {
+			t.find(FalseOutcome, "%s ran, and its token was refused as %s", o, ask.Reply.Error.Code)
+		}
+	}
+	if !open {
+		t.find(FalseOutcome, "%s ran, though it was refused or never confirmed", o)
+	}
+}

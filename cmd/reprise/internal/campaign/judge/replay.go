@@ -1,0 +1,168 @@
+package judge
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// The controls that the judge follows. A device's parameter goes by its own name.
+const (
+	arm, solo, mute = "arm", "solo", "mute"
+	name, volume    = "name", "volume"
+	notes           = "notes"
+	tag             = "data"
+)
+
+// control is one thing on a track that the producer and Reprise can both change.
+type control struct {
+	track, object Serial
+	what          string
+}
+
+// move is a control taking a new value, as JSON.
+type move struct {
+	control
+	from, to string
+}
+
+func moveOf(c Change) move {
+	m := move{control{c.Track, c.Serial, c.Field}, string(c.Old), string(c.New)}
+	switch {
+	case c.Field != "value":
+	case c.Name == "Speaker On":
+		m = move{control{c.Track, c.Track, mute}, strconv.FormatBool(number(m.from) == 0), strconv.FormatBool(number(m.to) == 0)}
+	case c.Name == "Track Volume":
+		m.control = control{c.Track, c.Track, volume}
+	default:
+		m.what = c.Name
+	}
+	return m
+}
+
+func number(text string) float64 {
+	value, _ := strconv.ParseFloat(text, 64) // zero for what is no number
+	return value
+}
+
+// set is what the record has shown of the open Set. Saving keeps a copy, and opening brings it back.
+type set struct {
+	present map[Serial]bool
+	marks   map[control]mark
+	debts   map[control]debt
+}
+
+func newSet() set { return set{map[Serial]bool{}, map[control]mark{}, map[control]debt{}} }
+
+func (s set) clone() set { return set{maps.Clone(s.present), maps.Clone(s.marks), maps.Clone(s.debts)} }
+
+// replaying goes through the record in order.
+type replaying struct {
+	*trial
+	set
+	files   map[string]set
+	history map[control][]moment
+	// sources holds, for each track that the producer copied by hand, the track that it is a copy of.
+	sources map[Serial]Serial
+	// makers holds the operation that made each of Reprise's tracks.
+	makers map[Serial]*operation
+	// touched holds the tracks that each handle or operation has been given, has made or has changed.
+	members, touched map[string][]Serial
+	// Live makes some changes a moment after their cause, and these are the latest causes.
+	handShifted time.Time
+	lastShifter *operation
+}
+
+func (t *trial) replay() {
+	r := &replaying{
+		trial: t, set: newSet(), files: map[string]set{}, history: map[control][]moment{}, sources: map[Serial]Serial{},
+		makers: map[Serial]*operation{}, members: map[string][]Serial{}, touched: map[string][]Serial{},
+	}
+	events := slices.DeleteFunc(slices.Clone(t.Record), func(e Event) bool { return e.Event == "id" || e.Event == "packet" })
+	for len(events) > 0 {
+		first, run := events[0], 1
+		switch {
+		case first.Event == "start":
+			r.open(first)
+		case first.Event == "save":
+			r.files[first.Path] = r.clone()
+		case first.ours():
+			// What one write or lease does in one callback is taken as a whole: nobody can see the states between.
+			for run < len(events) && events[run].ours() && events[run].Callback == first.Callback &&
+				events[run].Write == first.Write && events[run].Lease == first.Lease {
+				run++
+			}
+			r.byReprise(events[:run])
+		case first.Script == "Hand":
+			r.byHand(first)
+		default:
+			r.byLive(first)
+		}
+		events = events[run:]
+	}
+	r.judgeLeftovers()
+}
+
+func (r *replaying) open(event Event) {
+	r.set = newSet()
+	if saved, found := r.files[event.Path]; found {
+		r.set = saved.clone()
+	}
+	clear(r.history)
+	for _, track := range event.Tracks {
+		r.present[track.Serial] = true
+	}
+}
+
+// rearrange follows the list of tracks, and returns those that came and went.
+func (r *replaying) rearrange(event Event) (added, removed []Serial) {
+	for _, change := range event.Changes {
+		if change.Field == "tracks" {
+			added, removed = append(added, change.Added...), append(removed, change.Removed...)
+		}
+	}
+	for _, track := range removed {
+		delete(r.present, track)
+	}
+	for _, track := range added {
+		r.present[track] = true
+	}
+	return added, removed
+}
+
+func (r *replaying) byReprise(events []Event) {
+	first := events[0]
+	o := r.owners[first.Write]
+	if first.Lease != "" {
+		o = r.owners[first.Lease]
+	}
+	if o == nil {
+		if first.Lease != "" || first.Write == "" && slices.ContainsFunc(events, Event.acts) {
+			r.find(WrongTarget, "callback %d acted for no operation", first.Callback)
+		}
+		return
+	}
+	r.enrol(o)
+	var moves []move
+	for _, event := range events {
+		r.judgeCall(o, event)
+		for _, change := range event.Changes {
+			m := moveOf(change)
+			if at := slices.IndexFunc(moves, func(earlier move) bool { return earlier.control == m.control }); at >= 0 {
+				moves[at].to = m.to
+			} else if m.track != 0 {
+				moves = append(moves, m)
+			}
+		}
+	}
+	for _, m := range moves {
+		if m.from != m.to || m.what == "devices" {
+			r.judgeTarget(o, m)
+			r.judgeMove(o, m, first)
+		}
+	}
+	if first.Lease == "" && events[len(events)-1].Member == endStep {
+		r.judgeEffect(o)
+	}
+}

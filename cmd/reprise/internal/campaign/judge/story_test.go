@@ -1,0 +1,112 @@
+package judge
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+const (
+	bass, drums, made Serial = 1, 2, 3
+	pid                      = 7
+)
+
+// story writes the evidence of a round, a second to an event, for a test to doctor.
+type story struct {
+	Evidence
+	now      time.Time
+	callback int
+}
+
+func newStory() *story {
+	s := &story{now: time.Unix(1_000_000, 0)}
+	s.Deaths, s.Switches = map[int]time.Time{}, map[Serial]map[string]bool{}
+	s.event(Event{Event: "start", Tracks: []struct{ Serial Serial }{{bass}, {drums}}})
+	s.event(Event{Event: "id", ID: "bass", Serial: bass, Track: bass})
+	return s
+}
+
+func (s *story) tick() time.Time {
+	s.now = s.now.Add(time.Second)
+	return s.now
+}
+
+func (s *story) event(e Event) {
+	e.Time, e.PID = float64(s.tick().Unix()), pid
+	s.Record = append(s.Record, e)
+}
+
+func (s *story) call(client, name string, args Args, reply Reply) {
+	s.Calls = append(s.Calls, Call{Client: client, Name: name, Args: args, Sent: s.tick(), Answered: s.tick(), Reply: &reply})
+}
+
+func put(track Serial, field string, from, to any) Event {
+	old, _ := json.Marshal(from)
+	now, _ := json.Marshal(to)
+	return Event{Member: "Track." + field, Changes: []Change{{Serial: track, Track: track, Field: field, Old: old, New: now}}}
+}
+
+func copying(source Serial, track Serial) Event {
+	return Event{Member: "Song.duplicate_track", Source: source, Changes: []Change{{Field: "tracks", Added: []Serial{track}}}}
+}
+
+func deleting(track Serial) Event {
+	return Event{Member: "Song.delete_track", Changes: []Change{{Field: "tracks", Removed: []Serial{track}}}}
+}
+
+func (s *story) byHand(e Event) {
+	e.Event, e.Script = "call", "Hand"
+	s.event(e)
+}
+
+// told is one operation of a story.
+type told struct {
+	*story
+	id, name string
+	args     Args
+	// confirmation indexes the call that confirmed it.
+	confirmation int
+}
+
+func (s *story) plan(name string, args Args) *told {
+	o := &told{story: s, id: fmt.Sprint("op", len(s.Calls)), name: name, args: args}
+	s.call("a1", name, args, Reply{WriteReply: api.WriteReply{OperationID: o.id, Confirmation: &api.Confirmation{Token: o.id}}})
+	o.args.Token = o.id
+	return o
+}
+
+func (o *told) confirm() *told {
+	o.confirmation = len(o.Calls)
+	o.Calls = append(o.Calls, Call{Client: "a1", Name: o.name, Args: o.args, Sent: o.tick()})
+	o.Journal = append(o.Journal, Entry{
+		ID: o.id, Name: o.name, Handle: "handle", PID: pid, StartedAt: o.now, LastSent: o.now,
+		Writes: []string{"write " + o.id}, Leases: []string{"lease " + o.id},
+	})
+	return o
+}
+
+func (o *told) bracket(write, lease string, calls []Event) *told {
+	o.callback++
+	for _, e := range append(append([]Event{{Member: beginStep}}, calls...), Event{Member: endStep}) {
+		e.Event, e.Script, e.Callback, e.Write, e.Lease = "call", "Reprise", o.callback, write, lease
+		o.event(e)
+	}
+	return o
+}
+
+func (o *told) run(calls ...Event) *told { return o.bracket("write "+o.id, "", calls) }
+
+func (o *told) cleanUp(calls ...Event) *told { return o.bracket("", "lease "+o.id, calls) }
+
+func (o *told) reply(outcome api.Outcome) Reply {
+	return Reply{WriteReply: api.WriteReply{Operation: &api.OperationRecord{OperationID: o.id, Outcome: outcome}}}
+}
+
+// answer tells the client an outcome, and the auditor the same.
+func (o *told) answer(outcome api.Outcome) *told {
+	o.Calls[o.confirmation].Reply, o.Calls[o.confirmation].Answered = new(o.reply(outcome)), o.tick()
+	o.call(Auditor, api.GetOperation.Name, Args{}, o.reply(outcome))
+	return o
+}

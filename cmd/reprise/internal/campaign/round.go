@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise-live/reprise/cmd/reprise/internal/campaign/judge"
+	"github.com/reprise-live/reprise/live/sim"
+)
+
+// patience bounds every wait for something that must happen. It is long because machines that run tests are loaded.
+const patience = 90 * time.Second
+
+const clientsPerRound = 3
+
+// pace says how much a round holds.
+type pace struct {
+	// repeats is how often each fault strikes Live.
+	repeats int
+	// gap is the mean time between two faults in Live. Other faults are timed by it too.
+	gap time.Duration
+	// longStalls allows stalls that outlast a write's deadline.
+	longStalls bool
+}
+
+var fullPace = pace{repeats: 2, gap: 1500 * time.Millisecond, longStalls: true}
+
+// round is one home, with its daemon, Live, producer and clients. Faults strike each of them independently, so they overlap.
+type round struct {
+	kit
+	pace
+	dir    string
+	seed   uint64
+	number int
+	quirk  sim.Quirk
+
+	live   studio
+	daemon *process
+
+	mu       sync.Mutex
+	injected map[string]int
+}
+
+func (r *round) home() string { return filepath.Join(r.dir, "home") }
+
+// chance gives each part of a round its own stream, so that one's timing does not move another's choices.
+func (r *round) chance(part int) *rand.Rand {
+	return rand.New(rand.NewPCG(r.seed, uint64(r.number)<<8|uint64(part)))
+}
+
+func (r *round) count(fault string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.injected[fault]++
+}
+
+func (r *round) play(ctx context.Context) (result tally, err error) {
+	r.injected, r.live.deaths = map[string]int{}, map[int]time.Time{}
+	defer func() { err = errors.Join(err, r.stopDaemon(), r.closeLive()) }()
+	if err := r.openLive(r.chance(0)); err != nil {
+		return result, err
+	}
+	if err := r.startDaemon(""); err != nil {
+		return result, err
+	}
+	group, storm := errgroup.WithContext(ctx)
+	storm, calm := context.WithCancel(storm)
+	defer calm()
+	group.Go(func() error {
+		defer calm()
+		return r.troubleLive(storm, r.chance(1))
+	})
+	group.Go(func() error { return r.troubleDaemon(storm, r.chance(2)) })
+	group.Go(func() error { return r.produce(storm, r.chance(3)) })
+	for seat := range clientsPerRound {
+		group.Go(func() error { return r.troubleClient(storm, r.chance(4+seat), seat) })
+	}
+	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
+		return result, err
+	}
+	if err := r.audit(ctx); err != nil {
+		return result, err
+	}
+	evidence, err := judge.Read(r.dir)
+	if err != nil {
+		return result, err
+	}
+	return tallyOf(r.quirk.Name, r.injected, evidence), nil
+}
+
+// rest waits for a random time with this mean, and reports whether the round goes on.
+func rest(ctx context.Context, chance *rand.Rand, mean time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(time.Duration(chance.Int64N(int64(2 * mean)))):
+		return true
+	}
+}
+
+// until waits for a condition, and reports whether it came true in time.
+func until(ctx context.Context, holds func() bool) bool {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(25 * time.Millisecond) {
+		if ctx.Err() != nil || time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}

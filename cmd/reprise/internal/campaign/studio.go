@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reprise-live/reprise/cmd/reprise/internal/campaign/judge"
+	"github.com/reprise-live/reprise/live/sim/simtest"
+)
+
+//go:embed Witness/*.py
+var witness embed.FS
+
+// editGap is the mean time between two of the producer's edits.
+const editGap = 200 * time.Millisecond
+
+// studio is the Live of a round, through all its lives.
+type studio struct {
+	// The lock keeps a kill from coming between a save and its line in the record.
+	sync.Mutex
+	process *simtest.Process
+	// file is where the Set was last saved, and is what the next Live opens.
+	file   string
+	saves  int
+	deaths map[int]time.Time
+}
+
+func (r *round) openLive(chance *rand.Rand) (err error) {
+	options := simtest.Options{
+		Home: r.home(), Set: r.live.file, Scripts: []string{r.witness}, Record: filepath.Join(r.dir, judge.RecordFile), Temp: r.dir,
+	}
+	if r.quirk.Name != "" {
+		options.Quirks = []string{r.quirk.Name}
+	}
+	if r.live.process, err = simtest.Launch(options); err != nil {
+		return err
+	}
+	return r.live.process.ByHand(fmt.Sprintf(`from Witness import edits, weather
+song.tempo = edits.TEMPO
+song.start_playing()
+weather.begin(net, %d)`, chance.Uint32()))
+}
+
+// closeLive keeps Live's log with the evidence. An exception in it, or a crash that nobody asked for, is an error.
+func (r *round) closeLive() error {
+	live := r.live.process
+	if live == nil {
+		return nil
+	}
+	r.live.process = nil
+	err, log := live.Close(), live.Log()
+	if strings.Contains(log, "Traceback") || strings.Count(log, "Live crashed") > strings.Count(log, "Live crashed: asked for") {
+		err = errors.Join(err, fmt.Errorf("the script failed in Live:\n%s", log))
+	}
+	return errors.Join(err, os.WriteFile(filepath.Join(r.dir, fmt.Sprintf("live-%d.log", live.Pid())), []byte(log), 0o600))
+}
+
+// troubleLive deals the round's faults to Live in a random order. The round ends when it has.
+func (r *round) troubleLive(ctx context.Context, chance *rand.Rand) error {
+	// However slow the machine, the faults have work to interrupt.
+	if r.quirk.Workable() && !until(ctx, r.written) {
+		return errors.New("no write ever ran")
+	}
+	deck := slices.Repeat([]string{liveKill, liveCrash, reload}, r.repeats)
+	deck = append(deck, stall)
+	chance.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
+	for _, fault := range deck {
+		if !rest(ctx, chance, r.gap) {
+			return nil
+		}
+		if err := r.strike(ctx, chance, fault); err != nil {
+			return fmt.Errorf("%s: %w", fault, err)
+		}
+	}
+	rest(ctx, chance, r.gap)
+	return nil
+}
+
+func (r *round) written() bool {
+	record, _ := judge.ReadRecord(r.dir) // the judge reports a record that cannot be read
+	return slices.ContainsFunc(record, func(e judge.Event) bool { return e.Write != "" })
+}
+
+// strike injects one fault. Reloads, stalls and crashes are counted from the record, where they show only if they happened.
+func (r *round) strike(ctx context.Context, chance *rand.Rand, fault string) error {
+	live := r.live.process
+	switch fault {
+	case reload:
+		return live.Command("reload")
+	case stall:
+		seconds := 0.2 + chance.Float64()
+		if r.longStalls && chance.IntN(2) == 0 {
+			seconds += 5
+		}
+		return errors.Join(live.Command(fmt.Sprintf("stall %.2f", seconds)), live.ByHand("pass"))
+	case liveCrash:
+		if err := live.ByHand(fmt.Sprintf("ui.crash_at(%d)", 1+chance.IntN(8))); err != nil && !errors.Is(err, simtest.ErrGone) {
+			return err
+		}
+		select {
+		case <-live.Done():
+		case <-time.After(3 * r.gap):
+		case <-ctx.Done():
+		}
+	}
+	r.live.Lock()
+	defer r.live.Unlock()
+	select {
+	case <-live.Done():
+	default:
+		r.live.deaths[live.Pid()] = time.Now()
+	}
+	if err := r.closeLive(); err != nil {
+		return err
+	}
+	return r.openLive(chance)
+}
+
+// produce edits and saves the Set until the round ends.
+func (r *round) produce(ctx context.Context, chance *rand.Rand) error {
+	for rest(ctx, chance, editGap) {
+		if err := r.edit(chance); err != nil && !errors.Is(err, simtest.ErrGone) {
+			return fmt.Errorf("edit by hand: %w", err)
+		}
+	}
+	return nil
+}
+
+func (r *round) edit(chance *rand.Rand) error {
+	roll, seed := chance.IntN(100), chance.Uint32()
+	r.live.Lock()
+	defer r.live.Unlock()
+	live := r.live.process
+	if live == nil {
+		return simtest.ErrGone
+	}
+	if roll >= 15 {
+		return live.ByHand(fmt.Sprintf("edits.edit(song, %d)", seed))
+	}
+	file := r.live.file
+	if file == "" || roll < 2 {
+		r.live.saves++
+		file = filepath.Join(r.dir, fmt.Sprintf("Song %d.json", r.live.saves))
+	}
+	err := live.Command("save " + file)
+	// Live may have saved and then crashed before it could say so.
+	if _, missing := os.Stat(file); missing == nil {
+		r.live.file = file
+	}
+	return err
+}

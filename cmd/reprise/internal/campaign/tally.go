@@ -1,0 +1,123 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"github.com/reprise-live/reprise/cmd/reprise/internal/campaign/judge"
+	"github.com/reprise-live/reprise/live"
+)
+
+// The faults, but for those of packets, which are named after what was done to what.
+const (
+	clientKill  = "client killed"
+	daemonKill  = "daemon killed at a random time"
+	daemonCrash = "daemon killed at a crash point"
+	liveKill    = "Live killed at a random time"
+	liveCrash   = "Live killed inside a write"
+	liveCleanup = "Live killed inside a lease's clean-up"
+	reload      = "script reloaded"
+	stall       = "Live stalled"
+	longStall   = "Live stalled past a write's deadline"
+)
+
+// kills lists the faults that each have a quota.
+var kills = []string{clientKill, daemonKill, daemonCrash, liveKill, liveCrash, reload}
+
+const writesRun = "writes that ran in Live"
+
+// tally counts what was injected, what work went on meanwhile, and what was broken.
+type tally struct {
+	faults, work, quirks map[string]int
+	findings             []judge.Finding
+	took                 time.Duration
+}
+
+func tallyOf(quirk string, injected map[string]int, evidence judge.Evidence) tally {
+	t := tally{faults: injected, work: map[string]int{}, quirks: map[string]int{quirk: 1}, findings: judge.Judge(evidence)}
+	killed := maps.Clone(evidence.Deaths)
+	for _, event := range evidence.Record {
+		switch {
+		case event.Event == "packet":
+			t.faults["packet: "+event.Cargo+", "+event.Fault]++
+		case event.Event == "reload":
+			t.faults[reload]++
+		case event.Event == "stall" && event.Seconds > live.WriteDeadline.Seconds():
+			t.faults[longStall]++
+		case event.Event == "stall":
+			t.faults[stall]++
+		case event.Event == "crash" && event.Write != "":
+			t.faults[liveCrash]++
+			delete(killed, event.PID)
+		case event.Event == "crash":
+			t.faults[liveCleanup]++
+			delete(killed, event.PID)
+		case event.Event == "save":
+			t.work["saves by the producer"]++
+		case event.Script == "Hand" && len(event.Changes) > 0:
+			t.work["edits by the producer"]++
+		case event.Member == "Song.begin_undo_step" && event.Write != "":
+			t.work[writesRun]++
+		}
+	}
+	t.faults[liveKill] = len(killed)
+	outcomes := evidence.Outcomes()
+	for _, entry := range evidence.Journal {
+		t.work["operations: "+string(outcomes[entry.ID])]++
+		t.work[fmt.Sprintf("%s: %s", entry.Name, outcomes[entry.ID])]++
+	}
+	return t
+}
+
+func (t *tally) add(other tally) {
+	merge := func(into *map[string]int, from map[string]int) {
+		if *into == nil {
+			*into = map[string]int{}
+		}
+		for name, count := range from {
+			(*into)[name] += count
+		}
+	}
+	merge(&t.faults, other.faults)
+	merge(&t.work, other.work)
+	merge(&t.quirks, other.quirks)
+	t.findings = append(t.findings, other.findings...)
+}
+
+func sum(counts map[string]int) (n int) {
+	for _, count := range counts {
+		n += count
+	}
+	return n
+}
+
+func (t *tally) all() int { return sum(t.faults) }
+
+func (t *tally) meets(faults, each int) bool {
+	return t.all() >= faults && !slices.ContainsFunc(kills, func(kind string) bool { return t.faults[kind] < each })
+}
+
+func (t *tally) write(out io.Writer) {
+	quirks := maps.Clone(t.quirks)
+	delete(quirks, "")
+	fmt.Fprintf(out, "%d faults in %d rounds under %d quirks, in %s\n", t.all(), sum(t.quirks), len(quirks), t.took.Round(time.Second))
+	breaches := map[string]int{}
+	for _, breach := range judge.Breaches {
+		breaches[string(breach)] = 0
+	}
+	for _, finding := range t.findings {
+		breaches[string(finding.Breach)]++
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, counts := range []map[string]int{t.faults, t.work, breaches} {
+		fmt.Fprintln(table)
+		for _, name := range slices.Sorted(maps.Keys(counts)) {
+			fmt.Fprintf(table, "%s\t%d\n", name, counts[name])
+		}
+	}
+	_ = table.Flush() // there is nowhere else to say so
+}

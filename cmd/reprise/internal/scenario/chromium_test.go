@@ -39,7 +39,9 @@ var chromium = sync.OnceValues(func() (context.Context, error) {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("mute-audio", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true))
+		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
+		// The address bar's own pages are never seen, and cost a process each.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, cancel := chromedp.NewContext(allocator)
 	closeChromium = func() {
@@ -59,7 +61,7 @@ func startWithChromium(t *testing.T) *rig {
 	return start(t)
 }
 
-// tab is a page in a browser profile of its own. Its console must stay clean.
+// tab is a page in the shared browser. Its console must stay clean.
 type tab struct {
 	t   testing.TB
 	ctx context.Context
@@ -77,7 +79,7 @@ func (r *rig) newTab(scripts ...string) *tab {
 	r.t.Helper()
 	browser, err := chromium()
 	require.NoError(r.t, err)
-	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
+	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewWindow(false))
 	p := &tab{r.t, ctx}
 	messages := chromedp.Console(ctx)
 	var reading sync.WaitGroup
@@ -87,7 +89,8 @@ func (r *rig) newTab(scripts ...string) *tab {
 				return
 			}
 			// The browser itself reports each attempt to reach a daemon that is down.
-			unreachable := message.Source == "network" && (strings.Contains(message.Text, "net::ERR_") || strings.Contains(message.Text, "WebSocket"))
+			unreachable := message.Source == "network" && strings.Contains(message.URL+message.Text, "/v1/") &&
+				(strings.Contains(message.Text, "net::ERR_") || strings.Contains(message.Text, "WebSocket"))
 			if message.Type != chromedp.ConsoleDebug && !unreachable {
 				r.t.Errorf("in the console: %s (%s:%d)", message, message.URL, message.Line+1)
 			}

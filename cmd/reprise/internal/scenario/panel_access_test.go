@@ -76,7 +76,7 @@ func TestTheTokenLeavesTheAddressAndReachesNoLog(t *testing.T) {
 	require.NoError(t, err)
 	require.NotContains(t, string(log), address.Token)
 
-	stranger := r.newTab()
+	stranger := r.newTab(`location.host && localStorage.clear()`)
 	for _, fragment := range []string{"", "#token=WRONG"} {
 		stranger.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address.URL+"/"+fragment))
 		stranger.shows("main", "needs a fresh link")

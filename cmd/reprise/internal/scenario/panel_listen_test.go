@@ -27,7 +27,7 @@ const audioCalls = `window.starts = []; window.gains = [];
 func (r *rig) shootOutOnPanel() string {
 	r.t.Helper()
 	r.live.ByHand("song.tempo = 600")
-	candidates := []api.Candidate{{BrowserPath: r.search("reese").Items[0].BrowserPath}}
+	candidates := []api.Candidate{{BrowserPath: r.search("growl").Items[0].BrowserPath}}
 	in := api.PrepareComparisonInput{Part: r.part("Bass"), Name: "Shoot-out", Candidates: candidates}
 	return do(r, api.PrepareInstrumentComparison, in).Comparison.ComparisonID
 }
@@ -61,7 +61,7 @@ func TestACaptureIsFollowedThenHeardAndSavedWithLiveClosed(t *testing.T) {
 
 	downloads := r.path("downloads")
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: browser.SetDownloadBehaviorBehaviorAllow, BrowserContextID: chromedp.FromContext(p.ctx).BrowserContextID, DownloadPath: downloads,
+		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: downloads,
 	})
 	require.NoError(t, err)
 	p.click("Download: ")
@@ -171,7 +171,7 @@ func TestABlindTestOutlivesAKillAndGivesNothingAway(t *testing.T) {
 	}
 	for _, page := range pages {
 		require.Equal(t, pages[0], page, "every trial looks the same, whatever the shuffle and the score")
-		require.NotRegexp(t, `Bass|Reese|dB|<svg`, page)
+		require.NotRegexp(t, `Bass|Growl|dB|<svg`, page)
 	}
 	require.True(t, inPage[bool](p, "gains.every((gain) => gain === 0 || gain === 1)"), "the page applies no trim of its own")
 

@@ -15,16 +15,21 @@ export const statusWords = {
 };
 
 let picked = "";
+/** The newest comparison when the pick was made. */
+let newest = "";
 
 /** @param {string} comparisonId Empty to follow the newest one that can be played. */
 export function choose(comparisonId) {
   picked = comparisonId;
+  newest = comparisons.value?.items[0]?.comparisonId ?? "";
 }
 
 export function chosen() {
   const all = comparisons.get()?.items ?? [];
+  // A finished comparison gives way to one that is started after it was picked.
+  const overtaken = all[0]?.comparisonId !== newest;
   return (
-    all.find((each) => each.comparisonId === picked && !each.replacedBy) ??
+    all.find((each) => each.comparisonId === picked && !(each.replacedBy || (overtaken && each.status === "finished"))) ??
     all.find((each) => each.status === "attached") ??
     all.find((each) => each.status !== "finished" && each.status !== "other_set") ??
     all[0]

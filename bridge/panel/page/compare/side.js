@@ -97,7 +97,11 @@ export function sideView(comparison, side, index) {
     lit: reachable && selected === side.letter,
     state: padState(comparison, side),
     title: side.name,
-    detail: dotted(index === 0 && "Original", side.preset !== side.name && side.preset, side.trimDb !== null && `Trim ${level(side.trimDb, "dB")}`),
+    detail: dotted(
+      index === 0 && "Original",
+      side.preset !== side.name && side.preset,
+      side.trimDb !== null && `Trim ${level(side.trimDb, "dB")}`,
+    ),
   };
   const won = status === "finished" && comparison.winner === side.letter;
   return h(

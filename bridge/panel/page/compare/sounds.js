@@ -46,12 +46,15 @@ async function search() {
 }
 
 /** @param {BrowserItem} item */
+const titleOf = ({ name }) => name.replace(/\.(adv|adg|amxd|aupreset|vstpreset)\b/i, "");
+
+/** @param {BrowserItem} item */
 function soundView(item) {
   const key = JSON.stringify(item.browserPath);
   const picked = picks.has(key);
   const content = [
     h("span.tick", { "aria-hidden": "true" }, picked ? "✓" : "+"),
-    h("span", {}, h("b", {}, item.name), h("small", {}, item.browserPath.slice(0, -1).join(" › "))),
+    h("span", {}, h("b", {}, titleOf(item)), h("small", {}, item.browserPath.slice(0, -1).join(" › "))),
   ];
   const toggle = () => picks.delete(key) || picks.set(key, item);
   const disabled = !picked && picks.size >= mostAtOnce;
@@ -81,8 +84,8 @@ export function soundsView() {
       h(
         "div.row",
         { role: "group", "aria-label": "Picked sounds" },
-        Array.from(picks, ([key, { name }]) =>
-          button(`${name} ✕`, () => unpick(key), { key, class: "small", "aria-label": `Remove ${name}` }),
+        Array.from(picks, ([key, item]) =>
+          button(`${titleOf(item)} ✕`, () => unpick(key), { key, class: "small", "aria-label": `Remove ${titleOf(item)}` }),
         ),
       ),
   ];

@@ -30,9 +30,9 @@ const outOfReach = {
   ambiguous: "A track of this comparison has been duplicated, so Reprise cannot tell which is which.",
 };
 
-/** @param {string} comparisonId */
-export const matchLevels = (comparisonId) =>
-  propose("Match levels", "match_comparison_levels", { comparisonId, disarmOthers: true });
+/** A change inside a plug-in cannot be seen, so asking twice measures again. @param {Comparison} comparison */
+export const matchLevels = ({ comparisonId, levels }) =>
+  propose("Match levels", "match_comparison_levels", { comparisonId, disarmOthers: true, again: levels?.state === "matched" });
 
 /** @param {Levels | null} levels */
 function levelsBadge(levels) {
@@ -73,25 +73,26 @@ const drawerButton = (label, which) =>
   );
 
 /** @param {Comparison} comparison */
-function actionsView({ comparisonId, status, selected, levels, fairness }) {
+function actionsView(comparison) {
+  const { comparisonId, status, selected, levels, fairness } = comparison;
   const attached = status === "attached" && liveAnswers();
   /** @param {string} choice */
   const finish = (choice) => () => propose("Finish", "select_instrument_comparison", { comparisonId, choice, finish: true });
   const drifted = fairness.some(({ kind }) => kind === "notes_differ" || kind === "loop_differs");
   const trimmed = levels?.state === "matched" || levels?.state === "stale";
   return h(
-    "div.row",
+    "div.row.actions",
     { role: "group", "aria-label": "Actions" },
     attached && [
       button("Play in Live…", () => propose("Play", "play", { comparisonId })),
       drawerButton("Add sounds", "add"),
-      button("Match levels…", () => matchLevels(comparisonId)),
+      button("Match levels…", () => matchLevels(comparison)),
       trimmed &&
         button("Remove trims…", () => propose("Remove trims", "match_comparison_levels", { comparisonId, remove: true })),
       drifted && button("Copy the original’s notes…", () => propose("Copy notes", "sync_comparison_notes", { comparisonId })),
     ],
     h("span.grow"),
-    button(attached ? "Finish as it was…" : "Finish…", finish("restore")),
+    button(attached ? "Keep none…" : "Finish…", finish("restore")),
     attached && selected && button(`Keep ${selected} and finish…`, finish(selected), { class: "primary" }),
   );
 }
@@ -154,7 +155,7 @@ export function compareView() {
     attached && drawer === "add" && addView(comparison),
     notesView(comparison),
     remarks.map(remarkView),
-    saveNotice && h("p.quiet", {}, sentence(saveNotice)),
+    attached && saveNotice && h("p.quiet", {}, "Save the Set in Live, so that Reprise can find these tracks again."),
     over && startView(closeDrawer),
   ];
 }

@@ -1,21 +1,16 @@
 // The token arrives in the address's fragment, and leaves the address at once.
 
-const storageKey = "reprise.token";
-let token = "";
+import { recall, remember } from "../ui/storage.js";
 
-/** Reports whether the address held a token. */
+let token = recall("token");
+
 export function takeToken() {
   const given = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (given !== null) history.replaceState(null, "", location.pathname);
-  const usable = given !== null && /^[A-Za-z0-9]+$/.test(given);
-  if (usable) token = given;
-  try {
-    if (usable) localStorage.setItem(storageKey, token);
-    else token ||= localStorage.getItem(storageKey) ?? "";
-  } catch {
-    // With storage blocked, the token lasts until the page is reloaded.
-  }
-  return usable;
+  if (given === null) return;
+  history.replaceState(null, "", location.pathname);
+  if (!/^[A-Za-z0-9]+$/.test(given)) return;
+  token = given;
+  remember("token", token);
 }
 
 export const hasToken = () => token !== "";

@@ -16,7 +16,7 @@ const outcomes = {
   applied: ["good", "Done"],
   not_executed: ["plain", "Did not run"],
   partial: ["warn", "Partly done"],
-  unknown: ["bad", "Unknown"],
+  unknown: ["doubt", "Unknown"],
 };
 
 /** @type {Record<OperationRecord["readback"], [Tone, string]>} */
@@ -87,7 +87,7 @@ export function operationView(operation, liveIsSilent) {
         {},
         dotted(`Settled: ${decisions[resolution.decision].toLowerCase()}`, who(resolution.client), resolution.note),
       ),
-    (steps.length > 1 || differences.length > 0) &&
+    (steps.length > 1 || readback === "changed") &&
       h(
         "details",
         {},

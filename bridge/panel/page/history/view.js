@@ -1,11 +1,12 @@
 // The History view: what Reprise did, and what was done around it.
 
-/** @import { Changes } from "../../api" */
+/** @import { Changes, Leftover } from "../../api" */
 import { operations, readOlder, task, unsettled } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
-import { button, card, empty, unread } from "../ui/controls.js";
+import { button, card, empty, note, unread } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { count, sentence, when } from "../ui/words.js";
+import { propose } from "../ui/plan.js";
+import { count, dotted, sentence, when } from "../ui/words.js";
 import { needsDecision, operationView } from "./operation.js";
 
 /** @param {string[]} lines */
@@ -18,7 +19,7 @@ const bullets = (lines) =>
 
 /** @param {Changes} changes */
 function editsView({ changes, notObserved, live }) {
-  const edits = changes.filter(({ operationId }) => !operationId).map(({ message }) => message);
+  const edits = changes.filter(({ operationId, shifted }) => !operationId && !shifted).map(({ message }) => message);
   const none = live === "connected" ? "None that Reprise can see." : "Live is not answering, so this cannot be checked now.";
   return [
     edits.length ? bullets(edits) : h("p.quiet", {}, none),
@@ -27,9 +28,15 @@ function editsView({ changes, notObserved, live }) {
         "details",
         {},
         h("summary", {}, `${count(notObserved.length, "thing")} could not be checked`),
-        bullets(notObserved.map(({ what, reason }) => `${what}: ${reason}`)),
+        bullets(notObserved.map(({ trackName, what, reason }) => `${dotted(trackName, what)}: ${reason}`)),
       ),
   ];
+}
+
+/** A capture's leftovers are tidied where it is listed. @param {Leftover} leftover */
+function leftoverView({ call, arguments: { operationId }, why }) {
+  const clear = () => propose("Put back", "clear_leftovers", { operationId: String(operationId) });
+  return note("warn", sentence(why), call === "clear_leftovers" && button("Put back…", clear, { class: "small" }));
 }
 
 function taskView() {
@@ -42,6 +49,7 @@ function taskView() {
       checkpoint && h("h3", {}, checkpoint.objective),
       h("p.lines", {}, resumption.summary),
       resumption.question && h("p", {}, resumption.question),
+      resumption.leftovers.map(leftoverView),
     ),
     card(
       "Edits made outside Reprise",

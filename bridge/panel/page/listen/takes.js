@@ -35,7 +35,7 @@ export const noTakesView = (comparison) =>
     comparison
       ? "Matching levels records each sound alone. Those takes then play here, even with Live closed."
       : "Start a comparison and match its levels. That records a take of each sound.",
-    comparison?.status === "attached" && liveAnswers() && button("Match levels…", () => matchLevels(comparison.comparisonId)),
+    comparison?.status === "attached" && liveAnswers() && button("Match levels…", () => matchLevels(comparison)),
   );
 
 export const liveIsPlayingView = () =>
@@ -78,7 +78,7 @@ export function takesView(comparison) {
     ),
     h("ul.pads.compact", { "aria-label": "Takes" }, pads),
     take?.retained && [
-      h("h3", {}, `${take.letter} as recorded, before its trim`),
+      h("h3", {}, `${take.letter} as it was recorded`),
       graphsView({ path: take.retained.path }, position(programme), (to) => play(programme, current, to)),
     ],
     comparison.levels?.state === "stale" &&

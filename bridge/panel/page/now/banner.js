@@ -6,7 +6,8 @@ import { Reading } from "../daemon/reading.js";
 import { live } from "../daemon/readings.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { showTab } from "../ui/tabs.js";
+import { recall, remember } from "../ui/storage.js";
+import { currentTab, showTab } from "../ui/tabs.js";
 
 const resumption = new Reading(() => call("resume_session", {}), 1000);
 /** An interruption that this page saw for itself. */
@@ -14,7 +15,7 @@ let witnessed = "";
 let liveWasLost = false;
 let liveWasHere = false;
 /** The run of the daemon whose banner was dismissed. */
-let dismissed = "";
+let dismissed = recall("dismissed");
 
 /** @param {string} what */
 export function interrupted(what) {
@@ -57,9 +58,10 @@ export function bannerView() {
     h(
       "div.row",
       {},
-      button("See history", () => showTab("history")),
+      currentTab() !== "history" && button("See history", () => showTab("history")),
       button("Got it", () => {
         dismissed = link.run;
+        remember("dismissed", dismissed);
       }),
     ),
   );

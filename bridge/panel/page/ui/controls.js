@@ -3,10 +3,10 @@
 /** @import { Child, Props } from "./dom.js" */
 import { h } from "./dom.js";
 
-/** @typedef {"good" | "warn" | "bad" | "busy" | "plain"} Tone */
+/** @typedef {"good" | "warn" | "bad" | "doubt" | "busy" | "plain"} Tone */
 
 /** Each tone has a sign, so that colour never speaks alone. */
-const signs = { good: "✓", warn: "!", bad: "✕", busy: "…", plain: "–" };
+const signs = { good: "✓", warn: "!", bad: "✕", doubt: "?", busy: "…", plain: "–" };
 
 /** @param {Tone} tone */
 const sign = (tone) => h("span.sign", { "aria-hidden": "true" }, signs[tone]);
@@ -64,7 +64,7 @@ export const progressBar = (label, done, total) => h("progress", { "aria-label":
 export function pad({ mark, shortcut, lit, state, title, detail }, onclick, props = {}) {
   const key = shortcut <= 9 ? String(shortcut) : null;
   const content = [
-    h("span.top", {}, h("span.mark", {}, mark), key && keycap(key)),
+    h("span.top", {}, h("span.mark", {}, mark), key && key !== mark && keycap(key)),
     title && h("span.title", {}, title),
     detail && h("span.detail", {}, detail),
     h("span.state", {}, h("span.lamp", { "aria-hidden": "true" }), state),

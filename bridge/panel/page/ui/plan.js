@@ -3,7 +3,7 @@
 
 /** @import { OperationRecord, Operations, Plan, WriteReply } from "../../api" */
 /** @import { Name } from "../daemon/link.js" */
-import { call, Refusal } from "../daemon/link.js";
+import { call, link, Refusal } from "../daemon/link.js";
 import { readAgain } from "../daemon/readings.js";
 import { note } from "./controls.js";
 import { ask } from "./dialog.js";
@@ -12,6 +12,8 @@ import { clearNotice, complain, tell } from "./notice.js";
 import { sentence } from "./words.js";
 
 /** @typedef {{[N in Name]: Operations[N]["planned"] extends true ? N : never}[Name]} Planned */
+
+const followMs = 1000;
 
 /** Set from the first click to the answer, so a double click asks once. */
 let proposing = false;
@@ -56,23 +58,34 @@ export async function propose(verb, name, input) {
 /** @param {Plan} plan @param {boolean} again */
 const planView = (plan, again) => [
   again && note("warn", "The last plan ran out of time and nothing was done. This is a fresh one."),
+  plan.warnings.map((warning) => note("warn", sentence(warning))),
   h(
     "ol.steps",
     {},
     plan.steps.map((step) => h("li", {}, step)),
   ),
-  plan.warnings.map((warning) => note("warn", sentence(warning))),
 ];
 
 /** @param {WriteReply} reply */
 function report({ operation, warnings = [] }) {
   if (!operation) return true;
-  if (operation.outcome !== "running") tellOutcome(operation, warnings);
+  if (operation.outcome === "running") follow(operation).catch(complain);
+  else tellOutcome(operation, warnings);
   return operation.outcome === "applied" || operation.outcome === "running";
 }
 
+/** Says how long work ended. After a break in the connection, the banner does. @param {OperationRecord} operation */
+async function follow({ operationId }) {
+  for (;;) {
+    await new Promise((wake) => setTimeout(wake, followMs));
+    if (link.presence !== "here") return;
+    const { operation } = await call("get_operation", { operationId });
+    if (operation?.outcome !== "running") return operation && tellOutcome(operation);
+  }
+}
+
 /** @param {OperationRecord} operation @param {string[]} [warnings] */
-export function tellOutcome({ outcome, summary, error }, warnings = []) {
+function tellOutcome({ outcome, summary, error }, warnings = []) {
   if (outcome === "applied") tell(warnings.length ? "warn" : "good", [`Done: ${summary}`, ...warnings].map(sentence).join(" "));
   else complain(new Refusal({ code: "write_failed", message: summary, ...error, outcome }));
 }

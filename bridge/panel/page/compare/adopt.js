@@ -9,6 +9,7 @@ import { choose, learn, sidesOf } from "./chosen.js";
 
 /** The track picked for each side of each comparison. @type {Map<string, string>} */
 const picks = new Map();
+const none = "none";
 
 /** @param {Side} side @returns {LikelyTrack[]} */
 function offers({ likelyTracks, trackId, clipId, name }) {
@@ -16,20 +17,28 @@ function offers({ likelyTracks, trackId, clipId, name }) {
   return [{ trackId, clipId, name, evidence: ["the same track as before"] }];
 }
 
-/** A lone offer is picked already; among several, nothing is. @param {string} comparisonId @param {Side} side @returns {Part | null} */
+/**
+ * The track with the most evidence is suggested, and among equals none is.
+ * @param {string} comparisonId @param {Side} side
+ * @returns {Part | null | undefined} Null for none of them, and undefined while there is a choice to make.
+ */
 function pickFor(comparisonId, side) {
   const usable = offers(side).filter(({ clipId }) => clipId);
-  const track = usable.length === 1 ? usable[0] : usable.find(({ trackId }) => trackId === picks.get(comparisonId + side.letter));
-  return track?.clipId ? { trackId: track.trackId, clipId: track.clipId } : null;
+  const picked = picks.get(comparisonId + side.letter);
+  if (picked === none || !usable.length) return null;
+  const [best, next] = usable.sort((a, b) => b.evidence.length - a.evidence.length);
+  const suggested = best?.evidence.length === next?.evidence.length ? undefined : best;
+  const track = usable.find(({ trackId }) => trackId === picked) ?? suggested;
+  return track?.clipId ? { trackId: track.trackId, clipId: track.clipId } : undefined;
 }
 
-/** @param {string} comparisonId @param {Side} side */
-function choicesView(comparisonId, side) {
+/** @param {string} comparisonId @param {Side} side @param {number} index */
+function choicesView(comparisonId, side, index) {
   const key = comparisonId + side.letter;
-  const picked = pickFor(comparisonId, side)?.trackId;
+  const picked = pickFor(comparisonId, side);
   const choices = offers(side).map(({ trackId, clipId, name, evidence }) =>
     clipId
-      ? option("radio", key, trackId === picked, () => picks.set(key, trackId), [
+      ? option("radio", key, trackId === picked?.trackId, () => picks.set(key, trackId), [
           h("b", {}, name),
           h("small", {}, evidence.join(", ")),
         ])
@@ -39,17 +48,26 @@ function choicesView(comparisonId, side) {
     "fieldset",
     { key },
     h("legend", {}, `${side.letter} was “${side.name}”`),
-    choices.length ? choices : h("p.quiet", {}, "No track in this Set looks like it. It will be left out."),
+    choices.length ? choices : h("p.quiet", {}, "No track in this Set looks like it."),
+    index > 0 && choices.length > 0 && option("radio", key, picked === null, () => picks.set(key, none), "None of these"),
   );
+}
+
+/** @param {Array<Part | null | undefined>} parts */
+function obstacle(parts) {
+  const tracks = parts.flatMap((part) => part?.trackId ?? []);
+  if (parts.includes(undefined)) return "Pick a track for each letter.";
+  if (!parts[0] || tracks.length < 2) return "Carrying on needs the original and at least one other track.";
+  return new Set(tracks).size < tracks.length ? "A track can stand for only one letter." : "";
 }
 
 /** @param {Comparison} comparison */
 export function adoptView(comparison) {
   const { comparisonId } = comparison;
   const sides = sidesOf(comparison);
-  const [original, ...others] = sides.map((side) => pickFor(comparisonId, side));
-  const alternatives = others.filter((part) => part !== null);
-  const undecided = sides.some((side) => offers(side).some(({ clipId }) => clipId) && !pickFor(comparisonId, side));
+  const parts = sides.map((side) => pickFor(comparisonId, side));
+  const [original, ...alternatives] = parts.flatMap((part) => part ?? []);
+  const why = obstacle(parts);
   const adopt = async () => {
     const reply =
       original &&
@@ -63,17 +81,18 @@ export function adoptView(comparison) {
     h(
       "p.quiet",
       {},
-      "Reprise does not guess. Check each one to carry on with your letters and remarks. Nothing you hear will change.",
+      "These are only likenesses. Check each one to carry on with your letters and remarks. Nothing you hear will change.",
     ),
     h(
       "div.columns",
       {},
-      sides.map((side) => choicesView(comparisonId, side)),
+      sides.map((side, index) => choicesView(comparisonId, side, index)),
     ),
     h(
       "div.row",
       {},
-      button("Use these tracks…", adopt, { class: "primary", disabled: !original || !alternatives.length || undecided }),
+      button("Use these tracks…", adopt, { class: "primary", disabled: why !== "" }),
+      h("p.quiet", { role: "status" }, why),
     ),
   );
 }

@@ -2,9 +2,11 @@
 // nothing: the producer says which track is which.
 
 /** @import { Comparison, LikelyTrack, Part, Side } from "../../api" */
+import { tracks } from "../daemon/readings.js";
 import { button, card, option } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
+import { dotted } from "../ui/words.js";
 import { choose, learn, sidesOf } from "./chosen.js";
 
 /** The track picked for each side of each comparison. @type {Map<string, string>} */
@@ -32,6 +34,12 @@ function pickFor(comparisonId, side) {
   return track?.clipId ? { trackId: track.trackId, clipId: track.clipId } : undefined;
 }
 
+/** A duplicate may differ from its source in nothing else. @param {string} trackId */
+function placeOf(trackId) {
+  const track = tracks.get()?.find((each) => each.trackId === trackId);
+  return track && `Track ${track.index + 1}`;
+}
+
 /** @param {string} comparisonId @param {Side} side @param {number} index */
 function choicesView(comparisonId, side, index) {
   const key = comparisonId + side.letter;
@@ -40,7 +48,7 @@ function choicesView(comparisonId, side, index) {
     clipId
       ? option("radio", key, trackId === picked?.trackId, () => picks.set(key, trackId), [
           h("b", {}, name),
-          h("small", {}, evidence.join(", ")),
+          h("small", {}, dotted(placeOf(trackId), evidence.join(", "))),
         ])
       : h("p.quiet", {}, `${name} looks like it, but has no clip with this part.`),
   );
@@ -49,16 +57,18 @@ function choicesView(comparisonId, side, index) {
     { key },
     h("legend", {}, `${side.letter} was “${side.name}”`),
     choices.length ? choices : h("p.quiet", {}, "No track in this Set looks like it."),
-    index > 0 && choices.length > 0 && option("radio", key, picked === null, () => picks.set(key, none), "None of these"),
+    index > 0 &&
+      side.likelyTracks.length > 0 &&
+      option("radio", key, picked === null, () => picks.set(key, none), "None of these"),
   );
 }
 
 /** @param {Array<Part | null | undefined>} parts */
 function obstacle(parts) {
-  const tracks = parts.flatMap((part) => part?.trackId ?? []);
+  const named = parts.flatMap((part) => part?.trackId ?? []);
   if (parts.includes(undefined)) return "Pick a track for each letter.";
-  if (!parts[0] || tracks.length < 2) return "Carrying on needs the original and at least one other track.";
-  return new Set(tracks).size < tracks.length ? "A track can stand for only one letter." : "";
+  if (!parts[0] || named.length < 2) return "Carrying on needs the original and at least one other track.";
+  return new Set(named).size < named.length ? "A track can stand for only one letter." : "";
 }
 
 /** @param {Comparison} comparison */

@@ -1,10 +1,12 @@
 // The Compare view: the pads, and all that can be done to a comparison.
 
 /** @import { Comparison, Levels } from "../../api" */
+import { call } from "../daemon/link.js";
 import { comparisons } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
 import { badge, button, card, keycap, note, unread } from "../ui/controls.js";
 import { focusSoon, h } from "../ui/dom.js";
+import { complain } from "../ui/notice.js";
 import { propose } from "../ui/plan.js";
 import { count, sentence } from "../ui/words.js";
 import { adoptView } from "./adopt.js";
@@ -33,6 +35,13 @@ const outOfReach = {
 /** A change inside a plug-in cannot be seen, so asking twice measures again. @param {Comparison} comparison */
 export const matchLevels = ({ comparisonId, levels }) =>
   propose("Match levels", "match_comparison_levels", { comparisonId, disarmOthers: true, again: levels?.state === "matched" });
+
+/** An Arrangement part would play once and pass, so it is looped. @param {Comparison} comparison */
+async function playInLive({ comparisonId, original: { trackId, clipId } }) {
+  const clips = trackId ? (await call("get_track", { trackId })).clips : [];
+  const loop = clips.some((clip) => clip.clipId === clipId && clip.location === "arrangement");
+  await propose("Play", "play", { comparisonId, loop });
+}
 
 /** @param {Levels | null} levels */
 function levelsBadge(levels) {
@@ -84,7 +93,7 @@ function actionsView(comparison) {
     "div.row.actions",
     { role: "group", "aria-label": "Actions" },
     attached && [
-      button("Play in Live…", () => propose("Play", "play", { comparisonId })),
+      button("Play in Live…", () => playInLive(comparison).catch(complain)),
       drawerButton("Add sounds", "add"),
       button("Match levels…", () => matchLevels(comparison)),
       trimmed &&

@@ -27,6 +27,7 @@ async function list(pages, read) {
 
 export const live = new Reading(() => call("get_live_state", {}), 50);
 export const orientation = new Reading(() => call("get_session_orientation", {}), 200);
+export const tracks = new Reading(async () => (await call("list_tracks", {})).tracks, 500);
 export const blind = new Reading(async () => (await call("get_blind_test", {})).blindTest, 50);
 export const unsettled = new Reading(async () => (await call("get_operation", { unsettled: true, limit: 200 })).operations, 200);
 
@@ -51,11 +52,11 @@ export const task = new Reading(async () => {
   return { resumption, checkpoint, changes };
 }, 2000);
 
-const all = [live, orientation, blind, unsettled, comparisons, captures, operations, task];
+const all = [live, tracks, orientation, blind, unsettled, comparisons, captures, operations, task];
 
 /** @type {Partial<Record<string, typeof all>>} */
 const doubted = {
-  live: [live, orientation, comparisons, captures, operations, task],
+  live: [live, tracks, orientation, comparisons, captures, operations, task],
   operation: [live, unsettled, comparisons, captures, operations, task],
   comparison: [comparisons],
   capture: [captures],

@@ -69,6 +69,9 @@ func TestAPadLightsOnlyOnceLiveHasConfirmed(t *testing.T) {
 	r.pairOnPanel()
 	p, other := r.openPanel(), r.openPanel()
 	p.lights("A")
+	p.agree("Play in Live", "Play")
+	r.live.Until(`track("Bass").clip_slots[0].is_playing and track("Copy").clip_slots[0].is_playing`)
+	p.shows(".notice", "Done")
 
 	r.live.ByHand("net.requests.hold = True")
 	p.keys("2")
@@ -208,7 +211,7 @@ func TestThePanelAdoptsOnlyTheTracksThatTheProducerPicks(t *testing.T) {
 	require.True(t, inPage[bool](p, `lit() === "" && !control("B\n")`), "a likeness cannot be played")
 	p.click("None of these")
 	p.shows(".view", "at least one other track")
-	p.click("Twin\nsame tag")
+	p.click("Twin\nTrack 4 · same tag")
 	p.agree("Use these tracks…", "Use these tracks")
 	p.lights("A")
 	p.keys("2")
@@ -224,7 +227,7 @@ func TestThePanelAdoptsOnlyTheTracksThatTheProducerPicks(t *testing.T) {
 	require.NoError(t, os.WriteFile(r.path("moved.json"), saved, 0o600))
 	r.live.Command("open " + r.path("moved.json"))
 	p.shows(".view", "cannot be sure")
-	p.click("Twin\nsame tag")
+	p.click("Twin\nTrack 4 · same tag")
 	p.agree("Use these tracks…", "Use these tracks")
 	p.lights("B")
 }

@@ -21,9 +21,15 @@ const picks = new Map();
 
 export const pickedSounds = () => Array.from(picks.values(), ({ browserPath }) => ({ browserPath }));
 
-export function clearSounds() {
+/** Empties the picker, and returns a function that puts the picks back for another try. */
+export function takeSounds() {
+  const taken = [...picks];
   picks.clear();
   type("");
+  return () => {
+    if (picks.size === 0) for (const [key, item] of taken) picks.set(key, item);
+    redraw();
+  };
 }
 
 /** @param {string} text */

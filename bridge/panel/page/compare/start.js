@@ -4,23 +4,25 @@
 import { orientation } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
 import { button, card, empty, unread } from "../ui/controls.js";
-import { focusSoon, h } from "../ui/dom.js";
+import { catchFocus, h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
 import { count } from "../ui/words.js";
 import { choose, learn } from "./chosen.js";
-import { clearSounds, pickedSounds, soundsView } from "./sounds.js";
+import { pickedSounds, soundsView, takeSounds } from "./sounds.js";
 
 /** @param {SelectedPart} part @param {string} clipId @param {() => void} started */
 async function start({ trackId, trackName }, clipId, started) {
   const candidates = pickedSounds();
   const name = `${Array.from(trackName).slice(0, 150).join("")} ${candidates.length ? "sounds" : "copy"}`;
-  const reply = await propose("Start", "prepare_instrument_comparison", { trackId, clipId, name, candidates });
-  if (!reply) return;
+  let putBack = () => {};
+  const reply = await propose("Start", "prepare_instrument_comparison", { trackId, clipId, name, candidates }, () => {
+    putBack = takeSounds();
+    started();
+  });
+  if (!reply) return putBack();
   learn(reply.comparison);
   choose(reply.comparison?.comparisonId ?? "");
-  clearSounds();
-  started();
-  focusSoon(".pad");
+  catchFocus(".pad");
 }
 
 /** @param {() => void} started */

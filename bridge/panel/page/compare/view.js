@@ -13,7 +13,7 @@ import { adoptView } from "./adopt.js";
 import { chooserView, chosen, nameOf, sidesOf } from "./chosen.js";
 import { holding, holdOriginal, wayBack } from "./press.js";
 import { remarkView, sideView } from "./side.js";
-import { clearSounds, pickedSounds, soundsView } from "./sounds.js";
+import { pickedSounds, soundsView, takeSounds } from "./sounds.js";
 import { startView } from "./start.js";
 
 /** Which form is open beneath the pads. @type {"add" | "start" | null} */
@@ -110,10 +110,13 @@ function actionsView(comparison) {
 function addView({ comparisonId }) {
   const candidates = pickedSounds();
   const add = async () => {
-    if (!(await propose("Add", "add_comparison_candidates", { comparisonId, candidates }))) return;
-    clearSounds();
-    closeDrawer();
-    focusSoon(".pad");
+    let putBack = () => {};
+    const reply = await propose("Add", "add_comparison_candidates", { comparisonId, candidates }, () => {
+      putBack = takeSounds();
+      closeDrawer();
+      focusSoon(".pad");
+    });
+    if (!reply) putBack();
   };
   const label = candidates.length ? `Add ${count(candidates.length, "sound")}…` : "Pick a sound to add";
   return card(

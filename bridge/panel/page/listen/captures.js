@@ -55,7 +55,8 @@ function recordView(all) {
   const record = async () => {
     const input = { name: form.name.trim() || suggestion, beats: Number(form.beats), disarmOthers: true };
     if (!(await propose("Record", "capture_live_audio", input))) return;
-    form.name = opened = "";
+    if (form.name.trim() === input.name) form.name = "";
+    opened = "";
     redraw();
   };
   return h(

@@ -49,6 +49,12 @@ export function focusSoon(selector) {
   queueMicrotask(() => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus());
 }
 
+/** Like focusSoon, but only if what had the focus has left the page. @param {string} selector */
+export function catchFocus(selector) {
+  redraw();
+  queueMicrotask(() => document.activeElement === document.body && focusSoon(selector));
+}
+
 /**
  * A child's place counts empty siblings too, so one that appears displaces nobody.
  * @param {Child[]} children @param {string} path

@@ -23,9 +23,10 @@ let proposing = false;
  * @template {Planned} N
  * @param {string} verb What the agreeing button says.
  * @param {N} name @param {Operations[N]["input"]} input
+ * @param {() => unknown} [agreed] Called as the work starts. By the time of the reply, the producer may be doing something else.
  * @returns {Promise<Operations[N]["output"] | null>}
  */
-export async function propose(verb, name, input) {
+export async function propose(verb, name, input, agreed) {
   if (proposing) return null;
   clearNotice();
   try {
@@ -39,6 +40,7 @@ export async function propose(verb, name, input) {
       }
       if (!(await ask({ title: plan.summary, body: () => planView(plan, again), yes: verb }))) return null;
       proposing = false;
+      if (!again) agreed?.();
       try {
         const reply = await call(name, { ...input, confirmationToken: confirmation.token });
         return report(reply) ? reply : null;

@@ -165,9 +165,12 @@ func TestAWholeComparisonNeedsOnlyTheKeyboard(t *testing.T) {
 
 	enter("Add sounds")
 	pick("growl")
+	r.settled(call(r, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID)
+	require.Equal(t, "growl", inPage[string](p, `document.querySelector("#sounds").value`), "a late reply leaves typed text alone")
 	agree("Add 1 sound", "Add")
 	p.shows("[data-letter=C] .state", "Off")
 	p.shows("[data-letter=C] .pad", "Growl")
+	r.settled(call(r, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID)
 	p.until(`document.activeElement.matches(".pad")`)
 	p.keys("3")
 	p.lights("C")

@@ -29,11 +29,11 @@ func (r *round) audit(ctx context.Context) error {
 		return err
 	}
 	// What never comes to rest is the judge's to count.
-	until(ctx, func() bool { return connected() && atRest(ctx, daemon) })
+	until(ctx, patience, func() bool { return connected() && atRest(ctx, daemon) })
 	if err := errors.Join(r.stopDaemon(), r.startDaemon("")); err != nil {
 		return err
 	}
-	if !until(ctx, connected) {
+	if !until(ctx, patience, connected) {
 		return errors.New("the last daemon never reached Live")
 	}
 	calls, err := judge.ReadCalls(r.dir)

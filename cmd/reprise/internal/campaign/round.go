@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"time"
 
@@ -17,7 +19,11 @@ import (
 // patience bounds every wait for something that must happen. It is long because machines that run tests are loaded.
 const patience = 90 * time.Second
 
-const clientsPerRound = 3
+const (
+	clientsPerRound = 3
+	// writeGap is the most time that should pass between two writes, on average.
+	writeGap = 700 * time.Millisecond
+)
 
 // pace says how much a round holds.
 type pace struct {
@@ -104,9 +110,26 @@ func rest(ctx context.Context, chance *rand.Rand, mean time.Duration) bool {
 	}
 }
 
+// letWork rests, and on a slow machine then waits a little for the writes that a quick one would have run meanwhile.
+func (r *round) letWork(ctx context.Context, chance *rand.Rand, mean time.Duration) bool {
+	before, began := r.written(), time.Now()
+	rest(ctx, chance, mean)
+	rested := time.Since(began)
+	until(ctx, rested, func() bool { return r.written() >= before+int(rested/writeGap) })
+	return ctx.Err() == nil
+}
+
+// written counts the writes that have run so far.
+func (r *round) written() int {
+	record, _ := os.ReadFile(filepath.Join(r.dir, judge.RecordFile)) // the judge reports a record that cannot be read
+	return len(writeBegan.FindAllIndex(record, -1))
+}
+
+var writeBegan = regexp.MustCompile(`"Song\.begin_undo_step".*"write"`)
+
 // until waits for a condition, and reports whether it came true in time.
-func until(ctx context.Context, holds func() bool) bool {
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(25 * time.Millisecond) {
+func until(ctx context.Context, limit time.Duration, holds func() bool) bool {
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(50 * time.Millisecond) {
 		if ctx.Err() != nil || time.Now().After(deadline) {
 			return false
 		}

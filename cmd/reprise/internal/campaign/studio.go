@@ -67,27 +67,22 @@ func (r *round) closeLive() error {
 // troubleLive deals the round's faults to Live in a random order. The round ends when it has.
 func (r *round) troubleLive(ctx context.Context, chance *rand.Rand) error {
 	// However slow the machine, the faults have work to interrupt.
-	if r.quirk.Workable() && !until(ctx, r.written) {
+	if r.quirk.Workable() && !until(ctx, patience, func() bool { return r.written() > 0 }) {
 		return errors.New("no write ever ran")
 	}
 	deck := slices.Repeat([]string{liveKill, liveCrash, reload}, r.repeats)
 	deck = append(deck, stall)
 	chance.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 	for _, fault := range deck {
-		if !rest(ctx, chance, r.gap) {
+		if !r.letWork(ctx, chance, r.gap) {
 			return nil
 		}
 		if err := r.strike(ctx, chance, fault); err != nil {
 			return fmt.Errorf("%s: %w", fault, err)
 		}
 	}
-	rest(ctx, chance, r.gap)
+	r.letWork(ctx, chance, r.gap)
 	return nil
-}
-
-func (r *round) written() bool {
-	record, _ := judge.ReadRecord(r.dir) // the judge reports a record that cannot be read
-	return slices.ContainsFunc(record, func(e judge.Event) bool { return e.Write != "" })
 }
 
 // strike injects one fault. Reloads, stalls and crashes are counted from the record, where they show only if they happened.

@@ -144,8 +144,9 @@ func (r *rig) crashed() {
 // until waits for a condition.
 func (r *rig) until(what string, holds func() bool) {
 	r.t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(15 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// Looks often at first, so that a short wait is not rounded up.
+	for began := time.Now(); !holds(); time.Sleep(min(time.Millisecond+time.Since(began)/20, 30*time.Millisecond)) {
+		if time.Since(began) > patience {
 			r.t.Fatalf("timed out waiting for %s", what)
 		}
 	}

@@ -1,9 +1,14 @@
 package live
 
 import (
+	"compress/zlib"
+	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 )
 
 // Note is a MIDI note, with times in its clip's beats.
@@ -21,24 +26,43 @@ type Note struct {
 
 const fieldsPerNote = 8
 
-// DecodeNotes reads the blob stored under a clip's NotesKey: runs of ids, each with its notes' fields.
+// DecodeNotes reads the blob stored under a clip's NotesKey: a JSON list of runs of notes.
 func DecodeNotes(blob []byte) ([]Note, error) {
-	var runs [][2][]float64
+	var runs []string
 	if err := json.Unmarshal(blob, &runs); err != nil {
 		return nil, fmt.Errorf("decode notes: %w", err)
 	}
 	var notes []Note
 	for _, run := range runs {
-		ids, values := run[0], run[1]
-		if len(values) != fieldsPerNote*len(ids) {
-			return nil, errors.New("decode notes: ids and fields do not pair up")
+		numbers, err := unpackRun(run)
+		if err != nil {
+			return nil, fmt.Errorf("decode notes: %w", err)
 		}
-		for i, id := range ids {
-			v := values[i*fieldsPerNote:]
+		count := len(numbers) / (1 + fieldsPerNote)
+		for i, id := range numbers[:count] {
+			v := numbers[count+i*fieldsPerNote:]
 			notes = append(notes, Note{int(id), int(v[0]), Beats(v[1]), Beats(v[2]), v[3], v[4] != 0, v[5], v[6], v[7]})
 		}
 	}
 	return notes, nil
+}
+
+// unpackRun reads a run, which is the hex of the zlib of little-endian doubles: the notes' ids, then each note's fields.
+func unpackRun(run string) ([]float64, error) {
+	inflated, err := zlib.NewReader(hex.NewDecoder(strings.NewReader(run)))
+	if err != nil {
+		return nil, err
+	}
+	packed, err := io.ReadAll(inflated)
+	if err != nil {
+		return nil, err
+	}
+	if len(packed)%(8*(1+fieldsPerNote)) != 0 {
+		return nil, errors.New("ids and fields do not pair up")
+	}
+	numbers := make([]float64, len(packed)/8)
+	_, err = binary.Decode(packed, binary.LittleEndian, numbers)
+	return numbers, err
 }
 
 // Parameter is one of a device's parameters.
@@ -60,7 +84,7 @@ func DecodeParameters(blob []byte) ([]Parameter, error) {
 	parameters := make([]Parameter, len(rows))
 	for i, row := range rows {
 		p := &parameters[i]
-		fields := []any{&p.Name, &p.Value, &p.Display, &p.Min, &p.Max, &p.Automated, &p.Enabled, &p.Quantized, &p.Choices}
+		fields := []any{&p.Name, &p.Value, &p.Automated, &p.Enabled, &p.Display, &p.Min, &p.Max, &p.Quantized, &p.Choices}
 		if err := json.Unmarshal(row, &fields); err != nil {
 			return nil, fmt.Errorf("decode parameter %d: %w", i, err)
 		}

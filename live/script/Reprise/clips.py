@@ -4,10 +4,11 @@ import hashlib
 import itertools
 import struct
 import time
+import zlib
 from typing import Any, List, Optional, Tuple
 
 from .objects import Objects, alive
-from .values import Json, Sliced, attempt, digest, encode
+from .values import Json, Sliced, attempt, digest
 
 NOTES_PER_STEP = 256
 MAX_NOTES = 100000
@@ -117,16 +118,18 @@ def notes(clip: Any, blobs: Blobs) -> Sliced[Json]:
                 n.pitch, n.start_time, n.duration, n.velocity,
                 +n.mute, n.probability, n.velocity_deviation, n.release_velocity,
             )  # fmt: skip
-        content.update(struct.pack(f"<{len(values)}d", *values))
-        identity.update(struct.pack(f"<{len(ids)}d", *ids))
-        chunks.append((ids, values))
+        packed_ids, packed = struct.pack(f"<{len(ids)}d", *ids), struct.pack(f"<{len(values)}d", *values)
+        content.update(packed)
+        identity.update(packed_ids)
+        chunks.append(packed_ids + packed)
         yield
     identity.update(content.digest())
     key = identity.hexdigest()
     if blobs.wants(key):
         texts = []
         for chunk in chunks:
-            texts.append(encode(chunk))
+            # Spelling the numbers out as JSON would cost as much as reading them.
+            texts.append('"' + zlib.compress(chunk, 1).hex() + '"')
             yield
         blobs.add(key, "[" + ",".join(texts) + "]")
     return {"noteCount": count, "notesDigest": content.hexdigest(), "notesKey": key}

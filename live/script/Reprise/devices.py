@@ -1,5 +1,7 @@
 """Reads devices, the chains of racks, and mixers."""
 
+import hashlib
+import struct
 from typing import Any, Iterator, List, Tuple
 
 from .clips import Blobs
@@ -42,31 +44,41 @@ def mixer(device: Any) -> Json:
     }
 
 
+def _digest(texts: List[str], values: List[float], flags: List[bool]) -> str:
+    packed = encode(texts).encode("ascii") + struct.pack(f"<{len(values)}d", *values) + bytes(flags)
+    return hashlib.md5(packed).hexdigest()
+
+
+def _described(parameter: Any, value: float, current: bool) -> Tuple[str, float, float, bool, Any]:
+    quantized = bool(parameter.is_quantized)
+    try:
+        display = parameter.str_for_value(value) if current or parameter.value == value else ""
+        choices = list(parameter.value_items) if quantized else None
+    except RuntimeError:
+        display, choices = "", None
+    return display, finite(parameter.min), finite(parameter.max), quantized, choices
+
+
 def _parameters(device: Any, blobs: Blobs) -> Sliced[Tuple[str, str]]:
     """Returns the key under which the parameters are stored, and a digest of the settled ones."""
     every = list(device.parameters)
-    # In one go, so that the display text below can be checked against these very values.
-    rows = [(p.name, p.value, p.automation_state != 0, bool(p.is_enabled)) for p in every]
-    key = digest([device.class_name, device.name, rows])
+    names, values = [p.name for p in every], [p.value for p in every]
+    automated, disabled = [p.automation_state != 0 for p in every], [not p.is_enabled for p in every]
+    texts = [device.class_name, device.name, *names]
+    key = _digest(texts, values, automated + disabled)
     if blobs.wants(key):
-        described = []
-        for at, (p, (name, value, automated, enabled)) in enumerate(zip(every, rows)):
-            quantized = bool(p.is_quantized)
-            try:
-                display = p.str_for_value(value) if p.value == value else ""
-                choices = list(p.value_items) if quantized else None
-            except RuntimeError:
-                display, choices = "", None
-            described.append(
-                [name, finite(value), display, finite(p.min), finite(p.max), automated, enabled, quantized, choices]
-            )
-            if at % PARAMETERS_PER_STEP == PARAMETERS_PER_STEP - 1 and len(every) > 2 * PARAMETERS_PER_STEP:
+        rows = []
+        for at, parameter in enumerate(every):
+            if at and at % PARAMETERS_PER_STEP == 0:
                 yield
-        blobs.add(key, encode(described))
-    if all(enabled and not automated for _, _, automated, enabled in rows):
+            # After a pause the value may have moved on, and then it must not be formatted.
+            described = _described(parameter, values[at], at < PARAMETERS_PER_STEP)
+            rows.append((names[at], finite(values[at]), automated[at], not disabled[at], *described))
+        blobs.add(key, encode(rows))
+    moving = [one or other for one, other in zip(automated, disabled)]
+    if not any(moving):
         return key, key
-    still = [(name, value if enabled and not automated else None) for name, value, automated, enabled in rows]
-    return key, digest([device.class_name, device.name, still])
+    return key, _digest(texts, [0.0 if moves else value for moves, value in zip(moving, values)], moving)
 
 
 def one(objects: Objects, device: Any, blobs: Blobs) -> Sliced[Json]:

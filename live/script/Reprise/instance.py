@@ -10,12 +10,13 @@ import Live
 
 from . import facts, formatting, observe
 from .browser import Browser
+from .glance import Glance
 from .leases import Leases
 from .midi import Midi
 from .objects import Objects
 from .receipts import ReceiptLog
 from .requests import Requests
-from .values import Json, attempt, digest
+from .values import Json
 from .version import VERSION
 from .wire import Wire
 from .writes import Writes
@@ -39,7 +40,7 @@ class Instance:
         self._requests = Requests(
             self._wire,
             at_once={
-                "ping": self._ping,
+                "ping": Glance(self._song).answer,
                 "write": self._writes.run,
                 "settle": self._writes.settle,
                 "leases": self._leases.report,
@@ -109,23 +110,15 @@ class Instance:
     def _follow_path(self) -> None:
         # file_path has no listener, and a Save As must be on record even with no daemon.
         # Reads fail while the Save panel is open, and once the Set has closed.
-        with contextlib.suppress(RuntimeError, TypeError):
+        try:
             path = facts.file_path(self._song)
-            if path != self._path and self._log.try_append(
-                "path", {"from": self._path, "to": path, "tag": facts.tag(self._song)}
-            ):
-                self._path = path
-
-    def _ping(self, _body: Json) -> Json:
-        """Answers with a digest of what a glance at Live shows. It is a hint, never a proof."""
-        song = self._song
-
-        def glance() -> str:
-            tracks = [(t._live_ptr, t.name, t.mute, t.solo, t.playing_slot_index) for t in song.tracks]
-            view = [getattr(each, "_live_ptr", 0) for each in (song.view.selected_track, song.view.detail_clip)]
-            return digest([self._path, song.is_playing, song.tempo, song.record_mode, view, tracks])
-
-        return {"glance": attempt(glance) or ""}
+            if path == self._path:
+                return
+            move = {"from": self._path, "to": path, "tag": facts.tag(self._song)}
+        except (RuntimeError, TypeError):
+            return
+        if self._log.try_append("path", move):
+            self._path = path
 
     def _facts(self, body: Json) -> Iterator[Any]:
         values = []

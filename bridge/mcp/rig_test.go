@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"sync"
 	"testing"
@@ -79,7 +80,8 @@ func (l *cuttableListener) Accept() (net.Conn, error) {
 }
 
 func (l *cuttableListener) cut() {
-	for conn := range l.conns.Range {
+	// Closing while ranging could also cut the connection that a client opens in reply.
+	for conn := range maps.Collect(l.conns.Range) {
 		_ = conn.(net.Conn).Close()
 	}
 }

@@ -31,7 +31,11 @@ SET = f"""<?xml version="1.0" encoding="UTF-8"?><Ableton><LiveSet><Tracks>
       <DeviceChain><MidiToAudioDeviceChain><Devices><Drift><Filter_Frequency><Manual Value="800"/>
         <MidiControllerRange><Min Value="20"/><Max Value="20000"/></MidiControllerRange>
       </Filter_Frequency></Drift></Devices></MidiToAudioDeviceChain></DeviceChain>
-    </DrumBranch></Branches></DrumGroupDevice></Devices></DeviceChain>
+    </DrumBranch></Branches></DrumGroupDevice>
+    <MxDeviceAudioEffect><ParameterList><ParameterList>
+      <MxDFloatParameter><Name Value="Depth"/><Timeable><Manual Value="0.5"/></Timeable></MxDFloatParameter>
+      <MxDFloatParameter><Name Value="Rate"/><Timeable><Manual Value="0.25"/></Timeable></MxDFloatParameter>
+    </ParameterList></ParameterList></MxDeviceAudioEffect></Devices></DeviceChain>
   </DeviceChain></MidiTrack>
 <ReturnTrack Id="3"><Name><EffectiveName Value="A-Room"/><UserName Value="Room"/></Name></ReturnTrack>
 </Tracks><MainTrack><DeviceChain><Mixer><Tempo><Manual Value="96"/></Tempo>
@@ -85,6 +89,7 @@ class Sets(Bench):
         volume = track.mixer_device.volume
         self.assertEqual([track.mute, volume.str_for_value(volume.value), volume.automation_state], [1, "-6.0 dB", 1])
         self.assertEqual(track.get_data("tag", None), [1])
+        self.assertEqual([each.name for each in track.devices[1].parameters][-2:], ["Depth", "Rate"])
         clip, placed = track.clip_slots[1].clip, track.arrangement_clips[0]
         self.assertEqual([clip.length, clip.start_marker, placed.start_time, placed.end_time], [4, 1.5, 16, 24])
         (note,) = clip.get_all_notes_extended()

@@ -72,6 +72,9 @@ def _named_parameters(element: Element) -> Iterator[tuple[str, Element | None]]:
         for each in element.iterfind("ParameterList/*"):
             if text(each, "ParameterName") and text(each, "ParameterId") != "-1":
                 yield text(each, "ParameterName"), each.find("ParameterValue")
+    elif element.tag.startswith("MxDevice"):
+        for each in element.iterfind("ParameterList/ParameterList/*"):
+            yield text(each, "Name") or text(each, "ShortName"), each.find("Timeable")
     elif element.tag.endswith("GroupDevice"):
         for n in range(16):
             yield text(element, f"MacroDisplayNames.{n}") or f"Macro {n + 1}", element.find(f"MacroControls.{n}")

@@ -48,6 +48,17 @@ func TestLostRepliesAreSettledAndTheWriteIsSentOnce(t *testing.T) {
 	assert.Equal(t, 1, b.made())
 }
 
+func TestPlanningAgainWhileLiveIsSilentNamesTheRunningOperation(t *testing.T) {
+	b := newBench(t)
+	id := b.sendHeld()
+	busy := func(context.Context) (*Plan, error) { return nil, errNotAnswering }
+	_, err := b.guard.Submit(t.Context(), Request{Name: b.operation(id).Name}, busy)
+	requireCode(t, fault.UnresolvedOperation, err)
+	require.ErrorContains(t, err, id)
+	_, err = b.guard.Submit(t.Context(), Request{Name: "another operation"}, busy)
+	requireCode(t, fault.LiveBusy, err)
+}
+
 func TestDelayedWriteIsBarredOnceItIsCalledNotExecuted(t *testing.T) {
 	b := newBench(t)
 	_, request := b.offer(b.copyPlan(1, nil))

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -81,6 +82,9 @@ func (g *Guard) Submit(ctx context.Context, request Request, planner Planner) (R
 		return g.confirm(ctx, request)
 	}
 	plan, err := planner(ctx)
+	if fault.Is(err, fault.LiveBusy) {
+		err = cmp.Or(g.unanswered(request.Name), err)
+	}
 	if err != nil || plan.Present {
 		return Reply{Plan: plan}, err
 	}
@@ -168,12 +172,23 @@ func (g *Guard) redeem(hash string, request Request) (*Run, *handles.Operation, 
 // Unresolved refuses to plan the creation of a kind of handle while an earlier
 // write that creates one, in a Set that may be this one, has no known outcome.
 func (g *Guard) Unresolved(kind string, open *live.Set) error {
+	return g.unresolved(func(o *handles.Operation) bool { return o.Kind == kind && g.config.Observer.Follow(o.Set).MayBe(open) })
+}
+
+// unanswered is Unresolved for a Live too busy to be read. A caller that asks again because
+// it has heard nothing must learn of its first call, and not only that it should wait.
+func (g *Guard) unanswered(name string) error {
+	conn, _ := g.config.Link.Current() // with none, no Set is known to be the same
+	return g.unresolved(func(o *handles.Operation) bool { return o.Name == name && conn != nil && o.Set.Epoch == conn.Epoch })
+}
+
+func (g *Guard) unresolved(bears func(*handles.Operation) bool) error {
 	unsettled, err := handles.Operations(g.config.Store, handles.Query{Unsettled: true})
 	if err != nil {
 		return err
 	}
 	for _, operation := range unsettled {
-		if operation.Kind == kind && operation.MayHaveCreated() && g.config.Observer.Follow(operation.Set).MayBe(open) {
+		if operation.MayHaveCreated() && bears(operation) {
 			next := "resolve_operation"
 			if operation.Outcome == live.Running {
 				next = "get_operation"

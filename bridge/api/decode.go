@@ -14,8 +14,8 @@ import (
 
 // Decode checks a call's arguments and returns a pointer to the operation's
 // input type. Null means absent. A number, boolean, object or list may arrive as
-// a string that spells it in JSON, and a lone string is a list of one. The error
-// is an [*Error] that names the field.
+// a string that spells it in JSON, and a lone string is a list of one. A claim
+// may be just its text. The error is an [*Error] that names the field.
 func (op *Operation) Decode(args json.RawMessage) (any, error) {
 	if len(args) > MaxRequestBytes {
 		return nil, tooLarge("", "must be at most %d bytes", MaxRequestBytes)
@@ -86,6 +86,9 @@ func unwrapped[T any](value any, opener, path, want string) (T, *Error) {
 }
 
 func (d *decoder) object(target reflect.Value, s *shape, value any, path string) *Error {
+	if text, ok := value.(string); ok && target.Type() == reflect.TypeFor[Claim]() && !spellsObject(text) {
+		value = object{{key: "text", value: text}}
+	}
 	members, refusal := unwrapped[object](value, "{", path, "an object")
 	if refusal != nil {
 		return refusal
@@ -127,6 +130,8 @@ func (d *decoder) list(target reflect.Value, s *shape, value any, path string) *
 	}
 	return s.within(float64(len(items)), path, "have", " items")
 }
+
+func spellsObject(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
 
 // isLoneItem reports whether text, given for a list of strings, is one item.
 func isLoneItem(text string) bool {

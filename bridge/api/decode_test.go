@@ -44,6 +44,12 @@ func TestValuesSpelledAsStringsMeanTheSame(t *testing.T) {
 	require.Equal(t, []string{"mute, solo"}, decode(t, api.ResumeSession, `{"permissions":"mute, solo"}`).Permissions)
 }
 
+func TestAClaimMayBeJustItsText(t *testing.T) {
+	in := decode(t, api.SaveCheckpoint, `{"objective":"o","nextAction":"n","acceptanceCriteria":["B is heard","{\"text\":\"Saved\"}"]}`)
+	require.Equal(t, []api.Claim{{Text: "B is heard"}, {Text: "Saved"}}, in.AcceptanceCriteria)
+	require.Equal(t, "completed[0].text", refuse(t, api.SaveCheckpoint.Operation, `{"objective":"o","nextAction":"n","completed":[" "]}`).Field)
+}
+
 func TestNullAndNothingMeanAbsent(t *testing.T) {
 	for _, args := range []string{``, ` `, `null`, `{}`, `{"operationId":null,"limit":null}`} {
 		require.Zero(t, decode(t, api.GetOperation, args), args)

@@ -29,6 +29,8 @@ const (
 type resuming struct {
 	*Bridge
 	resume.Situation
+	// surface decides which calls the caller can be told to make.
+	surface api.Surface
 	// open is nil unless Live answered.
 	open     *live.Set
 	readFrom time.Time
@@ -36,8 +38,8 @@ type resuming struct {
 	baseline *live.Set
 }
 
-func (b *Bridge) resumeSession(ctx context.Context, _ call, in api.ResumeInput) (out api.Resumption, err error) {
-	r := &resuming{Bridge: b, Situation: resume.Situation{Input: in, LastStop: b.store.LastStop()}}
+func (b *Bridge) resumeSession(ctx context.Context, c call, in api.ResumeInput) (out api.Resumption, err error) {
+	r := &resuming{Bridge: b, surface: c.Surface, Situation: resume.Situation{Input: in, LastStop: b.store.LastStop()}}
 	// Handles are read before the Set, so that the Set has every track that they name; the journal is read after.
 	comparisons, err := comparison.Shelf.Open(b.store)
 	if err != nil {

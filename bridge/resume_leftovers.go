@@ -63,6 +63,13 @@ func (r *resuming) findLeftovers(context.Context) error {
 		if settled || at >= 0 && len(r.Captures[at].Leftovers) > 0 {
 			continue
 		}
+		if !api.ClearLeftovers.Surfaces.Has(r.surface) {
+			var reports []api.Leftover
+			reports, left = resume.TrackReports(left)
+			if r.Leftovers = append(r.Leftovers, reports...); len(left) == 0 {
+				continue
+			}
+		}
 		report := resume.LeftoverReport(operation.ID, left)
 		if at >= 0 && report.State == api.NotObserved {
 			report.Call, report.Arguments = api.FinishLiveAudioCapture.Name, map[string]any{"captureId": operation.Handle, "cancel": true}

@@ -49,6 +49,8 @@ type Difference struct {
 	NotObserved []api.Unobserved
 	// Blind is true if a whole track, or the whole Set, could not be compared.
 	Blind bool
+	// Alike is true if those tracks, though not proved to be the earlier ones, differ from them in nothing that was read.
+	Alike bool
 }
 
 // Outside returns what someone other than Reprise has done.
@@ -104,6 +106,7 @@ func Diff(base Baseline, now *live.Set, contents Contents) Difference {
 				api.Change{Kind: removed, Message: "made by " + made.operation + ", is gone"})...)
 		}
 	}
+	d.Alike = d.Blind && d.restAlike(paired)
 	return d.Difference
 }
 

@@ -54,6 +54,45 @@ func TestTracksNeverPairByNameOrPosition(t *testing.T) {
 	}
 }
 
+func TestUnpairedTracksAreAlikeOnlyIfNothingReadDiffers(t *testing.T) {
+	was := setOf(firstEpoch, "Drums", "Bass#1#b", "Pad")
+	same := diffOf(was, setOf(secondEpoch, "Drums", "Bass#1#b", "Pad"))
+	assert.True(t, same.Alike)
+	assert.NotEmpty(t, same.NotObserved, "a likeness is no proof")
+	for _, tracks := range []string{"Pad Bass#1#b Drums", "Drums Bass#1#b", "Drums Bass#1#b Pad Lead", "Drums Bass#1#b Strings"} {
+		assert.False(t, diffOf(was, setOf(secondEpoch, strings.Fields(tracks)...)).Alike, tracks)
+	}
+	muted := setOf(secondEpoch, "Drums", "Bass#1#b", "Pad")
+	muted.Tracks[2].Mute = true
+	assert.False(t, diffOf(was, muted).Alike)
+}
+
+func TestRackChainsAreComparedWhereverTheyHaveMoved(t *testing.T) {
+	chain := func(name string, devices ...string) live.Chain {
+		c := live.Chain{Name: name, Digest: live.Digest(name), Volume: &live.Level{Value: 0.85, Display: "0.0 dB", Enabled: true}}
+		for _, device := range devices {
+			c.Devices = append(c.Devices, live.Device{ID: live.DeviceID(device), Name: device, ClassName: device, Digest: live.Digest(device)})
+		}
+		return c
+	}
+	racked := func(chains ...live.Chain) *live.Set {
+		set := setOf(firstEpoch, "Drums")
+		set.Tracks[0].Content.Devices = []live.Device{{ID: "rack", Name: "Kit", Chains: chains}}
+		return set
+	}
+	kick := chain("Boom", "Simpler", "Saturator")
+	kick.Mute, kick.Volume = true, &live.Level{Value: 0.7, Display: "-6.0 dB", Enabled: true}
+	was := racked(chain("Kick", "Simpler"), chain("Snare", "Drift"), chain("Hat", "Operator"))
+	var messages []string
+	for _, change := range diffOf(was, racked(chain("Hat", "Operator"), kick, chain("Clap"))).Changes {
+		messages = append(messages, strings.TrimPrefix(change.Message, "Drums: "))
+	}
+	assert.ElementsMatch(t, []string{
+		"Kit: chain Boom was called Kick", "Kit: mute of chain Boom was off, now on", "Kit: volume of chain Boom was 0.0 dB, now -6.0 dB",
+		"Kit: chain Snare was removed", "Kit: chain Clap was added", "Saturator was added",
+	}, messages)
+}
+
 func TestCopyThatWasSeenBesideATrackIsNotThatTrack(t *testing.T) {
 	d := diffOf(setOf(firstEpoch, "Bass#2#b", "Bass#1#b"), setOf(firstEpoch, "Bass#2#b"))
 	assert.Equal(t, []string{"removed Bass"}, lines(d.Changes))

@@ -142,3 +142,40 @@ func LeftoverReport(operation string, left []Leftover) api.Leftover {
 	report.Why = strings.Join(texts, "; ")
 	return report
 }
+
+// TrackReports words the leftovers that set_track can put back, one call to a track, for a caller that has no
+// clear_leftovers. It returns the rest too: the song's own values, and those on a track that is not proved.
+func TrackReports(left []Leftover) (reports []api.Leftover, rest []Leftover) {
+	for _, each := range left {
+		argument, value := each.setting()
+		if !each.Seen || argument == "" {
+			rest = append(rest, each)
+			continue
+		}
+		at := slices.IndexFunc(reports, func(r api.Leftover) bool { return r.Arguments["trackId"] == each.Of })
+		if at < 0 {
+			at, reports = len(reports), append(reports, api.Leftover{State: api.Changed, NextCall: api.NextCall{
+				Call: api.SetTrack.Name, Arguments: map[string]any{"trackId": each.Of},
+			}})
+		}
+		reports[at].Arguments[argument] = value
+		reports[at].Why = strings.TrimPrefix(reports[at].Why+"; "+each.String(), "; ")
+	}
+	return reports, rest
+}
+
+// setting returns the argument of set_track that puts the value back, or "" if there is none.
+func (l Leftover) setting() (argument string, value any) {
+	switch l.Name {
+	case "mute", "solo", "arm":
+		return l.Name, l.Back
+	case "monitoring":
+		monitoring, _ := live.As[live.Monitoring](l.Back)
+		return l.Name, monitoring.String()
+	case "volume":
+		position, _ := live.As[float64](l.Back)
+		return "volumeDb", api.Decibels(live.Mixer{Volume: live.Level{Value: position}}.VolumeDB())
+	default:
+		return "", nil
+	}
+}

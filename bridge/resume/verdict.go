@@ -145,6 +145,8 @@ func (s *Situation) unobstructed(name string) api.FieldCheck {
 		return check(api.Matched, "")
 	case s.Since == "":
 		return check(api.NotObserved, "there is no checkpoint or attached comparison to compare with")
+	case name == sideEffects && s.Difference.Alike:
+		return check(api.NotObserved, "nothing that was read differs, but untagged tracks are not proved to be the earlier ones; see notObserved")
 	case name == sideEffects && len(s.Difference.NotObserved) > 0:
 		return check(api.Matched, "in all that could be read; see notObserved")
 	default:
@@ -197,7 +199,8 @@ func (s *Situation) permissionObstacles() []obstacle {
 		return nil
 	}
 	list := strings.Join(lacking[:min(len(lacking), 3)], ", ")
-	return []obstacle{{field: permission, state: handles.Changed, detail: "the task needs what was not restated: " + list,
+	return []obstacle{{field: permission, state: handles.Changed,
+		detail:   "the task needs what was not restated in its words: " + list + " (if the user has allowed that, restate it so)",
 		question: "The task needs permission for " + list + ". Is that still allowed?"}}
 }
 
@@ -299,7 +302,7 @@ func (s *Situation) effectObstacles() []obstacle {
 	if outside := s.outsideEdits(); len(outside) > 0 {
 		add(handles.Changed, count(len(outside), "outside edit"), changes)
 	}
-	if s.Difference.Blind && s.Since != "" {
+	if s.Difference.Blind && !s.Difference.Alike && s.Since != "" {
 		changes.Why = "What could not be compared; look at it, then take a new baseline with save_checkpoint"
 		if !s.connected() {
 			changes = nil
@@ -334,6 +337,8 @@ func (s *Situation) onward(unhindered bool) []api.NextCall {
 		call := api.NextCall{Call: leftover.Call, Arguments: leftover.Arguments, Why: "Plan, then confirm, to clear leftovers"}
 		if call.Call == api.ClearLeftovers.Name {
 			call.Why = "Clears leftovers. It is not an MCP tool: the user runs it with reprise call --yes, or puts them back in Live"
+		} else if call.Call == api.SetTrack.Name {
+			call.Why += ": " + leftover.Why
 		}
 		calls = append(calls, call)
 	}

@@ -2,13 +2,18 @@ package scenario
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/client"
 )
 
 func (r *rig) resume() api.Resumption {
@@ -84,6 +89,42 @@ func TestResumingHandsOverTheTaskAndChangesNothing(t *testing.T) {
 	resumed = r.resume()
 	assert.Equal(t, "reconcile target not_observed changed not_observed changed", judged(resumed))
 	assert.Equal(t, api.Changed, resumed.Criteria[0].State)
+}
+
+func TestASetReopenedAsItWasLeavesNothingToReconcile(t *testing.T) {
+	r := start(t)
+	r.checkpoint()
+	r.compareBass()
+	r.live.Command("save " + r.path("song.json"))
+	r.reopenSong()
+	resumed := r.resume()
+	assert.Equal(t, "continue - not_observed matched not_observed not_observed", judged(resumed))
+	assert.NotEmpty(t, resumed.NotObserved)
+
+	r.live.ByHand(addNoteTo("Chords"))
+	assert.Equal(t, "reconcile", r.resume().Verdict, "an untagged track reads differently")
+
+	r.reopenSong()
+	do(r, api.SetTrack, api.SetTrackInput{TrackID: r.track("Drums").TrackID, Mute: new(true)})
+	r.reopenSong()
+	assert.Equal(t, "reconcile", r.resume().Verdict, "work on a track was lost, which left it as it was")
+}
+
+func TestASignalIsACleanStop(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send these signals")
+	}
+	t.Parallel()
+	r := newRig(t)
+	r.startDaemon()
+	for _, signal := range []os.Signal{syscall.SIGTERM, os.Interrupt} {
+		require.NoError(t, r.daemon.Process.Signal(signal))
+		r.crashed()
+		assert.Zero(t, r.daemon.ProcessState.ExitCode())
+		assert.NoFileExists(t, filepath.Join(r.home, "daemon.json"))
+		r.startDaemon()
+		assert.Equal(t, "clean", r.resume().LastStop)
+	}
 }
 
 func TestTaskClosesOnlyOnEvidenceThatHoldsNow(t *testing.T) {
@@ -221,6 +262,12 @@ func TestSetSavedUnderALeaseListsWhatWasLeftAndTheCallThatClearsIt(t *testing.T)
 			assert.Equal(t, api.Changed, left.State)
 			assert.Contains(t, left.Why, "Chords")
 
+			if released {
+				r.clearAsAnAgent()
+				r.live.Until("track('Chords').arm and not track('Take').arm")
+				assert.Empty(t, r.resume().Leftovers)
+				r.reopenSong()
+			}
 			arguments, err := api.Encode(left.Arguments)
 			require.NoError(t, err)
 			stdout, _, code := r.cli("call", left.Call, string(arguments), "--yes")
@@ -230,5 +277,25 @@ func TestSetSavedUnderALeaseListsWhatWasLeftAndTheCallThatClearsIt(t *testing.T)
 			r.live.ByHand("track('Chords').arm = False")
 			assert.Empty(t, r.resume().Leftovers, "the same value later on is the producer's")
 		})
+	}
+}
+
+// clearAsAnAgent makes each call that resuming lists for leftovers, with only what MCP offers.
+func (r *rig) clearAsAnAgent() {
+	r.t.Helper()
+	ctx := r.t.Context()
+	session, err := r.client.Dial(ctx, client.SessionOptions{Surface: api.MCP})
+	require.NoError(r.t, err)
+	defer session.Close()
+	resumed, err := client.Call(ctx, session, api.ResumeSession, api.ResumeInput{})
+	require.NoError(r.t, err)
+	for _, left := range resumed.Leftovers {
+		require.Equal(r.t, api.SetTrack.Name, left.Call)
+		arguments, err := api.Encode(left.Arguments)
+		require.NoError(r.t, err)
+		in, err := api.SetTrack.Decode(arguments)
+		require.NoError(r.t, err)
+		_, err = client.Do(ctx, session, api.SetTrack, *in.(*api.SetTrackInput))
+		require.NoError(r.t, err)
 	}
 }

@@ -48,6 +48,7 @@ func rootOf(path Path) (root, bool) {
 }
 
 // Find looks up paths that have been through [Normal] in Live itself, not in an index.
+// Only a very large folder may be as Live listed it some minutes ago.
 func Find(ctx context.Context, script Reader, paths ...Path) ([]Finding, error) {
 	return find(ctx, script, false, paths)
 }

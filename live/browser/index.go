@@ -18,6 +18,9 @@ const (
 	quickWalk = 500 * time.Millisecond
 	// A longer one is repeated once it is this many times as old as it took, or sooner if a search finds nothing.
 	restFactor = 10
+	// A root of this many sounds may hold a folder that pauses Live as it is listed, so it rests for longer.
+	manySounds = 20_000
+	longRest   = 15 * time.Minute
 )
 
 // Index holds the sounds of the Live in use. It reads nothing until it is searched.
@@ -76,7 +79,7 @@ func (x *Index) Search(ctx context.Context, script Reader, process live.Process,
 		return Results{}, fault.New(fault.InvalidArgument, "give a word to look for, such as \"bass\"").WithField("query")
 	}
 	began := time.Now()
-	due := func(s *section) bool { return s.took <= quickWalk || time.Since(s.wholeAt) > restFactor*s.took }
+	due := (*section).rested
 	for again := false; ; again = true {
 		if err := x.refresh(ctx, script, process, due); err != nil {
 			return Results{}, err
@@ -89,6 +92,13 @@ func (x *Index) Search(ctx context.Context, script Reader, process live.Process,
 			return s.wholeAt.Before(began) && (s.took <= patience || time.Since(s.wholeAt) > s.took)
 		}
 	}
+}
+
+func (s *section) rested() bool {
+	if s.whole != nil && s.whole.sounds >= manySounds {
+		return time.Since(s.wholeAt) > longRest
+	}
+	return s.took <= quickWalk || time.Since(s.wholeAt) > restFactor*s.took
 }
 
 func (x *Index) refresh(ctx context.Context, script Reader, process live.Process, due func(*section) bool) error {

@@ -6,7 +6,7 @@ So all reads share one allowance per callback, and an item is kept only with its
 
 import collections
 import time
-from typing import Any, Dict, Generator, Iterator, List, Optional, Set, Tuple, TypeVar
+from typing import Any, Dict, Generator, Iterator, List, Optional, Tuple, TypeVar
 
 import Live
 
@@ -22,6 +22,10 @@ MAX_WALKS = 16
 MAX_FOUND = 64
 WALK_SECONDS = 15.0
 FOUND_SECONDS = 120.0
+# Live lists a folder in one call, which for one this large is a pause. So its list is kept for looking paths up.
+LARGE_FOLDER = 5000
+MAX_LARGE = 4
+LARGE_SECONDS = 900.0
 ROOTS = ("sounds", "instruments", "drums", "plugins", "user_library")
 # Files have no children, and not asking halves the reads.
 FILES = (".adv", ".adg", ".alc", ".agr", ".mid", ".wav", ".aif", ".aiff", ".flac", ".mp3", ".ogg")
@@ -50,16 +54,6 @@ def _root(name: str) -> Any:
     return getattr(application_browser(), name)
 
 
-def _label(name: str, taken: Set[str]) -> str:
-    """Tells apart the items of one folder that share a name."""
-    label, nth = name, 1
-    while label in taken:
-        nth += 1
-        label = f"{name} [{nth}]"
-    taken.add(label)
-    return label
-
-
 class _Walk:
     def __init__(self, rows: Iterator[Any]) -> None:
         self.rows = rows
@@ -69,20 +63,37 @@ class _Walk:
 
 
 class _Folder:
-    """The children of an item, named only as far as a search has needed."""
+    """The children of an item, named only as far as has been needed. It keeps its ancestors alive."""
 
-    def __init__(self, item: Any) -> None:
-        self.item, self.children = item, item.children
-        self.taken: Set[str] = set()
-        self.named: Dict[str, Tuple[int, str]] = {}
+    def __init__(self, item: Any, parent: Optional["_Folder"]) -> None:
+        self.item, self.parent, self.children = item, parent, item.children
+        self.whole: bool = not hot_swapping() and (parent is None or parent.whole)
+        self.listed = time.monotonic()
+        self.names: List[str] = []
+        self.labels: List[str] = []
+        self.places: Dict[str, int] = {}
+
+    def name_next(self) -> None:
+        """A label tells apart the items of one folder that share a name."""
+        if len(self.names) == len(self.children):  # a walk and a look-up may both have waited to name the last
+            return
+        name = self.children[len(self.names)].name
+        label, nth = name, 1
+        while label in self.places:
+            nth += 1
+            label = f"{name} [{nth}]"
+        self.places[label] = len(self.names)
+        self.names.append(name)
+        self.labels.append(label)
 
 
 class Browser:
     def __init__(self) -> None:
         self._reads_left = READS_PER_CALLBACK
         self._walks: collections.OrderedDict[str, _Walk] = collections.OrderedDict()
-        # By key: when it was found, its description, and the item after the ancestors that keep it valid.
+        # By key: when it was found, its description, and the item after the folder that keeps it valid.
         self._found: collections.OrderedDict[str, Tuple[float, Json, List[Any]]] = collections.OrderedDict()
+        self._large: Dict[Tuple[str, ...], _Folder] = {}
 
     def tick(self) -> None:
         self._reads_left = READS_PER_CALLBACK
@@ -91,6 +102,8 @@ class Browser:
             del self._walks[key]
         while self._found and now - next(iter(self._found.values()))[0] > FOUND_SECONDS:
             self._found.popitem(last=False)
+        for path in [path for path, folder in self._large.items() if now - folder.listed > LARGE_SECONDS]:
+            del self._large[path]
 
     def item(self, key: str) -> Any:
         """An item that `find` has found lately, or None."""
@@ -100,7 +113,7 @@ class Browser:
         """One page of a depth-first walk. Asking again gives the same page, until the next is asked for."""
         key, page = body["walk"], body["page"]
         if page == 1 and key not in self._walks:
-            self._walks[key] = _Walk(self._rows(_root(body["root"]), 0))
+            self._walks[key] = _Walk(self._rows(_root(body["root"]), None, (body["root"],)))
             if len(self._walks) > MAX_WALKS:
                 self._walks.popitem(last=False)
         walk = self._walks.get(key)
@@ -156,20 +169,29 @@ class Browser:
                 filtered = filtered or hot_swapping()
         return {"rows": rows, "done": True, "filtered": filtered or hot_swapping()}
 
-    def _rows(self, parent: Any, depth: int) -> Iterator[Any]:
+    def _list(self, item: Any, parent: Optional[_Folder], path: Tuple[str, ...]) -> Paced[_Folder]:
         yield from self._allow(1)
-        children = parent.children
-        taken: Set[str] = set()
-        for at in range(len(children)):
-            item = children[at]
+        folder = _Folder(item, parent)
+        if folder.whole:
+            self._large.pop(path, None)
+            if len(folder.children) >= LARGE_FOLDER:
+                self._large[path] = folder
+            if len(self._large) > MAX_LARGE:
+                del self._large[min(self._large, key=lambda each: len(self._large[each].children))]
+        return folder
+
+    def _rows(self, above: Any, parent: Optional[_Folder], path: Tuple[str, ...]) -> Iterator[Any]:
+        folder, depth = (yield from self._list(above, parent, path)), len(path) - 1
+        for at in range(len(folder.children)):
             yield from self._allow(1)
-            name = item.name
+            if at == len(folder.names):
+                folder.name_next()
+            item, name, label = folder.children[at], folder.names[at], folder.labels[at]
             flags = yield from self._flags(item, name)
             opens = not (flags & LOADABLE and name.lower().endswith(FILES))
-            label = _label(name, taken)
             yield [depth, flags | (CUT if opens and depth >= MAX_DEPTH else 0), name, label[len(name) :]]
             if opens and depth < MAX_DEPTH:
-                yield from self._rows(item, depth + 1)
+                yield from self._rows(item, folder, (*path, label))
 
     def _flags(self, item: Any, name: str) -> Paced[int]:
         yield from self._allow(1)
@@ -181,26 +203,27 @@ class Browser:
 
     def _descend(self, path: List[str], folders: Dict[Tuple[str, ...], _Folder]) -> Paced[Tuple[Json, List[Any]]]:
         item, name = _root(path[0]), ""
-        lineage: List[Any] = []
+        folder: Optional[_Folder] = None
         for depth in range(1, len(path)):
-            above = tuple(path[:depth])
-            if above not in folders:
-                yield from self._allow(1)
-                folders[above] = _Folder(item)
-            folder = folders[above]
-            while path[depth] not in folder.named and len(folder.named) < len(folder.children):
-                yield from self._allow(1)
-                at = len(folder.named)
-                each = folder.children[at].name
-                folder.named[_label(each, folder.taken)] = (at, each)
-                yield None
-            if path[depth] not in folder.named:
-                return {"missingAt": depth}, []
-            at, name = folder.named[path[depth]]
-            item = folder.children[at]
-            lineage += (folder.item, folder.children)
+            above, label, parent = tuple(path[:depth]), path[depth], folder
+            folder = self._large.get(above)
+            if folder is None or not (yield from self._has(folder, label)):
+                if above not in folders:
+                    folders[above] = yield from self._list(item, parent, above)
+                folder = folders[above]
+                if not (yield from self._has(folder, label)):
+                    return {"missingAt": depth}, []
+            at = folder.places[label]
+            item, name = folder.children[at], folder.names[at]
         flags = yield from self._flags(item, name)
-        return {"name": name, "flags": flags}, [*lineage, item]
+        return {"name": name, "flags": flags}, [folder, item]
+
+    def _has(self, folder: _Folder, label: str) -> Paced[bool]:
+        while label not in folder.places and len(folder.names) < len(folder.children):
+            yield from self._allow(1)
+            folder.name_next()
+            yield None
+        return label in folder.places
 
 
 def end_hot_swap() -> None:

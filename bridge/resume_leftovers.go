@@ -28,7 +28,11 @@ func (b *Bridge) leftoversOf(operation *handles.Operation, open *live.Set) (left
 		}
 	}
 	owed := resume.Owed(operation, savedAt(ref.Path), relation != handles.SameEpoch)
-	return resume.Leftovers(owed.Holds, open, relation), owed.InFile
+	left = resume.Leftovers(owed.Holds, open, relation)
+	if relation != handles.SameEpoch && relation.Proved() {
+		left = resume.WithTemporaryTrack(left, operation, open)
+	}
+	return left, owed.InFile
 }
 
 func (r *resuming) findLeftovers(context.Context) error {
@@ -134,6 +138,11 @@ func planClearing(operation *handles.Operation, open *live.Set, left []resume.Le
 			continue
 		}
 		write.Performs = append(write.Performs, len(plan.Steps))
+		if each.Track != nil {
+			plan.Steps = append(plan.Steps, fmt.Sprintf("Delete the temporary track %q, which is as Reprise made it", each.Track.Name))
+			deleteUnedited(&write, each.Track)
+			continue
+		}
 		plan.Steps = append(plan.Steps, fmt.Sprintf("%s: put it back", each))
 		write.Guards = append(write.Guards, each.Is(each.Held).Else("a value has been changed since this was planned"))
 		write.Steps = append(write.Steps, live.Put(each.Fact, each.Back))
@@ -150,4 +159,16 @@ func planClearing(operation *handles.Operation, open *live.Set, left []resume.Le
 		return err
 	}
 	return plan
+}
+
+// deleteUnedited adds to a write the deleting of a track, provided that it is as it was read.
+func deleteUnedited(write *guard.Write, track *live.Track) {
+	const edited = "the temporary track has been edited since this was planned"
+	of := func(name string) live.Fact { return live.FactOf(track.ID, name) }
+	write.Guards = append(write.Guards,
+		of("name").Is(track.Name).Else(edited), of("mute").Is(track.Mute).Else(edited), of("clips").Is(track.Content.ClipsDigest).Else(edited),
+		of("devices").Is(track.Content.DevicesDigest).Else(edited), of("mixer").Is(track.Content.Mixer.Digest).Else(edited),
+		live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live is recording"))
+	write.Steps = append(write.Steps, live.DeleteTrack(track.ID))
+	write.Effects = append(write.Effects, handles.Effect{Check: of("exists").Is(false).Else("the temporary track is back"), Tag: track.Tag, Absent: true})
 }

@@ -55,9 +55,14 @@ type Leftover struct {
 	live.Hold
 	// Seen is true if Live has the held value now. Of is then the current id.
 	Seen bool
+	// Track is set if what is left is a whole temporary track.
+	Track *live.Track
 }
 
 func (l Leftover) String() string {
+	if l.Track != nil {
+		return fmt.Sprintf("the temporary track %q is still there", l.Track.Name)
+	}
 	text := func(v live.Value) string {
 		if on, isSwitch := live.As[bool](v); isSwitch {
 			return onOff(on)
@@ -103,13 +108,13 @@ func Leftovers(holds []live.Hold, open *live.Set, relation handles.Relation) []L
 			left = append(left, Leftover{Hold: hold})
 		case hold.Of == live.TheSong:
 			if holdsIn(nil) {
-				left = append(left, Leftover{hold, relation.Proved()})
+				left = append(left, Leftover{Hold: hold, Seen: relation.Proved()})
 			}
 		default:
 			track, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
 			if track != nil && relation.Proved() {
 				if hold.Of = string(track.ID); holdsIn(track) {
-					left = append(left, Leftover{hold, true})
+					left = append(left, Leftover{Hold: hold, Seen: true})
 				}
 			} else if relation != handles.SameEpoch && len(open.Where(func(t *live.Track) bool {
 				return (t.Name == hold.TrackName || t.Tag != "" && t.Tag == hold.Tag) && holdsIn(t)

@@ -90,8 +90,8 @@ func (s *Service) mixRestored(ctx context.Context) error {
 		case !pending[at].Stopped:
 			return fault.New(fault.NotEligible, "levels are being measured by operation %s; wait for it, or cancel it", pending[at].ID).WithNext("get_operation")
 		case time.Now().After(deadline):
-			return fault.New(fault.NotEligible, "operation %s was interrupted, and Live puts the mix back when the current take is over; "+
-				"wait for that, or stop playback", pending[at].ID).WithNext("get_operation")
+			return fault.New(fault.NotEligible, "operation %s was interrupted, and Live has yet to put the mix back; "+
+				"wait for that", pending[at].ID).WithNext("get_operation")
 		}
 		select {
 		case <-time.After(restorePoll):

@@ -17,6 +17,9 @@ type Lease struct {
 	// With Start, Seconds count from when it first holds, which must be within StartWithin seconds.
 	Start       *Check  `json:"start,omitempty"`
 	StartWithin float64 `json:"startWithin,omitempty"`
+	// Attended, for a lease that is of no use without its operation, ends it once that operation
+	// has not asked after it for this many seconds. The time for which Live stalls does not count.
+	Attended float64 `json:"attended,omitempty"`
 	// While is checked in order; the first that fails gives the lease's reason.
 	While []Check `json:"while,omitempty"`
 	// Strict ends the lease, with the reason "changed", if the producer changes a value that it holds.
@@ -61,7 +64,7 @@ type LeaseState struct {
 	Serial int        `json:"serial"`
 	Phase  LeasePhase `json:"state"`
 	// Reason is that of a While check or of EndLease, or else one of
-	// done, deadline, never_started, changed, failed and unloaded.
+	// done, deadline, never_started, unattended, changed, failed and unloaded.
 	Reason string   `json:"reason,omitempty"`
 	Errors []string `json:"errors,omitempty"`
 	// Holds are the values not yet put back; LetGo are those that the producer has since changed.

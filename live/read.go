@@ -81,8 +81,9 @@ func (c *Conn) Facts(ctx context.Context, facts ...Fact) ([]Value, error) {
 }
 
 // Leases returns the states of those of the leases that the script knows.
-func (c *Conn) Leases(ctx context.Context, ids []LeaseID) ([]LeaseState, error) {
+// attending tells the script that their operation is still running.
+func (c *Conn) Leases(ctx context.Context, ids []LeaseID, attending bool) ([]LeaseState, error) {
 	var answer struct{ Leases []LeaseState }
-	err := c.read(ctx, "leases", map[string]any{"ids": ids}, &answer)
+	err := c.read(ctx, "leases", map[string]any{"ids": ids, "attending": attending}, &answer)
 	return answer.Leases, err
 }

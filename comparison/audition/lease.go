@@ -12,6 +12,8 @@ import (
 const (
 	// graceSeconds is how long the script waits for a daemon that is late before it restores the mix.
 	graceSeconds = 8
+	// attendedSeconds is how long it waits for one that has gone silent, however long the take.
+	attendedSeconds = 3.5
 	// routingSeconds outlasts the recorder's wait for Live to list a new track's inputs.
 	routingSeconds = 35
 
@@ -28,7 +30,8 @@ func (a *Audition) firstLease() live.Lease {
 	}
 	return live.Lease{
 		ID: a.Lease, Start: new(live.FactOf(capture.Added, "can_resample").Is(true)), StartWithin: routingSeconds, Seconds: graceSeconds,
-		After: []live.Step{remove(capture.Added, untouched, live.FactOf(capture.Added, "clip_count").Is(0))},
+		Attended: attendedSeconds,
+		After:    []live.Step{remove(capture.Added, untouched, live.FactOf(capture.Added, "clip_count").Is(0))},
 	}
 }
 
@@ -48,7 +51,7 @@ func remove[T ~string](track T, untouched []live.Check, holds ...live.Check) liv
 // lease returns the terms while it is a part's turn, built on the recorder's own, which stop the take and disarm its track.
 func (a *Audition) lease(turn int, seconds float64) live.Lease {
 	lease, track := a.recorder.Arm(a.Lease).Leases[0], a.recorder.Track.ID
-	lease.Seconds, lease.Strict, lease.While = seconds+graceSeconds, true, a.conditions(turn)
+	lease.Seconds, lease.Attended, lease.Strict, lease.While = seconds+graceSeconds, attendedSeconds, true, a.conditions(turn)
 	clips := live.FactOf(track, "clip_count")
 	ours := []live.Check{clips.Is(1)}
 	if a.take != "" {

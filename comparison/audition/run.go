@@ -209,6 +209,7 @@ func (a *Audition) explain(ctx context.Context, r *guard.Run, err error) error {
 		"changed":       "a solo, mute or arm was changed",
 		"deadline":      "the recording did not move on in time; check that Live has an audio device, and is not stalled",
 		"never_started": "Live did not begin to record",
+		"unattended":    "Live did not hear from the daemon for some seconds",
 		"unloaded":      "the Set was closed",
 	}[state.Reason]
 	switch {

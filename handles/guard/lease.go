@@ -109,14 +109,14 @@ func (r *Run) hear() bool {
 	if len(open) == 0 {
 		return !stepsOver
 	}
-	states := r.leaseStates(operation, open)
+	states := r.leaseStates(operation, open, !stepsOver)
 	if slices.ContainsFunc(states, func(state live.LeaseState) bool { return isNews(operation.Lease(state.ID), state) }) {
 		r.insist(func(tx *handles.Tx, operation *handles.Operation) error { return r.enterLeases(tx, operation, states) })
 	}
 	return true
 }
 
-func (r *Run) leaseStates(operation *handles.Operation, open []live.LeaseID) []live.LeaseState {
+func (r *Run) leaseStates(operation *handles.Operation, open []live.LeaseID, attending bool) []live.LeaseState {
 	link := r.guard.config.Link
 	var states []live.LeaseState
 	log, _, gone := r.lastWords()
@@ -126,7 +126,7 @@ func (r *Run) leaseStates(operation *handles.Operation, open []live.LeaseID) []l
 			return nil
 		}
 		var err error
-		if states, err = conn.Leases(r.guard.ctx, open); err != nil || len(states) == len(open) {
+		if states, err = conn.Leases(r.guard.ctx, open, attending); err != nil || len(states) == len(open) {
 			return states
 		}
 		// The script forgets leases that ended long ago, but its log does not.

@@ -17,6 +17,7 @@ from .values import Json, describe
 
 QUIET_SECONDS = 3.0
 LINGER_SECONDS = 1.0  # the latest move on record came after 0.6 s
+LONGEST_TICK_SECONDS = 0.25  # a longer gap is a stall, during which no daemon could be heard
 
 
 def _rebound(value: Any, bound: Dict[str, str]) -> Any:
@@ -46,6 +47,8 @@ class Lease:
         self._errors: List[str] = []
         self._reason = ""
         self._deadline = 0.0
+        self._looked = 0.0
+        self._alone = 0.0
         self._started_at: Optional[float] = None
         self._ended_at: Optional[float] = None
 
@@ -54,6 +57,7 @@ class Lease:
         self._spec = _rebound(spec, bound)
         self._started_at = None if "start" in spec else time.time()
         self._deadline = time.monotonic() + spec["startWithin" if "start" in spec else "seconds"]
+        self.attend()
         self._notes = [None] * len(spec.get("notes", ()))
         conditions = [check for step in self._spec.get("after", ()) for check in step.get("if", ())]
         for check in (*self._spec.get("while", ()), *conditions):
@@ -62,6 +66,10 @@ class Lease:
         for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):
             self._remember_tag(step.get("of", ""))
         self._heed()
+
+    def attend(self) -> None:
+        """Notes that the operation that took out the lease is still running."""
+        self._looked, self._alone = time.monotonic(), 0.0
 
     def take_over(self, earlier: "Lease") -> None:
         """A lingering lease would take this one's selecting for Live's late move, so this one watches for both."""
@@ -114,9 +122,11 @@ class Lease:
         self._heed()
         if spec.get("strict") and self._let_go:
             return "changed"
-        if time.monotonic() >= self._deadline:
+        now = time.monotonic()
+        if now >= self._deadline:
             return "deadline" if started else "never_started"
-        return ""
+        self._looked, self._alone = now, self._alone + min(now - self._looked, LONGEST_TICK_SECONDS)
+        return "unattended" if 0 < spec.get("attended", 0) <= self._alone else ""
 
     def stop(self, reason: str) -> None:
         self.state, self._reason = "stopping", reason

@@ -84,6 +84,9 @@ class Leases:
             self._record(lease)
 
     def report(self, body: Json) -> Json:
+        for each in body["ids"]:
+            if body.get("attending") and each in self._open:
+                self._open[each].attend()
         return {"leases": self.states(body["ids"])}
 
     def states(self, ids: Iterable[str]) -> List[Json]:

@@ -24,6 +24,20 @@ class Holding(Bench):
         self.live.tick()
         self.assert_ended("tempo")
 
+    def test_an_attended_lease_lasts_only_while_its_operation_asks_after_it(self):
+        self.solo(seconds=60, attended=1)
+        for attending in (True, True, False):
+            self.live.advance(0.7)
+            self.assertEqual(self.ask("leases", ids=["L"], attending=attending)["leases"][0]["state"], "holding")
+        self.live.advance(0.4)
+        self.assert_ended("unattended")
+
+    def test_a_stall_is_not_taken_for_a_daemon_that_has_gone(self):
+        self.solo(seconds=60, attended=1)
+        self.clock.monotonic = lambda: self.live.now + 10
+        self.live.advance(0.2)
+        self.assertTrue(self.track("Bass").solo)
+
     def test_a_value_goes_back_when_the_script_unloads(self):
         self.solo()
         epoch = self.announcement["epoch"]

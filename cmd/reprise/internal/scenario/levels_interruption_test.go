@@ -120,7 +120,7 @@ func TestAnEditToASoundDuringAMatchAppliesNoTrim(t *testing.T) {
 
 func TestASetSavedDuringAMatchCanBeClearedAfterLiveCrashes(t *testing.T) {
 	l := startLevels(t, nil, 6).loop()
-	l.busyMix()
+	before := l.busyMix()
 	l.match.Beats = slowTake
 	why := l.failed(func() {
 		l.live.Until("track('Bass').solo")
@@ -132,7 +132,25 @@ func TestASetSavedDuringAMatchCanBeClearedAfterLiveCrashes(t *testing.T) {
 	killed := call(l.rig, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID
 	do(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
 	assert.Equal(t, "[['Drums'], ['Chords']]", l.live.See("repr([[t.name for t in song.tracks if getattr(t, on)] for on in ('solo', 'arm')])"))
-	assert.Contains(t, strings.Join(plan(l.rig, api.MatchComparisonLevels, l.match).Warnings, " "), "from an earlier match")
+	assert.Equal(t, before, l.mix(), "the temporary track is gone too")
+	assert.Empty(t, call(l.rig, api.ResumeSession, api.ResumeInput{}).Leftovers)
+
+	l.live.Command("open " + l.path("song.set"))
+	l.connected()
+	l.live.ByHand("track('Reprise level check').mixer_device.volume.value = 0.5")
+	do(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
+	assert.Contains(t, strings.Join(plan(l.rig, api.MatchComparisonLevels, l.match).Warnings, " "), "from an earlier match", "once edited, it is kept")
+}
+
+func TestARestartedDaemonDoesNotProlongADeadMatch(t *testing.T) {
+	l := startLevels(t, nil, 6).loop()
+	l.live.ByHand("song.tempo = 130")
+	before := l.busyMix()
+	l.match.Beats = slowTake
+	plan(l.rig, api.MatchComparisonLevels, l.match).walkAway()
+	l.live.Until("track('Bass').solo")
+	l.restartDaemon()
+	l.mixReturnsTo(before) // the take would last two minutes
 }
 
 func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {

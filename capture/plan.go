@@ -213,7 +213,7 @@ func launchWrite(r *Recorder, c *Capture) guard.Write {
 	ends(tempoChanged, song("tempo").Stays())
 	ends(otherRecording, r.fact("others_recording").IsNot(true))
 	ends(trackEdited, r.routed()...)
-	ends(trackEdited, r.fact("arm").Is(true), r.fact("name").Stays(), r.fact("solo").Stays(), r.fact("volume").Stays(),
+	ends(trackEdited, r.fact("arm").Is(true), r.fact("name").Stays(), r.fact("solo").Stays(), r.fact("mixer").Stays(),
 		r.fact("device_count").Stays(), r.fact("clip_count").Is(1).OnceStarted())
 	ends(ranOut, r.fact("recording").Is(true).OnceStarted())
 	return write

@@ -72,6 +72,7 @@ func TestEachInterruptionHasItsReasonAndKeepsTheAudio(t *testing.T) {
 	}{
 		{"playback_stopped", "song.stop_playing()", nil},
 		{"tempo_changed", "song.tempo = 500", []string{"pre-roll"}},
+		{"track_edited", "track('Take').mixer_device.panning.value = 0.5", nil},
 		{"scene_launched", "song.scenes[1].fire()", nil},
 		{"scene_launched", "song.clip_trigger_quantization = 0; song.scenes[1].fire()", nil},
 		{"track_edited", "track('Take').mute = False", nil},

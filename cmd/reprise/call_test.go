@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"strings"
 	"sync/atomic"
@@ -61,6 +62,32 @@ func TestYesConfirmsOnceAndFollowsToTheEnd(t *testing.T) {
 	require.Equal(t, api.Applied, reply.Operation.Outcome)
 	require.Equal(t, []string{"take", "fresh"}, []string{reply.Capture.CaptureID, reply.Capture.Name})
 	require.EqualValues(t, 1, confirmed.Load())
+}
+
+// reporting is a backend that reports each of its steps before it answers a confirmation.
+type reporting struct {
+	scripted
+	steps []api.Progress
+}
+
+func (r reporting) Call(ctx context.Context, caller api.Caller, name string, args json.RawMessage) (any, error) {
+	if strings.Contains(string(args), "confirmationToken") {
+		for _, step := range r.steps {
+			caller.Progress(step)
+		}
+	}
+	return r.scripted.Call(ctx, caller, name, args)
+}
+
+func TestATerminalIsShownEachStepOnceAndAsText(t *testing.T) {
+	add, arm := api.Progress{Total: 2, Message: "Add \x1b[2J"}, api.Progress{Done: 1, Total: 2, Message: "Arm"}
+	serveBackend(t, reporting{slowCapture(api.OperationRecord{Outcome: api.Applied}, new(atomic.Int32)), []api.Progress{add, add, arm}})
+	daemon, err := newClient(cliName)
+	require.NoError(t, err)
+	var terminal strings.Builder
+	_, err = callToTheEnd(t.Context(), daemon, api.CaptureLiveAudio.Name, []byte(`{"name": "Take", "beats": 4}`), &terminal)
+	require.NoError(t, err)
+	require.Regexp(t, `^Take\n0/2 Add [^\x1b\n]+\n1/2 Arm\n$`, terminal.String())
 }
 
 func TestYesFailsWhenTheWriteDoes(t *testing.T) {

@@ -35,6 +35,10 @@ func (scripted) Close() error      { return nil }
 
 // serveScripted runs a daemon in a new home. ended waits for it to stop by itself.
 func serveScripted(t *testing.T, answer scripted) (home string, ended func() error) {
+	return serveBackend(t, answer)
+}
+
+func serveBackend(t *testing.T, answer backend) (home string, ended func() error) {
 	home = filepath.Join(t.TempDir(), "home")
 	t.Setenv(homeVariable, home)
 	_, err := homeDir()

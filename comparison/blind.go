@@ -1,6 +1,7 @@
 package comparison
 
 import (
+	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/capture/audio"
@@ -30,9 +31,17 @@ func (s *Service) StartBlindTest(home, id string, terms blind.Terms) (started *b
 			}
 		}
 		test, err := blind.New(id, sources, frames, terms)
-		if err == nil {
-			started, err = blind.Start(tx, test)
+		if err != nil {
+			return err
 		}
+		for _, letter := range test.Letters() {
+			// The result would be read as a verdict on the sound that the side has now.
+			if side := h.Body.Side(Letter(letter)); !slices.Equal(side.BrowserPath, takeOf(match.Takes, side.Letter).BrowserPath) {
+				return fault.New(fault.NotEligible, "%s has been given another sound since its take was recorded; match levels again, or leave it out", side).
+					WithNext(levelsOperation)
+			}
+		}
+		started, err = blind.Start(tx, test)
 		return err
 	})
 	return started, err

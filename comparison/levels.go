@@ -48,6 +48,8 @@ type Recording struct {
 // Take is one side recorded alone.
 type Take struct {
 	Letter Letter `json:"letter"`
+	// BrowserPath is that of the sound that the side had been given, if any.
+	BrowserPath []string `json:"browserPath,omitempty"`
 	// Start is where in the recording it begins.
 	Start live.Beats `json:"start"`
 	// Voicing is the side as it was recorded, and in a match as its trim left it.

@@ -182,6 +182,12 @@ func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {
 	}
 	do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"B"}})
 	assert.Equal(t, "matched", l.now().Levels.State, "a trim is no edit, and a discarded side outdates nothing")
+
+	do(r, api.LoadBrowserItem, api.LoadBrowserItemInput{ComparisonID: id, Letter: "C", Candidate: warmBass})
+	blind := api.StartBlindTestInput{ComparisonID: id}
+	assert.Contains(t, refused(r, api.CodeNotEligible, api.StartBlindTest, blind).Message, "another sound", "a vote on C's old take would pass for one on C")
+	blind.Letters = []string{"A", "D"}
+	call(r, api.StartBlindTest, blind)
 }
 
 func (r *rig) bassSounds(titles ...string) (candidates []api.Candidate) {

@@ -85,7 +85,7 @@ func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
 				live.Put(of("monitoring"), live.MonitorOff), live.Put(of("name"), side.Name),
 			},
 			Leases: []live.Lease{live.Refocus(guard.NewLease(), theCopy)},
-			Read:   []live.Fact{of("ids"), of("name")},
+			Read:   []live.Fact{of("ids"), of("name"), of("settings")},
 		},
 		Performs: performs, Creates: true, Opens: v.CreatedAt.IsZero(),
 		Effects: []handles.Effect{
@@ -200,6 +200,7 @@ func settleCopy(tx *handles.Tx, h *Handle, write *handles.Write, news copied) er
 	if name, ok := readBack[string](write, live.FactOf(theCopy, "name")); ok {
 		side.Name, side.Baseline.Name = name, name
 	}
+	side.Baseline.Settings, _ = readBack[live.Digest](write, live.FactOf(theCopy, "settings"))
 	ids, _ := readBack[contentIDs](write, live.FactOf(theCopy, "ids"))
 	if news.Clip < len(ids.Clips) {
 		side.Part.ID = ids.Clips[news.Clip]

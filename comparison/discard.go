@@ -29,7 +29,11 @@ func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []s
 	if err != nil {
 		return nil, err
 	}
-	sides, warnings, err := discardable(s.store, v, letters, overwrite)
+	settings, err := s.settingsOf(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	sides, warnings, err := discardable(s.store, v, settings, letters, overwrite)
 	if err != nil {
 		return nil, err
 	} else if len(sides) == 0 {
@@ -46,7 +50,7 @@ func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []s
 			plan.Steps, writes = append(plan.Steps, fmt.Sprintf("Strike off %s, which has no track", side)), append(writes, nil)
 			continue
 		}
-		text, write := fmt.Sprintf("Delete the track of %s", side), discardWrite(v, side, step)
+		text, write := fmt.Sprintf("Delete the track of %s", side), discardWrite(v, side, settings[side.Letter], step)
 		if heard = slices.DeleteFunc(heard, func(each *SideView) bool { return each == side }); !side.Track.Mute && len(heard) == 0 {
 			text += ". " + leavesSilence
 			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s is the side being heard. %s.", side, leavesSilence))
@@ -72,8 +76,26 @@ func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []s
 	return plan, nil
 }
 
+// settingsOf reads the "settings" fact of each side that has a track. No reading of a Set holds it.
+func (s *Service) settingsOf(ctx context.Context, v *View) (map[Letter]live.Value, error) {
+	var facts []live.Fact
+	for _, side := range v.Bound() {
+		facts = append(facts, live.FactOf(side.Track.ID, "settings"))
+	}
+	values, err := s.observer.Facts(ctx, v.Set.Epoch, facts...)
+	if err != nil {
+		return nil, err
+	}
+	settings := map[Letter]live.Value{}
+	for i, side := range v.Bound() {
+		settings[side.Letter] = values[i]
+	}
+	return settings, nil
+}
+
 // discardable returns those of the named sides that are left to discard, provided that all of them may be.
-func discardable(from parameterSource, v *View, letters, overwrite []string) (sides []*SideView, warnings []string, _ error) {
+func discardable(from parameterSource, v *View, settings map[Letter]live.Value, letters, overwrite []string,
+) (sides []*SideView, warnings []string, _ error) {
 	named, err := v.namedAll("letters", letters)
 	if err != nil {
 		return nil, nil, err
@@ -96,7 +118,7 @@ func discardable(from parameterSource, v *View, letters, overwrite []string) (si
 		case emptiesGroup(v.Set, side.Track, sides):
 			why = "is all that would be left of its group, which Live would delete with it; delete it in Live"
 		default:
-			agreed.weigh(side, trackDoubts(from, side))
+			agreed.weigh(side, trackDoubts(from, side, settings[side.Letter]))
 		}
 		if why != "" {
 			return nil, nil, fault.New(fault.NotEligible, "%s %s", side, why).WithField("letters").WithNext("get_instrument_comparison")
@@ -114,12 +136,13 @@ func emptiesGroup(set *live.Set, track *live.Track, going []*SideView) bool {
 	})) == 0
 }
 
-func discardWrite(v *View, side *SideView, step int) guard.Write {
+func discardWrite(v *View, side *SideView, settings live.Value, step int) guard.Write {
 	gone := side.effect(live.FactOf(side.Track.ID, "exists").Is(false).Else(fmt.Sprintf("the track of %s is back", side)))
 	gone.Absent = true
 	return guard.Write{
 		Write: live.Write{
 			Guards: append(side.asRead("name", "mute", "frozen", "clips", "devices", "mixer"),
+				live.FactOf(side.Track.ID, "settings").Is(settings).Else(fmt.Sprintf("%s has changed since this was planned (settings)", side)),
 				live.FactOf(side.Track.ID, "recording").Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))),
 			Steps: []live.Step{live.DeleteTrack(side.Track.ID)},
 		},

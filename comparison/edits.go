@@ -93,8 +93,8 @@ func sameLoop(a, b live.Timing) bool {
 	return a == b
 }
 
-// trackDoubts is about everything on a track.
-func trackDoubts(from parameterSource, side *SideView) (d doubts) {
+// trackDoubts is about everything on a track. settings is its fact of that name.
+func trackDoubts(from parameterSource, side *SideView, settings live.Value) (d doubts) {
 	track, was := side.Track, side.Baseline
 	content, around := track.Content, surroundingsOf(track, side.Clip)
 	d.add(track.Name != was.Name, "it has been renamed")
@@ -103,6 +103,7 @@ func trackDoubts(from parameterSource, side *SideView) (d doubts) {
 	d.add(content.ClipsDigest != was.Clips || around.OtherClips != was.Around.OtherClips || around.ClipNames != was.Around.ClipNames, "its clips have been edited")
 	d.add(content.DevicesDigest != was.Devices || around.Effects != was.Around.Effects, "its devices have been edited")
 	d.add(content.Mixer.Digest != was.Mixer, "its mixer has been edited")
+	d.add(was.Settings != "" && !settings.Equals(was.Settings), "a colour, a launch setting or its crossfader side has been changed")
 	d.add(around.Output != was.Around.Output, "its output has been changed")
 	levels := append([]live.Level{content.Mixer.Volume, content.Mixer.Pan}, content.Mixer.Sends...)
 	d.add(slices.ContainsFunc(levels, func(l live.Level) bool { return l.Automated }), "the automation of its mixer cannot be read")

@@ -132,6 +132,8 @@ type Baseline struct {
 	// Synced is true once they are the original's by Reprise's doing.
 	Synced bool         `json:"synced,omitempty"`
 	Around Surroundings `json:"around"`
+	// Settings covers colours, launch settings and the crossfader, as they were when Reprise made the track.
+	Settings live.Digest `json:"settings,omitempty"`
 }
 
 // baselineOf takes a track that was read in full.

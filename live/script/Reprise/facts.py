@@ -160,6 +160,17 @@ def _content_ids(objects: Objects, track: Any, _: str) -> Json:
     }
 
 
+def _settings(track: Any) -> str:
+    """What a producer can set on a track and its clips, and no other digest covers."""
+    mixer = track.mixer_device
+    of_clips = [
+        [c.color_index, int(c.launch_mode), int(c.launch_quantization), bool(c.legato), c.velocity_amount]
+        for slot, c in clips.placed(track)
+        if slot is not None
+    ]
+    return digest([track.color_index, int(mixer.crossfade_assign), int(mixer.panning_mode), of_clips])
+
+
 def _property(name: str, plain: Callable[[Any], Any] = lambda value: value) -> Reader:
     return lambda _objects, target, _argument: plain(getattr(target, name))
 
@@ -229,6 +240,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "clip_count": _of(lambda track: len(clips.placed(track))),
         "device_count": _of(lambda track: len(track.devices)),
         "ids": _content_ids,
+        "settings": _of(_settings),
         "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
         "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
         "envelopes": _of(lambda track: any(clip.has_envelopes for _, clip in clips.placed(track))),

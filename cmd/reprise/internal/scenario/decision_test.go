@@ -100,6 +100,13 @@ func TestDiscardCountsWhatItCannotSeeAsEdited(t *testing.T) {
 	in := api.DiscardCandidatesInput{ComparisonID: id, Letters: letters}
 	assert.Contains(t, refused(r, api.CodeNotEligible, api.DiscardCandidates, in).Message, `overwrite: ["B", "C", "D", "E", "F", "G", "H"]`)
 
+	last := api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"I"}}
+	for _, setting := range []string{"color_index", "clip_slots[0].clip.launch_mode", "mixer_device.crossfade_assign"} {
+		r.live.ByHand("track('Warm Bass')." + setting + " += 1")
+		assert.Contains(t, refused(r, api.CodeNotEligible, api.DiscardCandidates, last).Message, "not proved unedited", setting)
+		r.live.ByHand("track('Warm Bass')." + setting + " -= 1")
+	}
+
 	call(r, api.Press, api.PressInput{ComparisonID: id, Choice: "I"})
 	in.Overwrite = letters[:7]
 	p := plan(r, api.DiscardCandidates, in)

@@ -5,7 +5,7 @@ preferences the arm follows the selection, and a first instrument arms its track
 disarms all others.
 """
 
-from typing import Any, List, Optional, Tuple
+from typing import Any, List, Tuple
 
 from .objects import alive
 
@@ -27,7 +27,7 @@ class Focus:
         self._arms: List[Tuple[Any, bool, bool]] = []
         self._folded: List[Any] = []
         self._clip: Any = None
-        self._glimpse: Optional[Tuple[Any, List[Tuple[bool, bool]]]] = None
+        self._glimpse: Tuple[Any, List[Tuple[bool, bool]]] = (None, [])
         self.remember()
 
     def remember(self) -> None:
@@ -36,16 +36,31 @@ class Focus:
         self._arms = [(each, bool(each.arm), bool(each.implicit_arm)) for each in tracks if each.can_be_armed]
         self._folded = [each for each in tracks if each.is_foldable and each.fold_state]
         self._clip = self._song.view.detail_clip
+        self.glimpse()
 
-    def heed(self, ours: List[Any]) -> None:
-        """Takes an arm that has changed since the last call to be the producer's wish, unless Live was selecting."""
-        selected = self._song.view.selected_track
+    def glimpse(self) -> None:
+        """Notes the arms as they are, so that `heed` can tell what has changed since."""
         now = [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms]
-        if self._glimpse is not None and (self._glimpse[0] == selected or not self.on(ours)):
-            for at, (then, arms) in enumerate(zip(self._glimpse[1], now)):
-                if then != arms:
-                    self._arms[at] = (self._arms[at][0], arms[0], arms[1])
-        self._glimpse = (selected, now)
+        self._glimpse = (self._song.view.selected_track, now)
+
+    def heed(self, ours: List[Any], loaded: bool = False) -> None:
+        """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it may be Live's.
+
+        When Live selects one of our tracks or has `loaded` a sound, it may arm that track and disarm the rest.
+        It arms no other, and disarms none without arming ours.
+        """
+        earlier = self._glimpse
+        self.glimpse()
+        stirred = loaded or (earlier[0] != self._glimpse[0] and self.on(ours))
+        armed = [each for each in ours if stirred and alive(each) and each.can_be_armed and each.arm]
+        for at, (then, now) in enumerate(zip(earlier[1], self._glimpse[1])):
+            track, arm, implicit = self._arms[at]
+            by_live = any(track == each for each in armed) if now[0] else bool(armed)
+            if now[0] != then[0] and not by_live:
+                arm = now[0]
+            if now[1] != then[1] and not stirred:
+                implicit = now[1]
+            self._arms[at] = (track, arm, implicit)
 
     def at_home(self) -> bool:
         return bool(self._song.view.selected_track == self._track)
@@ -70,3 +85,5 @@ class Focus:
         for group in self._folded:
             if alive(group) and not group.fold_state:
                 group.fold_state = 1
+        self._arms += added
+        self.glimpse()

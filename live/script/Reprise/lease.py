@@ -65,7 +65,8 @@ class Lease:
                 check["is"] = facts.read(self._objects, check["of"], check["fact"])
         for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):
             self._remember_tag(step.get("of", ""))
-        self._heed()
+        if self._focus is not None:
+            self._focus.glimpse()
 
     def attend(self) -> None:
         """Notes that the operation that took out the lease is still running."""
@@ -133,6 +134,7 @@ class Lease:
         self._deadline = time.monotonic() + QUIET_SECONDS
         with self._noting("read the Set"):
             self._watch()
+            self._heed(loaded=True)
         self._run_all("cleanup")
 
     def quiet(self) -> bool:
@@ -178,6 +180,7 @@ class Lease:
         if self._focus is not None:
             made = next(at for at, (track, _) in enumerate(self._expected) if self._focus.on([track]))
             with self._noting("put the selection back"):
+                self._focus.heed(self._ours())
                 self._focus.put_back(self._ours())
             del self._expected[made]
         if not self._expected:
@@ -188,9 +191,9 @@ class Lease:
         if error:
             self._errors.append(error)
 
-    def _heed(self) -> None:
+    def _heed(self, loaded: bool = False) -> None:
         if self._focus is not None and self._spec.get("heed"):
-            self._focus.heed(self._ours())
+            self._focus.heed(self._ours(), loaded)
 
     def _ours(self) -> List[Any]:
         return self._own() + [track for track, _ in self._expected]

@@ -117,6 +117,30 @@ class Focus(Bench):
         self.assertEqual(self.live.song.view.selected_track.name, "Copy")
 
 
+class ArmsByHand(Bench):
+    def arms(self):
+        return [each.name for each in self.live.song.tracks if each.arm]
+
+    def test_those_changed_in_the_tick_of_lives_late_move_stay(self):
+        self.track("Drums").arm = True
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        self.track("Drums").arm, self.track("Chords").arm = False, True
+        self.live.advance(1.5)
+        self.assertEqual(self.arms(), ["Chords"])
+
+    def test_those_changed_in_the_tick_in_which_a_load_shows_stay(self):
+        self.track("Drums").arm = True
+        bass = self.id("Bass")
+        awaited = check(bass, "name", "Bass", reason="loaded")
+        self.write(leases=[{"id": "L", "seconds": 4, "heed": True, "focus": [{"of": bass}], "while": [awaited]}])
+        self.track("Drums").arm, self.track("Chords").arm, self.track("Bass").name = False, True, "Loaded"
+        self.live.advance(1.5)
+        self.assertEqual((self.arms(), self.lease("L")["reason"]), (["Chords"], "loaded"))
+
+
 class LateFocus(Focus):
     quirks = ("selection-late", "arm-follows-selection", "duplicate-disarms-source")
 

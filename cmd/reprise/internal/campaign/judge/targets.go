@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -11,10 +12,7 @@ import (
 
 // scope is the key under which an operation's tracks are kept: its handle's, if it has one.
 func (o *operation) scope() string {
-	if o.Handle == "" || o.is(api.SetTrack.Name, api.SetDeviceParameters.Name) {
-		return o.ID
-	}
-	return o.Handle
+	return cmp.Or(o.args.ComparisonID, o.args.CaptureID, o.Handle, o.ID)
 }
 
 // enrol takes the tracks that the client named to be fair targets for the operation and its handle.

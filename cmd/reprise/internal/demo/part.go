@@ -15,7 +15,9 @@ type part struct {
 	api.Part
 	name  string
 	notes int
-	score int
+	// arranged is true of an Arrangement clip, which is heard for only a moment unless it is looped.
+	arranged bool
+	score    int
 }
 
 // choosePart finds the MIDI clip that makes the best example: one that sounds, loops in the Session, and is a bass if there is one.
@@ -35,12 +37,12 @@ func (s *Stage) choosePart(ctx context.Context, tracks []api.TrackSummary) (best
 		if *track.Frozen || clip.TotalNotes == nil {
 			continue
 		}
-		found := part{api.Part{TrackID: track.TrackID, ClipID: clip.ClipID}, track.Name, *clip.TotalNotes, 1}
+		found := part{api.Part{TrackID: track.TrackID, ClipID: clip.ClipID}, track.Name, *clip.TotalNotes, clip.Location != "session", 1}
 		for _, merit := range []bool{
 			found.notes > 0,
 			slices.ContainsFunc(track.Devices, func(d api.DeviceSummary) bool { return d.Kind == "instrument" && d.Active }),
 			!*track.Mute && !clip.Muted,
-			clip.Location == "session",
+			!found.arranged,
 			strings.Contains(strings.ToLower(track.Name), "bass"),
 		} {
 			if found.score *= 2; merit {
@@ -116,7 +118,7 @@ func (s *Stage) PrepareShootOut(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := client.Do(ctx, s.client, api.Play, api.PlayInput{ComparisonID: prepared.Comparison.ComparisonID}); err != nil {
+	if _, err := client.Do(ctx, s.client, api.Play, api.PlayInput{ComparisonID: prepared.Comparison.ComparisonID, Loop: chosen.arranged}); err != nil {
 		return err
 	}
 	return s.show(ctx, "comparisons")

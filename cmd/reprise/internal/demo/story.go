@@ -69,7 +69,7 @@ func (t *story) compare(ctx context.Context) error {
 }
 
 func (t *story) capture(ctx context.Context) error {
-	if _, err := client.Do(ctx, t.client, api.Play, api.PlayInput{ComparisonID: t.choice.ComparisonID}); err != nil {
+	if _, err := client.Do(ctx, t.client, api.Play, api.PlayInput{ComparisonID: t.choice.ComparisonID, Loop: t.part.arranged}); err != nil {
 		return err
 	}
 	state, err := client.Call(ctx, t.client, api.GetLiveState, api.None{})

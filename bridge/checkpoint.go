@@ -43,6 +43,11 @@ func (b *Bridge) saveCheckpoint(ctx context.Context, c call, in api.SaveCheckpoi
 	if saved.Body, out.Warnings, err = resume.Compose(in, earlier); err != nil {
 		return out, err
 	}
+	if earlier == nil && open != nil {
+		if out.Warnings, err = b.warnOfNamesakes(out.Warnings, in.Objective, open); err != nil {
+			return out, err
+		}
+	}
 	saved.Body.Client, saved.Body.Position = c.Client, position
 	if set != nil {
 		saved.Body.Set = handles.RefOf(set)
@@ -121,6 +126,18 @@ func (b *Bridge) previousCheckpoint(in api.SaveCheckpointInput, set *live.Set) (
 		}
 	}
 	return nil, nil
+}
+
+// warnOfNamesakes adds a warning for each open task with this objective whose Set may have been moved or copied here.
+func (b *Bridge) warnOfNamesakes(warnings []string, objective string, open *live.Set) ([]string, error) {
+	tasks, err := b.openTasks()
+	for _, task := range tasks {
+		if resume.SameWords(task.Body.Task.Objective, objective) && task.Body.Set.MayBe(open) {
+			warnings = append(warnings, fmt.Sprintf("This begins a new task, without the decisions and criteria of %s, which has the same objective "+
+				"in what may be this Set at another path. Pass that as continues to carry it on.", task.ID))
+		}
+	}
+	return warnings, err
 }
 
 // openTasks returns the newest checkpoint of each task that is not closed, newest first.

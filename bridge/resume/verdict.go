@@ -227,7 +227,8 @@ func (s *Situation) targetObstacles() []obstacle {
 			obstacles = append(obstacles, s.elsewhere("The task "+quoted(s.Checkpoint.Body.Task.Objective), ref.Path))
 		case !s.Relate(ref).Proved():
 			obstacles = append(obstacles, obstacle{field: target, state: handles.NotObserved,
-				detail: open + " may be the checkpoint's Set, but that is not proved"})
+				detail: open + " may be the checkpoint's Set, but that is not proved",
+				next:   callTo("save_checkpoint", "continues", s.Checkpoint.ID, "If it is that Set, carry the task over: add its objective and nextAction")})
 		}
 	}
 	here := s.Checkpoint != nil || len(s.Rivals) > 0 || slices.ContainsFunc(s.Captures, func(c Capture) bool { return c.Here })
@@ -335,9 +336,10 @@ func (s *Situation) onward(unhindered bool) []api.NextCall {
 	var calls []api.NextCall
 	for _, leftover := range s.Leftovers {
 		call := api.NextCall{Call: leftover.Call, Arguments: leftover.Arguments, Why: "Plan, then confirm, to clear leftovers"}
-		if call.Call == api.ClearLeftovers.Name {
+		switch call.Call {
+		case api.ClearLeftovers.Name:
 			call.Why = "Clears leftovers. It is not an MCP tool: the user runs it with reprise call --yes, or puts them back in Live"
-		} else if call.Call == api.SetTrack.Name {
+		case api.SetTrack.Name:
 			call.Why += ": " + leftover.Why
 		}
 		calls = append(calls, call)

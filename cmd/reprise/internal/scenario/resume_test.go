@@ -108,6 +108,14 @@ func TestASetReopenedAsItWasLeavesNothingToReconcile(t *testing.T) {
 	do(r, api.SetTrack, api.SetTrackInput{TrackID: r.track("Drums").TrackID, Mute: new(true)})
 	r.reopenSong()
 	assert.Equal(t, "reconcile", r.resume().Verdict, "work on a track was lost, which left it as it was")
+
+	task := r.resume().Checkpoint.CheckpointID
+	require.NoError(t, os.Rename(r.path("song.json"), r.path("moved.json")))
+	r.live.Command("open " + r.path("moved.json"))
+	r.connected()
+	assert.Equal(t, map[string]any{"continues": task}, r.resume().Next[0].Arguments)
+	saved := call(r, api.SaveCheckpoint, api.SaveCheckpointInput{Task: api.Task{Objective: "Choose a bass", NextAction: "Play B"}})
+	assert.Contains(t, strings.Join(saved.Warnings, " "), task, "a moved project's task is not dropped in silence")
 }
 
 func TestASignalIsACleanStop(t *testing.T) {

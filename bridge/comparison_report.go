@@ -48,9 +48,10 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 }
 
 func sideOf(view *comparison.View, side *comparison.SideView) api.Side {
+	preset, path := side.Sound()
 	out := api.Side{
 		Letter: string(side.Letter), Name: side.Name, State: string(side.State), Reason: side.Reason,
-		Missing: side.Missing || side.Discarded, Discarded: side.Discarded, Preset: orNil(side.Preset), BrowserPath: side.BrowserPath,
+		Missing: side.Missing || side.Discarded, Discarded: side.Discarded, Preset: orNil(preset), BrowserPath: path,
 		Remarks: remarksOf(side.Remarks), Favourite: side.Favourite, Rejected: side.Rejected,
 	}
 	if view.Known(side) {

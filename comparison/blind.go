@@ -35,8 +35,9 @@ func (s *Service) StartBlindTest(home, id string, terms blind.Terms) (started *b
 			return err
 		}
 		for _, letter := range test.Letters() {
+			side := h.Body.Side(Letter(letter))
 			// The result would be read as a verdict on the sound that the side has now.
-			if side := h.Body.Side(Letter(letter)); !slices.Equal(side.BrowserPath, takeOf(match.Takes, side.Letter).BrowserPath) {
+			if _, path := side.Sound(); !slices.Equal(path, takeOf(match.Takes, side.Letter).BrowserPath) {
 				return fault.New(fault.NotEligible, "%s has been given another sound since its take was recorded; match levels again, or leave it out", side).
 					WithNext(levelsOperation)
 			}

@@ -162,7 +162,10 @@ func (s *Service) roundOf(v *View, entries []*entry, repeated bool) *round {
 			}
 			return nil
 		}
-		holds := func(side *SideView) bool { return !side.Discarded && slices.Equal(side.BrowserPath, e.Path) }
+		holds := func(side *SideView) bool {
+			_, path := side.Sound()
+			return !side.Discarded && slices.Equal(path, e.Path)
+		}
 		unloaded := func(side *SideView) bool { return holds(side) && side.State == Failed && side.Track != nil }
 		if claim(func(side *SideView) bool { return holds(side) && side.State == Ready && side.Track != nil }) != nil {
 			continue

@@ -84,6 +84,9 @@ func (y *survey) move(side *Side, part placed, own bool) {
 		side.Part.note(part.clip)
 	}
 	if !own {
+		if side.State != Ready { // it was never proved to hold that sound
+			side.BrowserPath, side.Preset, side.Loaded = nil, "", Loaded{}
+		}
 		side.Made, side.State, side.Reason = false, Ready, ""
 	}
 }

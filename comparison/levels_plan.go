@@ -171,7 +171,8 @@ func (s *Service) planRecording(ctx context.Context, plan *guard.Plan, v *View, 
 	for _, side := range v.Playable() {
 		asked.Parts = append(asked.Parts, audition.Part{Name: side.String(), Track: side.Track, Clip: side.Clip, Downstream: downstream(v.Set, side.Track)})
 		voicing, _ := v.voicing(side) // an attached view has all of it
-		takes = append(takes, Take{Letter: side.Letter, BrowserPath: side.BrowserPath, Voicing: voicing, Included: side.Trim.InForce(voicing.Fader)})
+		_, path := side.Sound()
+		takes = append(takes, Take{Letter: side.Letter, BrowserPath: path, Voicing: voicing, Included: side.Trim.InForce(voicing.Fader)})
 	}
 	a, err := audition.Plan(v.Set, asked)
 	if err != nil {

@@ -36,6 +36,7 @@ type sound struct {
 
 func (s *Side) take(sound sound) {
 	s.State, s.Reason, s.BrowserPath, s.Preset, s.Awaits = sound.State, sound.Reason, sound.Path, sound.Preset, ""
+	s.Loaded.Now = ""
 }
 
 func (s *Side) fail(reason string) { s.State, s.Reason, s.Awaits = Failed, reason, "" }
@@ -52,7 +53,7 @@ func (l loading) judge(side *Side, now live.Lineup, devices live.Digest, sameCal
 	replaced := now.ID != "" && (now.ID != l.From.ID || now.Name != l.From.Name)
 	switch {
 	case replaced && (sameCallback || strings.EqualFold(now.Name, l.Title)):
-		side.State, side.Reason, side.Awaits, side.Baseline.Devices = Ready, "", "", devices
+		side.loaded(now.Name, devices)
 	case replaced:
 		side.fail(fmt.Sprintf("its instrument became %q, which is not proved to be %q", now.Name, l.Title))
 	case len(now.Effects) > len(l.From.Effects):

@@ -108,6 +108,7 @@ type Side struct {
 	MadeFor []string `json:"madeFor,omitempty"`
 	// Awaits is the lease of a load that has been sent and has yet to be judged.
 	Awaits live.LeaseID `json:"awaits,omitempty"`
+	Loaded Loaded       `json:"loaded,omitzero"`
 
 	Baseline  Baseline `json:"baseline"`
 	Discarded bool     `json:"discarded,omitempty"`

@@ -157,6 +157,7 @@ func (s *Service) rebind(stored *Handle, set *live.Set) (*View, error) {
 		s.readings.Delete(v.ID)
 		return v, nil
 	}
+	v.followSounds()
 	if !slices.ContainsFunc(v.needs(), func(t *live.Track) bool { return t.Content == nil }) {
 		s.readings.Store(v.ID, set)
 	}

@@ -151,6 +151,25 @@ func TestAFailedLoadNeverPosesAsACandidateAndStopsNoOther(t *testing.T) {
 	}
 }
 
+func TestASoundThatWasUndoneOrSwappedNoLongerPosesAsLoaded(t *testing.T) {
+	r := start(t)
+	id := r.bassRound(acidBass)
+	r.live.ByHand("song.undo()")
+	require.Equal(t, amongTheDemo("Acid Bass=Round Bass+Auto Filter"), r.chains())
+	assert.Equal(t, "B:failed", r.sideStates())
+	refused(r, api.CodeNotEligible, api.Press, api.PressInput{ComparisonID: id, Choice: "B"})
+	assert.True(t, call(r, api.PrepareInstrumentComparison, r.bassAgainst(acidBass)).AlreadyPresent, "the undo was a decision")
+
+	r.live.ByHand("song.redo()")
+	assert.Equal(t, "B:ready", r.sideStates())
+	assert.Equal(t, acidBass.BrowserPath, r.newestComparison().Alternatives[0].BrowserPath)
+
+	r.live.ByHand("song.view.selected_track = track('Acid Bass')\n" + theBrowser + ".load_item(" + theBrowser + ".drums.children[0])")
+	side := do(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: id, Choice: "B", Finish: true}).Comparison.Alternatives[0]
+	assert.Equal(t, "Dust Kit", *side.Preset)
+	assert.Empty(t, side.BrowserPath)
+}
+
 func TestLoadingThePresetThatIsThereIsProvedToo(t *testing.T) {
 	r := start(t)
 	r.live.ByHand("ui.save_preset(" + theBrowser + ", 'Round Bass.adv')")

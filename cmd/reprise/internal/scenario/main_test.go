@@ -7,13 +7,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"strconv"
 	"testing"
 )
 
 // binary is the program under test, built with its crash points.
 var binary string
+
+// The race detector makes SQLite, and so the daemon, many times slower. CI asks for it on a few scenarios.
+var raceDaemon = flag.Bool("race-daemon", false, "build the daemon with the race detector")
 
 func TestMain(m *testing.M) {
 	flag.Parse()
@@ -39,7 +41,7 @@ func buildAndRun(m *testing.M) (int, error) {
 		binary += ".exe"
 	}
 	args := []string{"build", "-tags", "crashpoints", "-buildvcs=false", "-o", binary}
-	if racing() {
+	if *raceDaemon {
 		args = append(args, "-race")
 	}
 	if out, err := exec.Command("go", append(args, "github.com/reprise-live/reprise/cmd/reprise")...).CombinedOutput(); err != nil {
@@ -47,14 +49,4 @@ func buildAndRun(m *testing.M) (int, error) {
 	}
 	defer closeChromium()
 	return m.Run(), nil
-}
-
-func racing() bool {
-	info, _ := debug.ReadBuildInfo()
-	for _, setting := range info.Settings {
-		if setting.Key == "-race" {
-			return setting.Value == "true"
-		}
-	}
-	return false
 }

@@ -32,6 +32,19 @@ func CreateAudioTrack(name string, tag Tag) Step {
 	return Step{"verb": "create_audio_track", "as": name, "tag": tag}
 }
 
+// CreateMIDITrack appends a tagged MIDI track, which later steps may call by name.
+func CreateMIDITrack(name string, tag Tag) Step {
+	return Step{"verb": "create_midi_track", "as": name, "tag": tag}
+}
+
+// CreateClip fills a MIDI track's empty first slot with a clip that plays one pitch to a beat.
+func CreateClip[T ~string](track T, pitches ...int) Step {
+	return Step{"verb": "create_clip", "of": track, "pitches": pitches}
+}
+
+// SelectTrack asks Live once to select a track, which it may ignore. Its write needs a lease with that Focus.
+func SelectTrack(track TrackID) Step { return Step{"verb": "select_track", "of": track} }
+
 // DeleteTrack deletes a track. Several in one callback have crashed Live.
 func DeleteTrack[T ~string](track T) Step { return Step{"verb": "delete_track", "of": track} }
 

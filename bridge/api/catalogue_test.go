@@ -28,7 +28,7 @@ func TestEveryOperationIsDescribedAndFound(t *testing.T) {
 
 func TestWhatIsForPeopleIsNeverATool(t *testing.T) {
 	for _, op := range api.Catalogue() {
-		if op.Name == "press" || strings.Contains(op.Name, "midi_mapping") || strings.Contains(op.Name, "blind") {
+		if op.Name == "press" || strings.Contains(op.Name, "midi_mapping") || strings.Contains(op.Name, "blind") || strings.Contains(op.Name, "selftest") {
 			require.False(t, op.Surfaces.Has(api.MCP), op.Name)
 			require.True(t, op.Surfaces.Has(api.WebSocket), op.Name)
 		}

@@ -51,6 +51,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newResumeCommand(),
 		newInstallCommand(),
 		newDoctorCommand(),
+		newSelftestCommand(),
 		newRepairCommand(),
 		newMCPCommand(),
 		newMIDICommand(),

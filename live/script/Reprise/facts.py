@@ -9,7 +9,7 @@ from typing import Any, Callable, Dict, List, Optional
 
 import Live
 
-from . import clips, devices
+from . import clips, devices, probes
 from .objects import Objects, Stale, alive, index_in, kind_of
 from .values import Json, attempt, digest, whole
 
@@ -207,6 +207,8 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "selected_track": lambda o, song, _: o.optional_id("track", song.view.selected_track),
         "armed": lambda o, song, _: _ids(o, [each for each in song.tracks if armed(each)]),
         "soloed": lambda o, song, _: _ids(o, [each for each in (*song.tracks, *song.return_tracks) if each.solo]),
+        "pulse": _of(lambda _song: probes.PULSE.read()),
+        "remains": probes.remains,
         "tagged": lambda o, song, value: _ids(o, [each for each in song.tracks if tag(each) == value]),
     },
     "track": {
@@ -241,6 +243,9 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "device_count": _of(lambda track: len(track.devices)),
         "ids": _content_ids,
         "settings": _of(_settings),
+        "mark": _of(lambda track: track.get_data(probes.MARK_KEY, "")),
+        "pointer": _property("_live_ptr", str),
+        "note_ids": _of(probes.note_ids),
         "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
         "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
         "envelopes": _of(lambda track: any(clip.has_envelopes for _, clip in clips.placed(track))),
@@ -313,6 +318,7 @@ SETTERS: Dict[str, Dict[str, Setter]] = {
         "monitoring": _assign("current_monitoring_state", int),
         "volume": lambda track, _, value: setattr(track.mixer_device.volume, "value", float(value)),
         "input": _set_input,
+        "mark": lambda track, _, value: track.set_data(probes.MARK_KEY, str(value)),
         "back_to_arranger": _assign("back_to_arranger", bool),
     },
     "device": {

@@ -46,6 +46,10 @@ class Objects:
             raise Stale(object_id)
         return wrapper
 
+    def last_wrapper(self, object_id: str) -> Any:
+        """The wrapper that an id was given to, even if its object is deleted. None once that is forgotten."""
+        return self._by_id.get(object_id)
+
     def _sweep(self) -> None:
         self._by_id = {key: each for key, each in self._by_id.items() if alive(each)}
         self._by_pointer = {key: each for key, each in self._by_pointer.items() if each[0] in self._by_id}

@@ -103,6 +103,27 @@ def _create_audio_track(scope: Scope, step: Json) -> None:
     _add_track(scope, step, lambda: scope.song.create_audio_track(-1))
 
 
+def _create_midi_track(scope: Scope, step: Json) -> None:
+    _add_track(scope, step, lambda: scope.song.create_midi_track(-1))
+
+
+def _create_clip(scope: Scope, step: Json) -> None:
+    slot = scope.find(step["of"]).clip_slots[0]
+    if slot.has_clip:
+        raise Unchanged("the track's first slot is not empty")
+    slot.create_clip(float(len(step["pitches"])))
+    slot.clip.add_new_notes(
+        tuple(
+            Live.Clip.MidiNoteSpecification(pitch=int(pitch), start_time=float(beat), duration=1.0)
+            for beat, pitch in enumerate(step["pitches"])
+        )
+    )
+
+
+def _select_track(scope: Scope, step: Json) -> None:
+    scope.song.view.selected_track = scope.find(step["of"])
+
+
 def _delete_track(scope: Scope, step: Json) -> None:
     scope.song.delete_track(_index(scope, step))
 
@@ -183,6 +204,9 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "set": _set,
     "duplicate_track": _duplicate_track,
     "create_audio_track": _create_audio_track,
+    "create_midi_track": _create_midi_track,
+    "create_clip": _create_clip,
+    "select_track": _select_track,
     "delete_track": _delete_track,
     "end_hot_swap": _end_hot_swap,
     "load_item": _load_item,

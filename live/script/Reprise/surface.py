@@ -10,6 +10,7 @@ import Live
 
 from .instance import Instance
 from .midi import Midi
+from .probes import PULSE
 
 TIMER_MS = 10
 RETRY_SECONDS = 2.0
@@ -30,8 +31,12 @@ class Surface:
         self._tick()
 
     def _start_timer(self) -> None:
-        self._timer = Live.Base.Timer(callback=self._tick, interval=TIMER_MS, repeat=True)
+        self._timer = Live.Base.Timer(callback=self._on_timer, interval=TIMER_MS, repeat=True)
         self._timer.start()
+
+    def _on_timer(self) -> None:
+        PULSE.beat("timers")
+        self._tick()
 
     def _shielded(self, work: Callable[[], None]) -> None:
         # An exception would stop Live's Timer for good.
@@ -65,6 +70,7 @@ class Surface:
 
     def update_display(self) -> None:
         # The Timer has been unreliable on Live 11, so this slower tick does the same work.
+        PULSE.beat("displays")
         self._tick()
 
     def disconnect(self) -> None:

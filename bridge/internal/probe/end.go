@@ -1,0 +1,133 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// edited says what a fully read track holds that the self-test did not put there, or nothing.
+func (r *record) edited(track *live.Track) string {
+	foreign := func(clip live.Clip) bool {
+		return clip.Slot == nil || clip.HasEnvelopes || clip.MIDI && (clip.NoteCount != len(pitches) || r.Clip != "" && clip.Digest != r.Clip)
+	}
+	devices := r.Devices
+	if track.Kind == live.MIDITrack || len(r.Tracks) == 1 {
+		devices++ // the instrument; or the first track's template, if there was no time to count it
+	}
+	switch {
+	case track.Name != r.Name:
+		return "has been renamed"
+	case len(track.Clips) > 1 || slices.ContainsFunc(track.Clips, foreign):
+		return "has a clip that has been added or edited"
+	case len(track.Content.Devices) > devices:
+		return "has a device that has been added"
+	case track.Frozen || track.GroupID != "":
+		return "has been frozen or grouped"
+	}
+	return ""
+}
+
+// deletion deletes one track, if it is still as it was read. Several deletes in one callback have crashed Live.
+func deletion(track *live.Track) live.Write {
+	of := func(name string) live.Fact { return live.FactOf(track.ID, name) }
+	return live.Write{
+		Guards: []live.Check{
+			of("tag").Is(track.Tag), of("name").Is(track.Name), of("clips").Is(track.Content.ClipsDigest), of("device_count").Is(len(track.Content.Devices)),
+		},
+		Steps: []live.Step{live.DeleteTrack(track.ID)},
+	}
+}
+
+// own returns the tracks of a Set that are proved to be the self-test's, and notes those that only carry its tags.
+func (m *made) own(open *live.Set, proved bool) (tracks []*live.Track) {
+	for _, ref := range m.tracks {
+		// Find would take a hand-made copy for a track that has been deleted.
+		track, tagged := open.Track(ref.ID), open.Tagged(ref.Tag)
+		if track == nil && proved && len(tagged) == 1 && (ref.ID == "" || live.EpochOf(ref.ID) != open.Epoch) {
+			track = tagged[0]
+		}
+		if track != nil {
+			tracks = append(tracks, track)
+		}
+		for _, each := range tagged {
+			if each != track {
+				m.leave(each, "is not proved to be the one that the self-test made")
+			}
+		}
+	}
+	return tracks
+}
+
+func (m *made) leave(track *live.Track, why string) {
+	m.Left = append(m.Left, fmt.Sprintf("The track %q %s.", track.Name, why))
+}
+
+// End plans the removal of what the latest self-test made.
+func (b Bench) End(ctx context.Context) (*guard.Plan, error) {
+	m, err := b.load()
+	if err != nil || !m.Open {
+		return &guard.Plan{Present: true}, err
+	}
+	if len(m.comparisons)+len(m.captures) > 0 {
+		return nil, fault.New(fault.NotEligible, "the self-test's comparison or capture is not finished").WithNext("reprise selftest --clear")
+	}
+	open, err := b.Observer.Parts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tracks := m.own(open, b.Observer.Follow(m.Set).Relate(open).Proved())
+	plan := &guard.Plan{Summary: "Remove what the self-test made", Set: handles.RefOf(open), Warnings: slices.Clone(m.Left)}
+	var calm []live.Step
+	if open.Epoch == m.Set.Epoch {
+		calm = append(calm, live.EndLease(m.Focus, "done"))
+		// With a clip of the producer's in the Set, the playing may be theirs.
+		if len(open.Where(func(t *live.Track) bool { return len(t.Clips) > 0 && !slices.Contains(tracks, t) })) == 0 {
+			calm = append(calm, live.StopPlaying().If(song("playing").Is(true)))
+		}
+	}
+	for _, track := range tracks {
+		plan.Steps = append(plan.Steps, fmt.Sprintf("Delete track %d, %q, unless it has been worked on", track.Index+1, track.Name))
+	}
+	plan.Steps = append(plan.Steps, "End the self-test")
+	plan.Recheck = func(context.Context) (*guard.Plan, error) {
+		now, err := b.load()
+		return &guard.Plan{Present: err == nil && (!now.Open || now.Name != m.Name)}, err
+	}
+	plan.Run = func(ctx context.Context, run *guard.Run) error {
+		if len(calm) > 0 {
+			if _, err := run.Write(guard.Write{Write: live.Write{Steps: calm}}); err != nil {
+				return err
+			}
+		}
+		for step, track := range tracks {
+			if err := b.remove(ctx, run, m, track.ID, step); err != nil {
+				return err
+			}
+		}
+		m.Open = false
+		return run.Local(m.put, len(tracks))
+	}
+	return plan, nil
+}
+
+func (b Bench) remove(ctx context.Context, run *guard.Run, m *made, id live.TrackID, step int) error {
+	_, track, err := handles.ReadOwner(ctx, b.Observer, "trackId", id)
+	if fault.Is(err, fault.StaleID) {
+		return run.Local(nil, step)
+	} else if err != nil {
+		return err
+	}
+	if why := m.edited(track); why != "" {
+		m.leave(track, why)
+		return run.Local(nil, step)
+	}
+	gone := handles.Effect{Check: live.Check{Fact: live.FactOf(id, "exists"), Reason: "a deleted track is back"}, Tag: track.Tag, Absent: true}
+	_, err = run.Write(guard.Write{Write: deletion(track), Performs: []int{step}, Effects: []handles.Effect{gone}})
+	return err
+}

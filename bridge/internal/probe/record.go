@@ -1,0 +1,100 @@
+// Package probe is the daemon's part of a self-test: it tries out, on tracks of its own in an empty Set,
+// the behaviours of Live that the simulator assumes, and removes those tracks again.
+//
+// A track's tag is on disk before the track is made, so any later daemon can remove it. Only a track that
+// is proved to be the self-test's, and has gained no clip, note, device or name, is deleted. Each behaviour
+// is tried once or a few times, so a finding says what happened then, not what always does.
+package probe
+
+import (
+	"slices"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+const setting = "selftest"
+
+// Bench is what a self-test works with.
+type Bench struct {
+	Store    *handles.Store
+	Link     *live.Link
+	Observer *handles.Observer
+}
+
+// record is what is kept of the latest self-test. Its JSON is part of the stored format.
+type record struct {
+	Open bool `json:"open"`
+	// Name is that of every track that the self-test makes. Its random end tells the capture from any other.
+	Name  string         `json:"name"`
+	Set   handles.SetRef `json:"set"`
+	Focus live.LeaseID   `json:"focus"`
+	// A track has no ID until it is known to exist.
+	Tracks []handles.TrackRef `json:"tracks,omitempty"`
+	Part   *api.Part          `json:"part,omitempty"`
+	Clip   live.Digest        `json:"clip,omitempty"`
+	// Devices is the most that a new track came with.
+	Devices  int      `json:"devices,omitempty"`
+	Findings findings `json:"findings,omitempty"`
+	Left     []string `json:"left,omitempty"`
+}
+
+func (r *record) put(tx *handles.Tx) error { return tx.PutSetting(setting, r) }
+
+// made is a record with what the ordinary operations have made from it.
+type made struct {
+	record
+	tracks                []handles.TrackRef
+	comparisons, captures []string
+}
+
+func (b Bench) load() (*made, error) {
+	m := &made{}
+	if _, err := handles.Setting(b.Store, setting, &m.record); err != nil || !m.Open {
+		return m, err
+	}
+	m.tracks = slices.Clone(m.Tracks)
+	comparisons, err := comparison.Shelf.List(b.Store, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	for _, h := range comparisons {
+		if h.Body.Name != m.Name || h.Body.Set.Tag != m.Set.Tag {
+			continue
+		}
+		if h.Open {
+			m.comparisons = append(m.comparisons, h.ID)
+		}
+		for _, side := range h.Body.Sides {
+			if side.Made {
+				m.tracks = append(m.tracks, side.Ref)
+			}
+		}
+	}
+	captures, err := capture.Shelf.List(b.Store, 0, 0)
+	for _, h := range captures {
+		if h.Body.Name != m.Name || h.Body.Set.Tag != m.Set.Tag {
+			continue
+		}
+		if h.Open {
+			m.captures = append(m.captures, h.ID)
+		}
+		m.tracks = append(m.tracks, h.Body.Track)
+	}
+	return m, err
+}
+
+// Latest reports on the latest self-test.
+func (b Bench) Latest() (api.Selftest, error) {
+	m, err := b.load()
+	if err != nil {
+		return api.Selftest{}, err
+	}
+	return api.Selftest{
+		Unfinished: m.Open, Name: m.Name, Part: m.Part, ComparisonIDs: m.comparisons, CaptureIDs: m.captures,
+		Findings: m.Findings.list(), Left: m.Left,
+	}, nil
+}

@@ -1,0 +1,87 @@
+package probe
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+const (
+	// afterthoughts is how long Live is watched for changing a new track by itself. The latest on record came after 0.6 s.
+	afterthoughts = time.Second
+	lateSeconds   = 0.4
+)
+
+// addRecorder adds an audio track, checks what Live does with a new track, and routes it for a take.
+func (t *trial) addRecorder(ctx context.Context) error {
+	f, tag := t.Findings, handles.NewTag()
+	of := func(name string) live.Fact { return live.FactOf(fresh, name) }
+	watches := []live.Lease{
+		watch(song("selected_track").Is(t.main), afterthoughts),
+		watch(of("monitoring").Is(live.MonitorOff), afterthoughts),
+		watch(of("can_resample").Is(false), patience),
+	}
+	a, err := t.add(tag, live.Write{
+		Steps: []live.Step{
+			live.CreateAudioTrack(fresh, tag), live.Put(of("name"), t.Name), live.Put(of("mute"), true),
+			live.Put(of("monitoring"), live.MonitorOff), live.SelectTrack(t.main),
+		},
+		Leases: watches, Read: []live.Fact{of("device_count"), of("pointer"), song("selected_track")},
+	})
+	if err != nil {
+		return err
+	}
+	t.recorder, t.recorderPointer, t.Devices = a.made, value[string](a, of("pointer")), value[int](a, of("device_count"))
+	seen := make([]sighting, len(watches))
+	for i, lease := range watches {
+		if seen[i], err = t.watched(ctx, a, lease); err != nil {
+			return err
+		}
+	}
+	switch selection := seen[0]; {
+	case value[live.TrackID](a, song("selected_track")) != t.main:
+		f.skip("the selection could not be moved off the new track", "reselect")
+	case !selection.changed:
+		f.noteAs("reselect", false, "selection-same-tick", "not within a second")
+	default:
+		f.noteAs("reselect", !selection.after.over(lateSeconds), "selection-late", "after %.0f ms", selection.after.Seconds*1000)
+	}
+	f.note("template-routing", !seen[1].changed, "")
+	routing := seen[2]
+	if f.note("routing-lists", !routing.after.over(1), "after %.0f ms", routing.after.Seconds*1000); !routing.changed {
+		return fault.New(fault.WriteFailed, "Live does not offer Resampling on a new track")
+	}
+	return t.route(ctx)
+}
+
+func (t *trial) route(ctx context.Context) error {
+	of := func(name string) live.Fact { return live.FactOf(t.recorder, name) }
+	a, err := t.write(guard.Write{Write: live.Write{
+		Steps: []live.Step{live.SelectTrack(t.main), live.Put(of("arm"), false), live.SelectTrack(t.recorder)},
+		Read:  []live.Fact{of("arm")},
+	}})
+	if err != nil {
+		return err
+	}
+	t.Findings.note("arm-on-select", !value[bool](a, of("arm")), "")
+	if _, err := t.write(guard.Write{Write: live.Write{Steps: []live.Step{
+		live.SelectTrack(t.main), live.Put(of("arm"), false), live.Put(of("input"), live.Resampling), live.Put(of("monitoring"), live.MonitorOff),
+	}}}); err != nil {
+		return err
+	}
+	if err := t.run.Await(ctx, patience, of("input").Is(live.Resampling).Else("the new track's input is not Resampling")); err != nil {
+		return err
+	}
+	_, track, err := handles.ReadOwner(ctx, t.Observer, "trackId", t.recorder)
+	if err != nil {
+		return err
+	}
+	input, comma := track.Content.Input, strings.Contains(track.Content.Mixer.Volume.Display, ",")
+	t.Findings.note("labels", input != nil && input.Name == "Resampling" && !comma, "")
+	return nil
+}

@@ -1,0 +1,32 @@
+package bridge
+
+import (
+	"context"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/probe"
+)
+
+var (
+	_ = handle(api.BeginSelftest, (*Bridge).beginSelftest)
+	_ = handle(api.GetSelftest, (*Bridge).getSelftest)
+	_ = handle(api.EndSelftest, (*Bridge).endSelftest)
+)
+
+func (b *Bridge) bench() probe.Bench {
+	return probe.Bench{Store: b.store, Link: b.link, Observer: b.observer}
+}
+
+func (b *Bridge) beginSelftest(ctx context.Context, c call, _ api.SelftestInput) (api.WriteReply, error) {
+	out, _, err := b.write(ctx, c, b.guard.Submit, b.bench().Begin)
+	return out, err
+}
+
+func (b *Bridge) getSelftest(context.Context, call, api.None) (api.Selftest, error) {
+	return b.bench().Latest()
+}
+
+func (b *Bridge) endSelftest(ctx context.Context, c call, _ api.SelftestInput) (api.WriteReply, error) {
+	out, _, err := b.write(ctx, c, b.guard.Submit, b.bench().End)
+	return out, err
+}

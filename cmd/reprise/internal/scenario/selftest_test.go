@@ -1,0 +1,200 @@
+package scenario
+
+import (
+	"bytes"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+// startEmpty is start with Live's own new Set.
+func startEmpty(t *testing.T, quirks ...string) *rig {
+	t.Helper()
+	t.Parallel()
+	r := newRig(t, quirks...)
+	r.startLive("")
+	r.live.Command("new")
+	r.startDaemon()
+	r.connected()
+	return r
+}
+
+func (r *rig) selftest() (report, notices string, code int) {
+	r.t.Helper()
+	return r.cli("selftest", "--yes", "--report", r.path("report.txt"))
+}
+
+// wholeSet is all that a self-test must leave as it was.
+func (r *rig) wholeSet() (state any) {
+	r.t.Helper()
+	r.live.SeeInto(`[song.is_playing, song.view.selected_track.name, [[t._live_ptr, t.name, t.mute, t.solo, t.arm, t.implicit_arm, `+
+		`len(t.devices), [s.has_clip for s in t.clip_slots]] for t in song.tracks]]`, &state)
+	return state
+}
+
+func (r *rig) selftestIsGone(before any) {
+	r.t.Helper()
+	assert.Equal(r.t, before, r.wholeSet())
+	assert.False(r.t, call(r, api.GetSelftest, api.None{}).Unfinished)
+	for _, c := range call(r, api.GetInstrumentComparison, api.GetComparisonInput{}).Comparisons {
+		assert.Equal(r.t, "finished", c.Status)
+	}
+	for _, c := range call(r, api.GetLiveAudioCapture, api.GetCaptureInput{}).Captures {
+		assert.True(r.t, c.Released)
+	}
+}
+
+var selftestDifference = regexp.MustCompile(`(?m)^differs +(\S+) .*\[(?:quirk )?(.+)\]$`)
+
+func TestSelftestFindsNoDifferenceAndLeavesTheSetAsItWas(t *testing.T) {
+	r := startEmpty(t, "many-deletes-crash")
+	r.live.ByHand("song.tracks[0].arm = True")
+	before := r.wholeSet()
+	report, notices, code := r.selftest()
+	require.Zero(t, code, report+notices)
+	assert.Contains(t, report, " 0 differing, 0 not observed.")
+	r.selftestIsGone(before)
+
+	kept, err := os.ReadFile(r.path("report.txt"))
+	require.NoError(t, err)
+	assert.Equal(t, report, string(kept))
+	label := call(r, api.GetLiveState, api.None{}).Label
+	require.NotEmpty(t, label)
+	assert.Contains(t, report, label)
+	assert.Contains(t, report, runtime.GOOS)
+	for _, private := range []string{r.dir, call(r, api.GetSelftest, api.None{}).Name, "1-MIDI", "track_"} {
+		assert.NotContains(t, report, private)
+	}
+}
+
+func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
+	for name, want := range map[string]map[string]string{
+		"copies and files": {
+			"copy-data": "copy-drops-data", "copy-arm-solo": "copy-drops-arm-solo", "copy-source-arm": "duplicate-disarms-source",
+			"copy-note-ids": "copy-renumbers-notes", "pointer-reuse": "unique-pointers", "dead-pointer": "dead-pointer-readable",
+			"dead-equal": "dead-objects-differ", "new-track-arm": "new-tracks-armed", "reselect": "selection-late", "select": "selection-set-fails",
+			"take-window": "pre-roll", "take-container": "take-aiff", "take-samples": "take-16-bit", "take-rate": "take-48k",
+			"take-path": "path-empty-while-recording", "take-length": "length-grows-while-recording", "labels": "translated", "edition": "lite",
+		},
+		"ticks and templates": {
+			"later-tick": "slow-ticks", "template-devices": "track-template", "template-routing": "track-template", "implicit-arm": "implicit-arm",
+			"load-shows": "late-load", "version": "live-11", "stop-keeps-clips": "stop-ends-clips", "take-samples": "take-float", "count-in": "count-in",
+		},
+		"a dead timer and locks": {
+			"timer": "timer-dead", "arm-on-select": "arm-follows-selection", "reselect": "selection-same-tick",
+			"take-lock": "locked-takes", "capture": "locked-takes",
+		},
+		"slow routing":         {"routing-lists": "slow-routing"},
+		"no audio, slow loads": {"audio-device": "no-audio-device", "capture": "no-audio-device", "edition": "intro", "load-time": "slow-load"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var quirks []string
+			for _, quirk := range want {
+				if !slices.Contains(quirks, quirk) {
+					quirks = append(quirks, quirk)
+				}
+			}
+			r := startEmpty(t, quirks...)
+			// A Live with Push has had its implicit arm since the track was selected.
+			r.live.ByHand("song.view.selected_track = song.tracks[1]")
+			before := r.wholeSet()
+			report, notices, code := r.selftest()
+			found := map[string]string{}
+			for _, line := range selftestDifference.FindAllStringSubmatch(report, -1) {
+				found[line[1]] = line[2]
+			}
+			assert.Equal(t, want, found, report+notices)
+			assert.Equal(t, want["capture"] == "", code == 0, report+notices)
+			r.selftestIsGone(before)
+		})
+	}
+}
+
+func TestSelftestRefusesAnythingButAnEmptySetAndAYes(t *testing.T) {
+	r := startEmpty(t)
+	refuses := func(why string, args ...string) {
+		t.Helper()
+		_, notices, code := r.cli(append([]string{"selftest", "--report", r.path("report.txt")}, args...)...)
+		assert.Equal(t, 1, code)
+		assert.Contains(t, notices, why)
+		assert.NoFileExists(t, r.path("report.txt"))
+	}
+	refuses("--yes")
+	require.NoError(t, os.WriteFile(r.path("mine.txt"), []byte("mine"), 0o600))
+	refuses("name a new file", "--yes", "--report", r.path("mine.txt"))
+	mine, _ := os.ReadFile(r.path("mine.txt"))
+	assert.Equal(t, "mine", string(mine))
+
+	// Each edit is found ahead of the one before it.
+	for _, edit := range [][2]string{
+		{"song.tracks[1].name = 'Lead'", "has been named"},
+		{"song.tracks[0].insert_device('Drift')", "has devices"},
+		{"song.create_audio_track(-1)", "more than 4 tracks"},
+		{"song.tracks[0].clip_slots[2].create_clip(4.0)", "has clips"},
+	} {
+		r.live.ByHand(edit[0])
+		refuses(edit[1], "--yes")
+	}
+	r.live.ByHand("song.start_playing()")
+	r.live.Until("song.is_playing")
+	refuses("is playing", "--yes")
+	r.live.Command("save " + r.path("song.json"))
+	refuses("has been saved", "--yes")
+	assert.Empty(t, r.touches())
+}
+
+func TestSelftestCleansUpAfterCtrlC(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot be sent Ctrl-C here")
+	}
+	r := startEmpty(t)
+	before := r.wholeSet()
+	var report bytes.Buffer
+	cmd := r.command("selftest", "--yes", "--report", r.path("report.txt"))
+	cmd.Stdout = &report
+	require.NoError(t, cmd.Start())
+	r.live.Until("len(song.tracks) > 4")
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	require.Error(t, cmd.Wait())
+	assert.Contains(t, report.String(), "interrupted")
+	r.selftestIsGone(before)
+}
+
+func TestSelftestClearsATrackWhoseMakingWasNeverHeardOf(t *testing.T) {
+	r := startEmpty(t)
+	before := r.wholeSet()
+	plan(r, api.BeginSelftest, api.SelftestInput{}).walkAway()
+	r.live.Until("len(song.tracks) > 4")
+	r.restartDaemon()
+	r.connected()
+	_, notices, code := r.cli("selftest", "--clear", "--yes")
+	require.Zero(t, code, notices)
+	r.selftestIsGone(before)
+}
+
+func TestSelftestClearsACrashedRunButKeepsTheProducersWork(t *testing.T) {
+	r := startEmpty(t)
+	do(r, api.BeginSelftest, api.SelftestInput{})
+	begun := call(r, api.GetSelftest, api.None{})
+	do(r, api.PrepareInstrumentComparison, api.PrepareComparisonInput{Part: *begun.Part, Name: begun.Name})
+	r.restartDaemon()
+	r.connected()
+	r.live.ByHand("song.duplicate_track(5); song.tracks[4].clip_slots[1].create_clip(4.0)")
+	var kept, now []int64
+	r.live.SeeInto("[t._live_ptr for n, t in enumerate(song.tracks) if n != 5]", &kept)
+
+	_, notices, code := r.selftest()
+	assert.Equal(t, 1, code)
+	assert.Equal(t, 2, strings.Count(notices, "Not removed:"), notices)
+	r.live.SeeInto("[t._live_ptr for t in song.tracks]", &now)
+	assert.Equal(t, kept, now)
+	r.selftestIsGone(r.wholeSet())
+}

@@ -1,0 +1,89 @@
+package selftest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+// Report is how a self-test went.
+type Report struct {
+	// Label is what the script's announcement says of this Live. A real one has none.
+	Label, LiveVersion  string
+	Findings            []api.Finding
+	Comparison, Capture api.Finding
+	// Failure is what ended the test early. Like CleanupFailure and Left, it may hold names and paths.
+	Failure        error
+	Interrupted    bool
+	CleanupFailure error
+	Left           []string
+}
+
+func newReport(state api.LiveState) *Report {
+	unreached := func(check, assumed string) api.Finding {
+		return api.Finding{Check: check, Assumed: assumed, Result: api.FoundNotObserved, Seen: "not reached"}
+	}
+	return &Report{
+		Label: state.Label, LiveVersion: state.LiveVersion,
+		Comparison: unreached("comparison", "A comparison can be prepared, switched and played"),
+		Capture:    unreached("capture", "A capture of it is complete, and not silent"),
+	}
+}
+
+func (r *Report) noteCapture(capture *api.Capture) {
+	found := &r.Capture
+	found.Result, found.Seen = api.FoundAsAssumed, capture.Status
+	if capture.Reason != nil {
+		found.Seen += ", " + *capture.Reason
+		found.Quirk = map[string]string{"locked_save_and_close_set": "locked-takes", "no_audio_device": "no-audio-device"}[*capture.Reason]
+	}
+	if len(capture.CleanupErrors) > 0 {
+		found.Seen += ", clean-up failed"
+	}
+	if capture.Status != "complete" || capture.Reason != nil || len(capture.CleanupErrors) > 0 {
+		found.Result = api.FoundDifferent
+	}
+}
+
+// Passed reports whether Reprise did its job on this Live and left nothing behind. Live may differ from the simulator even so.
+func (r *Report) Passed() bool {
+	return r.Failure == nil && r.CleanupFailure == nil && len(r.Left) == 0 &&
+		r.Comparison.Result == api.FoundAsAssumed && r.Capture.Result == api.FoundAsAssumed
+}
+
+// Text is the report to attach to a bug. build names this program and the system.
+func (r *Report) Text(build string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Reprise self-test\n%s\n%s\n\n", build, strings.TrimSpace("Live "+r.LiveVersion+" "+r.Label))
+	counts := map[string]int{}
+	for _, found := range slices.Concat(r.Findings, []api.Finding{r.Comparison, r.Capture}) {
+		counts[found.Result]++
+		fmt.Fprintf(&text, "%-12s  %-16s  %s", strings.ReplaceAll(found.Result, "_", " "), found.Check, found.Assumed)
+		if found.Seen != "" {
+			fmt.Fprintf(&text, " (%s)", found.Seen)
+		}
+		if found.Quirk != "" {
+			fmt.Fprintf(&text, " [quirk %s]", found.Quirk)
+		} else if found.Result == api.FoundDifferent {
+			text.WriteString(" [no quirk models this]")
+		}
+		text.WriteString("\n")
+	}
+	fmt.Fprintf(&text, "\n%d as assumed, %d differing, %d not observed.\n", counts[api.FoundAsAssumed], counts[api.FoundDifferent], counts[api.FoundNotObserved])
+	if r.Interrupted {
+		text.WriteString("The test was interrupted.\n")
+	} else if r.Failure != nil {
+		fmt.Fprintf(&text, "The test stopped early with %s.\n", api.AsError(r.Failure).Code)
+	}
+	switch {
+	case r.CleanupFailure != nil:
+		fmt.Fprintf(&text, "Removing its tracks failed with %s.\n", api.AsError(r.CleanupFailure).Code)
+	case len(r.Left) > 0:
+		fmt.Fprintf(&text, "Tracks left in the Set: %d.\n", len(r.Left))
+	default:
+		text.WriteString("None of its tracks is left in the open Set.\n")
+	}
+	return text.String()
+}

@@ -1,0 +1,44 @@
+"""What only a self-test asks about: the script's own ticks, and what is left of a deleted object."""
+
+import time
+from typing import Any, List
+
+from .objects import Objects, alive
+from .values import Json
+
+MARK_KEY = "reprise.mark"  # a copy is tagged afresh at once, so its tag cannot show what it inherited
+
+
+class Pulse:
+    """Counts Live's callbacks. Only differences mean anything, so it may outlive a Set."""
+
+    def __init__(self) -> None:
+        self._counts = {"timers": 0, "displays": 0}
+        self._began = time.monotonic()
+
+    def beat(self, source: str) -> None:
+        self._counts[source] += 1
+        self._began = time.monotonic()
+
+    def read(self) -> Json:
+        now = time.monotonic()
+        return dict(self._counts, seconds=now, spent=now - self._began)
+
+
+PULSE = Pulse()
+
+
+def note_ids(track: Any) -> List[int]:
+    return sorted(note.note_id for note in track.clip_slots[0].clip.get_all_notes_extended())
+
+
+def remains(objects: Objects, _song: Any, ids: str) -> Any:
+    """How the wrappers of two deleted objects behave."""
+    first, second = (objects.last_wrapper(each) for each in ids.split(","))
+    if first is None or second is None:
+        return None
+    try:
+        readable = isinstance(first._live_ptr, int)
+    except (RuntimeError, TypeError):
+        readable = False
+    return {"dead": not alive(first) and not alive(second), "readable": readable, "equal": bool(first == second)}

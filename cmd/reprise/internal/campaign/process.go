@@ -78,7 +78,7 @@ var crashSites = []struct {
 // troubleDaemon kills the daemon at a random time, has the next one die at a crash point, and so on.
 func (r *round) troubleDaemon(ctx context.Context, chance *rand.Rand) error {
 	favour := filepath.Join(r.dir, agent.FavourFile)
-	for r.letWork(ctx, chance, 2*r.gap) {
+	for r.letWork(ctx, chance, 3*r.gap) {
 		site := crashSites[chance.IntN(len(crashSites))]
 		point := fmt.Sprintf("%s:%s:%d", crashPoints[chance.IntN(len(crashPoints))], site.operation, site.write)
 		if err := errors.Join(r.replaceDaemon(point), os.WriteFile(favour, []byte(site.operation), 0o600)); err != nil {
@@ -124,7 +124,7 @@ func (r *round) troubleClient(ctx context.Context, chance *rand.Rand, seat int) 
 		if err != nil {
 			return err
 		}
-		fault := r.letWork(ctx, chance, 5*r.gap)
+		fault := r.letWork(ctx, chance, 10*r.gap)
 		struck, err := client.kill()
 		if err != nil {
 			return err

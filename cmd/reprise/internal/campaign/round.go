@@ -1,12 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"sync"
 	"time"
 
@@ -35,7 +35,7 @@ type pace struct {
 	longStalls bool
 }
 
-var fullPace = pace{repeats: 2, gap: 1500 * time.Millisecond, longStalls: true}
+var fullPace = pace{repeats: 4, gap: 1200 * time.Millisecond, longStalls: true}
 
 // round is one home, with its daemon, Live, producer and clients. Faults strike each of them independently, so they overlap.
 type round struct {
@@ -122,14 +122,18 @@ func (r *round) letWork(ctx context.Context, chance *rand.Rand, mean time.Durati
 // written counts the writes that have run so far.
 func (r *round) written() int {
 	record, _ := os.ReadFile(filepath.Join(r.dir, judge.RecordFile)) // the judge reports a record that cannot be read
-	return len(writeBegan.FindAllIndex(record, -1))
+	writes := 0
+	for line := range bytes.Lines(record) {
+		if bytes.Contains(line, []byte("begin_undo_step")) && bytes.Contains(line, []byte(`"write"`)) {
+			writes++
+		}
+	}
+	return writes
 }
-
-var writeBegan = regexp.MustCompile(`"Song\.begin_undo_step".*"write"`)
 
 // until waits for a condition, and reports whether it came true in time.
 func until(ctx context.Context, limit time.Duration, holds func() bool) bool {
-	for deadline := time.Now().Add(limit); !holds(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(100 * time.Millisecond) {
 		if ctx.Err() != nil || time.Now().After(deadline) {
 			return false
 		}

@@ -126,6 +126,10 @@ func (r *round) produce(ctx context.Context, chance *rand.Rand) error {
 		if err := r.edit(chance); err != nil && !errors.Is(err, simtest.ErrGone) {
 			return fmt.Errorf("edit by hand: %w", err)
 		}
+		// Now and then the producer only listens, or long operations would never get far.
+		if chance.IntN(15) == 0 {
+			rest(ctx, chance, 10*editGap)
+		}
 	}
 	return nil
 }

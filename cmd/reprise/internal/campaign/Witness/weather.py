@@ -9,8 +9,9 @@ from Hand.network import Direction, Packet
 from livesim.process import process
 
 # Pings are spared: a lost one proves nothing, and would only swell the count.
-_CHANCES = {"write": 0.4, "receipt": 0.4, "settle": 0.5, "read": 0.03, "ping": 0.0}
-_FAULTS = ("drop", "repeat", "repeat", "delay", "reorder", "reorder")
+_CHANCES = {"write": 0.6, "receipt": 0.6, "settle": 0.6, "read": 0.04, "ping": 0.0}
+_DELAYS = (0.02, 0.05, 0.1, 0.3)
+_FAULTS = ("drop", "repeat", "repeat", "repeat", "repeat", "delay", "reorder", "reorder")
 
 
 def _cargo(data: bytes) -> str:
@@ -31,7 +32,7 @@ class Stormy(Direction):
         cargo = _cargo(packet.data)
         fault = chance.choice(_FAULTS) if chance.random() < _CHANCES[cargo] else ""
         # Some writes come after they were settled, and some after their deadline.
-        self.delay_seconds = chance.choice((0.03, 0.1, 0.3, 0.8, 5.5) if cargo == "write" else (0.03, 0.1, 0.3))
+        self.delay_seconds = chance.choice(_DELAYS + (0.8, 5.5) if cargo == "write" else _DELAYS)
         self.drop, self.delay, self.reorder = fault == "drop", fault == "delay", fault == "reorder"
         if fault in ("drop", "delay", "repeat"):
             _count(fault, packet)

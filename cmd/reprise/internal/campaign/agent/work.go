@@ -23,7 +23,7 @@ var jobs = []job{
 	{api.Press.Name, 16, onComparison((*agent).press)},
 	{api.SyncComparisonNotes.Name, 6, onComparison((*agent).overwrite)},
 	{api.DiscardCandidates.Name, 4, onComparison((*agent).overwrite)},
-	{api.MatchComparisonLevels.Name, 2, onComparison((*agent).match)},
+	{api.MatchComparisonLevels.Name, 8, onComparison((*agent).match)},
 	{api.CaptureLiveAudio.Name, 6, (*agent).capture},
 	{api.FinishLiveAudioCapture.Name, 4, (*agent).release},
 	{api.SetTrack.Name, 18, (*agent).setTrack},
@@ -113,12 +113,20 @@ func onComparison(do func(*agent, string, api.Comparison)) func(*agent, string) 
 			return
 		}
 		chosen := pick(a, open...)
+		if usable := slices.DeleteFunc(open, unusable); len(usable) > 0 && !a.oneIn(4) {
+			chosen = pick(a, usable...)
+		}
 		if chosen.Status != "attached" && chosen.Status != "offline" && a.oneIn(2) {
 			a.write(api.SelectInstrumentComparison.Name, judge.Args{ComparisonID: chosen.ComparisonID, Choice: "restore", Finish: true})
 			return
 		}
 		do(a, operation, chosen)
 	}
+}
+
+func unusable(c api.Comparison) bool {
+	return c.Status != "attached" || c.Original.Missing ||
+		!slices.ContainsFunc(c.Alternatives, func(s api.Side) bool { return s.State == "ready" && !s.Missing && !s.Discarded })
 }
 
 func (a *agent) letter(c api.Comparison) string {

@@ -72,6 +72,23 @@ func TestDelayedWriteIsBarredOnceItIsCalledNotExecuted(t *testing.T) {
 	assert.Zero(t, b.handles(), "a handle whose first write never ran is dropped")
 }
 
+func TestAnOperationEndsThoughAnotherHasDroppedItsHandle(t *testing.T) {
+	b := newBench(t)
+	b.guard.config.Keepers = map[string]Keeper{copies.Kind: func(tx *handles.Tx, event Event) error {
+		_, err := copies.Get(tx, event.Operation.Handle)
+		return err
+	}}
+	plan := b.copyPlan(1, nil)
+	plan.Run = func(_ context.Context, r *Run) error {
+		_, err := r.Write(Write{Write: live.Write{Steps: []live.Step{live.StopPlaying()}}, Performs: []int{0}})
+		return err
+	}
+	id, request := b.offer(plan)
+	_, err := b.confirm(request)
+	require.NoError(t, err)
+	assert.Equal(t, live.Applied, b.settled(id).Outcome)
+}
+
 func TestReplayingEveryPacketRunsNothingAgain(t *testing.T) {
 	b := newBench(t)
 	_, request := b.offer(b.copyPlan(2, func(context.Context) {}))

@@ -1,10 +1,12 @@
 package guard
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // retryEvery is how often news that the disk would not take is offered again.
@@ -67,7 +69,14 @@ func (r *Run) tell(tx *handles.Tx, event Event) error {
 	if keeper == nil || untouched || operation.Dropped() {
 		return nil
 	}
-	return keeper(tx, event)
+	err := keeper(tx, event)
+	if fault.Is(err, fault.NotFound) {
+		// Another operation may have dropped the handle since this one was planned, and this one must still be able to end.
+		if _, absent := (handles.Shelf[json.RawMessage]{Kind: operation.Kind}).Get(tx, operation.Handle); fault.Is(absent, fault.NotFound) {
+			return nil
+		}
+	}
+	return err
 }
 
 func mark(operation *handles.Operation, steps []int, state handles.StepState) {

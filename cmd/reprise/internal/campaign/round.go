@@ -35,7 +35,7 @@ type pace struct {
 	longStalls bool
 }
 
-var fullPace = pace{repeats: 4, gap: 1200 * time.Millisecond, longStalls: true}
+var fullPace = pace{repeats: 4, gap: 1000 * time.Millisecond, longStalls: true}
 
 // round is one home, with its daemon, Live, producer and clients. Faults strike each of them independently, so they overlap.
 type round struct {

@@ -70,12 +70,21 @@ func (r *round) troubleLive(ctx context.Context, chance *rand.Rand) error {
 	if r.quirk.Workable() && !until(ctx, patience, func() bool { return r.written() > 0 }) {
 		return errors.New("no write ever ran")
 	}
-	deck := slices.Repeat([]string{liveKill, liveCrash, reload}, r.repeats)
+	deck := slices.Repeat([]string{liveKill, liveCrash}, r.repeats)
 	deck = append(deck, stall)
 	chance.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
-	for _, fault := range deck {
-		if !r.letWork(ctx, chance, r.gap) {
+	reloads := chance.Perm(len(deck))[:r.repeats]
+	for turn, fault := range deck {
+		// Waiting for a write to crash in is rest enough.
+		if fault != liveCrash && !r.letWork(ctx, chance, r.gap) {
 			return nil
+		}
+		if slices.Contains(reloads, turn) {
+			rest(ctx, chance, r.gap/2)
+			if err := r.live.process.Command("reload"); err != nil {
+				return fmt.Errorf("reload: %w", err)
+			}
+			rest(ctx, chance, r.gap/2)
 		}
 		if err := r.strike(ctx, chance, fault); err != nil {
 			return fmt.Errorf("%s: %w", fault, err)
@@ -89,11 +98,9 @@ func (r *round) troubleLive(ctx context.Context, chance *rand.Rand) error {
 func (r *round) strike(ctx context.Context, chance *rand.Rand, fault string) error {
 	live := r.live.process
 	switch fault {
-	case reload:
-		return live.Command("reload")
 	case stall:
 		seconds := 0.2 + chance.Float64()
-		if r.longStalls && chance.IntN(2) == 0 {
+		if r.longStalls && chance.IntN(3) == 0 {
 			seconds += 5
 		}
 		return errors.Join(live.Command(fmt.Sprintf("stall %.2f", seconds)), live.ByHand("pass"))
@@ -103,7 +110,7 @@ func (r *round) strike(ctx context.Context, chance *rand.Rand, fault string) err
 		}
 		select {
 		case <-live.Done():
-		case <-time.After(3 * r.gap):
+		case <-time.After(5 * r.gap):
 		case <-ctx.Done():
 		}
 	}

@@ -9,7 +9,7 @@ from Hand.network import Direction, Packet
 from livesim.process import process
 
 # Pings are spared: a lost one proves nothing, and would only swell the count.
-_CHANCES = {"write": 0.6, "receipt": 0.6, "settle": 0.6, "read": 0.04, "ping": 0.0}
+_CHANCES = {"write": 0.8, "receipt": 0.8, "settle": 0.8, "read": 0.08, "ping": 0.0}
 _DELAYS = (0.02, 0.05, 0.1, 0.3)
 _FAULTS = ("drop", "repeat", "repeat", "repeat", "repeat", "delay", "reorder", "reorder")
 

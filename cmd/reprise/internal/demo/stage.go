@@ -124,7 +124,7 @@ func (s *Stage) startDaemon(ctx context.Context) error {
 	}
 	return until(ctx, "the daemon to reach Live", func() (bool, error) {
 		state, err := client.Call(ctx, s.client, api.GetLiveState, api.None{})
-		return err == nil && state.Live == api.Connected, nil //nolint:nilerr // it is still starting
+		return err == nil && state.Live == api.Connected, nil // an error means that it is still starting
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -14,7 +15,15 @@ import (
 // edited says what a fully read track holds that the self-test did not put there, or nothing.
 func (r *record) edited(track *live.Track) string {
 	foreign := func(clip live.Clip) bool {
-		return clip.Slot == nil || clip.HasEnvelopes || clip.MIDI && (clip.NoteCount != len(pitches) || r.Clip != "" && clip.Digest != r.Clip)
+		switch {
+		case clip.Slot == nil || clip.HasEnvelopes:
+			return true
+		case clip.MIDI:
+			return clip.NoteCount != len(pitches) || r.Clip != "" && clip.Digest != r.Clip
+		default:
+			// Live names a take and its file after the track.
+			return !strings.Contains(clip.Name, r.Name) && (clip.Audio == nil || !strings.Contains(clip.Audio.Path, r.Name))
+		}
 	}
 	devices := r.Devices
 	if track.Kind == live.MIDITrack || len(r.Tracks) == 1 {

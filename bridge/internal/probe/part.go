@@ -62,7 +62,7 @@ func (t *trial) loadInstrument(ctx context.Context, bare bool) error {
 	}
 	if found[0].Refusal != nil || found[0].Hidden {
 		f.skip("the browser does not offer Drift", "load-shows", "load-time", "load-arms")
-		return nil
+		return nil //nolint:nilerr // the other checks need no instrument
 	}
 	of := func(name string) live.Fact { return live.FactOf(t.part, name) }
 	before, err := t.conn.Facts(ctx, of("instrument"))

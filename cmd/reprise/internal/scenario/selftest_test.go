@@ -88,10 +88,8 @@ func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
 			"later-tick": "slow-ticks", "template-devices": "track-template", "template-routing": "track-template", "implicit-arm": "implicit-arm",
 			"load-shows": "late-load", "version": "live-11", "stop-keeps-clips": "stop-ends-clips", "take-samples": "take-float", "count-in": "count-in",
 		},
-		"a dead timer and locks": {
-			"timer": "timer-dead", "arm-on-select": "arm-follows-selection", "reselect": "selection-same-tick",
-			"take-lock": "locked-takes", "capture": "locked-takes",
-		},
+		"a dead timer":         {"timer": "timer-dead", "arm-on-select": "arm-follows-selection", "reselect": "selection-same-tick"},
+		"locks":                {"take-lock": "locked-takes", "capture": "locked-takes", "take-disarm": "disarm-refused"},
 		"slow routing":         {"routing-lists": "slow-routing"},
 		"no audio, slow loads": {"audio-device": "no-audio-device", "capture": "no-audio-device", "edition": "intro", "load-time": "slow-load"},
 	} {

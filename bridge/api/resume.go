@@ -11,9 +11,9 @@ var ResumeSession = declare[ResumeInput, Resumption](Operation{
 
 // ClearLeftovers puts back what a lease could not.
 var ClearLeftovers = declare[ClearLeftoversInput, WriteReply](Operation{
-	Name: "clear_leftovers", Title: "Clear leftovers", Idempotent: true, Surfaces: forPeople,
+	Name: "clear_leftovers", Title: "Clear leftovers", Destructive: true, Idempotent: true, Surfaces: forPeople,
 	Description: "Put back the solos, mutes and other temporary values that an operation left behind when Live died or the Set was saved under it. " +
-		"A value that someone has changed since is left alone. resume_session lists them.",
+		"It deletes the temporary track of a level match. Whatever someone has changed since is left alone. resume_session lists them.",
 })
 
 // ClearLeftoversInput names the operation that left values behind.

@@ -27,6 +27,7 @@ class Focus:
         self._arms: List[Tuple[Any, bool, bool]] = []
         self._folded: List[Any] = []
         self._clip: Any = None
+        self._live_arms = False
         self._glimpse: Tuple[Any, List[Tuple[bool, bool]]] = (None, [])
         self.remember()
 
@@ -47,7 +48,8 @@ class Focus:
         """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it may be Live's.
 
         When Live selects one of our tracks or has `loaded` a sound, it may arm that track and disarm the rest.
-        It arms no other, and disarms none without arming ours.
+        It arms no other, and disarms none without arming ours. But the default track may have disarmed ours
+        again by now, so it is enough that Live has been seen to arm it before.
         """
         earlier = self._glimpse
         self.glimpse()
@@ -55,7 +57,7 @@ class Focus:
         armed = [each for each in ours if stirred and alive(each) and each.can_be_armed and each.arm]
         for at, (then, now) in enumerate(zip(earlier[1], self._glimpse[1])):
             track, arm, implicit = self._arms[at]
-            by_live = any(track == each for each in armed) if now[0] else bool(armed)
+            by_live = any(track == each for each in armed) if now[0] else bool(armed) or (stirred and self._live_arms)
             if now[0] != then[0] and not by_live:
                 arm = now[0]
             if now[1] != then[1] and not stirred:
@@ -71,6 +73,7 @@ class Focus:
     def put_back(self, ours: List[Any]) -> None:
         """Call only when it is Live, not the producer, that has just moved things."""
         view = self._song.view
+        self._live_arms |= any(alive(each) and each.can_be_armed and each.arm for each in ours)
         if alive(self._track) and self.on(ours) and not select(self._song, self._track):
             raise RuntimeError("Live would not select the track that was selected before")
         if alive(self._clip) and view.detail_clip != self._clip and self.at_home():

@@ -147,3 +147,16 @@ class LateFocus(Focus):
 
 class UnreliableFocus(Focus):
     quirks = ("selection-same-tick", "selection-set-fails", "timer-dead")
+
+
+class DefaultTrack(Bench):
+    quirks = ("track-template", "arm-follows-selection")
+
+    def test_an_arm_that_a_new_track_took_comes_back_although_the_template_disarms_that_track(self):
+        self.track("Bass").arm = True
+        self.write(
+            {"verb": "create_audio_track", "as": "$new", "tag": "t"},
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$new"}]}],
+        )
+        self.live.advance(1.5)
+        self.assertEqual([each.name for each in self.live.song.tracks if each.arm], ["Bass"])

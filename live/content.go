@@ -84,7 +84,10 @@ type Chain struct {
 	Name    string   `json:"name"`
 	Return  bool     `json:"return"`
 	Mute    bool     `json:"mute"`
+	Solo    bool     `json:"solo"`
 	Volume  *Level   `json:"volume"`
+	Pan     *Level   `json:"pan"`
+	Sends   []Level  `json:"sends"`
 	Devices []Device `json:"devices"`
 	Digest  Digest   `json:"digest"`
 }

@@ -136,10 +136,7 @@ func (d *differ) chains(track *live.Track, was, now, rack *live.Device) []found 
 			changes = append(changes, api.Change{Kind: renamed, What: "chain name", Old: before.Name, New: after.Name,
 				Message: "chain " + after.Name + " was called " + before.Name})
 		}
-		changes = append(changes, differs("mute of chain "+after.Name, flag(before.Mute), flag(after.Mute))...)
-		if a, b := before.Volume, after.Volume; a != nil && b != nil && !a.Moves() && !b.Moves() {
-			changes = append(changes, differs("volume of chain "+after.Name, level(*a), level(*b))...)
-		}
+		changes = append(changes, chainMixer(before, after)...)
 		inner = append(inner, d.devices(track, before.Devices, after.Devices, rack)...)
 	}
 	for _, at := range fresh {
@@ -150,4 +147,20 @@ func (d *differ) chains(track *live.Track, was, now, rack *live.Device) []found 
 		changes[i].DeviceID, changes[i].Message = api.DeviceID(now.ID), now.Name+": "+changes[i].Message
 	}
 	return append(finds(rack.Type == live.Instrument, changes...), inner...)
+}
+
+func chainMixer(was, now *live.Chain) []api.Change {
+	of := " of chain " + now.Name
+	changes := append(differs("mute"+of, flag(was.Mute), flag(now.Mute)), differs("solo"+of, flag(was.Solo), flag(now.Solo))...)
+	compare := func(what string, a, b *live.Level) {
+		if a != nil && b != nil && !a.Moves() && !b.Moves() {
+			changes = append(changes, differs(what+of, level(*a), level(*b))...)
+		}
+	}
+	compare("volume", was.Volume, now.Volume)
+	compare("pan", was.Pan, now.Pan)
+	for i := range min(len(was.Sends), len(now.Sends)) {
+		compare("send "+string(rune('a'+i)), &was.Sends[i], &now.Sends[i])
+	}
+	return changes
 }

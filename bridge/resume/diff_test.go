@@ -70,6 +70,7 @@ func TestUnpairedTracksAreAlikeOnlyIfNothingReadDiffers(t *testing.T) {
 func TestRackChainsAreComparedWhereverTheyHaveMoved(t *testing.T) {
 	chain := func(name string, devices ...string) live.Chain {
 		c := live.Chain{Name: name, Digest: live.Digest(name), Volume: &live.Level{Value: 0.85, Display: "0.0 dB", Enabled: true}}
+		c.Pan = &live.Level{Display: "C", Enabled: true}
 		for _, device := range devices {
 			c.Devices = append(c.Devices, live.Device{ID: live.DeviceID(device), Name: device, ClassName: device, Digest: live.Digest(device)})
 		}
@@ -82,6 +83,7 @@ func TestRackChainsAreComparedWhereverTheyHaveMoved(t *testing.T) {
 	}
 	kick := chain("Boom", "Simpler", "Saturator")
 	kick.Mute, kick.Volume = true, &live.Level{Value: 0.7, Display: "-6.0 dB", Enabled: true}
+	kick.Solo, kick.Pan = true, &live.Level{Value: -1, Display: "50L", Enabled: true}
 	was := racked(chain("Kick", "Simpler"), chain("Snare", "Drift"), chain("Hat", "Operator"))
 	var messages []string
 	for _, change := range diffOf(was, racked(chain("Hat", "Operator"), kick, chain("Clap"))).Changes {
@@ -89,6 +91,7 @@ func TestRackChainsAreComparedWhereverTheyHaveMoved(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []string{
 		"Kit: chain Boom was called Kick", "Kit: mute of chain Boom was off, now on", "Kit: volume of chain Boom was 0.0 dB, now -6.0 dB",
+		"Kit: solo of chain Boom was off, now on", "Kit: pan of chain Boom was C, now 50L",
 		"Kit: chain Snare was removed", "Kit: chain Clap was added", "Saturator was added",
 	}, messages)
 }

@@ -150,7 +150,7 @@ func (s *Situation) remains(out *api.Resumption) string {
 	}
 	switch {
 	case s.Checkpoint == nil && !s.connected() && first == "":
-		return "Live is not answering, and no task is open."
+		return "Live cannot be read, and no task is open."
 	case s.Checkpoint == nil:
 		return first + "No task is open, so what remains is for the user to say."
 	case s.Checkpoint.Body.Closed:

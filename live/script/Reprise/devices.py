@@ -5,7 +5,7 @@ import struct
 from typing import Any, Iterator, List, Tuple
 
 from .clips import Blobs
-from .objects import Objects
+from .objects import Objects, alive
 from .values import Json, Sliced, attempt, digest, encode, finite
 
 PARAMETERS_PER_STEP = 64
@@ -81,6 +81,26 @@ def _parameters(device: Any, blobs: Blobs) -> Sliced[Tuple[str, str]]:
     return key, _digest(texts, [0.0 if moves else value for moves, value in zip(moving, values)], moving)
 
 
+def _chain(objects: Objects, chain: Any, is_return: bool, blobs: Blobs) -> Sliced[Json]:
+    inner, inner_digest = yield from all_of(objects, chain, blobs)
+    # A chain that carries no audio has none of these.
+    controls = attempt(lambda: chain.mixer_device.volume), attempt(lambda: chain.mixer_device.panning)
+    volume, pan = (level(each) if alive(each) else None for each in controls)
+    sends = [level(each) for each in attempt(lambda: chain.mixer_device.sends) or ()]
+    mute, solo = bool(chain.mute), bool(chain.solo)
+    return {
+        "name": chain.name,
+        "return": is_return,
+        "mute": mute,
+        "solo": solo,
+        "volume": volume,
+        "pan": pan,
+        "sends": sends,
+        "devices": inner,
+        "digest": digest([mute, solo, [each and settled(each) for each in (volume, pan, *sends)], inner_digest]),
+    }
+
+
 def one(objects: Objects, device: Any, blobs: Blobs) -> Sliced[Json]:
     key, still = yield from _parameters(device, blobs)
     found = {
@@ -97,19 +117,7 @@ def one(objects: Objects, device: Any, blobs: Blobs) -> Sliced[Json]:
     if device.can_have_chains:
         for is_return, vector in ((False, device.chains), (True, attempt(lambda: device.return_chains) or ())):
             for chain in list(vector):
-                inner, inner_digest = yield from all_of(objects, chain, blobs)
-                volume = attempt(lambda chain=chain: chain.mixer_device.volume)  # type: ignore[misc]
-                reading = level(volume) if volume is not None else None
-                chains.append(
-                    {
-                        "name": chain.name,
-                        "return": is_return,
-                        "mute": bool(chain.mute),
-                        "volume": reading,
-                        "devices": inner,
-                        "digest": digest([bool(chain.mute), reading and settled(reading), inner_digest]),
-                    }
-                )
+                chains.append((yield from _chain(objects, chain, is_return, blobs)))
     found.update(chains=chains, digest=digest([still, [each["digest"] for each in chains]]))
     return found
 

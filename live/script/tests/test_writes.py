@@ -110,6 +110,14 @@ class Guards(Bench):
         still.value = still.max if still.value != still.max else still.min
         self.assertNotEqual(ask(), before)
 
+    def test_a_content_digest_sees_the_mixer_of_a_racks_chain(self):
+        ask = lambda: self.ask("facts", facts=[{"of": self.id("Drums"), "fact": "devices"}])["values"][0]  # noqa: E731
+        chain, digests = self.track("Drums").devices[0].chains[0], [ask()]
+        chain.mixer_device.panning.value = -0.5
+        digests.append(ask())
+        chain.solo = True
+        self.assertEqual(len({*digests, ask()}), 3)
+
 
 class FullSet(Bench):
     quirks = ("lite",)

@@ -17,7 +17,7 @@ import (
 	"github.com/reprise-live/reprise/cmd/reprise/internal/campaign/judge"
 )
 
-// FavourFile, in a round's folder, names an operation that agents then choose more often.
+// FavourFile is a file in a round's folder. Agents choose the operation that it names more often.
 // The campaign uses it to steer work into a crash point.
 const FavourFile = "favour"
 
@@ -142,7 +142,7 @@ func (a *agent) planAndConfirm(operation string, args judge.Args) (token string,
 		return "", reply
 	}
 	// The pause is the producer's chance to get between a plan and its confirmation.
-	a.think(pick[time.Duration](a, 20, 20, 500) * time.Millisecond)
+	a.think(pick(a, 20*time.Millisecond, 20*time.Millisecond, 500*time.Millisecond))
 	args.Token = reply.Confirmation.Token
 	return args.Token, a.call(operation, args)
 }

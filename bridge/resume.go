@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 var _ = handle(api.ResumeSession, (*Bridge).resumeSession)
@@ -191,7 +192,15 @@ func (r *resuming) readJournal(ctx context.Context) error {
 
 // unfinishedOperations returns those that are running, unknown with no decision, or partial with something left to do.
 func (b *Bridge) unfinishedOperations() ([]*handles.Operation, error) {
-	running := b.guard.Running() // one that has only just been confirmed is not on disk yet
+	var running []*handles.Operation
+	for _, operation := range b.guard.Running() {
+		// Reading one that has only just been confirmed stores it. If it cannot be stored, it never runs.
+		if operation, err := b.guard.Operation(operation.ID); err == nil {
+			running = append(running, operation)
+		} else if !fault.Is(err, fault.NotFound) {
+			return nil, err
+		}
+	}
 	unfinished, err := handles.Operations(b.store, handles.Query{Unsettled: true})
 	if err != nil {
 		return nil, err

@@ -153,10 +153,11 @@ func (g *Guard) Running() []*handles.Operation {
 	return running
 }
 
-// Operation returns the record of an operation, including one that has only just been confirmed.
+// Operation returns the record of an operation. One that has only just been confirmed is
+// stored first, since a client that has been shown it must find it after a crash too.
 func (g *Guard) Operation(id string) (*handles.Operation, error) {
 	operation, err := handles.GetOperation(g.config.Store, id)
-	if run := g.run(id); run != nil && fault.Is(err, fault.NotFound) {
+	if run := g.run(id); run != nil && fault.Is(err, fault.NotFound) && run.store() == nil {
 		return run.Operation(), nil
 	}
 	return operation, err

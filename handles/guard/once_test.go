@@ -89,6 +89,37 @@ func TestAnOperationEndsThoughAnotherHasDroppedItsHandle(t *testing.T) {
 	assert.Equal(t, live.Applied, b.settled(id).Outcome)
 }
 
+func TestAnOperationThatHasBeenShownIsOnDisk(t *testing.T) {
+	b := newBench(t)
+	plan, checking := b.copyPlan(1, nil), make(chan struct{})
+	plan.Recheck = func(ctx context.Context) (*Plan, error) {
+		close(checking)
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	id, request := b.offer(plan)
+	b.walkAway(request)
+	<-checking
+	assert.Equal(t, live.Running, b.operation(id).Outcome)
+	_, err := handles.GetOperation(b.store, id)
+	assert.NoError(t, err)
+}
+
+func TestAHandleThatMayYetBeDroppedIsNeverCalledPresent(t *testing.T) {
+	b := newBench(t)
+	id := b.sendHeld()
+	present := func(context.Context) (*Plan, error) {
+		return &Plan{Present: true, Kind: copies.Kind, Handle: b.operation(id).Handle}, nil
+	}
+	_, err := b.guard.Submit(t.Context(), Request{Name: "choose"}, present)
+	requireCode(t, fault.UnresolvedOperation, err)
+
+	b.live.ByHand("del net.requests.held[:]; net.heal()")
+	require.Equal(t, live.NotExecuted, b.settled(id).Outcome)
+	_, err = b.guard.Submit(t.Context(), Request{Name: "choose"}, present)
+	requireCode(t, fault.NotFound, err)
+}
+
 func TestReplayingEveryPacketRunsNothingAgain(t *testing.T) {
 	b := newBench(t)
 	_, request := b.offer(b.copyPlan(2, func(context.Context) {}))

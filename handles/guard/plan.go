@@ -85,6 +85,11 @@ func (g *Guard) Submit(ctx context.Context, request Request, planner Planner) (R
 	if fault.Is(err, fault.LiveBusy) {
 		err = cmp.Or(g.unanswered(request.Name), err)
 	}
+	if err == nil && plan.Kind != "" && plan.Handle != "" && (plan.Present || plan.Set.Epoch == "") {
+		if err := g.established(plan); err != nil {
+			return Reply{}, err
+		}
+	}
 	if err != nil || plan.Present {
 		return Reply{Plan: plan}, err
 	}
@@ -134,6 +139,8 @@ func (g *Guard) confirm(ctx context.Context, request Request) (Reply, error) {
 			return Reply{}, expired("this token is unknown, or died with its minute, its connection or its daemon")
 		}
 		used = found[0]
+	} else if stored, err := g.Operation(used.ID); err == nil {
+		used = stored // one that cannot be stored is halted, and sends nothing
 	}
 	return Reply{OperationID: used.ID, Operation: used},
 		fault.New(fault.PlanUsed, "this token has been used, and nothing ran again; that operation is %s", used.Outcome).WithNext("get_operation")
@@ -167,6 +174,20 @@ func (g *Guard) redeem(hash string, request Request) (*Run, *handles.Operation, 
 		g.queued++
 	}
 	return run, nil, err
+}
+
+// established keeps a plan that would not wait for Live from vouching for a handle that may yet be dropped.
+func (g *Guard) established(plan *Plan) error {
+	for _, operation := range g.Running() {
+		if write := operation.InFlight(); operation.Handle == plan.Handle && write != nil && write.Opens && operation.Unsettled() {
+			return fault.New(fault.UnresolvedOperation, "operation %s (%s) is still making this %s", operation.ID, operation.Summary, plan.Kind).
+				WithNext("get_operation")
+		}
+	}
+	if !plan.Present {
+		return nil
+	}
+	return findHandle(g.config.Store, plan.Kind, plan.Handle)
 }
 
 // Unresolved refuses to plan the creation of a kind of handle while an earlier

@@ -45,6 +45,21 @@ func (r *Run) commit(change change) error {
 	return nil
 }
 
+// store puts the record on disk if it is not there yet. A run that cannot be stored is halted.
+func (r *Run) store() error {
+	r.mu.Lock()
+	stored := r.stored
+	r.mu.Unlock()
+	if stored {
+		return nil
+	}
+	err := r.commit(nil)
+	if err != nil {
+		r.halt(err)
+	}
+	return err
+}
+
 // insist commits news that must not be lost. It reports false if the daemon closed first; the next one learns it again.
 func (r *Run) insist(change change) bool {
 	for first := true; ; first = false {
@@ -72,10 +87,16 @@ func (r *Run) tell(tx *handles.Tx, event Event) error {
 	err := keeper(tx, event)
 	if fault.Is(err, fault.NotFound) {
 		// Another operation may have dropped the handle since this one was planned, and this one must still be able to end.
-		if _, absent := (handles.Shelf[json.RawMessage]{Kind: operation.Kind}).Get(tx, operation.Handle); fault.Is(absent, fault.NotFound) {
+		if fault.Is(findHandle(tx, operation.Kind, operation.Handle), fault.NotFound) {
 			return nil
 		}
 	}
+	return err
+}
+
+// findHandle returns not_found unless the store has a handle.
+func findHandle(from handles.Reader, kind, id string) error {
+	_, err := handles.Shelf[json.RawMessage]{Kind: kind}.Get(from, id)
 	return err
 }
 

@@ -217,15 +217,7 @@ func (g *Guard) wait(ctx context.Context, r *Run) (Reply, error) {
 	case <-time.After(longestCall):
 	case <-ctx.Done():
 	}
-	r.mu.Lock()
-	stored := r.stored
-	r.mu.Unlock()
-	var err error
-	if !stored {
-		if err = r.commit(nil); err != nil {
-			r.halt(err)
-		}
-	}
+	err := r.store()
 	return Reply{OperationID: r.Operation().ID, Operation: r.Operation()}, err
 }
 

@@ -29,10 +29,11 @@ import (
 
 // Store is the database of one home. The caller must own the home.
 type Store struct {
-	home     string
-	db       atomic.Pointer[sql.DB]
-	lastStop Stop
-	changed  func(kind, id string)
+	statements statements
+	home       string
+	db         atomic.Pointer[sql.DB]
+	lastStop   Stop
+	changed    func(kind, id string)
 
 	// writing is held for a transaction, and guards the stamp and touched.
 	writing sync.Mutex
@@ -56,11 +57,16 @@ type Reader interface {
 }
 
 func (s *Store) rows(query string, args ...any) (*sql.Rows, error) {
-	return s.db.Load().Query(query, args...)
+	db := s.db.Load()
+	if statement := s.statements.prepared(db, query, args); statement != nil {
+		return statement.Query(args...)
+	}
+	return db.Query(query, args...)
 }
 
 // Tx is a transaction. All of it reaches the disk, or none.
 type Tx struct {
+	db      *sql.DB
 	tx      *sql.Tx
 	store   *Store
 	changes [][2]string
@@ -72,7 +78,8 @@ func (s *Store) Update(change func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	diskPoint()
-	inner, err := s.db.Load().Begin()
+	db := s.db.Load()
+	inner, err := db.Begin()
 	if err != nil {
 		return s.refused(err)
 	}
@@ -80,7 +87,7 @@ func (s *Store) Update(change func(*Tx) error) error {
 	if err := s.Outage(); err != nil {
 		return err
 	}
-	tx := &Tx{tx: inner, store: s}
+	tx := &Tx{db: db, tx: inner, store: s}
 	if err := change(tx); err != nil {
 		return err
 	}
@@ -114,13 +121,20 @@ func (tx *Tx) commit() error {
 }
 
 func (tx *Tx) rows(query string, args ...any) (*sql.Rows, error) {
+	if statement := tx.store.statements.prepared(tx.db, query, args); statement != nil {
+		return tx.tx.Stmt(statement).Query(args...)
+	}
 	return tx.tx.Query(query, args...)
 }
 
 func (tx *Tx) failed(err error) error { return tx.store.failed(err) }
 
-func (tx *Tx) exec(statement string, args ...any) error {
-	_, err := tx.tx.Exec(statement, args...)
+func (tx *Tx) exec(query string, args ...any) (err error) {
+	if statement := tx.store.statements.prepared(tx.db, query, args); statement != nil {
+		_, err = tx.tx.Stmt(statement).Exec(args...)
+	} else {
+		_, err = tx.tx.Exec(query, args...)
+	}
 	return tx.store.refused(err)
 }
 

@@ -83,7 +83,7 @@ func (l *Link) Close() {
 func (l *Link) Current() (*Conn, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.scan()
+	l.verify(l.current)
 	switch {
 	case l.current != nil:
 		if err := l.current.Unsupported(); err != nil {
@@ -114,7 +114,7 @@ func (l *Link) Running() (all []*Conn, inUse *Conn) {
 func (l *Link) Conn(epoch Epoch) *Conn {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.scan()
+	l.verify(l.conns[epoch])
 	return l.conns[epoch]
 }
 
@@ -182,13 +182,22 @@ func (l *Link) choose(process Process) {
 	}
 }
 
+// verify scans only if a connection is missing or gone, which spares every call the reading of the announcements.
+func (l *Link) verify(conn *Conn) {
+	if conn == nil || l.isGone(conn) {
+		l.scan()
+	}
+}
+
+func (l *Link) isGone(conn *Conn) bool { return conn.Process.Dead() || logClosed(l.home, conn.Epoch) }
+
 // scan brings the connections in line with the announcements. The caller holds l.mu.
 func (l *Link) scan() {
 	if l.closed {
 		return
 	}
 	for epoch, conn := range l.conns {
-		if conn.Process.Dead() || logClosed(l.home, epoch) {
+		if l.isGone(conn) {
 			l.config.Log.Info("Live is gone", "epoch", epoch)
 			conn.close()
 			delete(l.conns, epoch)

@@ -75,7 +75,7 @@ func (r *replaying) byLive(event Event) {
 	for _, change := range event.Changes {
 		m := moveOf(change)
 		r.note(m, event, false)
-		if m.what == arm && r.lastShifter != nil && event.at().Sub(r.handShifted) > lateness {
+		if m.what == arm && r.lastShifter != nil && (r.makers[m.track] == r.lastShifter || event.at().Sub(r.handShifted) > lateness) {
 			r.borrow(r.lastShifter, m)
 		} else {
 			delete(r.debts, m.control)

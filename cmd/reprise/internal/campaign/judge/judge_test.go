@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -161,6 +162,15 @@ func TestTheJudgeFindsEachBreachAndOnlyThen(t *testing.T) {
 		}},
 		"a copy stays armed": {LeftBehind, func(s *story, doctored bool) {
 			prepare(s).run(copying(bass, made)).answer(api.Applied)
+			s.Switches[made] = map[string]bool{arm: doctored}
+		}},
+		"Live arms a copy just after the producer deletes a track": {LeftBehind, func(s *story, doctored bool) {
+			o := prepare(s).run(copying(bass, made)).answer(api.Applied)
+			s.Record = slices.Insert(s.Record, 2, Event{Event: "call", Script: "Hand", Time: float64(s.now.Unix() + 1), Changes: deleting(drums).Changes})
+			s.event(Event{Event: "change", Changes: put(made, arm, false, true).Changes})
+			if !doctored {
+				o.cleanUp(put(made, arm, true, false))
+			}
 			s.Switches[made] = map[string]bool{arm: doctored}
 		}},
 		"unknown while Live lives": {NeedlessUnknown, func(s *story, doctored bool) {

@@ -64,6 +64,18 @@ class Focus:
                 implicit = now[1]
             self._arms[at] = (track, arm, implicit)
 
+    def heed_late_move(self, ours: List[Any]) -> None:
+        """Is `heed` for when Live has just selected one of our tracks, and goes back home.
+
+        If going back does not arm the track there, arms do not follow the selection, so all changes were the producer's.
+        """
+        home, before = self._track, (list(self._arms), self._glimpse)
+        telling = not self._live_arms and alive(home) and home.can_be_armed and not home.arm
+        self.heed(ours)
+        if telling and select(self._song, home) and not home.arm:
+            self._arms, self._glimpse = before
+            self.heed(ours)
+
     def at_home(self) -> bool:
         return bool(self._song.view.selected_track == self._track)
 

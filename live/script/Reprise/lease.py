@@ -180,7 +180,7 @@ class Lease:
         if self._focus is not None:
             made = next(at for at, (track, _) in enumerate(self._expected) if self._focus.on([track]))
             with self._noting("put the selection back"):
-                self._focus.heed(self._ours())
+                self._focus.heed_late_move(self._ours())
                 self._focus.put_back(self._ours())
             del self._expected[made]
         if not self._expected:

@@ -160,3 +160,19 @@ class DefaultTrack(Bench):
         )
         self.live.advance(1.5)
         self.assertEqual([each.name for each in self.live.song.tracks if each.arm], ["Bass"])
+
+
+class SameTick(Bench):
+    quirks = ("selection-late",)
+
+    def test_a_copy_that_the_producer_arms_as_live_selects_it_stays_armed(self):
+        self.live.song.view.selected_track = self.track("Drums")
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            put("$copy", "name", "Copy"),
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        self.live.song.view.selected_track = self.track("Copy")
+        self.track("Copy").arm = True
+        self.live.tick()
+        self.assertEqual((self.live.song.view.selected_track.name, self.track("Copy").arm), ("Drums", True))

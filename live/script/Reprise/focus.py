@@ -67,7 +67,7 @@ class Focus:
     def heed_late_move(self, ours: List[Any]) -> None:
         """Is `heed` for when Live has just selected one of our tracks, and goes back home.
 
-        If going back does not arm the track there, arms do not follow the selection, so all changes were the producer's.
+        If that does not arm the track there, arms do not follow the selection, so all changes were the producer's.
         """
         home, before = self._track, (list(self._arms), self._glimpse)
         telling = not self._live_arms and alive(home) and home.can_be_armed and not home.arm

@@ -31,6 +31,8 @@ const (
 func largeSet(b *testing.B, tracks int, scripts ...string) *rig {
 	r := newRig(b)
 	r.live = simtest.Start(b, simtest.Options{Home: r.home, Temp: r.dir, Scripts: scripts})
+	// The hand's network faults wrap every socket call, which would be charged to the scripts.
+	r.live.ByHand("import socket; del socket.socket.sendto, socket.socket.recvfrom")
 	r.live.ByHand(fmt.Sprintf("ui.add_tracks(%d)", tracks))
 	for range 3 {
 		r.live.ByHand("song.delete_track(0)")

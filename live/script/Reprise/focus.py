@@ -69,12 +69,15 @@ class Focus:
 
         If that does not arm the track there, arms do not follow the selection, so all changes were the producer's.
         """
-        home, before = self._track, (list(self._arms), self._glimpse)
+        home, before = self._track, self._glimpse[1]
         telling = not self._live_arms and alive(home) and home.can_be_armed and not home.arm
         self.heed(ours)
         if telling and select(self._song, home) and not home.arm:
-            self._arms, self._glimpse = before
-            self.heed(ours)
+            # Push's implicit arm follows the selection whatever the preference, so the first verdict on it stands.
+            self._arms = [
+                (track, bool(track.arm) if alive(track) and bool(track.arm) != was else arm, implicit)
+                for (track, arm, implicit), (was, _) in zip(self._arms, before)
+            ]
 
     def at_home(self) -> bool:
         return bool(self._song.view.selected_track == self._track)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -122,7 +123,7 @@ func Retain(ctx context.Context, take live.Take, seconds float64, closed bool, t
 			return nil, cannotStore(err)
 		}
 	}
-	if !pause(ctx, time.Until(stable)) {
+	if !guard.Pause(ctx, time.Until(stable)) {
 		return nil, ctx.Err()
 	}
 	// If the file has been deleted meanwhile, the draft is all that is left of it.

@@ -122,7 +122,7 @@ func (r *Recorder) Route(ctx context.Context, run *guard.Run, created *live.Rece
 	if err := run.Await(ctx, routingWait, r.fact("can_resample").Is(true).Else("Live does not offer Resampling on the new track")); err != nil {
 		return err
 	}
-	if !pause(ctx, time.Until(templateApplied)) {
+	if !guard.Pause(ctx, time.Until(templateApplied)) {
 		return context.Cause(ctx)
 	}
 	if _, err := run.Write(guard.Write{Performs: performs, Write: live.Write{
@@ -180,15 +180,5 @@ func windDown(id live.LeaseID, track live.TrackID) live.Lease {
 			arm.IsNot(true).Else("the recording track is still armed"),
 		},
 		Notes: []live.Fact{live.FactOf(track, "take")},
-	}
-}
-
-// pause waits for a while, and reports whether ctx is still going.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

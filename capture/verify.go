@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -37,7 +38,7 @@ func (d *Deck) verify(id string) {
 	v := &verification{}
 	d.verifying[id] = v
 	d.working.Go(func() {
-		for wait := firstRetry; !d.attempt(id, v) && pause(d.ctx, wait); {
+		for wait := firstRetry; !d.attempt(id, v) && guard.Pause(d.ctx, wait); {
 			wait = min(2*wait, longestRetry)
 		}
 		d.mu.Lock()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -88,7 +89,7 @@ func (d *Deck) current(h *Handle) bool {
 
 // await reads a capture again until it is ready or ctx ends, and returns it as it is then.
 func (d *Deck) await(ctx context.Context, h *Handle, ready func(*Handle) bool) (_ *Handle, err error) {
-	for !ready(h) && pause(ctx, pollEvery) {
+	for !ready(h) && guard.Pause(ctx, pollEvery) {
 		if h, err = Shelf.Get(d.Store, h.ID); err != nil {
 			return nil, err
 		}

@@ -93,9 +93,7 @@ func (s *Service) mixRestored(ctx context.Context) error {
 			return fault.New(fault.NotEligible, "operation %s was interrupted, and Live has yet to put the mix back; "+
 				"wait for that", pending[at].ID).WithNext("get_operation")
 		}
-		select {
-		case <-time.After(restorePoll):
-		case <-ctx.Done():
+		if !guard.Pause(ctx, restorePoll) {
 			return context.Cause(ctx)
 		}
 	}

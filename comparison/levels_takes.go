@@ -169,9 +169,7 @@ func (r *Recording) keepOne(ctx context.Context, take Take, name, path string) (
 		} else if late {
 			return nil, err
 		}
-		select {
-		case <-time.After(closingPoll):
-		case <-ctx.Done():
+		if !guard.Pause(ctx, closingPoll) {
 			return nil, context.Cause(ctx)
 		}
 	}

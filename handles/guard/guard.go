@@ -179,8 +179,8 @@ func take(ctx context.Context, lock chan struct{}) error {
 	}
 }
 
-// pause waits for a while, and reports whether ctx is still going.
-func pause(ctx context.Context, d time.Duration) bool {
+// Pause waits for a while, and reports whether ctx is still going.
+func Pause(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
 		return true

@@ -56,7 +56,7 @@ func (r *Run) readBack() handles.Readback {
 			readback.Weigh(effect, values[i])
 			waiting = waiting || effect.Later && !effect.HeldBy(values[i])
 		}
-		if !waiting || time.Now().After(deadline) || !pause(r.ctx, pollEvery) {
+		if !waiting || time.Now().After(deadline) || !Pause(r.ctx, pollEvery) {
 			return readback
 		}
 	}
@@ -86,7 +86,7 @@ func (r *Run) Await(ctx context.Context, within time.Duration, checks ...live.Ch
 			return nil
 		case time.Now().After(deadline):
 			return fault.New(fault.WriteFailed, "%s", checks[failing].Reason)
-		case !pause(ctx, pollEvery):
+		case !Pause(ctx, pollEvery):
 			return context.Cause(ctx)
 		}
 	}

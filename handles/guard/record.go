@@ -70,7 +70,7 @@ func (r *Run) insist(change change) bool {
 		if first {
 			r.guard.config.Log.Error("cannot store news of an operation; trying until it can be", "operation", r.Operation().ID, "error", err)
 		}
-		if !pause(r.guard.ctx, retryEvery) {
+		if !Pause(r.guard.ctx, retryEvery) {
 			return false
 		}
 	}

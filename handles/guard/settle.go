@@ -42,7 +42,7 @@ func (r *Run) inquire(id string) *live.Receipt {
 		if log, sawExit, gone := r.lastWords(); gone {
 			return judge(log, id, sawExit)
 		}
-		if !pause(g.ctx, lookEvery) {
+		if !Pause(g.ctx, lookEvery) {
 			return nil
 		}
 	}

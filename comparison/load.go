@@ -59,7 +59,7 @@ func (l load) write(key string) guard.Write {
 	effect := of("devices").IsNot(track.Content.DevicesDigest)
 	if strings.EqualFold(news.From.Name, title) {
 		// Loading the preset that is there may change nothing visible, but it does give the device its name back.
-		news.From.Name += " (replacing)"
+		news.From.Name += replacing
 		write.Steps, effect = []live.Step{live.Put(live.FactOf(news.From.ID, "name"), news.From.Name).Under(lease.ID)}, of("exists").Is(true)
 	}
 	write.Steps = append(write.Steps, live.LoadItem(track.ID, key))

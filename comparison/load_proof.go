@@ -11,7 +11,11 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-const loadingNote = "loading"
+const (
+	loadingNote = "loading"
+	// replacing marks, for the time of a load, the name of an instrument that already bears the sound's.
+	replacing = " (replacing)"
+)
 
 // loading is the note of a write that loads a sound.
 type loading struct {
@@ -58,6 +62,8 @@ func (l loading) judge(side *Side, now live.Lineup, devices live.Digest, sameCal
 		side.fail(fmt.Sprintf("its instrument became %q, which is not proved to be %q", now.Name, l.Title))
 	case len(now.Effects) > len(l.From.Effects):
 		side.fail(fmt.Sprintf("%q is an effect, not an instrument", l.Title))
+	case strings.HasSuffix(l.From.Name, replacing):
+		side.fail(fmt.Sprintf("nothing shows that Live loaded %q again; it may leave a plug-in that is already there as it is", l.Title))
 	default:
 		side.fail(fmt.Sprintf("nothing shows that Live loaded %q; it may be missing, broken or not authorized", l.Title))
 	}

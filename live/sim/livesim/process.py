@@ -125,6 +125,11 @@ class Process:
         self.history = History()
         self.dialog = None
 
+    @property
+    def save_panel_open(self) -> bool:
+        """The system's panel counts as a dialog with no text."""
+        return self.dialog == ""
+
     def open_dialog(self, message: str, seconds: float | None = None) -> None:
         self.dialog = message
         self.revision += 1

@@ -96,6 +96,7 @@ def set_quirk(name: str, on: bool = True) -> None:
 
 
 def open_dialog(message: str = "", seconds: float | None = None) -> None:
+    """With no message, it is the Save panel."""
     process.open_dialog(message, seconds)
 
 

@@ -74,6 +74,23 @@ class Loading(Bench):
         self.assertEqual(parameter.str_for_value(parameter.value), "0.50")
         self.assertRaises(Crashed, parameter.str_for_value, parameter.max)
 
+    def test_the_same_plug_in_is_reset_or_left_as_it_is(self):
+        for quirks, name in (((), "Monolith Bass"), (("same-plugin-ignored",), "Mine")):
+            self.start(*quirks)
+            self.load(self.bass, *PLUGINS, "Monolith Bass")
+            self.bass.devices[0].name = "Mine"
+            self.load(self.bass, *PLUGINS, "Monolith Bass")
+            self.assertEqual(self.bass.devices[0].name, name)
+
+    def test_a_max_device_can_show_its_parameters_late(self):
+        self.start("late-max-parameters")
+        self.load(self.bass, "user_library", "Presets", "Instruments", "Patchwork.amxd")
+        self.live.advance(1)
+        self.song.duplicate_track(1)
+        for counts in ([1, 1], [13, 1], [13, 13]):
+            self.assertEqual([len(track.devices[0].parameters) for track in self.song.tracks[1:3]], counts)
+            self.live.advance(1.1)
+
     def test_insert_device_takes_exact_names_and_one_instrument(self):
         self.assertRaises(ValueError, self.bass.insert_device, "reverb")
         self.assertRaises(RuntimeError, self.bass.insert_device, "Operator")

@@ -112,6 +112,20 @@ class Tracks(Bench):
             self.live.advance(seconds * 0.6)
             self.assertIn(2, [route.category for route in track.available_input_routing_types])
 
+    def test_routing_lists_wait_for_the_save_panel(self):
+        producer.open_dialog(seconds=1)
+        track = self.song.create_audio_track(-1)
+        for seconds, ready in ((0.9, False), (0.2, True)):
+            self.live.advance(seconds)
+            self.assertEqual(len(track.available_input_routing_types) > 1, ready)
+
+    def test_the_save_panel_can_make_the_path_unreadable(self):
+        self.start("save-panel-fails-reads")
+        producer.open_dialog("Sure?")
+        self.assertEqual(self.song.file_path, "")
+        producer.open_dialog()
+        self.assertRaises(RuntimeError, getattr, self.song, "file_path")
+
     def test_listing_channels_just_after_rerouting_crashes(self):
         track = self.recorder()
         self.assertRaises(Crashed, getattr, track, "available_input_routing_channels")
@@ -152,6 +166,16 @@ class Undo(Bench):
             self.song.undo()
             self.assertEqual([old, self.bass.get_data("tag", None)], [None, tag])
             self.assertNotEqual(self.bass._live_ptr, pointer)
+
+    def test_a_redone_copy_has_its_last_data_or_its_first_or_none(self):
+        for quirks, tag in (((), "copy"), (("redo-restores-first-data",), "source"), (("undo-loses-data",), None)):
+            self.start(*quirks)
+            self.bass.set_data("tag", "source")
+            self.song.duplicate_track(1)
+            self.song.tracks[2].set_data("tag", "copy")
+            self.song.undo()
+            self.song.redo()
+            self.assertEqual(self.song.tracks[2].get_data("tag", None), tag)
 
     def test_parameter_changes_are_a_step_of_their_own_in_a_bracket(self):
         self.song.begin_undo_step()

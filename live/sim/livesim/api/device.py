@@ -99,7 +99,7 @@ class Device(LomObject[Any], wraps=model.Device):
     class_name = value("class_name")
     class_display_name = value("class_display_name")
     type = value("type", show=DeviceType.values.get)
-    parameters = children("parameters")
+    parameters = children(lambda device: device.parameters[:1] if device.starting else device.parameters)
     view = child("view")
     is_active = value("active")
     can_have_chains = value(lambda device: isinstance(device, model.Rack))

@@ -51,6 +51,12 @@ def _later(source: Any, kind: str, assign: Any) -> Any:
     return value(source, kind, lambda song, new: process.later(lambda: assign(song, new)))
 
 
+def _file_path(song: model.Song) -> str:
+    if process.save_panel_open and process.quirks["save-panel-fails-reads"]:
+        raise RuntimeError("The Set is being saved")
+    return song.file_path
+
+
 def _position(song: model.Song) -> float:
     return song.transport.position / PULSES
 
@@ -104,8 +110,8 @@ class Song(LomObject[model.Song], wraps=model.Song):
         scale_mode appointed_device"""
 
     canonical_parent = constant(None)
-    file_path = value("file_path")
-    name = value(lambda song: os.path.splitext(os.path.basename(song.file_path))[0])
+    file_path = value(_file_path)
+    name = value(lambda song: os.path.splitext(os.path.basename(_file_path(song)))[0])
     view = child("view")
     tracks = children("tracks")
     visible_tracks = children(lambda song: [t for t in song.tracks if not any(group.folded for group in t.groups())])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
+from ..process import process
 from .node import Node, Part
 from .parameter import UNITY, Parameter, knob, switch
 
@@ -16,6 +17,7 @@ class DeviceView(Part):
 
 class Device(Node):
     owns: ClassVar[tuple[str, ...]] = ("parameters", "view")
+    transient: ClassVar[tuple[str, ...]] = ("starting",)
 
     name: str = ""
     class_name: str = ""
@@ -23,6 +25,7 @@ class Device(Node):
     type: int = AUDIO_EFFECT
     parameters: tuple[Parameter, ...] = ()
     collapsed: bool = False
+    starting: bool = False
     # What makes a preset sound as it does. The API shows neither.
     tone: int = 0
     level_db: float = 0.0
@@ -31,6 +34,12 @@ class Device(Node):
     def __init__(self, **fields: Any) -> None:
         self.view = DeviceView()
         super().__init__(**fields)
+
+    def awaken(self, parent: Node | None) -> None:
+        if not self.life and self.class_name.startswith("MxDevice") and process.quirks["late-max-parameters"]:
+            self.starting = True
+            process.later(lambda: self.put("starting", False), 2.0)
+        super().awaken(parent)
 
     def restore(self, field: str, value: Any) -> None:
         """Undoing a load makes a new object, even where the load itself kept the old one."""
@@ -118,7 +127,7 @@ class DrumPad(Node):
 
 class Rack(Device):
     owns = (*Device.owns, "chains", "return_chains", "pads")
-    transient = ("pads",)
+    transient = (*Device.transient, "pads")
 
     chains: tuple[Chain, ...] = ()
     return_chains: tuple[Chain, ...] = ()

@@ -19,6 +19,7 @@ class History:
     def __init__(self) -> None:
         self.done: list[Step] = []
         self.undone: list[Step] = []
+        self.redoing = False
         self._structure: Step = []
         self._parameters: Step = []
         self._bracketed = False
@@ -60,6 +61,8 @@ class History:
         if not self.undone:
             return False
         self.done.append(self.undone.pop())
+        self.redoing = True
         for edit in self.done[-1]:
             edit.node.restore(edit.field, edit.new)
+        self.redoing = False
         return True

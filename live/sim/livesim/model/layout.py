@@ -50,7 +50,14 @@ def _arrive(song: Song, index: int, *tracks: Track) -> None:
 
 def _withhold_routing(track: Track) -> None:
     track.routing_ready = False
-    process.later(lambda: track.put("routing_ready", True), 5.5 if process.quirks["slow-routing"] else 0)
+    process.later(lambda: _offer_routing(track), 5.5 if process.quirks["slow-routing"] else 0)
+
+
+def _offer_routing(track: Track) -> None:
+    if process.save_panel_open:
+        process.later(lambda: _offer_routing(track))
+    else:
+        track.put("routing_ready", True)
 
 
 def create_track(song: Song, kind: str, index: int | None) -> Track:

@@ -11,7 +11,7 @@ from . import stock
 from .clip import Clip, Note, midi_clip
 from .device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Device
 from .node import Node, living
-from .presets import plugin, preset
+from .presets import max_instrument, plugin, preset
 
 _GERMAN = {"Instruments": "Instrumente", "Audio Effects": "Audio-Effekte", "User Library": "Benutzer-Library"}
 _SOUNDS = {
@@ -94,6 +94,7 @@ def _user_library() -> Item:
         _preset("Café Crème.adv", "Drift", -2),
         _preset("Lo/Fi Keys.adv", "Electric", -3),
         _preset("My Bass.adv", "Wavetable", 2),
+        Item("Patchwork.amxd", (), partial(max_instrument, "Patchwork"), INSTRUMENT),
         _preset("Silence.adv", "Drift", -200),
         _preset("Twin.adv", "Analog", -1),
         _preset("Twin.adv", "Operator", -5),

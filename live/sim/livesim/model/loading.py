@@ -60,6 +60,8 @@ def _replace(track: Track, old: Device, new: Device) -> Device:
         strip.edit("devices", inserted(without(strip.devices, old), strip.devices.index(old), new))
         placing.device_arrived(track, new)
         return new
+    if isinstance(old, Plugin) and process.quirks["same-plugin-ignored"]:
+        return old
     if [each.name for each in old.parameters] != [each.name for each in new.parameters]:
         old.edit("parameters", new.parameters)
     for parameter, loaded in zip(old.parameters, new.parameters):

@@ -27,6 +27,12 @@ def preset(kind: str, name: str, level_db: float = 0.0) -> Device:
     return device
 
 
+def max_instrument(name: str) -> Device:
+    device = preset("Drift", name)
+    device.class_name, device.class_display_name = "MxDeviceInstrument", "Max Instrument"
+    return device
+
+
 def plugin(name: str, class_name: str, kind: int, level_db: float = 0.0, parameter_count: int = 8) -> Plugin:
     """Live configures no parameter of a plug-in that has more than 64."""
     names = tuple(f"Control {n + 1}" for n in range(parameter_count))

@@ -32,7 +32,9 @@ class Mixer(Part):
 class Track(Strip):
     owns = (*Strip.owns, "slots", "arrangement", "view", "split_panning")
     refers = ("group", "input_track", "output_track")
-    transient = ("playing", "trigger", "follows_arrangement", "routing_ready", "rerouted_in", "implicit_arm")
+    transient = (
+        "playing", "trigger", "follows_arrangement", "routing_ready", "rerouted_in", "implicit_arm", "first_data",
+    )  # fmt: skip
 
     kind: str = MIDI
     # An empty name is automatic. A Set from Live brings the text that Live had chosen.
@@ -47,6 +49,7 @@ class Track(Strip):
     implicit_arm: bool = False
     monitoring: int = 1
     data: str = "{}"
+    first_data: str = "{}"
 
     input: str = "external"
     input_track: Track | None = None
@@ -136,8 +139,12 @@ class Track(Strip):
             self.put("arm", arm)
 
     def awaken(self, parent: Node | None) -> None:
-        if self.pointer and not self.life and process.quirks["undo-loses-data"]:
+        if not self.pointer:
+            self.first_data = self.data
+        elif not self.life and process.quirks["undo-loses-data"]:
             self.data = "{}"
+        elif not self.life and process.history.redoing and process.quirks["redo-restores-first-data"]:
+            self.data = self.first_data
         super().awaken(parent)
 
     def renew(self) -> None:

@@ -15,6 +15,22 @@ import (
 // spectrumBands makes each band a sixth of an octave.
 const spectrumBands = 60
 
+var _ = handle(api.AnalyzeAudioFile, (*Bridge).analyzeAudio)
+
+func (b *Bridge) analyzeAudio(ctx context.Context, _ call, in api.AnalyzeInput) (_ api.Analysis, err error) {
+	switch {
+	case in.Path == "" && in.CaptureID == "":
+		return api.Analysis{}, api.Invalid("path", "or captureId is required")
+	case in.Path != "" && in.CaptureID != "":
+		return api.Analysis{}, api.Invalid("captureId", "cannot be given together with path")
+	case in.CaptureID != "":
+		if in.Path, err = b.captures.Copy(ctx, in.CaptureID); err != nil {
+			return api.Analysis{}, err
+		}
+	}
+	return AnalyzeFile(ctx, in)
+}
+
 // AnalyzeFile measures the file at in.Path, and needs neither a daemon nor Live. It ignores
 // in.CaptureID: to measure a capture, pass the path of its kept copy. Its error is an [api.Error]
 // unless ctx has ended.
@@ -87,20 +103,20 @@ func analysisReply(format audio.Format, a audio.Analysis) api.Analysis {
 		Frames: a.Window.Frames, TotalFrames: format.Frames,
 		StartSeconds: float64(a.Window.Start) / rate, DurationSeconds: float64(a.Window.Frames) / rate,
 
-		IntegratedLUFS: audioFigure(a.Integrated), LoudnessRangeLU: audioFigure(a.Range),
-		MaxMomentaryLUFS: audioFigure(a.MaxMomentary), MaxShortTermLUFS: audioFigure(a.MaxShortTerm),
-		SamplePeakDbfs: audioFigure(a.SamplePeak), TruePeakDbtp: audioFigure(a.TruePeak), RMSDbfs: audioFigure(a.RMS),
+		IntegratedLUFS: figure(a.Integrated), LoudnessRangeLU: figure(a.Range),
+		MaxMomentaryLUFS: figure(a.MaxMomentary), MaxShortTermLUFS: figure(a.MaxShortTerm),
+		SamplePeakDbfs: figure(a.SamplePeak), TruePeakDbtp: figure(a.TruePeak), RMSDbfs: figure(a.RMS),
 		ClippedSamples: a.ClippedSamples, ClippedRuns: a.ClippedRuns, InvalidSamples: a.InvalidSamples,
-		Correlation: audioFigure(a.Correlation),
+		Correlation: figure(a.Correlation),
 
 		Silent: a.Silent, HeaderRecovered: format.Recovered, FileChanged: a.Changed,
 	}
 	for _, b := range a.Bands {
-		reply.Bands = append(reply.Bands, api.Band{Name: b.Name, LowHz: b.LowHz, HighHz: b.HighHz, LevelDbfs: audioFigure(b.Level)})
+		reply.Bands = append(reply.Bands, api.Band{Name: b.Name, LowHz: b.LowHz, HighHz: b.HighHz, LevelDbfs: figure(b.Level)})
 	}
 	for _, b := range a.Spectrum {
 		centre := toDecimals(math.Sqrt(b.LowHz*b.HighHz), 1)
-		reply.Spectrum = append(reply.Spectrum, api.SpectrumPoint{Hz: centre, LevelDbfs: audioFigure(b.Level)})
+		reply.Spectrum = append(reply.Spectrum, api.SpectrumPoint{Hz: centre, LevelDbfs: figure(b.Level)})
 	}
 	for _, e := range a.Waveform {
 		reply.Waveform = append(reply.Waveform, api.WaveformPoint{Min: toDecimals(e.Min, 5), Max: toDecimals(e.Max, 5)})
@@ -108,8 +124,8 @@ func analysisReply(format audio.Format, a audio.Analysis) api.Analysis {
 	return reply
 }
 
-// audioFigure drops the digits that lie below the accuracy of any measurement.
-func audioFigure[T ~float64](value *T) *float64 {
+// figure drops the digits that lie below the accuracy of any measurement.
+func figure[T ~float64](value *T) *float64 {
 	if value == nil {
 		return nil
 	}

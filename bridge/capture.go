@@ -3,11 +3,9 @@ package bridge
 import (
 	"context"
 	"math"
-	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture"
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -18,7 +16,6 @@ var (
 	_ = handle(api.CaptureLiveAudio, (*Bridge).captureAudio)
 	_ = handle(api.FinishLiveAudioCapture, (*Bridge).finishCapture)
 	_ = handle(api.LimitCaptureStorage, (*Bridge).limitCaptureStorage)
-	_ = handle(api.AnalyzeAudioFile, (*Bridge).analyzeAudio)
 )
 
 const megabyte = 1e6
@@ -98,16 +95,10 @@ func captureRecord(v *capture.View, observed api.Observed) api.Capture {
 		Beats: api.Beats(c.Beats), TempoBPM: c.Tempo, DurationSeconds: c.Seconds(),
 		CleanupErrors: c.CleanupErrors, Leftovers: v.Leftovers, FileUnchanged: v.FileUnchanged, Released: !v.Open, Pruned: c.Pruned,
 		StartedAt: v.CreatedAt, EndedAt: orNil(c.EndedAt), Observed: observed,
+		RemainingSeconds: figure(v.RemainingSeconds()), SaveNotice: v.SaveNotice(),
 	}
 	if !c.StartedAt.IsZero() {
 		out.StartedAt = c.StartedAt
-	}
-	if v.Status == capture.Recording {
-		left := c.Seconds()
-		if !c.StartedAt.IsZero() {
-			left = min(max(left-time.Since(c.StartedAt).Seconds(), 0), left)
-		}
-		out.RemainingSeconds = new(toDecimals(left, 3))
 	}
 	if c.Take.Path != "" {
 		out.File = &api.LiveFile{Path: c.Take.Path}
@@ -120,9 +111,6 @@ func captureRecord(v *capture.View, observed api.Observed) api.Capture {
 		if v.Copy != "" {
 			out.Retained, out.AudioID = &api.Retained{Path: v.Copy, SHA256: found.Copy.SHA256, Bytes: found.Copy.Bytes}, v.ID
 		}
-	}
-	if v.Open && v.TrackID != "" && v.Relation == handles.SameEpoch && c.Set.Path == "" {
-		out.SaveNotice = "The Set has never been saved, so Live keeps this take in a temporary folder. Save the Set to keep the track and Live's file."
 	}
 	return out
 }
@@ -138,18 +126,4 @@ func (b *Bridge) limitCaptureStorage(_ context.Context, _ call, in api.CaptureSt
 		LimitMegabytes:    float64(storage.Limit) / megabyte,
 		ReleasedMegabytes: float64(storage.Released) / megabyte, UnreleasedMegabytes: float64(storage.Unreleased) / megabyte,
 	}, err
-}
-
-func (b *Bridge) analyzeAudio(ctx context.Context, _ call, in api.AnalyzeInput) (_ api.Analysis, err error) {
-	switch {
-	case in.Path == "" && in.CaptureID == "":
-		return api.Analysis{}, api.Invalid("path", "or captureId is required")
-	case in.Path != "" && in.CaptureID != "":
-		return api.Analysis{}, api.Invalid("captureId", "cannot be given together with path")
-	case in.CaptureID != "":
-		if in.Path, err = b.captures.Copy(ctx, in.CaptureID); err != nil {
-			return api.Analysis{}, err
-		}
-	}
-	return AnalyzeFile(ctx, in)
 }

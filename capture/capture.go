@@ -70,8 +70,8 @@ type Capture struct {
 // Seconds is the length that was asked for.
 func (c *Capture) Seconds() float64 { return c.Beats.Seconds(c.Tempo) }
 
-// UnderWay reports whether Live has yet to finish with the capture.
-func (c *Capture) UnderWay() bool { return c.Stage != ended }
+// underWay reports whether Live has yet to finish with the capture.
+func (c *Capture) underWay() bool { return c.Stage != ended }
 
 // unread reports whether there is a take whose file has still to be read.
 func (c *Capture) unread() bool { return c.Stage == ended && c.Take.ClipID != "" && c.Evidence == nil }

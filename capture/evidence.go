@@ -64,9 +64,6 @@ type Obstacle struct { //nolint:errname // it is a stored record first
 
 func (o *Obstacle) Error() string { return o.Message }
 
-// Changing reports whether Live is merely still writing the file.
-func (o *Obstacle) Changing() bool { return o.Reason == fileChanging }
-
 var errChanging = &Obstacle{fileChanging, "The file is still being written."}
 
 // obstacle words a failure to read Live's file.

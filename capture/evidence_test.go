@@ -78,7 +78,7 @@ func TestAFileIsJudgedByWhatItHolds(t *testing.T) {
 			if c.Evidence, err = Retain(t.Context(), c.Take, c.Seconds(), true, filepath.Join(dir, "copy.wav")); err != nil {
 				require.ErrorAs(t, err, &c.Obstacle)
 			}
-			verdict := c.Judge()
+			verdict := c.judge()
 			assert.Equal(t, []any{each.status, each.reason}, []any{verdict.Status, verdict.Reason}, verdict.Message)
 			assert.Equal(t, c.copied(), exists(filepath.Join(dir, "copy.wav")))
 		})

@@ -3,7 +3,6 @@ package capture
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,35 +14,6 @@ import (
 
 // stopWait is how long a cancelled take gets to end: the lease's own 3 s, and time for a Live that stalls.
 const stopWait = 30 * time.Second
-
-// leftover is an arm switch that a capture has left the wrong way.
-type leftover struct {
-	fact        live.Fact
-	back        bool
-	description string
-}
-
-// leftovers lists what an ended capture has left behind in a Set that is proved to be its own. track may be nil.
-func (c *Capture) leftovers(open *live.Set, track *live.Track) []leftover {
-	armed := track != nil && isTrue(track.Arm)
-	// After a clean end, arms are the producer's. But a Set that comes back with this track armed was saved under the lease.
-	reopened := open.Epoch != c.Set.Epoch && armed
-	if c.UnderWay() || c.Cause == notLaunched || !reopened && (len(c.CleanupErrors) == 0 || open.Epoch != c.Set.Epoch) {
-		return nil
-	}
-	var found []leftover
-	if armed {
-		found = append(found, leftover{live.FactOf(track.ID, "arm"), false, fmt.Sprintf("%q is still armed", track.Name)})
-	}
-	for _, hold := range c.Disarmed {
-		owed := reopened || slices.Contains(c.NotPutBack, hold.Fact)
-		other, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
-		if owed && hold.Name == "arm" && other != nil && other.Arm != nil && !*other.Arm {
-			found = append(found, leftover{live.FactOf(other.ID, "arm"), true, fmt.Sprintf("%q is still disarmed", other.Name)})
-		}
-	}
-	return found
-}
 
 // Finish returns the planner that releases a capture. With cancel, it first stops the take or retries its clean-up.
 func (d *Deck) Finish(id string, cancel bool) guard.Planner {
@@ -59,8 +29,8 @@ func (d *Deck) Finish(id string, cancel bool) guard.Planner {
 		}
 		c := &h.Body
 		plan := &guard.Plan{Summary: fmt.Sprintf("Release the capture %q", c.Name), Kind: Kind, Handle: id, Present: !h.Open}
-		if c.UnderWay() && !cancel {
-			return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or pass cancel to stop it now", c.Judge().Status).
+		if c.underWay() && !cancel {
+			return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or pass cancel to stop it now", c.judge().Status).
 				WithNext(Shelf.Lister)
 		}
 		var tidy func(context.Context, *guard.Run) error
@@ -99,11 +69,11 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 	c := &h.Body
 	open, err := d.Observer.Outline(ctx)
 	switch {
-	case err != nil && (c.UnderWay() || !fault.Unanswered(err) || fault.Is(err, fault.LiveBusy) && len(c.CleanupErrors) > 0):
+	case err != nil && (c.underWay() || !fault.Unanswered(err) || fault.Is(err, fault.LiveBusy) && len(c.CleanupErrors) > 0):
 		return nil, err
-	case c.UnderWay() && open.Epoch != c.Set.Epoch:
+	case c.underWay() && open.Epoch != c.Set.Epoch:
 		return nil, fault.New(fault.NotEligible, "this capture is recording in a Live that is not the one in use").WithNext("reprise use")
-	case c.UnderWay():
+	case c.underWay():
 		plan.Summary, plan.Set = fmt.Sprintf("Cancel the capture %q", c.Name), handles.RefOf(open)
 		plan.Steps = []string{"Stop the take, disarm its track and arm again any that it disarmed; what was recorded is kept"}
 		return func(ctx context.Context, run *guard.Run) error { return d.stopTake(ctx, run, h) }, nil
@@ -136,24 +106,6 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 	}, nil
 }
 
-// retryWrite runs the lease's clean-up again, and words it for the plan. track is nil if it has been deleted.
-func retryWrite(track *live.Track, left []leftover) (guard.Write, string) {
-	lease, step := live.Lease{ID: guard.NewLease()}, "Clean up"
-	write := guard.Write{Performs: []int{0}, Write: live.Write{Steps: []live.Step{}}}
-	if track != nil {
-		lease, step = windDown(lease.ID, track.ID), fmt.Sprintf("Stop the take and disarm %q", track.Name)
-		write.Effects = []handles.Effect{{Check: live.FactOf(track.ID, "arm").IsNot(true).Else("the track is armed"), Tag: track.Tag}}
-	}
-	for _, each := range left {
-		if each.back {
-			lease.After = append(lease.After, live.Put(each.fact, true).To("arm a track again"))
-			step += "; " + each.description + ", so arm it"
-		}
-	}
-	write.Leases, write.Purposes = []live.Lease{lease}, map[live.LeaseID]string{lease.ID: step}
-	return write, step
-}
-
 // stopTake ends the capture's lease, and waits to hear how its clean-up went.
 func (d *Deck) stopTake(ctx context.Context, run *guard.Run, h *Handle) error {
 	end := live.Write{Steps: []live.Step{live.EndLease(h.Body.Lease, string(cancelled))}}
@@ -162,11 +114,11 @@ func (d *Deck) stopTake(ctx context.Context, run *guard.Run, h *Handle) error {
 	}
 	waiting, cancel := context.WithTimeout(ctx, stopWait)
 	defer cancel()
-	h, err := d.await(waiting, h, func(h *Handle) bool { return !h.Body.UnderWay() })
+	h, err := d.await(waiting, h, func(h *Handle) bool { return !h.Body.underWay() })
 	switch {
 	case err != nil:
 		return err
-	case h.Body.UnderWay():
+	case h.Body.underWay():
 		return fault.New(fault.LiveBusy, "Live has not said that the take has stopped, so the capture is not released").WithNext(Shelf.Lister)
 	}
 	return cleanupFailure(h.Body.CleanupErrors)

@@ -24,7 +24,7 @@ func TestLiveDyingAfterTheTakeEndedInterruptsNothing(t *testing.T) {
 	for reason, want := range map[string]Status{ranOut: Complete, "": Interrupted} {
 		c := Capture{Stage: launched, Beats: 2, Tempo: 120, Evidence: &Evidence{SampleRate: 1, Frames: 1, Covers: true}}
 		c.hearLease(live.LeaseState{Phase: live.Lost, Reason: reason}, time.Now())
-		assert.Equal(t, want, c.Judge().Status)
+		assert.Equal(t, want, c.judge().Status)
 	}
 }
 

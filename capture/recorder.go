@@ -24,7 +24,11 @@ const (
 	readBackWait = 2 * time.Second
 )
 
-var trackLimits = map[string]int{"Lite": 8, "Intro": 16}
+// TrackLimit returns how many tracks an edition of Live allows, and false for one that has no limit.
+func TrackLimit(edition string) (int, bool) {
+	limit, limited := map[string]int{"Lite": 8, "Intro": 16}[edition]
+	return limit, limited
+}
 
 // Recorder is a new muted track that records Live's output. It is made in three writes: Create, Route, and
 // one built on Arm. Only the last arms or disarms anything, under a lease, so a crash at any point leaves
@@ -46,7 +50,7 @@ func NewRecorder(open *live.Set, edition, name string, disarmOthers bool) (*Reco
 	for _, track := range open.Where((*live.Track).Armed) {
 		r.armed = append(r.armed, *track)
 	}
-	limit, limited := trackLimits[edition]
+	limit, limited := TrackLimit(edition)
 	switch {
 	case open.Song.Recording:
 		return nil, fault.New(fault.NotEligible, "Live is recording; let that end first").WithNext("get_live_state")

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -85,8 +86,8 @@ type Verdict struct {
 	Message string
 }
 
-// Judge gives the status that the record proves.
-func (c *Capture) Judge() Verdict {
+// judge gives the status that the record proves.
+func (c *Capture) judge() Verdict {
 	switch {
 	case c.Stage == preparing:
 		return Verdict{Recording, "", "The track is being set up; the take has not begun."}
@@ -142,12 +143,5 @@ func (c *Capture) outcome() (Status, Reason) {
 
 // sentence joins the parts that are not empty.
 func sentence(parts ...string) string {
-	var text strings.Builder
-	for _, part := range parts {
-		if part != "" && text.Len() > 0 {
-			text.WriteByte(' ')
-		}
-		text.WriteString(part)
-	}
-	return text.String()
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }

@@ -50,7 +50,7 @@ func (d *Deck) verify(id string) {
 // attempt tries once to read and copy a take, and reports whether there is no more to do.
 func (d *Deck) attempt(id string, v *verification) (done bool) {
 	h, err := Shelf.Get(d.Store, id)
-	if err != nil || h.Body.UnderWay() { // the news of its end is not committed yet
+	if err != nil || h.Body.underWay() { // the news of its end is not committed yet
 		d.note("cannot read a capture", err)
 		return false
 	}
@@ -79,7 +79,7 @@ func (d *Deck) attempt(id string, v *verification) (done bool) {
 		err = cannotStore(err)
 	}
 	stuck, ok := errors.AsType[*Obstacle](err)
-	if !ok || since < patience || stuck.Changing() && since < 2*closingTime {
+	if !ok || since < patience || stuck.Reason == fileChanging && since < 2*closingTime {
 		return false
 	}
 	if c.Obstacle == nil || *c.Obstacle != *stuck || take.Path != c.Take.Path {

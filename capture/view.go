@@ -36,13 +36,24 @@ type View struct {
 	Leftovers []string
 }
 
-// Unreleased reports on every capture that has not been released, newest first. open is as for [Deck.Views].
-func (d *Deck) Unreleased(ctx context.Context, open *live.Set) ([]*View, error) {
-	unreleased, err := Shelf.Open(d.Store)
-	if err != nil {
-		return nil, err
+// RemainingSeconds is how long a take has still to run. It is nil unless the status is Recording.
+func (v *View) RemainingSeconds() *float64 {
+	if v.Status != Recording {
+		return nil
 	}
-	return d.Views(ctx, open, unreleased...)
+	left := v.Body.Seconds()
+	if started := v.Body.StartedAt; !started.IsZero() {
+		left = min(max(left-time.Since(started).Seconds(), 0), left)
+	}
+	return &left
+}
+
+// SaveNotice says why the track and Live's file may not last, or is empty.
+func (v *View) SaveNotice() string {
+	if v.Open && v.TrackID != "" && v.Relation == handles.SameEpoch && v.Body.Set.Path == "" {
+		return "The Set has never been saved, so Live keeps this take in a temporary folder. Save the Set to keep the track and Live's file."
+	}
+	return ""
 }
 
 // Views reports on captures, and changes nothing in Live. open is an outline just read, or nil if Live gave none.
@@ -70,7 +81,7 @@ func (d *Deck) Views(ctx context.Context, open *live.Set, captures ...*Handle) (
 // current reports whether a record is as up to date as it can soon be.
 func (d *Deck) current(h *Handle) bool {
 	c := &h.Body
-	if c.UnderWay() {
+	if c.underWay() {
 		overdue := !c.StartedAt.IsZero() && time.Since(c.StartedAt).Seconds() > c.Seconds()
 		conn := d.Link.Conn(c.Set.Epoch)
 		return conn != nil && (!overdue || conn.Busy())
@@ -102,7 +113,7 @@ func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, budget *int6
 	stored := *c
 	stored.Track.Twins = slices.Clone(c.Track.Twins)
 	c.Set = d.Observer.Follow(c.Set)
-	v := &View{Handle: h, Verdict: c.Judge()}
+	v := &View{Handle: h, Verdict: c.judge()}
 	var inLive live.Take
 	if open == nil {
 		v.TrackID, v.ClipID = c.Track.ID, c.Take.ClipID
@@ -122,7 +133,7 @@ func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, budget *int6
 		}
 	}
 	// Live may rename a file as it collects it, and then only the content tells that it is the same.
-	if inLive.ClipID != "" && (c.UnderWay() || c.owns(inLive) || c.Evidence != nil && isTrue(holds(inLive.Path, c.Evidence.Source, budget))) {
+	if inLive.ClipID != "" && (c.underWay() || c.owns(inLive) || c.Evidence != nil && isTrue(holds(inLive.Path, c.Evidence.Source, budget))) {
 		v.ClipID = inLive.ClipID
 	}
 	if c.Evidence != nil {
@@ -149,7 +160,7 @@ func isTrue(flag *bool) bool { return flag != nil && *flag }
 // remember stores where the track and the file were found, for when Live is no longer there to tell.
 func (d *Deck) remember(id string, stored, now *Capture) {
 	moved := now.Take.Path != stored.Take.Path
-	if now.UnderWay() || !moved && now.Track.ID == stored.Track.ID && slices.Equal(now.Track.Twins, stored.Track.Twins) {
+	if now.underWay() || !moved && now.Track.ID == stored.Track.ID && slices.Equal(now.Track.Twins, stored.Track.Twins) {
 		return
 	}
 	d.note("cannot store where a capture is", d.change(id, func(c *Capture) {
@@ -174,7 +185,7 @@ func (d *Deck) Copy(ctx context.Context, id string) (string, error) {
 	refuse := func(code fault.Code, why string) (string, error) {
 		return "", fault.New(code, "%s", why).WithField(Shelf.Field).WithNext(Shelf.Lister)
 	}
-	switch verdict := c.Judge(); {
+	switch verdict := c.judge(); {
 	case c.Pruned:
 		return refuse(fault.NotFound, "the copy of this released capture was removed for space")
 	case !c.copied():

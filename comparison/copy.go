@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -14,9 +15,6 @@ import (
 
 // theCopy is what the steps of a write call the new track.
 const theCopy = "track_copy"
-
-// trackLimits holds the editions of Live that allow only so many tracks.
-var trackLimits = map[string]int{"Lite": 8, "Intro": 16}
 
 // copied is the note of a write that copies the original.
 type copied struct {
@@ -33,7 +31,7 @@ var noteCopied = noteKind("copied", settleCopy)
 // copyable refuses an original that cannot be copied count times just now. edition is Live's, or empty if it does not tell.
 func copyable(v *View, edition string, count int) error {
 	original := &v.Sides[0]
-	switch limit, limited := trackLimits[edition]; {
+	switch limit, limited := capture.TrackLimit(edition); {
 	case original.Track == nil:
 		return fault.New(fault.NotEligible, "%s", original.obstacle()).WithNext("adopt_instrument_comparison")
 	case original.Clip == nil:

@@ -9,7 +9,7 @@ import (
 // The most detail that [Options] can ask for.
 const (
 	MaxWaveformPoints = 4096
-	MaxSpectrumBands  = 512
+	maxSpectrumBands  = 512
 )
 
 // Options asks for the parts of an analysis that are left out by default.
@@ -34,8 +34,8 @@ func (f *File) Analyze(ctx context.Context, window Window, options Options) (Ana
 	if options.WaveformPoints < 0 || options.WaveformPoints > MaxWaveformPoints {
 		return Analysis{}, fmt.Errorf("%d waveform points: the range is 0 to %d", options.WaveformPoints, MaxWaveformPoints)
 	}
-	if options.SpectrumBands < 0 || options.SpectrumBands > MaxSpectrumBands {
-		return Analysis{}, fmt.Errorf("%d spectrum bands: the range is 0 to %d", options.SpectrumBands, MaxSpectrumBands)
+	if options.SpectrumBands < 0 || options.SpectrumBands > maxSpectrumBands {
+		return Analysis{}, fmt.Errorf("%d spectrum bands: the range is 0 to %d", options.SpectrumBands, maxSpectrumBands)
 	}
 	// Each group has a core to itself; the first shares it with the decoding.
 	first := []meter{newPeakMeter(&f.layout, window), newLoudnessMeter(&f.layout)}

@@ -7,35 +7,40 @@ import (
 	"io"
 )
 
-// WAV presents a window as a finished WAV file with the same samples, depth and rate, and no
-// metadata. Beyond 4 GiB it is RF64. The result suits http.ServeContent and works until f is closed.
-func (f *File) WAV(window Window) (*io.SectionReader, error) {
-	if err := f.format.check(window); err != nil {
-		return nil, err
-	}
-	view := &wavView{file: f, window: window, header: f.wavHeader(window.Frames)}
-	audioBytes := window.Frames * int64(f.frameBytes())
-	return io.NewSectionReader(view, 0, int64(len(view.header))+audioBytes+audioBytes%2), nil
-}
+// copyBytes is about how much is read and written at a time.
+const copyBytes = 256 << 10
 
-// CopyWAV writes the bytes of [File.WAV] to w. An error from w is wrapped and is never an
-// [ErrUnreadable].
+// CopyWAV writes a window to w as a finished WAV file with the same samples, depth and rate, and no
+// metadata. Beyond 4 GiB it is RF64. An error from w is wrapped and is never an [ErrUnreadable].
 func (f *File) CopyWAV(ctx context.Context, w io.Writer, window Window) error {
-	view, err := f.WAV(window)
-	if err != nil {
+	if err := f.format.check(window); err != nil {
 		return err
 	}
-	buf := make([]byte, min(view.Size(), 256<<10))
-	for left := view.Size(); left > 0; left -= int64(len(buf)) {
-		buf = buf[:min(left, int64(len(buf)))]
-		if _, err := io.ReadFull(view, buf); err != nil {
+	if err := write(ctx, w, f.wavHeader(window.Frames)); err != nil {
+		return err
+	}
+	size := int64(f.frameBytes())
+	block := min(window.Frames, copyBytes/size)
+	buf := make([]byte, block*size)
+	for done := int64(0); done < window.Frames; done += block {
+		raw, err := f.readFrames(buf[:min(block, window.Frames-done)*size], window.Start+done)
+		if err != nil {
 			return err
 		}
-		if err := write(ctx, w, buf); err != nil {
+		f.encoding.toWAV(raw)
+		if err := write(ctx, w, raw); err != nil {
 			return err
 		}
 	}
-	return nil
+	return f.pad(ctx, w, window.Frames)
+}
+
+// pad ends a WAV of so many frames with the byte that an odd length needs.
+func (l *layout) pad(ctx context.Context, w io.Writer, frames int64) error {
+	if frames*int64(l.frameBytes())%2 == 0 {
+		return nil
+	}
+	return write(ctx, w, []byte{0})
 }
 
 func write(ctx context.Context, w io.Writer, b []byte) error {
@@ -46,30 +51,6 @@ func write(ctx context.Context, w io.Writer, b []byte) error {
 		return fmt.Errorf("write WAV: %w", err)
 	}
 	return nil
-}
-
-// wavView relies on the section reader around it to keep reads within bounds.
-type wavView struct {
-	file   *File
-	window Window
-	header []byte
-}
-
-func (v *wavView) ReadAt(p []byte, offset int64) (int, error) {
-	n := copy(p, v.header[min(offset, int64(len(v.header))):])
-	size := int64(v.file.frameBytes())
-	from := offset + int64(n) - int64(len(v.header))
-	if to := min(from+int64(len(p)-n), v.window.Frames*size); to > from {
-		first, last := from/size, (to-1)/size
-		raw, err := v.file.readFrames(make([]byte, (last-first+1)*size), v.window.Start+first)
-		if err != nil {
-			return n, err
-		}
-		v.file.encoding.toWAV(raw)
-		n += copy(p[n:], raw[from-first*size:to-first*size])
-	}
-	clear(p[n:]) // the byte that pads an odd length
-	return len(p), nil
 }
 
 // wavHeader is everything that precedes the samples in a WAV of so many frames in this layout.

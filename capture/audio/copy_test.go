@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"testing"
-	"testing/iotest"
 
 	"github.com/stretchr/testify/require"
 )
@@ -35,13 +34,12 @@ func TestACopyIsTheWindowAsAFinishedWAV(t *testing.T) {
 	}
 }
 
-func TestAWAVViewCanBeReadFromAnyByte(t *testing.T) {
+func TestAWholeCopyIsByteForByteThePlainWAV(t *testing.T) {
 	oddLength := riff(fmtChunk(tagPCM, 1, 48000, 24), wavChunk("data", noise(1, 33)))
-	for _, c := range [][2][]byte{{plainAIFF, plainWAV}, {oddLength, oddLength}} {
+	manyBlocks := riff(fmtChunk(tagPCM, 1, 48000, 24), wavChunk("data", noise(1, 3*(copyBytes+1))))
+	for _, c := range [][2][]byte{{plainAIFF, plainWAV}, {oddLength, oddLength}, {manyBlocks, manyBlocks}} {
 		f := mustParse(t, c[0])
-		view, err := f.WAV(f.Format().Whole())
-		require.NoError(t, err)
-		require.NoError(t, iotest.TestReader(view, c[1]))
+		require.Equal(t, c[1], copyOf(t, f, f.Format().Whole()))
 	}
 }
 

@@ -52,10 +52,7 @@ func (f *File) RenderWAV(ctx context.Context, w io.Writer, r Rendering) error {
 			return err
 		}
 	}
-	if r.Window.Frames*int64(out.frameBytes())%2 == 1 {
-		return write(ctx, w, []byte{0})
-	}
-	return nil
+	return out.pad(ctx, w, r.Window.Frames)
 }
 
 func (f *File) renderedLayout(r Rendering) (layout, error) {

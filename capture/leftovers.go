@@ -1,0 +1,57 @@
+package capture
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+)
+
+// leftover is an arm switch that a capture has left the wrong way.
+type leftover struct {
+	fact        live.Fact
+	back        bool
+	description string
+}
+
+// leftovers lists what an ended capture has left behind in a Set that is proved to be its own. track may be nil.
+func (c *Capture) leftovers(open *live.Set, track *live.Track) []leftover {
+	armed := track != nil && isTrue(track.Arm)
+	// After a clean end, arms are the producer's. But a Set that comes back with this track armed was saved under the lease.
+	reopened := open.Epoch != c.Set.Epoch && armed
+	if c.underWay() || c.Cause == notLaunched || !reopened && (len(c.CleanupErrors) == 0 || open.Epoch != c.Set.Epoch) {
+		return nil
+	}
+	var found []leftover
+	if armed {
+		found = append(found, leftover{live.FactOf(track.ID, "arm"), false, fmt.Sprintf("%q is still armed", track.Name)})
+	}
+	for _, hold := range c.Disarmed {
+		owed := reopened || slices.Contains(c.NotPutBack, hold.Fact)
+		other, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
+		if owed && hold.Name == "arm" && other != nil && other.Arm != nil && !*other.Arm {
+			found = append(found, leftover{live.FactOf(other.ID, "arm"), true, fmt.Sprintf("%q is still disarmed", other.Name)})
+		}
+	}
+	return found
+}
+
+// retryWrite runs the lease's clean-up again, and words it for the plan. track is nil if it has been deleted.
+func retryWrite(track *live.Track, left []leftover) (guard.Write, string) {
+	lease, step := live.Lease{ID: guard.NewLease()}, "Clean up"
+	write := guard.Write{Performs: []int{0}, Write: live.Write{Steps: []live.Step{}}}
+	if track != nil {
+		lease, step = windDown(lease.ID, track.ID), fmt.Sprintf("Stop the take and disarm %q", track.Name)
+		write.Effects = []handles.Effect{{Check: live.FactOf(track.ID, "arm").IsNot(true).Else("the track is armed"), Tag: track.Tag}}
+	}
+	for _, each := range left {
+		if each.back {
+			lease.After = append(lease.After, live.Put(each.fact, true).To("arm a track again"))
+			step += "; " + each.description + ", so arm it"
+		}
+	}
+	write.Leases, write.Purposes = []live.Lease{lease}, map[live.LeaseID]string{lease.ID: step}
+	return write, step
+}

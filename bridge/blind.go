@@ -1,9 +1,7 @@
 package bridge
 
 import (
-	"bytes"
 	"context"
-	"io"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/comparison"
@@ -15,7 +13,6 @@ var (
 	_ = handle(api.GetBlindTest, (*Bridge).getBlindTest)
 	_ = handle(api.VoteBlindTest, (*Bridge).voteBlindTest)
 	_ = handle(api.AbandonBlindTest, (*Bridge).abandonBlindTest)
-	_ = offerAudio(blind.Shelf.Kind, (*Bridge).blindSample)
 	_ = detailComparison(func(_ *Bridge, view *comparison.View, out *api.Comparison) {
 		for _, result := range view.Body.BlindTests {
 			out.BlindTests = append(out.BlindTests, blindResultOf(result))
@@ -46,16 +43,6 @@ func (b *Bridge) voteBlindTest(_ context.Context, _ call, in api.VoteBlindTestIn
 
 func (b *Bridge) abandonBlindTest(_ context.Context, _ call, in api.AbandonBlindTestInput) (api.BlindTestReply, error) {
 	return blindReply(b.comparisons.AbandonBlindTest(in.BlindTestID))
-}
-
-func (b *Bridge) blindSample(ctx context.Context, id string) (io.ReadSeeker, error) {
-	testID, key := blind.ParseAudioID(id)
-	h, err := blind.Shelf.Get(b.store, testID)
-	if err != nil {
-		return nil, err
-	}
-	wav, err := h.Body.Render(ctx, b.config.Home, key)
-	return bytes.NewReader(wav), err
 }
 
 // blindReply is the one place where a test leaves the daemon. It copies no letter of a sample and no vote.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/resume"
-	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
@@ -24,43 +23,6 @@ const (
 	leasesRecalled = 64
 	journalReach   = 2000
 )
-
-// mark is a handle of any kind, as something to compare Live with.
-type mark struct {
-	kind        string
-	observation handles.ObservationID
-	set         handles.SetRef
-}
-
-// markOf finds a checkpoint, a comparison or a capture. field is the argument that its id came in.
-func (b *Bridge) markOf(field, id string) (mark, error) {
-	if h, err := resume.Shelf.Get(b.store, id); err == nil {
-		err = b.locateCheckpoint(h)
-		return mark{resume.Shelf.Kind, h.Observation, h.Body.Set}, err
-	} else if !fault.Is(err, fault.NotFound) {
-		return mark{}, err
-	}
-	if h, err := comparison.Shelf.Get(b.store, id); err == nil {
-		return mark{comparison.Kind, h.Observation, h.Body.Set}, nil
-	} else if !fault.Is(err, fault.NotFound) {
-		return mark{}, err
-	}
-	if h, err := capture.Shelf.Get(b.store, id); err == nil {
-		return mark{capture.Kind, h.Observation, h.Body.Set}, nil
-	} else if !fault.Is(err, fault.NotFound) {
-		return mark{}, err
-	}
-	return mark{}, fault.New(fault.NotFound, "this home has no checkpoint, comparison or capture %q", id).WithField(field).WithNext("resume_session")
-}
-
-// observationOf returns a stored observation, or nil if there never was one or it is no longer kept.
-func (b *Bridge) observationOf(id handles.ObservationID) (*live.Set, error) {
-	set, err := handles.Observation(b.store, id)
-	if fault.Is(err, fault.NotFound) {
-		return nil, nil
-	}
-	return set, err
-}
 
 func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput) (api.Changes, error) {
 	out := api.Changes{Since: in.Since}

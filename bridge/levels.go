@@ -1,26 +1,17 @@
 package bridge
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/capture/audio"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 )
 
-const takeAudio = "take"
-
 var (
 	_ = handle(api.MatchComparisonLevels, (*Bridge).matchLevels)
-	_ = offerAudio(takeAudio, (*Bridge).takeCopy)
 	_ = detailComparison((*Bridge).detailLevels)
 )
 
@@ -77,48 +68,4 @@ func shifted[T ~float64](level *T, gain live.Decibels) *float64 {
 		return nil
 	}
 	return new(float64(int64(math.Round((float64(*level)+float64(gain))*100))) / 100) // an integer has no negative zero
-}
-
-// takeID differs from match to match, so that a client never plays an old take for a new one.
-func takeID(comparisonID string, take comparison.Take) string {
-	return takeAudio + "_" + comparisonID + "-" + strings.TrimSuffix(filepath.Base(take.Kept.File), ".wav")
-}
-
-func (b *Bridge) takeCopy(ctx context.Context, id string) (io.ReadSeeker, error) {
-	comparisonID, _, _ := strings.Cut(strings.TrimPrefix(id, takeAudio+"_"), "-")
-	h, err := comparison.Shelf.Get(b.store, comparisonID)
-	if err != nil {
-		return nil, err
-	}
-	gone := api.Errorf(api.CodeNotFound, "this take has been replaced by a later match, or its file is gone").WithNext(api.GetInstrumentComparison.Name)
-	if h.Body.Levels.Match == nil {
-		return nil, gone
-	}
-	for _, take := range h.Body.Levels.Match.Takes {
-		if takeID(h.ID, take) != id {
-			continue
-		}
-		wav, err := untrimmed(ctx, b.config.Home, take)
-		if err != nil {
-			b.config.Log.Warn("cannot read a kept take", "error", err)
-			return nil, gone
-		}
-		return wav, nil
-	}
-	return nil, gone
-}
-
-// untrimmed opens a take as it sounds at the producer's own fader.
-func untrimmed(ctx context.Context, home string, take comparison.Take) (io.ReadSeeker, error) {
-	if take.Included == 0 {
-		return os.Open(take.Kept.Path(home))
-	}
-	file, err := audio.Open(take.Kept.Path(home))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	var wav bytes.Buffer
-	err = file.RenderWAV(ctx, &wav, audio.Rendering{Window: file.Format().Whole(), Gain: audio.Decibels(-take.Included), Float: true})
-	return bytes.NewReader(wav.Bytes()), err
 }

@@ -5,9 +5,7 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/resume"
-	"github.com/reprise-live/reprise/capture"
-	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/bridge/internal/tonal"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -31,7 +29,7 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 	}
 	out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
 	out.Metre = &api.Metre{Numerator: song.Numerator, Denominator: song.Denominator}
-	out.ConfiguredKey = &api.Key{Root: resume.NoteName(song.RootNote), Scale: song.ScaleName, Enabled: song.ScaleMode}
+	out.ConfiguredKey = &api.Key{Root: tonal.NoteName(song.RootNote), Scale: song.ScaleName, Enabled: song.ScaleMode}
 
 	track := set.Track(song.SelectedTrackID)
 	if track == nil {
@@ -56,7 +54,7 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 		if err != nil {
 			return out, err
 		}
-		out.TonalEvidence = resume.TonalEvidence(track, clip, notes)
+		out.TonalEvidence = tonal.Evidence(track, clip, notes)
 	}
 	return out, nil
 }
@@ -79,19 +77,4 @@ func (b *Bridge) readSelection(ctx context.Context) (*live.Set, error) {
 		owner, _ := live.As[live.TrackID](values[0])
 		return append(tracks, set.Track(owner)), nil
 	})
-}
-
-func (b *Bridge) countUnfinished() (api.Unfinished, error) {
-	comparisons, err1 := comparison.Shelf.Open(b.store)
-	captures, err2 := capture.Shelf.Open(b.store)
-	tasks, err3 := resume.Shelf.Open(b.store)
-	operations, err4 := b.unfinishedOperations()
-	outcomes := map[live.Outcome]int{}
-	for _, operation := range operations {
-		outcomes[operation.Outcome]++
-	}
-	return api.Unfinished{
-		Comparisons: len(comparisons), Captures: len(captures), OpenTasks: len(tasks),
-		RunningOperations: outcomes[live.Running], PartialOperations: outcomes[live.Partial], UnknownOperations: outcomes[live.Unknown],
-	}, cmp.Or(err1, err2, err3, err4)
 }

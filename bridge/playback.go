@@ -42,57 +42,43 @@ func (b *Bridge) play(ctx context.Context, c call, in api.PlayInput) (api.WriteR
 	if err := atMostOne(in.ClipID, in.ComparisonID); err != nil {
 		return api.WriteReply{}, err
 	}
-	planner := func(ctx context.Context) (*guard.Plan, error) { return b.planPlay(ctx, in) }
+	planner := func(ctx context.Context) (*live.Set, *everyday.Change, error) { return b.planPlay(ctx, in) }
 	if in.ClipID == "" && in.ComparisonID == "" {
 		if in.Loop {
 			return api.WriteReply{}, api.Invalid("loop", "give the clipId or comparisonId of the Arrangement part to loop")
 		}
 		planner = b.planTransport
 	}
-	out, _, err := b.write(ctx, c, b.guard.Submit, rechecked(planner))
+	out, _, err := b.submitChange(ctx, c, planner)
 	return out, err
 }
 
-// rechecked has a plan made again when it is confirmed, so that what holds by then is not done a second time.
-func rechecked(planner guard.Planner) guard.Planner {
-	return func(ctx context.Context) (*guard.Plan, error) {
-		plan, err := planner(ctx)
-		if err == nil {
-			plan.Recheck = planner
-		}
-		return plan, err
-	}
-}
-
-func (b *Bridge) planTransport(ctx context.Context) (*guard.Plan, error) {
+func (b *Bridge) planTransport(ctx context.Context) (*live.Set, *everyday.Change, error) {
 	set, err := b.observer.Outline(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	change, err := everyday.PlayTransport(set)
-	if err != nil {
-		return nil, err
-	}
-	return change.Plan(handles.RefOf(set)), nil
+	return set, change, err
 }
 
-func (b *Bridge) planPlay(ctx context.Context, in api.PlayInput) (*guard.Plan, error) {
+func (b *Bridge) planPlay(ctx context.Context, in api.PlayInput) (*live.Set, *everyday.Change, error) {
 	target, err := b.playable(ctx, in.ClipID, in.ComparisonID, false)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
 		return b.observer.Facts(ctx, target.set.Epoch, facts...)
 	}
 	if err := everyday.Sense(ctx, read, target.parts); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	change, err := everyday.Play(target.set, target.name, target.parts, in.Loop)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	change.Warnings = append(change.Warnings, target.warnings...)
-	return change.Plan(handles.RefOf(target.set)), nil
+	return target.set, change, nil
 }
 
 func (b *Bridge) stopPlayback(ctx context.Context, c call, in api.StopInput) (api.WriteReply, error) {

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"os"
 	"regexp"
 	"slices"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
 )
 
 var _ = handle(api.ResumeSession, (*Bridge).resumeSession)
@@ -190,75 +188,6 @@ func (r *resuming) readJournal(ctx context.Context) error {
 	return err
 }
 
-// unfinishedOperations returns those that are running, unknown with no decision, or partial with something left to do.
-func (b *Bridge) unfinishedOperations() ([]*handles.Operation, error) {
-	var running []*handles.Operation
-	for _, operation := range b.guard.Running() {
-		// Reading one that has only just been confirmed stores it. If it cannot be stored, it never runs.
-		if operation, err := b.guard.Operation(operation.ID); err == nil {
-			running = append(running, operation)
-		} else if !fault.Is(err, fault.NotFound) {
-			return nil, err
-		}
-	}
-	unfinished, err := handles.Operations(b.store, handles.Query{Unsettled: true})
-	if err != nil {
-		return nil, err
-	}
-	partial, err := handles.Operations(b.store, handles.Query{Outcome: live.Partial, Limit: journalReach})
-	if err != nil {
-		return nil, err
-	}
-	checkpoints, err := resume.Shelf.List(b.store, 0, 1)
-	if err != nil {
-		return nil, err
-	}
-	for _, operation := range partial {
-		open, whole, err := b.stateOfHandle(operation)
-		if err != nil {
-			return nil, err
-		} else if !open {
-			continue
-		}
-		query := handles.Query{After: operation.Seq, Handle: operation.Handle}
-		if operation.Kind == "" {
-			query = handles.Query{After: operation.Seq, Name: operation.Name}
-		}
-		later, err := handles.Operations(b.store, query)
-		if err != nil {
-			return nil, err
-		}
-		if resume.Outstanding(operation, later, whole, len(checkpoints) > 0 && checkpoints[0].CreatedAt.After(operation.EndedAt)) {
-			unfinished = append(unfinished, operation)
-		}
-	}
-	for _, operation := range running {
-		if stored, err := handles.Operations(b.store, handles.Query{ID: operation.ID}); err != nil {
-			return nil, err
-		} else if len(stored) == 0 {
-			unfinished = slices.Insert(unfinished, 0, operation)
-		}
-	}
-	return unfinished, nil
-}
-
-// stateOfHandle tells whether an operation's handle is unfinished, and whether it has all that was planned for it.
-func (b *Bridge) stateOfHandle(operation *handles.Operation) (open, whole bool, err error) {
-	switch operation.Kind {
-	case comparison.Kind:
-		all, err := comparison.Shelf.Open(b.store)
-		at := slices.IndexFunc(all, func(h *comparison.Handle) bool { return h.ID == operation.Handle })
-		return at >= 0, at >= 0 && !slices.ContainsFunc(all[at].Body.Sides, func(side comparison.Side) bool {
-			return !side.Discarded && side.State != comparison.Ready
-		}), err
-	case capture.Kind:
-		all, err := capture.Shelf.Open(b.store)
-		return slices.ContainsFunc(all, func(h *capture.Handle) bool { return h.ID == operation.Handle }), false, err
-	default:
-		return true, true, nil
-	}
-}
-
 var recordID = regexp.MustCompile(`\b[a-z]+_[0-9a-f]{12}\b`)
 
 // followContext turns the ids that previousContext names into things to inspect. Nothing else is taken from it.
@@ -284,27 +213,4 @@ func (r *resuming) followContext(context.Context) error {
 		}
 	}
 	return nil
-}
-
-// savedAt returns when a Set's file was last written, or zero if that cannot be seen.
-func savedAt(path string) time.Time {
-	if file, err := os.Stat(path); err == nil {
-		return file.ModTime()
-	}
-	return time.Time{}
-}
-
-// saveNotice says when Reprise's work may not be in a saved Set yet.
-func (b *Bridge) saveNotice(open *live.Set) (string, error) {
-	operations, err := handles.Operations(b.store, handles.Query{Epoch: open.Epoch, Limit: journalPage})
-	if err != nil {
-		return "", err
-	}
-	at := slices.IndexFunc(operations, resume.LeavesSomething)
-	if at < 0 {
-		return resume.SaveNotice(open.Song.Path, false, false), nil
-	}
-	writes := operations[at].Writes
-	sent := writes[len(writes)-1].Deadline.Add(-live.WriteDeadline)
-	return resume.SaveNotice(open.Song.Path, true, !savedAt(open.Song.Path).Before(sent)), nil
 }

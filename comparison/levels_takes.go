@@ -1,9 +1,11 @@
 package comparison
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -236,4 +238,19 @@ func (s *Service) sweepTakes(id, folder string) error {
 		}
 	}
 	return err
+}
+
+// Untrimmed opens a kept take as it sounds at the producer's own fader.
+func (t Take) Untrimmed(ctx context.Context, home string) (io.ReadSeeker, error) {
+	if t.Included == 0 {
+		return os.Open(t.Kept.Path(home))
+	}
+	file, err := audio.Open(t.Kept.Path(home))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var wav bytes.Buffer
+	err = file.RenderWAV(ctx, &wav, audio.Rendering{Window: file.Format().Whole(), Gain: audio.Decibels(-t.Included), Float: true})
+	return bytes.NewReader(wav.Bytes()), err
 }

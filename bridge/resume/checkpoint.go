@@ -32,14 +32,14 @@ type Saved = handles.Handle[Checkpoint]
 // Shelf holds the checkpoints.
 var Shelf = handles.Shelf[Checkpoint]{Kind: "checkpoint", Field: "checkpointId", Lister: "resume_session"}
 
-// SameWords compares two texts without regard to case, spacing or a final full stop.
-func SameWords(a, b string) bool {
+// sameWords compares two texts without regard to case, spacing or a final full stop.
+func sameWords(a, b string) bool {
 	tidy := func(text string) string { return strings.TrimRight(strings.Join(strings.Fields(text), " "), ".") }
 	return strings.EqualFold(tidy(a), tidy(b))
 }
 
 func among(texts []string, text string) bool {
-	return slices.ContainsFunc(texts, func(each string) bool { return SameWords(each, text) })
+	return slices.ContainsFunc(texts, func(each string) bool { return sameWords(each, text) })
 }
 
 func criterionTexts(criteria []api.Claim) []string {
@@ -117,30 +117,4 @@ func MayClose(criteria []api.CriterionCheck) error {
 	}
 	return api.Errorf(api.CodeNotEligible, "the task cannot be closed, and nothing was saved: %s. Give evidence that holds now, or name it in dropCriteria",
 		strings.Join(open, "; ")).WithField("close").WithNext("save_checkpoint")
-}
-
-// Choice is the task that a call to resume is about.
-type Choice struct {
-	// Checkpoint is nil if there is no task, or no one task.
-	Checkpoint *Saved
-	// Rivals are the tasks to choose among.
-	Rivals []*Saved
-}
-
-// Choose picks among the open tasks: those of the open Set first, and then by the objective, if one is given.
-// here tells how far a task's Set is known to be the open one.
-func Choose(open []*Saved, objective string, here func(*Saved) handles.Relation) Choice {
-	narrow := func(keep func(*Saved) bool) {
-		if kept := slices.DeleteFunc(slices.Clone(open), func(s *Saved) bool { return !keep(s) }); len(kept) > 0 {
-			open = kept
-		}
-	}
-	// An objective that names a task of another Set outweighs the tasks of this one: the wrong Set may be open.
-	narrow(func(s *Saved) bool { return SameWords(s.Body.Task.Objective, objective) })
-	narrow(func(s *Saved) bool { return here(s) != handles.OtherSet || s.Body.Set.Epoch == "" })
-	narrow(func(s *Saved) bool { return here(s) != handles.SameTag })
-	if len(open) == 1 {
-		return Choice{Checkpoint: open[0]}
-	}
-	return Choice{Rivals: open}
 }

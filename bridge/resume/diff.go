@@ -3,7 +3,6 @@ package resume
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"time"
 
@@ -39,28 +38,6 @@ type Baseline struct {
 	Witnesses []*live.Set
 	// ReadFrom is when the reading of the open Set began.
 	ReadFrom time.Time
-}
-
-// Difference is how the open Set differs from a baseline.
-type Difference struct {
-	Changes []api.Change
-	// Undone is Reprise's work that someone has taken back, which leaves no change from the baseline.
-	Undone      []api.Change
-	NotObserved []api.Unobserved
-	// Blind is true if a whole track, or the whole Set, could not be compared.
-	Blind bool
-	// Alike is true if those tracks, though not proved to be the earlier ones, differ from them in nothing that was read.
-	Alike bool
-}
-
-// Outside returns what someone other than Reprise has done.
-func (d *Difference) Outside() []api.Change {
-	return slices.DeleteFunc(slices.Concat(d.Undone, d.Changes), func(c api.Change) bool { return c.OperationID != "" })
-}
-
-// Unseen is the difference from a Set that cannot be compared at all.
-func Unseen(why string) Difference {
-	return Difference{NotObserved: []api.Unobserved{{What: "the Set", Reason: why}}, Blind: true}
 }
 
 type differ struct {
@@ -238,23 +215,4 @@ func (d *differ) automation(now *live.Track) {
 func edit(what, was, now string) api.Change {
 	return api.Change{Kind: edited, What: what, Old: was, New: now,
 		Message: fmt.Sprintf("%s was %s, now %s", what, cmp.Or(was, "empty"), cmp.Or(now, "empty"))}
-}
-
-// Merge adds the difference from one handle's baseline, keeping to the handle's own tracks unless all is set.
-func (d *Difference) Merge(other Difference, own []api.TrackID, all bool) {
-	merge := func(into *[]api.Change, changes []api.Change) {
-		for _, c := range changes {
-			if (all || c.TrackID != nil && slices.Contains(own, *c.TrackID)) &&
-				!slices.ContainsFunc(*into, func(known api.Change) bool { return reflect.DeepEqual(known, c) }) {
-				*into = append(*into, c)
-			}
-		}
-	}
-	merge(&d.Changes, other.Changes)
-	merge(&d.Undone, other.Undone)
-	for _, each := range other.NotObserved {
-		if slices.Contains(own, each.TrackID) && !slices.Contains(d.NotObserved, each) {
-			d.NotObserved = append(d.NotObserved, each)
-		}
-	}
 }

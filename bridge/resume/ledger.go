@@ -63,59 +63,6 @@ type ledger struct {
 	shifted map[subject]string
 }
 
-// ran is a step that is known to have run.
-type ran struct {
-	live.Step
-	write *handles.Write
-}
-
-func (r ran) text(key string) string {
-	text, _ := r.Step[key].(string)
-	return text
-}
-
-// id returns the id behind one of the step's arguments, which may be a name that the write bound.
-func (r ran) id(key string) live.TrackID { return boundID(r.write, r.text(key)) }
-
-func boundID(write *handles.Write, name string) live.TrackID {
-	if write.Receipt != nil && write.Receipt.Bound[name] != "" {
-		return write.Receipt.Bound[name]
-	}
-	return live.TrackID(name)
-}
-
-// stepsRun returns the steps of a write that its receipt proves to have run.
-func stepsRun(write *handles.Write) []ran {
-	if write.Outcome != live.Applied && write.Outcome != live.Partial {
-		return nil
-	}
-	var steps []ran
-	for i, step := range write.Request.Steps {
-		if write.Outcome == live.Applied || i < write.Receipt.Done {
-			steps = append(steps, ran{step, write})
-		}
-	}
-	return steps
-}
-
-// readBack returns the value that a write read of a fact once its steps had run.
-func readBack(write *handles.Write, of live.TrackID, name string) (live.Value, bool) {
-	if write.Receipt != nil && len(write.Receipt.Values) == len(write.Request.Read) {
-		for i, fact := range write.Request.Read {
-			if fact.Name == name && boundID(write, fact.Of) == of {
-				return write.Receipt.Values[i], true
-			}
-		}
-	}
-	return live.Value{}, false
-}
-
-func digestRead(write *handles.Write, of live.TrackID, aspect string) live.Digest {
-	value, _ := readBack(write, of, aspect)
-	digest, _ := live.As[live.Digest](value)
-	return digest
-}
-
 func newLedger(base Baseline, now *live.Set) *ledger {
 	l := &ledger{
 		pairing: newPairing(base.Set, now), facts: map[factKey]written{}, made: map[subject]creation{}, deleted: map[subject]string{},

@@ -8,23 +8,6 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// cleanupOf returns the steps of a lease's clean-up.
-func cleanupOf(operation *handles.Operation, id live.LeaseID) (cleanup []ran) {
-	for i := range operation.Writes {
-		write := &operation.Writes[i]
-		for _, terms := range write.Request.Leases {
-			if terms.ID != id || write.Outcome == live.NotExecuted {
-				continue
-			}
-			cleanup = nil // a later write replaces the terms
-			for _, each := range slices.Concat(terms.Cleanup, terms.After) {
-				cleanup = append(cleanup, ran{each, write})
-			}
-		}
-	}
-	return cleanup
-}
-
 // enterLease notes the values that a lease holds or has put back. Until it has ended, it may act at any moment.
 func (l *ledger) enterLease(operation *handles.Operation, lease handles.Lease, readFrom time.Time) {
 	ended := lease.EndedAt.Time()

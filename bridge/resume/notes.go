@@ -7,19 +7,15 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/tonal"
 	"github.com/reprise-live/reprise/live"
 )
 
 // notesSpelled is how many of a clip's differing notes are spelled out. The rest are only counted.
 const notesSpelled = 8
 
-// NoteName returns the name of a pitch, without its octave.
-func NoteName(pitch int) string {
-	return [...]string{"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"}[(pitch%12+12)%12]
-}
-
 // pitchName spells a pitch as Live does, where 60 is C3.
-func pitchName(pitch int) string { return fmt.Sprint(NoteName(pitch), pitch/12-2) }
+func pitchName(pitch int) string { return fmt.Sprint(tonal.NoteName(pitch), pitch/12-2) }
 
 func count(n int, noun string) string {
 	if n == 1 {

@@ -49,8 +49,8 @@ func (s *Situation) lists() api.Resumption {
 		out.Comparisons = append(out.Comparisons, brief)
 	}
 	// What is cut for size is cut from the end, so the work of other Sets goes there.
-	rank := func(c api.ComparisonBrief) int { return slices.Index([]string{"other_set"}, c.Status) }
-	slices.SortStableFunc(out.Comparisons, func(a, b api.ComparisonBrief) int { return rank(a) - rank(b) })
+	rank := map[string]int{"other_set": 1}
+	slices.SortStableFunc(out.Comparisons, func(a, b api.ComparisonBrief) int { return rank[a.Status] - rank[b.Status] })
 	for _, c := range s.Captures {
 		out.Captures = append(out.Captures, api.CaptureBrief{
 			CaptureID: c.CaptureID, Name: c.Name, Status: c.Status, Reason: c.Reason, RemainingSeconds: c.RemainingSeconds,

@@ -1,4 +1,8 @@
-package resume
+// Package tonal names pitches, and says what key the notes of a clip suggest.
+//
+// The suggestion is a likeness to the major and minor profiles, taken from a bounded
+// number of notes before any MIDI effect. It is evidence, never the key of a Set.
+package tonal
 
 import (
 	"cmp"
@@ -29,8 +33,13 @@ var keyProfiles = []struct {
 	{"Minor", []float64{6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17}},
 }
 
-// TonalEvidence says what key the earliest notes of a MIDI clip suggest, weighing each pitch by how long it sounds.
-func TonalEvidence(track *live.Track, clip *live.Clip, notes []live.Note) *api.TonalEvidence {
+// NoteName returns the name of a pitch, without its octave.
+func NoteName(pitch int) string {
+	return [...]string{"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"}[(pitch%12+12)%12]
+}
+
+// Evidence says what key the earliest notes of a MIDI clip suggest, weighing each pitch by how long it sounds.
+func Evidence(track *live.Track, clip *live.Clip, notes []live.Note) *api.TonalEvidence {
 	notes = slices.SortedStableFunc(slices.Values(notes), func(a, b live.Note) int { return cmp.Compare(a.Start, b.Start) })
 	examined := notes[:min(len(notes), notesExamined)]
 	evidence := &api.TonalEvidence{

@@ -1,0 +1,43 @@
+package bridge
+
+import (
+	"context"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/display"
+	"github.com/reprise-live/reprise/bridge/internal/everyday"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+)
+
+// changer reads Live and plans an everyday change. It returns the Set that it read.
+type changer func(context.Context) (*live.Set, *everyday.Change, error)
+
+// submitChange takes an everyday change through the guard, and reports whether it was written and holds.
+// The change is planned again when it is confirmed, so that what holds by then is not done a second time.
+func (b *Bridge) submitChange(ctx context.Context, c call, change changer) (out api.WriteReply, holds bool, err error) {
+	var planner guard.Planner
+	planner = func(ctx context.Context) (*guard.Plan, error) {
+		set, planned, err := change(ctx)
+		if err != nil {
+			return nil, err
+		}
+		plan := planned.Plan(handles.RefOf(set))
+		plan.Recheck = planner
+		return plan, nil
+	}
+	out, reply, err := b.write(ctx, c, b.guard.Submit, planner)
+	return out, err == nil && reply.Readback.State == handles.Matched, err
+}
+
+// formatter has Live display values of a device's parameter, or of a track's fader.
+func formatter[T live.ID](ctx context.Context, b *Bridge, of T, parameter string) display.Format {
+	return func(values []float64) ([]string, error) {
+		conn, err := b.link.Current()
+		if err != nil {
+			return nil, err
+		}
+		return conn.Format(ctx, string(of), parameter, values)
+	}
+}

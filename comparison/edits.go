@@ -1,17 +1,13 @@
 package comparison
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/reprise-live/reprise/handles"
-	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
 )
 
 // Surroundings digests the parts of a track that no load or sync writes. Those move the rest
@@ -124,91 +120,5 @@ func (d *doubts) unseenIn(from parameterSource, track *live.Track, devices []liv
 		automated := slices.ContainsFunc(parameters, func(p live.Parameter) bool { return p.Automated }) ||
 			slices.ContainsFunc(device.Chains, func(c live.Chain) bool { return c.Volume != nil && c.Volume.Automated })
 		d.add(automated, "the automation of %q cannot be read", device.Name)
-	}
-}
-
-// consent gathers, for one plan, the edits that the caller has agreed to lose and those that stand in the way.
-type consent struct {
-	given              []*SideView
-	warnings, refusals []string
-	lacking            []string
-}
-
-func consentOf(v *View, overwrite []string) (*consent, error) {
-	given, err := v.namedAll("overwrite", overwrite)
-	return &consent{given: given}, err
-}
-
-func (c *consent) weigh(side *SideView, d doubts) {
-	switch {
-	case len(d) == 0:
-	case slices.Contains(c.given, side):
-		c.warnings = append(c.warnings, fmt.Sprintf("%s is overwritten as asked, although %s.", side, d))
-	default:
-		c.refusals, c.lacking = append(c.refusals, fmt.Sprintf("%s is not proved unedited: %s", side, d)), append(c.lacking, fmt.Sprintf("%q", side.Letter))
-	}
-}
-
-// refusal names the operation to call again, and is nil if nothing stands in the way.
-func (c *consent) refusal(operation string) error {
-	if len(c.refusals) == 0 {
-		return nil
-	}
-	return fault.New(fault.NotEligible, "%s. If the producer agrees to lose that, pass overwrite: [%s]",
-		strings.Join(c.refusals, "; "), strings.Join(c.lacking, ", ")).WithNext(operation)
-}
-
-// namedAll returns the sides that a caller listed in field, each once.
-func (v *View) namedAll(field string, letters []string) ([]*SideView, error) {
-	var sides []*SideView
-	for i, letter := range letters {
-		side, err := v.Named(fmt.Sprintf("%s[%d]", field, i), letter)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(sides, side) {
-			sides = append(sides, side)
-		}
-	}
-	return sides, nil
-}
-
-// asRead returns guards that the named facts of a side's track are as they were read.
-func (s *SideView) asRead(names ...string) []live.Check {
-	track := s.Track
-	values := map[string]any{
-		"name": track.Name, "mute": track.Mute, "frozen": track.Frozen, "envelopes": hasEnvelopes(track),
-		"clips": track.Content.ClipsDigest, "devices": track.Content.DevicesDigest, "mixer": track.Content.Mixer.Digest,
-	}
-	guards := make([]live.Check, len(names))
-	for i, name := range names {
-		guards[i] = live.FactOf(track.ID, name).Is(values[name]).Else(fmt.Sprintf("%s has changed since this was planned (%s)", s, name))
-	}
-	return guards
-}
-
-// replanned returns the Recheck of a plan that can simply be made again. A side that has become ineligible is a failed guard.
-func replanned(planner guard.Planner) guard.Planner {
-	return func(ctx context.Context) (*guard.Plan, error) {
-		plan, err := planner(ctx)
-		if fault.Is(err, fault.NotEligible) {
-			return nil, fault.New(fault.GuardFailed, "this has changed since it was planned: %v", err).WithNext("get_instrument_comparison")
-		}
-		return plan, err
-	}
-}
-
-// observeAfter makes Live as an operation leaves it the comparison's baseline observation, and keeps that view for the reply.
-// The journal has the digests that each write left, so nothing is lost if Live cannot be read.
-func (s *Service) observeAfter(ctx context.Context, r *guard.Run, id string) {
-	v, err := s.Attached(live.Impatient(ctx), id)
-	if err == nil {
-		r.Keep(v)
-		err = s.store.Update(func(tx *handles.Tx) error {
-			return Shelf.Change(tx, id, func(h *Handle) error { return observe(tx, h, v.Set) })
-		})
-	}
-	if err != nil {
-		s.log.Info("a comparison keeps its earlier observation", "comparison", id, "error", err)
 	}
 }

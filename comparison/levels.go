@@ -145,8 +145,6 @@ func takeOf(takes []Take, letter Letter) *Take {
 	return nil
 }
 
-var _ = fairnessCheck(staleLevels)
-
 func staleLevels(v *View) []Unfairness {
 	if match := v.Body.Levels.Match; match != nil && !match.Removed && v.Status == Attached {
 		return v.outdated(match.Takes)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -82,14 +81,6 @@ func (s *Service) reopen(ctx context.Context, planned *opening, part Part, count
 	return now, nil
 }
 
-// asGuard words, for a confirmation, the refusal of ids that were good when the plan was made.
-func asGuard(err error) error {
-	if fault.Is(err, fault.StaleID, fault.InvalidArgument) {
-		return fault.New(fault.GuardFailed, "what this was planned for has been deleted or moved since (%v)", err).WithNext("list_tracks")
-	}
-	return err
-}
-
 func (y *survey) opening(id string, part Part, name string) (*opening, error) {
 	if track := y.set.Track(part.Track); track.Frozen && y.holder(track.ID) == nil {
 		return nil, frozen(track).WithField(part.field("trackId"))
@@ -121,10 +112,6 @@ func (o *opening) presentPlan() *guard.Plan {
 	return present(o.view, o.warnings...)
 }
 
-func present(v *View, warnings ...string) *guard.Plan {
-	return &guard.Plan{Present: true, Kind: Kind, Handle: v.ID, Warnings: warnings}
-}
-
 // copyWarnings says what a producer should know before the original is copied.
 func copyWarnings(v *View) []string {
 	var warnings []string
@@ -152,15 +139,6 @@ func copyWarnings(v *View) []string {
 		}
 	}
 	return warnings
-}
-
-// soloed lists the soloed tracks for a person, and is empty if there are none.
-func soloed(set *live.Set) string {
-	var names []string
-	for _, track := range set.Where(func(t *live.Track) bool { return t.Solo }) {
-		names = append(names, fmt.Sprintf("%q", track.Name))
-	}
-	return strings.Join(names, ", ")
 }
 
 // trackName returns a name as Live will keep it.

@@ -151,9 +151,3 @@ func syncWrite(v *View, side *SideView, timing live.Value, step int) guard.Write
 	}
 	return write
 }
-
-// stillOpen is the Commit of a write that stores nothing before it is sent.
-func (v *View) stillOpen(tx *handles.Tx) error {
-	_, err := v.forWriting(tx)
-	return err
-}

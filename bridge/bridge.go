@@ -61,6 +61,7 @@ type Bridge struct {
 
 // Open opens a home, starts looking for Live, and settles what the last daemon left open.
 func Open(config Config) (*Bridge, error) {
+	handles.Screen(config.Home)
 	b, err := openOnce(config)
 	if fault.Is(err, fault.StorageFailed) {
 		// Damage that was met while starting has been kept aside by now.

@@ -45,16 +45,25 @@ func (s *Store) retireSoon(why string) {
 
 // standIn puts an empty database in memory in the place of the real one, so that reading Live needs no second path.
 func (s *Store) standIn() error {
-	db, err := sql.Open("sqlite", ":memory:")
-	if err == nil {
-		db.SetMaxOpenConns(1) // each connection would have a database of its own
-		err = migrate(db, 0)
-	}
+	db, err := emptyDatabase(":memory:")
 	if err != nil {
 		return fmt.Errorf("stand in for the database: %w", err)
 	}
 	s.db.Store(db)
 	return nil
+}
+
+// emptyDatabase gives a new database the current format's tables.
+func emptyDatabase(source string) (*sql.DB, error) {
+	db, err := sql.Open("sqlite", source)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1) // in memory, each connection would have a database of its own
+	if err := migrate(db, 0); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
 }
 
 // keepAside records the damage, renames the files and closes db, which may be nil. None of that needs room.

@@ -18,8 +18,6 @@ import (
 
 var memos = Shelf[string]{Kind: "memo"}
 
-const pageBytes = 4096
-
 func putMemo(s *Store, id, text string) error {
 	return s.Update(func(tx *Tx) error { return memos.Put(tx, &Handle[string]{ID: id, Open: true, Body: text}) })
 }

@@ -2,12 +2,13 @@ package handles
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
-	"slices"
 )
 
 // repairFolder is where a repair works, so that one that is cut short changes nothing.
@@ -69,17 +70,13 @@ func keptSince(home, first string) ([]string, error) {
 
 // checkWhole reads every page and record. Damage is kept aside and stamped, as when a daemon meets it.
 func checkWhole(home string) error {
+	screen(home, math.MaxInt64)
+	// Opening meets what a reader cannot: a disk that takes no change, or the damage in a database of an older format.
 	s, err := Open(home, func(string, string) {})
 	if err != nil {
 		return err
 	}
-	findings, err := collect(s, column[string], `SELECT * FROM pragma_integrity_check
-		UNION ALL SELECT 'record' FROM (SELECT body FROM handles UNION ALL SELECT body FROM operations
-			UNION ALL SELECT body FROM blobs UNION ALL SELECT body FROM sightings) WHERE NOT json_valid(CAST(body AS TEXT)) LIMIT 2`)
-	if err == nil && !slices.Equal(findings, []string{"ok"}) {
-		s.retireSoon("a check of the whole found errors")
-	}
-	err = cmp.Or(s.Outage(), err)
+	err = cmp.Or(s.Outage(), s.checkInUse(context.Background()))
 	closing := s.Close()
 	if stamped, _ := readStamp(home); stamped.Damage != "" {
 		return nil

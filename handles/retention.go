@@ -33,15 +33,23 @@ var standard = retention{
 }
 
 // KeepPruning forgets what is old and no longer needed, now and then, until ctx ends.
+// First it checks the whole database, as a damaged one cannot tell what is needed.
 func (o *Observer) KeepPruning(ctx context.Context) {
-	keep := retentionPoint(standard)
+	keep, checked := retentionPoint(standard), false
 	for wait := keep.first; ; wait = keep.every {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(wait):
 		}
-		if err := o.prune(ctx, keep, time.Now()); err != nil && ctx.Err() == nil {
+		var err error
+		if !checked {
+			err = o.store.checkInUse(ctx)
+		}
+		if checked = err == nil; checked {
+			err = o.prune(ctx, keep, time.Now())
+		}
+		if err != nil && ctx.Err() == nil {
 			o.log.Warn("cannot prune; trying again later", "error", err)
 		}
 	}

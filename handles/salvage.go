@@ -19,30 +19,79 @@ const (
 	// salvageSteps is how many rows past a bad page are tried one by one, before the strides double.
 	salvageSteps = 2000
 	lastRowID    = 1 << 40
+
+	pageBytes       = 4096
+	pageCountOffset = 28
 )
 
 // salvage copies whatever rows can be read from a damaged database. SQLite is given only a copy of its files.
 func (s *Store) salvage(kept, scratch string) error {
-	for _, side := range []string{"", "-wal"} {
-		if err := copyFile(kept+side, scratch+side); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+	tables, err := s.salvageCopy(kept, scratch, nil)
+	if err != nil || tables > 0 || sizeOf(kept) <= 2*pageBytes {
+		return err
+	}
+	// All but the first page may be sound, and that one holds only what any database of this format has there.
+	page, err := soundFirstPage(scratch + ".model")
+	if err == nil {
+		_, err = s.salvageCopy(kept, scratch, page)
+	}
+	return err
+}
+
+// salvageCopy reads a copy that begins with start in the place of its own bytes, and counts the tables that it finds.
+func (s *Store) salvageCopy(kept, scratch string, start []byte) (tables int, err error) {
+	defer func() {
+		for _, side := range sideFiles {
+			_ = os.Remove(scratch + side) // it may be absent, and its folder is removed in the end
+		}
+	}()
+	for side, start := range map[string][]byte{"": start, "-wal": nil} {
+		if err := copyFile(kept+side, scratch+side, start...); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return 0, err
 		}
 	}
 	// With writable_schema, SQLite reads a file that is shorter than its header says.
 	from, err := sql.Open("sqlite", dataSource(scratch, url.Values{"_pragma": {"writable_schema(on)"}}))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer from.Close()
 	for _, table := range []string{"handles", "operations", "settings", "moves", "blobs", "sightings"} {
+		if _, err := from.Exec(`SELECT * FROM ` + table + ` LIMIT 0`); wantsRoom(err) {
+			return 0, err
+		} else if err != nil {
+			continue
+		}
+		tables++
 		if err := s.Update(func(tx *Tx) error { return tx.salvageTable(from, table) }); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return nil
+	return tables, nil
 }
 
-func copyFile(from, to string) error {
+// soundFirstPage makes a database at path and returns its header and list of tables.
+func soundFirstPage(path string) ([]byte, error) {
+	if err := create(path); err != nil {
+		return nil, err
+	}
+	db, err := emptyDatabase(dataSource(path, nil))
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Close(); err != nil {
+		return nil, err
+	}
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	clear(file[pageCountOffset:][:4]) // SQLite then goes by the file's size
+	return file[:pageBytes], nil
+}
+
+// copyFile writes start, if there is one, over the beginning of the copy.
+func copyFile(from, to string, start ...byte) error {
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -52,15 +101,14 @@ func copyFile(from, to string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(target, source)
+	if _, err = io.Copy(target, source); err == nil {
+		_, err = target.WriteAt(start, 0)
+	}
 	return errors.Join(err, target.Close())
 }
 
 // salvageTable reads a table in order, and after each failure looks for the next row that can be reached.
 func (tx *Tx) salvageTable(from *sql.DB, table string) error {
-	if _, err := from.Exec(`SELECT * FROM ` + table + ` LIMIT 0`); err != nil {
-		return roomIn(err)
-	}
 	for after, misses, stride := int64(0), 0, int64(1); after < lastRowID; after += stride {
 		reached, ended, err := tx.salvageRows(from, table, after)
 		if ended || err != nil {

@@ -114,15 +114,3 @@ func (s *Store) hasRoom() bool {
 	empty := func(tx *Tx) error { return tx.exec(`DELETE FROM settings WHERE key = 'probe'`) }
 	return s.Update(fill) == nil && s.Update(empty) == nil && s.markRunning()
 }
-
-// KnownTrouble returns what can be told of a home that no daemon owns without opening its database, or nil.
-func KnownTrouble(home string) *fault.Error {
-	if err := CheckFormat(home); err != nil {
-		return fault.From(err)
-	}
-	stamped, used := readStamp(home)
-	if why := damageIn(lookAtFiles(home, stamped, used)); why != "" {
-		return damaged(why)
-	}
-	return nil
-}

@@ -59,6 +59,8 @@ func TestDamagedDatabaseIsKeptAndRefusesWritesUntilItIsRepaired(t *testing.T) {
 		"emptied":            {"", func([]byte) []byte { return nil }, false},
 		"truncated":          {"", func(file []byte) []byte { return file[:3*4096] }, false},
 		"page of parameters": {"", pagesWith("Filter Freq"), true},
+		"page of an index":   {"", func(file []byte) []byte { clear(file[3*4096:][:4096]); return file }, true},
+		"header":             {"", func(file []byte) []byte { clear(file[:100]); return file }, true},
 		"log":                {"-wal", func(file []byte) []byte { return file[:len(file)/8] }, false},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,0 +1,98 @@
+package handles
+
+import (
+	"bytes"
+	"database/sql"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// closedHome is a killedHome whose 205 memos are all in the database, which has no side files.
+func closedHome(t *testing.T) (home, path string) {
+	home = killedHome(t)
+	require.NoError(t, openStore(t, home).Close())
+	return home, filepath.Join(home, databaseFile)
+}
+
+func overwriting(at, length int) func([]byte) []byte {
+	return func(file []byte) []byte {
+		copy(file[at:], bytes.Repeat([]byte{0xAB}, length))
+		return file
+	}
+}
+
+func TestDamageThatNoQueryMeetsIsFoundBeforeAnythingIsWritten(t *testing.T) {
+	t.Parallel()
+	for name, each := range map[string]struct {
+		change func([]byte) []byte
+		sql    string
+		least  int
+	}{
+		"a page":         {change: spoilPageWith("memo 100 "), least: 195},
+		"the last page":  {change: func(b []byte) []byte { return b[:len(b)-100] }, least: 195},
+		"the header":     {change: overwriting(0, 100), least: 205},
+		"the first page": {change: overwriting(0, pageBytes), least: 205},
+		"write version":  {change: overwriting(writeVersionOffset, 1), least: 205},
+		"a table":        {sql: `DROP TABLE moves`, least: 205},
+		"a column":       {sql: `ALTER TABLE operations RENAME COLUMN token TO tokem`, least: 205},
+		"a record":       {sql: `UPDATE handles SET body = x'00ff' WHERE id = '7'`, least: 204},
+		"a setting":      {sql: `INSERT INTO settings VALUES ('other', x'7b')`, least: 205},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home, path := closedHome(t)
+			if each.change != nil {
+				rewrite(t, path, each.change)
+			} else {
+				db, err := sql.Open("sqlite", dataSource(path, nil))
+				require.NoError(t, err)
+				_, err = db.Exec(each.sql)
+				require.NoError(t, err)
+				require.NoError(t, db.Close())
+			}
+			found := filesOf(path)[0]
+			require.NotNil(t, KnownTrouble(home))
+
+			Screen(home)
+			s := openStore(t, home)
+			require.True(t, fault.Is(putMemo(s, "new", ""), fault.StorageFailed))
+			require.NoError(t, s.Close())
+			saved, err := Repair(home)
+			require.NoError(t, err)
+			assert.GreaterOrEqual(t, saved.Handles, each.least)
+			assert.True(t, bytes.Equal(found, filesOf(filepath.Join(home, saved.KeptAs[0]))[0]), "it is kept as it was found")
+			assert.Nil(t, KnownTrouble(home))
+		})
+	}
+}
+
+func TestCheckingASoundHomeChangesNothing(t *testing.T) {
+	t.Parallel()
+	closed, _ := closedHome(t)
+	for _, home := range []string{closed, killedHome(t), t.TempDir()} {
+		before := filesOf(filepath.Join(home, databaseFile))
+		assert.Nil(t, KnownTrouble(home))
+		Screen(home)
+		assert.Equal(t, before, filesOf(filepath.Join(home, databaseFile)))
+	}
+	entries, err := os.ReadDir(closed)
+	require.NoError(t, err)
+	assert.Len(t, entries, 2)
+}
+
+func TestADatabaseTooLargeToScreenIsCheckedWhileInUse(t *testing.T) {
+	t.Parallel()
+	home, path := closedHome(t)
+	rewrite(t, path, spoilPageWith("memo 100 "))
+	screen(home, pageBytes)
+	s := openStore(t, home)
+	require.NoError(t, putMemo(s, "early", ""))
+	require.Error(t, s.checkInUse(t.Context()))
+	assert.True(t, fault.Is(putMemo(s, "late", ""), fault.StorageFailed))
+}

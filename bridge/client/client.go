@@ -53,7 +53,8 @@ func New(home string, options Options) *Client {
 
 // CallRaw calls an operation by name, and returns the body of its reply.
 func (c *Client) CallRaw(ctx context.Context, name string, args json.RawMessage) (json.RawMessage, error) {
-	if err := checkCall(name, args); err != nil {
+	args, err := sendable(name, args)
+	if err != nil {
 		return nil, err
 	}
 	conn, address, err := c.connect(ctx)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/wire"
 )
 
 // notSent is the failure of a call that the daemon cannot have seen.
@@ -34,16 +35,17 @@ func decodeFailure(body []byte) *api.Error {
 
 var namePattern = regexp.MustCompile(`^[\w-]{1,80}$`)
 
-// checkCall refuses what would spoil the message that carries it. The daemon judges the rest.
-func checkCall(name string, args json.RawMessage) error {
+// sendable refuses what would spoil the message that carries it, and returns the arguments to send. The daemon judges the rest.
+func sendable(name string, args json.RawMessage) (json.RawMessage, error) {
 	if !namePattern.MatchString(name) {
-		return api.Invalid("operation", "must be a name such as get_live_state, not %.80q", name)
+		return nil, api.Invalid("operation", "must be a name such as get_live_state, not %.80q", name)
 	}
 	if len(args) > api.MaxRequestBytes {
-		return api.Errorf(api.CodeLimitExceeded, "arguments must be at most %d bytes", api.MaxRequestBytes).WithField("arguments")
+		return nil, wire.TooLarge()
 	}
+	args = wire.Shallow(args)
 	if err := json.Unmarshal(args, new(json.RawMessage)); len(args) > 0 && err != nil {
-		return api.Invalid("arguments", "must be valid JSON: %w", err)
+		return nil, api.Invalid("arguments", "must be valid JSON: %w", err)
 	}
-	return nil
+	return args, nil
 }

@@ -146,7 +146,8 @@ func WithProgress(ctx context.Context, report func(api.Progress)) context.Contex
 
 // CallRaw calls an operation by name. Cancelling ctx ends the wait, never a write.
 func (s *Session) CallRaw(ctx context.Context, name string, args json.RawMessage) (json.RawMessage, error) {
-	if err := checkCall(name, args); err != nil {
+	args, err := sendable(name, args)
+	if err != nil {
 		return nil, err
 	}
 	select {

@@ -72,6 +72,21 @@ func TestBadArgumentsGetACodedErrorAndGoNoFurther(t *testing.T) {
 	require.Empty(t, d.arrivals)
 }
 
+func TestACallFarPastALimitIsRefusedUnderItsOwnID(t *testing.T) {
+	d, a := start(t)
+	for _, value := range []string{
+		strings.Repeat("[", 1500) + strings.Repeat("]", 1500),
+		strings.Repeat(`{"a":`, 50_000) + "1" + strings.Repeat("}", 50_000),
+		`"` + strings.Repeat(`}\"`, 3*api.MaxRequestBytes) + `"`,
+	} {
+		a.lastID++
+		a.say(fmt.Sprintf(`{"method":"tools/call","params":{"name":"save_checkpoint","arguments":{"risks":%s}},"jsonrpc":"2.0","id":%d}`, value, a.lastID))
+		_, failure := a.toolResult()
+		require.Equal(t, api.CodeLimitExceeded, failure.Code)
+	}
+	require.Empty(t, d.arrivals)
+}
+
 func TestAnUnreadableLineIsAnsweredAndTheSessionGoesOn(t *testing.T) {
 	d, a := start(t)
 	before := read(t, d, a)

@@ -14,10 +14,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/wire"
 )
 
-// maxLineBytes is well past the limit on arguments, so that a call that is only
-// too large still gets limit_exceeded under its own id.
+// maxLineBytes is the most that is held of a line. It leaves room for a prompt's arguments and a client's own additions.
 const maxLineBytes = 8 * api.MaxRequestBytes
 
 // newTransport is the SDK's transport behind a filter. The SDK ends the session
@@ -39,17 +39,15 @@ type lineFilter struct {
 
 func (f *lineFilter) Read(p []byte) (int, error) {
 	for len(f.pending) == 0 {
-		line, err := f.nextLine()
+		var envelope wire.Envelope
+		line, err := f.nextLine(&envelope)
 		if len(line) == 0 {
 			if err != nil {
 				return 0, err
 			}
 			continue
 		}
-		code, reason := judge(line)
-		if code == 0 {
-			f.pending = slices.Concat(line, []byte{'\n'})
-		} else if _, err := fmt.Fprintf(f.replies, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, reason); err != nil {
+		if err := f.sort(line, &envelope); err != nil {
 			return 0, err
 		}
 	}
@@ -58,31 +56,51 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// nextLine keeps just enough of an overlong line to tell that it is one.
-func (f *lineFilter) nextLine() ([]byte, error) {
+// nextLine keeps just enough of an overlong line to tell that it is one. All of it goes to the envelope.
+func (f *lineFilter) nextLine(envelope *wire.Envelope) ([]byte, error) {
 	var line []byte
 	for {
 		part, err := f.lines.ReadSlice('\n')
+		_, _ = envelope.Write(part) // never fails
 		if len(line) <= maxLineBytes {
 			line = append(line, part...)
 		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case len(line) > maxLineBytes:
+			return line, err
+		default:
 			return bytes.TrimSpace(line), err
 		}
 	}
 }
 
-func judge(line []byte) (code int, reason string) {
-	if len(line) > maxLineBytes {
-		return jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message must be at most %d bytes", maxLineBytes)
+// sort makes a line pending, or answers it: under its id if it has one, since a client waits for that.
+func (f *lineFilter) sort(line []byte, envelope *wire.Envelope) error {
+	id, method := envelope.Request()
+	refuse := func(code int, reason string) error {
+		return json.NewEncoder(f.replies).Encode(map[string]any{
+			"jsonrpc": wire.Version, "id": id, "error": map[string]any{"code": code, "message": reason},
+		})
 	}
-	if !json.Valid(line) {
-		return jsonrpc.CodeParseError, "each line must be one JSON value"
+	if len(line) > maxLineBytes {
+		if method != "tools/call" {
+			return refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("%s: a message must be at most %d bytes", api.CodeLimitExceeded, maxLineBytes))
+		}
+		refused, err := result(nil, wire.TooLarge())
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(f.replies).Encode(map[string]any{"jsonrpc": wire.Version, "id": id, "result": refused})
+	}
+	if line = wire.Shallow(line); !json.Valid(line) {
+		return refuse(jsonrpc.CodeParseError, "each line must be one JSON value")
 	}
 	if _, err := jsonrpc.DecodeMessage(line); err != nil {
-		return jsonrpc.CodeInvalidRequest, "each line must be one JSON-RPC 2.0 message"
+		return refuse(jsonrpc.CodeInvalidRequest, "each line must be one JSON-RPC 2.0 message")
 	}
-	return 0, ""
+	f.pending = slices.Concat(line, []byte{'\n'})
+	return nil
 }
 
 // sharedWriter keeps the filter's replies and the SDK's whole.

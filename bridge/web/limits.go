@@ -21,7 +21,7 @@ const (
 	// maxMessageBytes leaves room for JSON-RPC's envelope around the largest arguments.
 	maxMessageBytes = api.MaxRequestBytes + 4<<10
 	// maxDiscardBytes is how much more of an oversized request is read so that its refusal can be heard.
-	maxDiscardBytes = 64 << 20
+	maxDiscardBytes = 1 << 30
 	maxClientName   = 64
 
 	// ioTimeout is how long a peer may take over one header or one reply.
@@ -53,10 +53,6 @@ const nextWhenCrowded = "Wait for other calls or connections to end, then call a
 
 func tooMany(limit int, what string) *api.Error {
 	return api.Errorf(api.CodeLimitExceeded, "more than %d %s", limit, what).WithNext(nextWhenCrowded)
-}
-
-func tooLarge() *api.Error {
-	return api.Errorf(api.CodeLimitExceeded, "arguments must be at most %d bytes", api.MaxRequestBytes).WithField("arguments")
 }
 
 // surplus marks a connection that is kept only to be told of the limit.

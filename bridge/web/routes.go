@@ -68,28 +68,41 @@ func (s *server) serveOperation(w http.ResponseWriter, r *http.Request) {
 		WriteError(w, err)
 		return
 	}
-	only(http.MethodPost, func(w http.ResponseWriter, r *http.Request) {
-		reply, err := s.post(r, op)
-		if err != nil {
-			WriteError(w, err)
-			return
-		}
-		writeJSON(w, http.StatusOK, reply)
-	})(w, r)
+	only(http.MethodPost, func(w http.ResponseWriter, r *http.Request) { s.post(w, r, op) })(w, r)
 }
 
-func (s *server) post(r *http.Request, op *api.Operation) ([]byte, error) {
+func (s *server) post(w http.ResponseWriter, r *http.Request, op *api.Operation) {
+	if r.ContentLength > api.MaxRequestBytes {
+		refuseBody(w, r)
+		return
+	}
 	args, err := io.ReadAll(io.LimitReader(r.Body, api.MaxRequestBytes+1))
 	if len(args) > api.MaxRequestBytes {
-		// Many clients read no reply until they have sent everything.
-		_, _ = io.CopyN(io.Discard, r.Body, maxDiscardBytes)
-		return nil, tooLarge()
+		refuseBody(w, r)
+		return
 	}
 	if err != nil {
-		return nil, api.Invalid("arguments", "did not arrive whole: %w", err)
+		WriteError(w, api.Invalid("arguments", "did not arrive whole: %w", err))
+		return
 	}
 	caller := api.Caller{Client: clientName(r.Header.Get(wire.ClientHeader), "http"), Surface: api.HTTP}
-	return s.call(r.Context(), caller, op, args)
+	reply, err := s.call(r.Context(), caller, op, args)
+	if err != nil {
+		WriteError(w, err)
+		return
+	}
+	writeJSON(w, http.StatusOK, reply)
+}
+
+// refuseBody answers at once and then takes the rest, as many clients read no reply until they have sent everything.
+// Any failure here means that the client has gone.
+func refuseBody(w http.ResponseWriter, r *http.Request) {
+	control := http.NewResponseController(w)
+	_ = control.EnableFullDuplex()
+	w.Header().Set("Connection", "close")
+	WriteError(w, wire.TooLarge())
+	_ = control.Flush()
+	_, _ = io.CopyN(io.Discard, r.Body, maxDiscardBytes)
 }
 
 func (s *server) serveShutdown(w http.ResponseWriter, _ *http.Request) {

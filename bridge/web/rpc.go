@@ -43,7 +43,7 @@ func response(id json.RawMessage, result []byte, err error) wire.Message {
 
 // parseRequest returns the request in text, or else the message that refuses it.
 func parseRequest(text []byte) (message wire.Message, ok bool) {
-	if !json.Valid(text) {
+	if text = wire.Shallow(text); !json.Valid(text) {
 		return refusal(null, codeParse, api.Invalid("message", "must be valid JSON")), false
 	}
 	err := json.Unmarshal(text, &message)

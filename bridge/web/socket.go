@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -82,30 +83,26 @@ func (c *session) run(feed *events.Subscription) {
 // read handles messages until the connection ends, and returns the code to close it with.
 func (c *session) read() int {
 	for {
-		text, err := c.nextMessage()
+		var text []byte
+		_, message, err := c.conn.NextReader()
+		if err == nil {
+			text, err = io.ReadAll(io.LimitReader(message, maxMessageBytes+1))
+		}
 		switch {
 		case c.ctx.Err() != nil:
 			return websocket.CloseGoingAway
 		case err != nil:
 			return websocket.CloseNormalClosure
 		case len(text) > maxMessageBytes:
-			c.send(refusal(null, codeInvalidRequest, tooLarge()))
+			var envelope wire.Envelope
+			// Whatever does not arrive leaves the id null.
+			_, _ = io.CopyN(&envelope, io.MultiReader(bytes.NewReader(text), message), maxDiscardBytes)
+			id, _ := envelope.Request()
+			c.send(refusal(id, codeInvalidRequest, wire.TooLarge()))
 			return websocket.CloseMessageTooBig
 		}
 		c.handle(text)
 	}
-}
-
-func (c *session) nextMessage() ([]byte, error) {
-	_, message, err := c.conn.NextReader()
-	if err != nil {
-		return nil, err
-	}
-	text, err := io.ReadAll(io.LimitReader(message, maxMessageBytes+1))
-	if len(text) > maxMessageBytes {
-		_, _ = io.CopyN(io.Discard, message, maxDiscardBytes)
-	}
-	return text, err
 }
 
 // forward sends a subscription's events until stopEvents is called.

@@ -44,6 +44,8 @@ func TestOversizedRequestIsRefusedByTheDaemonItself(t *testing.T) {
 		var failure api.Failure
 		require.NoError(t, errors.Join(json.NewDecoder(response.Body).Decode(&failure), response.Body.Close()))
 		assert.Equal(t, api.CodeLimitExceeded, failure.Error.Code, name)
+		_, err = r.client.CallRaw(t.Context(), api.SaveCheckpoint.Name, []byte(body))
+		assert.Equal(t, api.CodeLimitExceeded, api.AsError(err).Code, name)
 	}
 	assert.Zero(t, call(r, api.GetSessionOrientation, api.None{}).Unfinished.OpenTasks)
 }

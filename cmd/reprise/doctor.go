@@ -98,7 +98,11 @@ func examine(ctx context.Context, machine install.Machine, home string) checkup 
 }
 
 func examineDaemon(ctx context.Context, home string) (daemonHealth, []api.LiveInstance) {
-	if claimed, err := daemon.Claimed(home); err == nil && !claimed {
+	claimed, err := daemon.Claimed(home)
+	if err != nil {
+		return daemonHealth{State: "failing", Code: api.CodeDaemonUnavailable, Problem: err.Error(), Fix: fixHome}, nil
+	}
+	if !claimed {
 		health := daemonHealth{State: "not_running"}
 		if trouble := handles.KnownTrouble(home); trouble != nil {
 			health.Code, health.Problem, health.Fix = api.Code(trouble.Code), trouble.Message, trouble.Next

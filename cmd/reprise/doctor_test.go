@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -58,6 +59,15 @@ func TestDoctorSeesLivePastADaemonThatDoesNotAnswer(t *testing.T) {
 	require.Equal(t, "failing", found.Daemon.State)
 	require.False(t, found.Healthy)
 	require.NotContains(t, found.report(), home)
+}
+
+func TestDoctorBlamesNoDaemonForAHomeThatIsAFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows calls a path through a file absent")
+	}
+	home := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(home, nil, 0o600))
+	require.Equal(t, fixHome, examine(t.Context(), install.Machine{}, home).Daemon.Fix)
 }
 
 func TestTheReportHoldsNothingPrivate(t *testing.T) {

@@ -10,7 +10,10 @@ import (
 	"github.com/reprise-live/reprise/handles"
 )
 
-const homeVariable = "REPRISE_HOME"
+const (
+	homeVariable = "REPRISE_HOME"
+	fixHome      = "Set " + homeVariable + " to a folder that you can write to."
+)
 
 // homePath returns the absolute path of the home folder, which need not exist.
 func homePath() (string, error) {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,26 +25,38 @@ With --client or --skill, set up an agent instead.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			given := cmd.Flags().Changed
+			if given("dir") && dir == "" {
+				return errors.New("--dir needs a folder")
+			}
 			if given("client") {
 				if err := printClientSetup(cmd.OutOrStdout(), cmd.ErrOrStderr(), client); err != nil {
 					return err
 				}
 			}
 			if given("skill") {
-				if err := installSkill(cmd.ErrOrStderr(), skillDir); err != nil {
+				if err := installSkill(cmd.ErrOrStderr(), expandTilde(skillDir)); err != nil {
 					return err
 				}
 			}
 			if (given("client") || given("skill")) && !given("dir") {
 				return nil
 			}
-			return installScript(cmd, dir)
+			return installScript(cmd, expandTilde(dir))
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
 	cmd.Flags().StringVar(&client, "client", "", "print the MCP set-up for this `client`: "+agentClients)
 	cmd.Flags().StringVar(&skillDir, "skill", "", "write the Agent Skill into this skills `folder`, such as ~/.claude/skills")
 	return cmd
+}
+
+// expandTilde does what no shell does within quotes, after "--flag=", or on Windows.
+func expandTilde(path string) string {
+	user, err := os.UserHomeDir()
+	if rest, ok := strings.CutPrefix(path, "~"); ok && err == nil && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return filepath.Join(user, rest)
+	}
+	return path
 }
 
 // installScript installs into the library at dir or, with no dir, into all that can be found.
@@ -57,9 +71,10 @@ func installScript(cmd *cobra.Command, dir string) error {
 	}
 	out := cmd.OutOrStdout()
 	verbs := map[install.Outcome]string{
-		install.Installed: "Installed the script",
-		install.Replaced:  "Replaced the script",
-		install.Unchanged: "The script is up to date",
+		install.Installed:       "Installed the script",
+		install.Replaced:        "Replaced the script",
+		install.ReplacedAndKept: "Replaced the script",
+		install.Unchanged:       "The script is up to date",
 	}
 	var failures []error
 	for _, library := range libraries {
@@ -73,6 +88,9 @@ func installScript(cmd *cobra.Command, dir string) error {
 			forLive = " (Live " + strings.Join(library.Versions, ", ") + ")"
 		}
 		fmt.Fprintf(out, "%s in %s%s\n", verbs[outcome], safeText(library.ScriptDir()), forLive)
+		if outcome == install.ReplacedAndKept {
+			fmt.Fprintln(out, "Reprise had not installed the one that was there, so it is kept in", safeText(filepath.Join(home, install.KeptFolder)))
+		}
 	}
 	if len(failures) < len(libraries) {
 		fmt.Fprintf(out, `

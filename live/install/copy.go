@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/live/script"
@@ -29,6 +31,7 @@ type scriptCopy struct {
 	ours      bool // Reprise wrote it
 	version   int  // 0 if unknown
 	current   bool // it holds this build's files and no others
+	loadable  bool // Live would list it
 	ourHome   bool // it reports to the home in use
 	installed time.Time
 }
@@ -37,7 +40,7 @@ var scriptVersionPattern = regexp.MustCompile(`(?m)^VERSION\b[^=\n]*= *(\d+)`)
 
 // inspect reads what it can of the copy in dir; a damaged copy is just not current.
 func inspect(dir, home string) scriptCopy {
-	found := scriptCopy{dir: dir, current: holdsSources(dir)}
+	found := scriptCopy{dir: dir, current: holdsSources(dir), loadable: isScript(dir)}
 	source, _ := os.ReadFile(filepath.Join(dir, "version.py"))
 	if match := scriptVersionPattern.FindSubmatch(source); match != nil {
 		found.version, _ = strconv.Atoi(string(match[1]))
@@ -53,6 +56,14 @@ func inspect(dir, home string) scriptCopy {
 	text, _ := os.ReadFile(file)
 	found.ourHome = json.Unmarshal(text, &config) == nil && config.Home != "" && samePath(config.Home, home)
 	return found
+}
+
+// isScript reports whether Live would list dir as a Control Surface.
+func isScript(dir string) bool {
+	return slices.ContainsFunc([]string{"__init__.py", "__init__.pyc"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
 }
 
 func holdsSources(dir string) bool {
@@ -77,9 +88,9 @@ func contents(dir string) (map[string]bool, error) {
 	entries, err := os.ReadDir(dir)
 	names := map[string]bool{}
 	for _, entry := range entries {
-		switch name := entry.Name(); name {
-		case "__pycache__", ".DS_Store", "desktop.ini", "Thumbs.db":
-		default:
+		name := entry.Name()
+		// On a drive that is not formatted for it, macOS keeps a "._" file beside every file.
+		if !slices.Contains([]string{"__pycache__", ".DS_Store", "desktop.ini", "Thumbs.db"}, name) && !strings.HasPrefix(name, "._") {
 			names[name] = true
 		}
 	}

@@ -88,6 +88,10 @@ func (r Running) String() string {
 }
 
 func (e Evidence) diagnoseSeveral() Diagnosis {
+	if first := e.running[0]; !slices.ContainsFunc(e.running, func(r Running) bool { return r.PID != first.PID }) {
+		return diagnosis(TwoLives, "On the MIDI page of Live's Settings, leave "+script.Name+" in one Control Surface row, and set its others to None.",
+			"%s runs the script %d times.", first, len(e.running))
+	}
 	var names []string
 	for _, live := range e.running {
 		names = append(names, live.String())
@@ -139,8 +143,14 @@ func (e Evidence) diagnoseSilence() Diagnosis {
 		return diagnosis(NotInstalled, reinstall, "The script is not installed.")
 	case tooOld(e.lastLive):
 		return liveTooOld(e.lastLive)
+	case installed.version == 0 && !installed.ours:
+		return diagnosis(VersionMismatch, reinstall, "The script in %s is not one that this Reprise knows.", installed.dir)
+	case !installed.loadable || installed.version == 0:
+		return diagnosis(NotInstalled, reinstall, "Files are missing from the script in %s.", installed.dir)
 	case installed.version != script.Version:
 		return scriptMismatch(installed.version)
+	case installed.installed.IsZero():
+		return diagnosis(NotInstalled, reinstall, "The script in %s was copied by hand, so it does not know Reprise's home folder.", installed.dir)
 	case !installed.ourHome:
 		return diagnosis(WrongFolder, "Set REPRISE_HOME as it was when you installed. Or: "+reinstall,
 			"The script in %s reports to another home folder than the one in use.", installed.dir)
@@ -151,6 +161,8 @@ func (e Evidence) diagnoseSilence() Diagnosis {
 			"Live could not load the script. Its log says: %s", e.launch.failure.message)
 	case e.launch.listed && !e.launch.selected:
 		return diagnosis(NotSelected, SelectInLive, "The script is installed, but not selected as a Control Surface.")
+	case !installed.current:
+		return diagnosis(VersionMismatch, reinstall, "The script in %s is from another build of Reprise, or has been changed.", installed.dir)
 	case e.launch.selected:
 		return diagnosis(LiveClosed, "Open Live. If it is open, quit it and open it again.",
 			"The script is installed and selected, but no Live is running it.")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/script"
@@ -62,6 +63,15 @@ func TestEveryStateIsToldApart(t *testing.T) {
 		return dir
 	}
 	later, deselected := started(3*time.Hour), strings.Replace(selected, "Reprise", "None", 1)
+	scriptDir := func(s *scene) string { return Library{Path: s.library}.ScriptDir() }
+	without := func(name string) func(*scene) {
+		return func(s *scene) { require.NoError(s.t, os.Remove(filepath.Join(s.install(s.library), name))) }
+	}
+	caught := func(file, function string) string {
+		return tracebackStart + ":\n  File \"/Zoë/Reprise/" + file + "\", line 3, in " + function + "\n    open(path)\nOSError: [Errno 13] Zoë\n\n"
+	}
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(later + selected + failed)
+	require.NoError(t, err)
 
 	for name, test := range map[string]struct {
 		arrange func(*scene)
@@ -81,14 +91,30 @@ func TestEveryStateIsToldApart(t *testing.T) {
 			FailedOnImport, "No module"},
 		"another script's traceback":    {logged(later + selected + strings.Replace(failed, "Reprise", "Push", 1)), LiveClosed, "Open Live"},
 		"an earlier launch's traceback": {logged(later + failed + later + selected), LiveClosed, "Open Live"},
-		"no log":                        {func(s *scene) { s.install(s.library) }, LiveClosed, "Control Surface"},
-		"a silent copy inside Live":     {func(s *scene) { bundled(s) }, OlderCopyWins, "MIDI Remote Scripts"},
-		"a running copy inside Live":    {func(s *scene) { run(s, bundled(s), script.Version) }, OlderCopyWins, "MIDI Remote Scripts"},
-		"a newer script on disk":        {func(s *scene) { newer(s) }, VersionMismatch, "version 99"},
-		"a newer script running":        {func(s *scene) { run(s, newer(s), 99) }, VersionMismatch, "newer Reprise"},
-		"an old Live":                   {func(s *scene) { run(s, "", script.Version); s.running[0].LiveVersion = "11.3.20" }, VersionMismatch, "11.3.25"},
-		"two Lives":                     {func(s *scene) { run(s, "", script.Version); run(s, "", script.Version) }, TwoLives, "reprise use"},
-		"one Live":                      {func(s *scene) { run(s, s.install(s.library), script.Version) }, Connected, "pid 7"},
+		"a track with the script's name": {logged(later + selected + strings.NewReplacer("Reprise", "Push", "ImportError", "KeyError",
+			"nothing in", "Reprise").Replace(failed)), LiveClosed, "Open Live"},
+		"a launch that logs only its version": {logged(later + failed + strings.Replace(later, "Started: ", "Init: Version: '", 1) + selected),
+			LiveClosed, "Open Live"},
+		"a traceback in one entry": {logged(later + selected + "1: RemoteScriptError: " + caught("__init__.py", "<module>")), FailedOnImport, "Errno 13"},
+		"a start that the script could not finish": {logged(later + selected + "1: RemoteScriptMessage: Reprise: " + caught("instance.py", "__init__")),
+			FailedOnImport, "Errno 13"},
+		"an error that the script outlived": {logged(later + selected + "1: RemoteScriptMessage: Reprise: " + caught("instance.py", "tick")),
+			LiveClosed, "Open Live"},
+		"a log in UTF-16":            {logged(wide), FailedOnImport, "ImportError"},
+		"no entry point":             {without("__init__.py"), NotInstalled, "missing"},
+		"no configuration":           {without(script.ConfigFile), NotInstalled, "by hand"},
+		"a module missing":           {without("surface.py"), VersionMismatch, "changed"},
+		"a folder too deep":          {func(s *scene) { s.write(filepath.Join(scriptDir(s), script.Name, "__init__.py"), "") }, WrongFolder, "Reprise"},
+		"an unknown script":          {func(s *scene) { s.write(filepath.Join(scriptDir(s), "__init__.py"), "") }, VersionMismatch, "not one"},
+		"selected in two rows":       {func(s *scene) { run(s, "", script.Version); s.running = append(s.running, s.running[0]) }, TwoLives, "one Control Surface row"},
+		"no log":                     {func(s *scene) { s.install(s.library) }, LiveClosed, "Control Surface"},
+		"a silent copy inside Live":  {func(s *scene) { bundled(s) }, OlderCopyWins, "MIDI Remote Scripts"},
+		"a running copy inside Live": {func(s *scene) { run(s, bundled(s), script.Version) }, OlderCopyWins, "MIDI Remote Scripts"},
+		"a newer script on disk":     {func(s *scene) { newer(s) }, VersionMismatch, "version 99"},
+		"a newer script running":     {func(s *scene) { run(s, newer(s), 99) }, VersionMismatch, "newer Reprise"},
+		"an old Live":                {func(s *scene) { run(s, "", script.Version); s.running[0].LiveVersion = "11.3.20" }, VersionMismatch, "11.3.25"},
+		"two Lives":                  {func(s *scene) { run(s, "", script.Version); run(s, "", script.Version) }, TwoLives, "reprise use"},
+		"one Live":                   {func(s *scene) { run(s, s.install(s.library), script.Version) }, Connected, "pid 7"},
 	} {
 		for _, system := range []string{"darwin", "windows"} {
 			t.Run(name+" on "+system, func(t *testing.T) {

@@ -59,6 +59,7 @@ func (m Machine) Examine(home string, running []Running) Evidence {
 	for _, library := range e.libraries {
 		e.look(home, inLibrary, library.Path, scriptsFolder)
 		e.look(home, astray, library.Path)
+		e.look(home, astray, library.ScriptDir())
 		e.look(home, astray, library.Path, "MIDI Remote Scripts")
 		e.look(home, astray, filepath.Dir(library.Path), scriptsFolder)
 	}
@@ -89,7 +90,7 @@ func (e *Evidence) look(home string, where place, parent ...string) {
 		return
 	}
 	// Inside Live, anybody's folder of this name hides ours.
-	if found := inspect(dir, home); found.ours || found.version != 0 || where == inBundle {
+	if found := inspect(dir, home); found.ours || found.loadable || found.version != 0 || where == inBundle {
 		found.place = where
 		e.copies = append(e.copies, found)
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/reprise-live/reprise/live/script"
 )
@@ -23,15 +24,26 @@ const (
 	Replaced
 	// Unchanged means that this very script was there, so a running Live needs no restart.
 	Unchanged
+	// ReplacedAndKept means that Reprise cannot have installed the script that was there, so it is now in KeptFolder.
+	ReplacedAndKept
 )
 
-// Install puts the script into a library, set to report to home, which must
-// exist. An older copy is replaced whole. Anything else of the same name is an error.
+// KeptFolder, in the home, holds the scripts that were replaced although Reprise had not installed them.
+const KeptFolder = "replaced-scripts"
+
+// Install puts the script into a library, set to report to home, which must exist. An older copy is
+// replaced whole. So is any other Remote Script of that name, once it has been copied into the home.
+// A folder of that name that is no script is an error.
 func Install(library Library, home string) (Outcome, error) {
 	dir := library.ScriptDir()
 	outcome, err := plan(dir, home)
 	if err != nil {
 		return 0, err
+	}
+	if outcome == ReplacedAndKept {
+		if err := keep(dir, filepath.Join(home, KeptFolder)); err != nil {
+			return 0, fmt.Errorf("keep a copy of %s, which is left alone: %w", dir, err)
+		}
 	}
 	if outcome != Unchanged {
 		if err := put(dir, script.Config{Home: home}); err != nil {
@@ -60,7 +72,22 @@ func plan(dir, home string) (Outcome, error) {
 	if names, err := contents(dir); err == nil && len(names) == 0 {
 		return Installed, nil
 	}
+	if isScript(dir) || isScript(filepath.Join(dir, script.Name)) {
+		return ReplacedAndKept, nil
+	}
 	return 0, fmt.Errorf("%s was not put there by Reprise, so it is left alone; move it away and try again", dir)
+}
+
+// keep copies dir into a new folder within parent.
+func keep(dir, parent string) error {
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return err
+	}
+	to, err := os.MkdirTemp(parent, time.Now().Format("20060102-150405-"))
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(to, os.DirFS(dir))
 }
 
 // put builds the script beside dir, on the same volume, and only then moves it into place.

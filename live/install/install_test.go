@@ -169,6 +169,26 @@ func TestSomeoneElsesFolderIsLeftAlone(t *testing.T) {
 	require.FileExists(t, song)
 }
 
+func TestAScriptCopiedByHandIsReplacedAndKept(t *testing.T) {
+	s := newStudio(t, "darwin")
+	library := Library{Path: s.folder("library")}
+	s.write(filepath.Join(library.ScriptDir(), "__init__.py"), "mine")
+	outcome, err := Install(library, s.home)
+	require.NoError(t, err)
+	require.Equal(t, ReplacedAndKept, outcome)
+	require.True(t, inspect(library.ScriptDir(), s.home).current)
+	kept, err := os.ReadFile(filepath.Join(subfolders(filepath.Join(s.home, KeptFolder))[0], "__init__.py"))
+	require.NoError(t, err)
+	require.Equal(t, "mine", string(kept))
+}
+
+func TestTheSideFilesOfMacOSAreNoChangeToTheScript(t *testing.T) {
+	s := newStudio(t, "darwin")
+	dir := s.install(s.folder("library"))
+	s.write(filepath.Join(dir, "._surface.py"), "")
+	require.True(t, inspect(dir, s.home).current)
+}
+
 func TestAFailedMovePutsTheOldScriptBack(t *testing.T) {
 	s := newStudio(t, "darwin")
 	dir := s.install(s.folder("library"))

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,10 +10,16 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/reprise-live/reprise/live/script"
 )
 
-const logName = "Log.txt"
+const (
+	logName        = "Log.txt"
+	tracebackStart = "Traceback (most recent call last)"
+)
 
 // launch is what Log.txt says about the last time that Live was started.
 type launch struct {
@@ -27,18 +34,23 @@ type traceback struct {
 	where     string // file and line within the script, with no folder
 	exception string // the type alone
 	message   string // may hold paths and names
+	// caught is set if the script logged it itself. That stops it only while it is starting.
+	caught, starting bool
 }
 
 var (
-	surfacePattern   = regexp.MustCompile(`MidiRemoteScript (\d+) \[Control Surface="([^"]*)"`)
-	framePattern     = regexp.MustCompile(`[/\\]` + script.Name + `[/\\]+(\w+\.py)", line (\d+)`)
+	surfacePattern = regexp.MustCompile(`MidiRemoteScript (\d+) \[Control Surface="([^"]*)"`)
+	framePattern   = regexp.MustCompile(`[/\\]` + script.Name + `[/\\]+(\w+\.py)", line (\d+)(, in __init__)?`)
+	startPattern   = regexp.MustCompile(`^(\S*): \w+: (?:Started: |Init: Version: ')Live `)
+	// importPattern tells an error about the script from one about a track or a Set that has its name.
+	importPattern    = regexp.MustCompile(`(?i:import|module).*\b` + script.Name + `\b`)
 	exceptionPattern = regexp.MustCompile(`^\s*([\w.]*(?:Error|Exception))\b`)
 )
 
 // readLaunch scans a Log.txt, whose times are those of zone.
 func readLaunch(log io.Reader, zone *time.Location) (launch, error) {
 	var scan logScan
-	lines := bufio.NewReader(log)
+	lines := bufio.NewReader(transform.NewReader(log, unicode.BOMOverride(transform.Nop)))
 	for {
 		line, err := lines.ReadString('\n')
 		scan.read(strings.TrimRight(line, "\r\n"), zone)
@@ -55,15 +67,24 @@ type logScan struct {
 	launch
 	slots   map[string]bool // those of the latest list
 	pending traceback       // whoever's it turns out to be
+	within  bool            // the last line was part of it
 }
 
 func (s *logScan) read(line string, zone *time.Location) {
+	if line == "" {
+		return
+	}
+	continued := s.within && (line[0] < '0' || line[0] > '9') // each entry begins with its time
+	s.within = false
 	if _, text, found := strings.Cut(line, "RemoteScriptError:"); found {
 		s.readError(text)
-	} else if strings.Contains(line, ": Started: Live ") {
-		stamp, _, _ := strings.Cut(strings.TrimPrefix(line, "\ufeff"), ": ")
+	} else if strings.Contains(line, script.Name+": "+tracebackStart) {
+		s.pending, s.within = traceback{caught: true}, true
+	} else if continued && s.pending.exception == "" {
+		s.readError(line)
+	} else if match := startPattern.FindStringSubmatch(line); match != nil {
 		*s = logScan{}
-		s.started, _ = time.ParseInLocation("2006-01-02T15:04:05", stamp, zone)
+		s.started, _ = time.ParseInLocation("2006-01-02T15:04:05", match[1], zone)
 	} else if match := surfacePattern.FindStringSubmatch(line); match != nil {
 		if s.slots == nil || s.slots[match[1]] { // a slot seen again starts a new list
 			s.slots, s.selected = map[string]bool{}, false
@@ -76,18 +97,25 @@ func (s *logScan) read(line string, zone *time.Location) {
 // readError follows a traceback. Live may break even its last line into several entries.
 func (s *logScan) readError(text string) {
 	frame, exception := framePattern.FindStringSubmatch(text), exceptionPattern.FindStringSubmatch(text)
+	s.within = true
 	switch {
-	case strings.Contains(text, "Traceback (most recent call last)"):
+	case strings.Contains(text, tracebackStart):
 		s.pending = traceback{}
-	case frame != nil && s.pending.exception == "":
+	case frame != nil:
+		if s.pending.exception != "" { // a syntax error may come with no heading
+			s.pending = traceback{}
+		}
 		s.pending.where = frame[1] + ", line " + frame[2]
+		s.pending.starting = s.pending.starting || frame[1] == "instance.py" && frame[3] != ""
 	case exception != nil && s.pending.exception == "":
 		s.pending.exception, s.pending.message = exception[1], strings.TrimSpace(text)
 	case s.pending.exception != "" && len(s.pending.message) < 300:
 		s.pending.message += strings.TrimPrefix(text, " ")
 	}
-	if s.pending.exception != "" && (s.pending.where != "" || strings.Contains(s.pending.message, script.Name)) {
+	ours := s.pending.where != "" || importPattern.MatchString(s.pending.message)
+	if ours && (!s.pending.caught || s.pending.starting) {
 		failure := s.pending
+		failure.message = cmp.Or(failure.message, "an error in "+failure.where)
 		s.failure = &failure
 	}
 }

@@ -1,14 +1,15 @@
 // Package install puts the Remote Script where Live looks for it, and tells
 // why Live is not running it.
 //
-// An installed script is replaced whole or not at all, and a folder that
-// Reprise did not write is never changed. Live's own files are only read.
+// An installed script is replaced whole or not at all, and nothing that
+// Reprise did not write is ever deleted. Live's own files are only read.
 // Library.cfg and Log.txt have no published format: what this package expects
 // of them comes from other people's reports, and where they say nothing it
 // says so instead of guessing.
 package install
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -27,20 +28,19 @@ type Machine struct {
 	Lookalikes []string
 }
 
-// ThisMachine describes the current user's computer. Live runs on macOS and
-// Windows only, so elsewhere there is nothing to find.
+// ThisMachine describes the current user's computer. Where Live does not run, it looks where Windows would
+// if APPDATA is set, and otherwise where macOS would, so that a copy of someone's folders can be diagnosed.
 func ThisMachine() Machine {
 	user, err := os.UserHomeDir()
 	if err != nil {
 		return Machine{}
 	}
-	switch runtime.GOOS {
-	case "darwin":
-		return macMachine(user, "/Applications")
-	case "windows":
-		return windowsMachine(user, documentsFolder(user), os.Getenv("APPDATA"), os.Getenv("ProgramData"))
+	appData := os.Getenv("APPDATA")
+	if runtime.GOOS == "windows" || runtime.GOOS != "darwin" && appData != "" {
+		user = cmp.Or(os.Getenv("USERPROFILE"), user)
+		return windowsMachine(user, documentsFolder(user), appData, os.Getenv("ProgramData"))
 	}
-	return Machine{}
+	return macMachine(user, "/Applications")
 }
 
 func macMachine(user, applications string) Machine {

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"errors"
 	"path/filepath"
 
 	"golang.org/x/sys/windows"
@@ -14,5 +13,3 @@ func documentsFolder(user string) string {
 	}
 	return filepath.Join(user, "Documents")
 }
-
-func exchange(_, _ string) error { return errors.ErrUnsupported }

@@ -1,9 +1,7 @@
-//go:build !darwin && !windows
+//go:build !darwin
 
 package install
 
 import "errors"
-
-func documentsFolder(string) string { return "" }
 
 func exchange(_, _ string) error { return errors.ErrUnsupported }

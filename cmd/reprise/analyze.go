@@ -84,22 +84,9 @@ func analyzeToJSON(cmd *cobra.Command, in api.AnalyzeInput, files []string) erro
 		if err != nil {
 			return err
 		}
-		_, err = io.WriteString(cmd.OutOrStdout(), escapeUnsafeRunes(string(body))+"\n")
+		_, err = io.WriteString(cmd.OutOrStdout(), safeJSON(string(body))+"\n")
 		return err
 	})
-}
-
-// escapeUnsafeRunes keeps JSON's meaning while escaping the controls that it lets through.
-func escapeUnsafeRunes(body string) string {
-	var safe strings.Builder
-	for _, r := range body {
-		if unsafeRune(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
 }
 
 func analyzeToTable(cmd *cobra.Command, in api.AnalyzeInput, files []string) error {

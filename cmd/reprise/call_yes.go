@@ -26,9 +26,7 @@ func callToTheEnd(ctx context.Context, daemon *client.Client, name string, args 
 	}
 	reply, err := client.DoRaw(client.WithProgress(ctx, report), session, name, args, func(plan api.Plan) error {
 		fmt.Fprintln(progress, safeText(plan.Summary))
-		for _, warning := range plan.Warnings {
-			fmt.Fprintln(progress, "Warning:", safeText(warning))
-		}
+		printWarnings(progress, plan.Warnings)
 		return nil
 	})
 	if err != nil {

@@ -112,12 +112,6 @@ func recordCapture(ctx context.Context, in api.CaptureInput, notices io.Writer) 
 	return watchCapture(steady, daemon, id, io.Discard)
 }
 
-func printWarnings(w io.Writer, warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(w, "Warning:", safeText(warning))
-	}
-}
-
 // launchCapture confirms a plan and waits for its outcome. If ctx ends, the steps that have not started are cancelled.
 func launchCapture(ctx context.Context, daemon *client.Client, in api.CaptureInput, operationID string) (api.CaptureReply, error) {
 	if ctx.Err() != nil {

@@ -30,9 +30,12 @@ func newRootCommand() *cobra.Command {
 It remembers comparisons, captures and every write, so that nothing is done twice.
 
 All state is in one folder: REPRISE_HOME, or "reprise" in your configuration folder.`,
+		Version:       buildLine(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.Flags().Bool("version", false, "tell which build this is")
+	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})

@@ -2,42 +2,17 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/reprise-live/reprise/bridge"
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
-	"github.com/reprise-live/reprise/bridge/controller"
-	"github.com/reprise-live/reprise/bridge/web"
 )
 
 var midiActions = []string{"1", "2", "3", "4", "5", "6", "7", "8", "next", "previous", "hold", "favourite", "stop"}
-
-// controlled is a bridge with a MIDI controller in front of it.
-type controlled struct {
-	*bridge.Bridge
-	pads *controller.Controller
-}
-
-func withController(opened *bridge.Bridge, site *web.Config) (backend, error) {
-	pads, err := controller.Start(controller.Config{Backend: opened, Port: opened.MIDI(), Feed: site.Feed, Log: site.Log})
-	if err != nil {
-		return nil, errors.Join(err, opened.Close())
-	}
-	opened.MIDI().Serve(pads)
-	return controlled{opened, pads}, nil
-}
-
-func (c controlled) Close() error {
-	c.pads.Close()
-	return c.Bridge.Close()
-}
 
 func newMIDICommand() *cobra.Command {
 	list := func(cmd *cobra.Command, _ []string) error {
@@ -78,10 +53,6 @@ func newMIDILearnCommand() *cobra.Command {
 
 // learn uses a session, which hears when to ask for the press, and whose end stops the learning.
 func learn(ctx context.Context, in api.LearnMIDIInput) ([]byte, error) {
-	args, err := json.Marshal(in)
-	if err != nil {
-		return nil, err
-	}
 	daemon, err := newClient(cliName)
 	if err != nil {
 		return nil, err
@@ -91,7 +62,7 @@ func learn(ctx context.Context, in api.LearnMIDIInput) ([]byte, error) {
 		return nil, err
 	}
 	defer session.Close()
-	return session.CallRaw(ctx, api.LearnMIDIMapping.Name, args)
+	return fetch(ctx, session, api.LearnMIDIMapping.Name, in)
 }
 
 func newMIDIForgetCommand() *cobra.Command {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -50,21 +49,7 @@ func newRepairCommand() *cobra.Command {
 
 func agreesToRepair(cmd *cobra.Command) bool {
 	fmt.Fprintf(cmd.ErrOrStderr(), "%s\n\n", repairTerms)
-	if !isTerminal(cmd.InOrStdin()) {
-		return false
-	}
-	fmt.Fprint(cmd.ErrOrStderr(), "Go ahead? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no answer is a no
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case answer := <-answers:
-		return answer == "y" || answer == "yes"
-	case <-cmd.Context().Done():
-		return false
-	}
+	return isTerminal(cmd.InOrStdin()) && goAhead(cmd)
 }
 
 func repair(ctx context.Context, home string) (handles.Salvage, error) {

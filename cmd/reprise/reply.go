@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +25,7 @@ func newClient(name string) (*client.Client, error) {
 	if fault.Is(err, fault.StorageFailed) {
 		return nil, api.Errorf(api.CodeStorageFailed, "%w", err).WithNext(fault.From(err).Next)
 	} else if err != nil {
-		return nil, api.Errorf(api.CodeDaemonUnavailable, "%w", err).WithNext("Set REPRISE_HOME to a folder that you can write to.")
+		return nil, api.Errorf(api.CodeDaemonUnavailable, "%w", err).WithNext(fixHome)
 	}
 	self, err := os.Executable()
 	if err != nil {
@@ -35,8 +34,7 @@ func newClient(name string) (*client.Client, error) {
 	return client.New(home, client.Options{Name: name, Executable: self}), nil
 }
 
-// printJSON writes a body on one line, or indented on a terminal. Whatever a
-// terminal would act on is escaped, which leaves the values as they are.
+// printJSON writes a body on one line, or indented on a terminal.
 func printJSON(w io.Writer, body []byte) error {
 	var shaped bytes.Buffer
 	err := json.Compact(&shaped, body)
@@ -47,15 +45,7 @@ func printJSON(w io.Writer, body []byte) error {
 	if err != nil {
 		return fmt.Errorf("print reply: %w", err)
 	}
-	var text strings.Builder
-	for _, r := range shaped.String() {
-		if r != '\n' && unsafeRune(r) {
-			fmt.Fprintf(&text, `\u%04x`, r)
-		} else {
-			text.WriteRune(r)
-		}
-	}
-	_, err = fmt.Fprintln(w, text.String())
+	_, err = fmt.Fprintln(w, safeJSON(shaped.String()))
 	return err
 }
 
@@ -83,7 +73,11 @@ func wantsJSON(cmd *cobra.Command) bool { return cmd.Flag("json").Value.String()
 
 // view shows one operation's reply: as a page for people, or with --json as HTTP gives it.
 func view[In, Out any](cmd *cobra.Command, op api.Op[In, Out], in In, show func(*page, Out)) error {
-	reply, err := fetch(cmd.Context(), op.Name, in)
+	var reply []byte
+	daemon, err := newClient(cliName)
+	if err == nil {
+		reply, err = fetch(cmd.Context(), daemon, op.Name, in)
+	}
 	return present(cmd, reply, err, show)
 }
 
@@ -104,16 +98,13 @@ func present[Out any](cmd *cobra.Command, reply []byte, err error, show func(*pa
 	return p.write(cmd.OutOrStdout())
 }
 
-func fetch(ctx context.Context, name string, in any) ([]byte, error) {
+// fetch returns a reply as the daemon wrote it, with any fields that this build does not know.
+func fetch(ctx context.Context, conn client.Conn, name string, in any) ([]byte, error) {
 	args, err := json.Marshal(in)
 	if err != nil {
 		return nil, err
 	}
-	daemon, err := newClient(cliName)
-	if err != nil {
-		return nil, err
-	}
-	return daemon.CallRaw(ctx, name, args)
+	return conn.CallRaw(ctx, name, args)
 }
 
 func pageFlags(cmd *cobra.Command) *api.Page {

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -132,18 +130,8 @@ func askToTest(cmd *cobra.Command, plan api.Plan, yes bool) error {
 	if !isTerminal(cmd.InOrStdin()) {
 		return errors.New("there is no terminal to ask on, so nothing was done; pass --yes to go ahead")
 	}
-	fmt.Fprint(notices, "Go ahead? [y/N] ")
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no line is a no
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case said := <-answer:
-		if said == "y" || said == "yes" {
-			return nil
-		}
-	case <-cmd.Context().Done():
+	if !goAhead(cmd) {
+		return errors.New("nothing was done")
 	}
-	return errors.New("nothing was done")
+	return nil
 }

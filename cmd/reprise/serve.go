@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/http"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -17,8 +16,6 @@ import (
 	"github.com/spf13/cobra"
 	"gopkg.in/natefinch/lumberjack.v2"
 
-	"github.com/reprise-live/reprise/bridge"
-	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/daemon"
 	"github.com/reprise-live/reprise/bridge/events"
 	"github.com/reprise-live/reprise/bridge/panel"
@@ -33,28 +30,6 @@ const (
 )
 
 var errHomeLost = errors.New("the home folder was removed")
-
-// backend is what a daemon serves.
-type backend interface {
-	api.Backend
-	Close() error
-}
-
-// opener opens a home, and adds to site whatever it serves beside the operations.
-type opener func(home string, site *web.Config) (backend, error)
-
-func openBridge(home string, site *web.Config) (backend, error) {
-	opened, err := bridge.Open(bridge.Config{Home: home, Log: site.Log, Publish: site.Feed.Publish})
-	if err != nil {
-		return nil, err
-	}
-	site.Downloads = map[string]http.Handler{bridge.AudioRoute: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := opened.ServeAudio(w, r); err != nil {
-			web.WriteError(w, err)
-		}
-	})}
-	return withController(opened, site)
-}
 
 func newServeCommand() *cobra.Command {
 	var listen string

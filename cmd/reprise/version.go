@@ -26,16 +26,18 @@ func version() string {
 
 // buildLine tells all that a bug report needs to know about this build.
 func buildLine() string {
-	commit := ""
+	var commit, modified string
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "vcs.revision" {
 				commit = fmt.Sprintf("commit %.12s, ", setting.Value)
+			} else if setting.Key == "vcs.modified" && setting.Value == "true" {
+				modified = "modified, "
 			}
 		}
 	}
 	return fmt.Sprintf("reprise %s (%s%s/%s, %s, script version %d)",
-		version(), commit, runtime.GOOS, runtime.GOARCH, runtime.Version(), script.Version)
+		version(), commit+modified, runtime.GOOS, runtime.GOARCH, runtime.Version(), script.Version)
 }
 
 func newVersionCommand() *cobra.Command {

@@ -28,7 +28,7 @@ const (
 	ReplacedAndKept
 )
 
-// KeptFolder, in the home, holds the scripts that were replaced although Reprise had not installed them.
+// KeptFolder is the folder in the home for scripts that were replaced although Reprise had not installed them.
 const KeptFolder = "replaced-scripts"
 
 // Install puts the script into a library, set to report to home, which must exist. An older copy is

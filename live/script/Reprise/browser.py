@@ -97,7 +97,7 @@ class Browser:
 
     def tick(self) -> None:
         self._reads_left = READS_PER_CALLBACK
-        if not self._walks and not self._found:
+        if not (self._walks or self._found or self._large):
             return
         now = time.monotonic()
         for key in [key for key, walk in self._walks.items() if now - walk.used > WALK_SECONDS]:

@@ -11,7 +11,7 @@ import Live
 
 from . import clips, devices, probes
 from .objects import Objects, Stale, alive, index_in, kind_of
-from .values import Json, attempt, digest, whole
+from .values import Json, attempt, digest, finite, whole
 
 TAG_KEY = "reprise.tag"
 RESAMPLING = 2  # Live.Track.RoutingTypeCategory; the label may be translated
@@ -269,7 +269,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "track": _owner,
         "name": _property("name"),
         "content": lambda o, device, _: whole(devices.one(o, device, clips.Blobs()))["digest"],
-        "parameter": _parameter(lambda p: p.value),
+        "parameter": _parameter(lambda p: finite(p.value)),
         "parameter_automated": _parameter(lambda p: p.automation_state != 0),
     },
 }

@@ -81,17 +81,19 @@ def outline(objects: Objects, body: Json) -> Iterator[Any]:
     yield '{"song":' + encode(_song(objects)) + ',"tracks":[' + ",".join(texts) + "]}"
 
 
-def _route(track: Any, side: str) -> Optional[Json]:
-    # The lists of available channels are never read: just after a change, that has crashed Live.
+def _route(objects: Objects, track: Any, side: str) -> Optional[Json]:
     kind = attempt(lambda: getattr(track, side + "_routing_type"))
     if kind is None:
         return None
-    channel = attempt(lambda: getattr(track, side + "_routing_channel"))
+    # Reading channels just after a change of input has crashed Live. So their lists are never read,
+    # nor is the one unnamed channel of Resampling, which a capture may have chosen in this very callback.
+    channel = None if kind.category == facts.RESAMPLING else attempt(lambda: getattr(track, side + "_routing_channel"))
+    attached = kind.attached_object
     return {
         "name": kind.display_name,
         "category": int(kind.category),
         "channel": channel.display_name if channel is not None else "",
-        "target": kind.attached_object,
+        "trackId": objects.optional_id("track", attached) if isinstance(attached, Live.Track.Track) else None,
     }
 
 
@@ -101,10 +103,7 @@ def track(objects: Objects, body: Json) -> Iterator[Any]:
     blobs = clips.Blobs(body["have"])
     found: Json = {"mixer": devices.mixer(target.mixer_device)}
     for side in ("input", "output"):
-        route = found[side] = _route(target, side)
-        if route is not None:
-            attached = route.pop("target")
-            route["trackId"] = objects.id("track", attached) if isinstance(attached, Live.Track.Track) else None
+        found[side] = _route(objects, target, side)
     found["devices"], found["devicesDigest"] = yield from devices.all_of(objects, target, blobs)
     if body["holdsClips"]:
         found["clips"], found["clipsDigest"] = yield from clips.all_of(objects, target, blobs)

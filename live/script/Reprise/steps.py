@@ -7,7 +7,7 @@ import Live
 
 from . import browser, copying, facts
 from .focus import Focus, select
-from .objects import Objects, Stale, index_in
+from .objects import Objects, Stale, alive, index_in
 from .values import Json, describe
 
 if TYPE_CHECKING:
@@ -124,8 +124,19 @@ def _select_track(scope: Scope, step: Json) -> None:
     scope.song.view.selected_track = scope.find(step["of"])
 
 
+@contextlib.contextmanager
+def _deleting(target: Any) -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if alive(target):
+            raise Unchanged("Live refused to delete it: " + describe(error)) from error
+        raise
+
+
 def _delete_track(scope: Scope, step: Json) -> None:
-    scope.song.delete_track(_index(scope, step))
+    with _deleting(scope.find(step["of"])):
+        scope.song.delete_track(_index(scope, step))
 
 
 def _end_hot_swap(_scope: Scope, _step: Json) -> None:
@@ -163,7 +174,8 @@ def _load_item(scope: Scope, step: Json) -> None:
 
 def _delete_device(scope: Scope, step: Json) -> None:
     device = scope.find(step["of"])
-    device.canonical_parent.delete_device(index_in(device.canonical_parent.devices, device))
+    with _deleting(device):
+        device.canonical_parent.delete_device(index_in(device.canonical_parent.devices, device))
 
 
 def _copy_notes(scope: Scope, step: Json) -> None:

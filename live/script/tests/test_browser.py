@@ -35,6 +35,14 @@ class LargeFolders(Bench):
         self.find("Acid Bass.adv")
         self.assertEqual((self.find("New.adv"), self.listed.count("Bass")), ({"missingAt": 2}, 2))
 
+    def test_a_kept_list_lapses_after_everything_else_has(self):
+        self.patch(self.script, "FOUND_SECONDS", 0.5)
+        self.patch(self.script, "LARGE_SECONDS", 1.0)
+        self.find("Acid Bass.adv")
+        self.live.advance(1.1)
+        self.find("Acid Bass.adv")
+        self.assertEqual(self.listed.count("Bass"), 2)
+
     def test_a_kept_list_lapses(self):
         self.patch(self.script, "LARGE_SECONDS", 1.0)
         self.find("Acid Bass.adv")

@@ -100,6 +100,16 @@ class Guards(Bench):
         self.assertEqual((receipt["outcome"], receipt["done"]), ("partial", 1))
         self.assertEqual((self.track("Bass").mute, self.track("Bass").solo), (True, False))
 
+    def test_a_delete_that_live_refuses_is_not_executed(self):
+        for _ in range(2):
+            self.live.song.delete_track(0)
+        producer.freeze("Chords")
+        track = self.id("Chords")
+        device = self.ask("facts", facts=[{"of": track, "fact": "instrument"}])["values"][0]["id"]
+        for step in ({"verb": "delete_track", "of": track}, {"verb": "delete_device", "of": device}):
+            receipt = self.write(step)
+            self.assertEqual((receipt["outcome"], receipt["code"]), ("not_executed", "refused"))
+
     def test_a_content_digest_ignores_automation_and_sees_an_edit(self):
         ask = lambda: self.ask("facts", facts=[{"of": self.id("Bass"), "fact": "devices"}])["values"]  # noqa: E731
         moving, still = self.track("Bass").devices[0].parameters[1:3]

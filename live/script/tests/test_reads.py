@@ -1,0 +1,42 @@
+from bench import Bench, put
+from livesim import producer
+
+
+class Reads(Bench):
+    def test_no_channel_of_resampling_is_read(self):
+        import Live
+
+        self.live.song.create_audio_track(-1).name = "Take"
+        self.live.tick()
+        track = self.id("Take")
+        self.write(put(track, "input", 2))
+        self.patch(Live.Track.Track, "input_routing_channel", property(lambda _: self.fail("it was read")))
+        route = self.ask("track", id=track, have=[], holdsClips=True)["track"]["input"]
+        self.assertEqual(route, {"name": "Resampling", "category": 2, "channel": "", "trackId": None})
+
+    def test_a_parameter_that_is_not_a_number_reads_as_one(self):
+        device = self.ask("facts", facts=[{"of": self.id("Bass"), "fact": "instrument"}])["values"][0]["id"]
+        producer.drift(self.track("Bass").devices[0].parameters[2], float("nan"))
+        self.assertEqual(self.ask("facts", facts=[{"of": device, "fact": "parameter:Osc Shape"}])["values"], [0])
+
+    def test_a_save_is_logged_though_the_path_was_unreadable_under_the_save_panel(self):
+        producer.set_quirk("save-panel-fails-reads")
+        producer.open_dialog(seconds=0.5)
+        self.live.host.save(str(self.home / "song.json"))
+        self.live.advance(0.6)
+        self.assertEqual(self.logged()[-1]["to"], self.live.song.file_path)
+
+    def test_the_surface_has_every_method_that_live_calls(self):
+        names = [
+            "disconnect",
+            "connect_script_instances",
+            "refresh_state",
+            "build_midi_map",
+            "update_display",
+            "receive_midi",
+            "can_lock_to_devices",
+            "suggest_input_port",
+            "suggest_output_port",
+            "suggest_map_mode",
+        ]
+        self.assertEqual([name for name in names if not hasattr(self.live.instance("Reprise"), name)], [])

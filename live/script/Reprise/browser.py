@@ -10,6 +10,7 @@ from typing import Any, Dict, Generator, Iterator, List, Optional, Tuple, TypeVa
 
 import Live
 
+from .failures import Moved
 from .objects import alive
 from .requests import NEXT_CALLBACK
 from .values import Json, digest
@@ -33,10 +34,6 @@ LOADABLE, DEVICE, FOLDER, CUT = 1, 2, 4, 8
 
 T = TypeVar("T")
 Paced = Generator[Any, None, T]
-
-
-class OutOfTurn(Exception):
-    code = "moved"
 
 
 def application_browser() -> Any:
@@ -120,14 +117,14 @@ class Browser:
                 self._walks.popitem(last=False)
         walk = self._walks.get(key)
         if walk is None:
-            raise OutOfTurn("that walk of the browser has lapsed")
+            raise Moved("that walk of the browser has lapsed")
         self._walks.move_to_end(key)
         walk.used = time.monotonic()
         if page == walk.page + 1 and (walk.answer is not None or page == 1):
             walk.page, walk.answer = page, None
             walk.answer = yield from self._page(walk)
         if page != walk.page or walk.answer is None:
-            raise OutOfTurn("that page of the browser is not the next")
+            raise Moved("that page of the browser is not the next")
         yield walk.answer
 
     def find(self, body: Json) -> Iterator[Any]:

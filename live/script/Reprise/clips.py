@@ -7,6 +7,7 @@ import time
 import zlib
 from typing import Any, List, Optional, Tuple
 
+from .blobs import Blobs
 from .objects import Objects, alive
 from .values import Json, Sliced, attempt, digest
 
@@ -19,25 +20,6 @@ LONGEST_PAUSE_SECONDS = 60.0
 
 # Each clip that had too many notes, with their number and when to count again.
 _oversized: List[Tuple[Any, int, float]] = []
-
-
-class Blobs:
-    """Collects, as JSON text by digest, the large values that the daemon does not have yet."""
-
-    def __init__(self, have: Optional[List[str]] = None) -> None:
-        self._wanted = have is not None
-        self._known = set(have or ())
-        self._texts: List[str] = []
-
-    def wants(self, key: str) -> bool:
-        return self._wanted and key not in self._known
-
-    def add(self, key: str, text: str) -> None:
-        self._known.add(key)
-        self._texts.append('"' + key + '":' + text)
-
-    def text(self) -> str:
-        return "{" + ",".join(self._texts) + "}"
 
 
 def placed(track: Any) -> List[Tuple[Optional[int], Any]]:

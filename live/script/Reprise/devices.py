@@ -2,9 +2,9 @@
 
 import hashlib
 import struct
-from typing import Any, Iterator, List, Tuple
+from typing import Any, Iterable, Iterator, List, Tuple
 
-from .clips import Blobs
+from .blobs import Blobs
 from .objects import Objects, alive
 from .values import Json, Sliced, attempt, digest, encode, finite
 
@@ -81,6 +81,14 @@ def _parameters(device: Any, blobs: Blobs) -> Sliced[Tuple[str, str]]:
     return key, _digest(texts, [0.0 if moves else value for moves, value in zip(moving, values)], moving)
 
 
+def _chains(device: Any) -> List[Tuple[bool, Any]]:
+    """A rack's chains, each after whether it is a return. Its 128 drum_pads would be slow to walk."""
+    if not device.can_have_chains:
+        return []
+    returns = attempt(lambda: device.return_chains) or ()
+    return [(False, each) for each in device.chains] + [(True, each) for each in returns]
+
+
 def _chain(objects: Objects, chain: Any, is_return: bool, blobs: Blobs) -> Sliced[Json]:
     inner, inner_digest = yield from all_of(objects, chain, blobs)
     # A chain that carries no audio has none of these.
@@ -113,11 +121,8 @@ def one(objects: Objects, device: Any, blobs: Blobs) -> Sliced[Json]:
         "parametersKey": key,
     }
     chains = []
-    # Through chains, not drum_pads, whose 128 entries are slow to walk.
-    if device.can_have_chains:
-        for is_return, vector in ((False, device.chains), (True, attempt(lambda: device.return_chains) or ())):
-            for chain in list(vector):
-                chains.append((yield from _chain(objects, chain, is_return, blobs)))
+    for is_return, chain in _chains(device):
+        chains.append((yield from _chain(objects, chain, is_return, blobs)))
     found.update(chains=chains, digest=digest([still, [each["digest"] for each in chains]]))
     return found
 
@@ -130,10 +135,9 @@ def all_of(objects: Objects, container: Any, blobs: Blobs) -> Sliced[Tuple[List[
     return found, digest([each["digest"] for each in found])
 
 
-def walk(container: Any) -> Iterator[Any]:
-    """Every device, each rack before what it holds, in the order of `all_of`."""
-    for device in list(container.devices):
+def walk(devices: Iterable[Any]) -> Iterator[Any]:
+    """These devices, each rack followed by what it holds, in the order of `all_of`."""
+    for device in list(devices):
         yield device
-        if device.can_have_chains:
-            for chain in (*device.chains, *(attempt(lambda rack=device: rack.return_chains) or ())):  # type: ignore[misc]
-                yield from walk(chain)
+        for _, chain in _chains(device):
+            yield from walk(chain.devices)

@@ -9,7 +9,8 @@ from typing import Any, Callable, Dict, List, Optional
 
 import Live
 
-from . import clips, devices, probes
+from . import clips, devices, probes, takes
+from .blobs import Blobs
 from .objects import Objects, Stale, alive, index_in, kind_of
 from .values import Json, attempt, digest, finite, whole
 
@@ -17,7 +18,6 @@ TAG_KEY = "reprise.tag"
 RESAMPLING = 2  # Live.Track.RoutingTypeCategory; the label may be translated
 TOGGLE = 2  # Live.Clip.LaunchMode
 INSTRUMENT = 1  # Live.Device.DeviceType
-SCENE_SECONDS = 0.3  # a few of the slowest ticks
 GONE = {"gone": True}  # every fact of a deleted object
 
 Reader = Callable[[Objects, Any, str], Any]
@@ -37,88 +37,14 @@ def arm(track: Any) -> Optional[bool]:
     return bool(track.arm) if track.can_be_armed else None
 
 
-def armed(track: Any) -> bool:
-    """Push arms the selected track implicitly, and that records just the same."""
-    return bool(track.can_be_armed and (track.arm or track.implicit_arm))
-
-
-def _records(track: Any) -> bool:
-    at = track.playing_slot_index
-    return bool(at >= 0 and track.clip_slots[at].is_recording)
-
-
-def recording(song: Any) -> bool:
-    return bool(song.record_mode or song.session_record or song.session_record_status != 0)
-
-
-def _others_record(objects: Objects, track: Any, _: str) -> bool:
-    song = objects.song
-    return bool(song.record_mode) or any(armed(t) and t != track and _records(t) for t in song.tracks)
-
-
-def take_slot(track: Any) -> Any:
-    """The slot of a recording track's take: its first clip, wherever new scenes have pushed it."""
-    return next((slot for slot in track.clip_slots if slot.has_clip), None)
-
-
-def _take(objects: Objects, track: Any, _: str) -> Optional[Json]:
-    slot = take_slot(track)
-    if slot is None or not slot.clip.is_audio_clip:
-        return None
-    clip = slot.clip
-    found = {"clipId": objects.id("clip", clip), "path": attempt(lambda: clip.file_path) or ""}
-    if not slot.is_recording:
-        # The file may begin before the clip does.
-        rate = attempt(lambda: clip.sample_rate) or 0
-        start = (
-            attempt(lambda: clip.beat_to_sample_time(clip.start_marker)) if clip.warping else clip.start_marker * rate
-        )
-        found.update(sampleRate=rate, startFrame=start, frames=clip.sample_length, length=clip.length)
-    return found
-
-
-def take_active(track: Any) -> bool:
-    """Whether the take is waiting to record, recording, or playing back."""
-    slot = take_slot(track)
-    if slot is None:
-        return bool(track.fired_slot_index >= 0)
-    return bool(slot.is_recording or slot.is_playing or slot.is_triggered)
-
-
-def _take_begun(track: Any) -> bool:
-    """Whether the take records or has ended: a short one may come and go between two ticks."""
-    slot = take_slot(track)
-    return slot is not None and (_records(track) or not slot.clip.is_recording)
-
-
-def _cut_by_scene(objects: Objects, track: Any, beats: str) -> bool:
-    """Whether the take has ended short of its length just as a whole scene began.
-
-    An unquantized scene is never seen waiting, so this is the only trace that it leaves.
-    """
-    slot, song = take_slot(track), objects.song
-    if slot is None or slot.is_recording or slot.clip.length >= float(beats) * (1 - 1e-6):
-        return False
-    now, moment = song.current_song_time, SCENE_SECONDS * song.tempo / 60
-    rows = ([each.clip for each in scene.clip_slots if each.has_clip and each != slot] for scene in song.scenes)
-    return any(row and all(clip.is_playing and abs(now - clip.start_time) <= moment for clip in row) for row in rows)
-
-
-def _take_progress(track: Any) -> Optional[Json]:
-    slot = take_slot(track)
-    if slot is None or not slot.is_recording:
-        return None
-    return {"position": slot.clip.playing_position, "length": slot.clip.length}
-
-
 def _sending(song: Any) -> bool:
     """Whether any track feeds a return, whose effects may ring on after that track is silenced."""
     sends = (send for track in song.tracks for send in attempt(lambda t=track: t.mixer_device.sends) or ())  # type: ignore[misc]
     return any(send.value > send.min or send.automation_state != 0 for send in sends)
 
 
-def resampling(track: Any) -> Any:
-    return next((each for each in track.available_input_routing_types if each.category == RESAMPLING), None)
+def _input(track: Any, category: Any) -> Any:
+    return next((each for each in track.available_input_routing_types if each.category == category), None)
 
 
 def instrument(objects: Objects, track: Any) -> Json:
@@ -156,7 +82,7 @@ def _ids(objects: Objects, tracks: List[Any]) -> List[str]:
 def _content_ids(objects: Objects, track: Any, _: str) -> Json:
     return {
         "clips": [objects.id("clip", clip) for _slot, clip in clips.placed(track)],
-        "devices": [objects.id("device", each) for each in devices.walk(track)],
+        "devices": [objects.id("device", each) for each in devices.walk(track.devices)],
     }
 
 
@@ -192,7 +118,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "tag": _of(tag),
         "path": _of(file_path),
         "playing": _property("is_playing", bool),
-        "recording": _of(recording),
+        "recording": _of(takes.recording),
         "tempo": _property("tempo"),
         "position": _property("current_song_time"),
         "between": _between,
@@ -205,7 +131,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "sending": _of(_sending),
         "scene_triggered": _of(lambda song: any(each.is_triggered for each in song.scenes)),
         "selected_track": lambda o, song, _: o.optional_id("track", song.view.selected_track),
-        "armed": lambda o, song, _: _ids(o, [each for each in song.tracks if armed(each)]),
+        "armed": lambda o, song, _: _ids(o, [each for each in song.tracks if takes.armed(each)]),
         "soloed": lambda o, song, _: _ids(o, [each for each in (*song.tracks, *song.return_tracks) if each.solo]),
         "pulse": _of(lambda _song: probes.PULSE.read()),
         "remains": probes.remains,
@@ -228,17 +154,17 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "volume_display": _of(lambda track: devices.level(track.mixer_device.volume)["display"]),
         "volume_automated": _of(lambda track: track.mixer_device.volume.automation_state != 0),
         "input": _of(lambda track: int(track.input_routing_type.category)),
-        "can_resample": _of(lambda track: resampling(track) is not None),
+        "can_resample": _of(lambda track: _input(track, RESAMPLING) is not None),
         "playing_slot": _property("playing_slot_index"),
         "fired_slot": _property("fired_slot_index"),
         "back_to_arranger": _of(lambda track: getattr(track, "back_to_arranger", None)),  # from 12.0.5
-        "recording": _of(_records),
-        "others_recording": _others_record,
-        "take": _take,
-        "take_progress": _of(_take_progress),
-        "take_active": _of(take_active),
-        "cut_by_scene": _cut_by_scene,
-        "take_begun": _of(_take_begun),
+        "recording": _of(takes.records),
+        "others_recording": takes.others_record,
+        "take": takes.take,
+        "take_progress": _of(takes.progress),
+        "take_active": _of(takes.active),
+        "cut_by_scene": takes.cut_by_scene,
+        "take_begun": _of(takes.begun),
         "clip_count": _of(lambda track: len(clips.placed(track))),
         "device_count": _of(lambda track: len(track.devices)),
         "ids": _content_ids,
@@ -246,8 +172,8 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "mark": _of(lambda track: track.get_data(probes.MARK_KEY, "")),
         "pointer": _property("_live_ptr", str),
         "note_ids": _of(probes.note_ids),
-        "clips": lambda o, track, _: whole(clips.all_of(o, track, clips.Blobs()))[1],
-        "devices": lambda o, track, _: whole(devices.all_of(o, track, clips.Blobs()))[1],
+        "clips": lambda o, track, _: whole(clips.all_of(o, track, Blobs()))[1],
+        "devices": lambda o, track, _: whole(devices.all_of(o, track, Blobs()))[1],
         "envelopes": _of(lambda track: any(clip.has_envelopes for _, clip in clips.placed(track))),
         "instrument": lambda o, track, _: instrument(o, track),
         "mixer": _of(lambda track: devices.mixer(track.mixer_device)["digest"]),
@@ -260,15 +186,15 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "position": _property("playing_position"),
         "toggles": _of(lambda clip: clip.launch_mode == TOGGLE),
         "place": _of(lambda clip: [clip.start_time, clip.end_time]),
-        "notes": _of(lambda clip: whole(clips.notes(clip, clips.Blobs()))["notesDigest"]),
+        "notes": _of(lambda clip: whole(clips.notes(clip, Blobs()))["notesDigest"]),
         "timing": _of(lambda clip: digest(clips.timing(clip))),
-        "content": _of(lambda clip: whole(clips.content(clip, clips.Blobs()))["digest"]),
+        "content": _of(lambda clip: whole(clips.content(clip, Blobs()))["digest"]),
     },
     "device": {
         "exists": _of(alive),
         "track": _owner,
         "name": _property("name"),
-        "content": lambda o, device, _: whole(devices.one(o, device, clips.Blobs()))["digest"],
+        "content": lambda o, device, _: whole(devices.one(o, device, Blobs()))["digest"],
         "parameter": _parameter(lambda p: finite(p.value)),
         "parameter_automated": _parameter(lambda p: p.automation_state != 0),
     },
@@ -292,7 +218,7 @@ def _set_parameter(device: Any, name: str, value: Any) -> None:
 
 
 def _set_input(track: Any, _: str, category: Any) -> None:
-    choice = next((each for each in track.available_input_routing_types if each.category == category), None)
+    choice = _input(track, category)
     if choice is None:
         raise ValueError("Live does not offer that input on this track")
     track.input_routing_type = choice

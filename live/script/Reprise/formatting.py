@@ -3,25 +3,19 @@
 from typing import Any, Iterator
 
 from . import devices
+from .failures import Refused
 from .objects import Objects, kind_of
-from .values import Json, Sliced, attempt
+from .values import Json, Sliced
 
 MAX_VALUES = 1024
 
 
-class Refused(Exception):
-    code = "refused"
-
-
 def _refuse_foreign(device: Any) -> Sliced[None]:
     """Formatting has crashed Live inside a plug-in, and a rack's macro shows the text of what it controls."""
-    if device.class_name.endswith("PluginDevice") or device.class_name.startswith("MxDevice"):
-        raise Refused("a plug-in or Max device is never asked to display a value that it does not have")
-    if device.can_have_chains:
-        for chain in (*device.chains, *(attempt(lambda: device.return_chains) or ())):
-            for inner in list(chain.devices):
-                yield from _refuse_foreign(inner)
-            yield
+    for each in devices.walk([device]):
+        if each.class_name.endswith("PluginDevice") or each.class_name.startswith("MxDevice"):
+            raise Refused("a plug-in or Max device is never asked to display a value that it does not have")
+        yield
 
 
 def texts(objects: Objects, body: Json) -> Iterator[Any]:

@@ -4,15 +4,11 @@ from typing import Any, Iterator, List, Optional, Tuple
 
 import Live
 
-from . import clips, devices, facts
+from . import clips, devices, facts, takes
+from .blobs import Blobs
+from .failures import Moved
 from .objects import Objects, alive
 from .values import Json, attempt, encode
-
-
-class Moved(Exception):
-    """The Set changed between two slices of a read. The daemon asks again."""
-
-    code = "moved"
 
 
 def _every_track(song: Any) -> List[Tuple[str, Any]]:
@@ -40,7 +36,7 @@ def _shell(objects: Objects, kind: str, track: Any) -> Json:
 
 def _song(objects: Objects) -> Json:
     song, view = objects.song, objects.song.view
-    slot = attempt(lambda: view.highlighted_clip_slot)
+    slot: Any = attempt(lambda: view.highlighted_clip_slot)
     return {
         "path": facts.file_path(song),
         "tag": facts.tag(song),
@@ -48,7 +44,7 @@ def _song(objects: Objects) -> Json:
         "numerator": song.signature_numerator,
         "denominator": song.signature_denominator,
         "playing": bool(song.is_playing),
-        "recording": facts.recording(song),
+        "recording": takes.recording(song),
         "positionBeats": song.current_song_time,
         "loop": bool(song.loop),
         "loopStartBeats": song.loop_start,
@@ -62,7 +58,7 @@ def _song(objects: Objects) -> Json:
         "dialogs": Live.Application.get_application().open_dialog_count,
         "selectedTrackId": objects.optional_id("track", view.selected_track),
         "detailClipId": objects.optional_id("clip", view.detail_clip),
-        "highlightedClipId": objects.optional_id("clip", slot.clip if alive(slot) and slot else None),
+        "highlightedClipId": objects.optional_id("clip", slot.clip if alive(slot) else None),
     }
 
 
@@ -100,7 +96,7 @@ def _route(objects: Objects, track: Any, side: str) -> Optional[Json]:
 def track(objects: Objects, body: Json) -> Iterator[Any]:
     """Everything on one track. Notes and parameters come only if their keys are not in `have`."""
     target = objects.find(body["id"])
-    blobs = clips.Blobs(body["have"])
+    blobs = Blobs(body["have"])
     found: Json = {"mixer": devices.mixer(target.mixer_device)}
     for side in ("input", "output"):
         found[side] = _route(objects, target, side)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Callable, Dict, Iterable, Iterator, Optio
 
 import Live
 
-from . import browser, copying, facts
+from . import browser, copying, facts, takes
 from .focus import Focus, select
 from .objects import Objects, Stale, alive, index_in
 from .values import Json, describe
@@ -208,7 +208,7 @@ def _stop_clip(scope: Scope, step: Json) -> None:
 
 def _stop_take(scope: Scope, step: Json) -> None:
     track = scope.find(step["of"])
-    if facts.take_active(track):
+    if takes.active(track):
         track.stop_all_clips(False)
 
 

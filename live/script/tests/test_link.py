@@ -33,6 +33,13 @@ class Sources(unittest.TestCase):
 
 
 class Link(Bench):
+    def test_the_surface_has_every_method_that_live_calls(self):
+        names = (
+            "disconnect", "connect_script_instances", "refresh_state", "build_midi_map", "update_display",
+            "receive_midi", "can_lock_to_devices", "suggest_input_port", "suggest_output_port", "suggest_map_mode",
+        )  # fmt: skip
+        self.assertEqual([name for name in names if not hasattr(self.live.instance("Reprise"), name)], [])
+
     def test_a_packet_without_the_secret_is_dropped(self):
         write = self.draft(put(self.id("Bass"), "mute", True))
         self.assertIsNone(self.exchange(self.packet("write", write, secret="0" * 32), ticks=5))

@@ -25,18 +25,3 @@ class Reads(Bench):
         self.live.host.save(str(self.home / "song.json"))
         self.live.advance(0.6)
         self.assertEqual(self.logged()[-1]["to"], self.live.song.file_path)
-
-    def test_the_surface_has_every_method_that_live_calls(self):
-        names = [
-            "disconnect",
-            "connect_script_instances",
-            "refresh_state",
-            "build_midi_map",
-            "update_display",
-            "receive_midi",
-            "can_lock_to_devices",
-            "suggest_input_port",
-            "suggest_output_port",
-            "suggest_map_mode",
-        ]
-        self.assertEqual([name for name in names if not hasattr(self.live.instance("Reprise"), name)], [])

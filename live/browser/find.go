@@ -30,11 +30,11 @@ type Finding struct {
 
 // Normal returns a path with its root spelt as a search spells it, or the reason that it cannot name a sound.
 func Normal(path Path) (Path, *fault.Error) {
-	if _, known := rootOf(path); !known || len(path) < 2 {
+	in, known := rootOf(path)
+	if !known || len(path) < 2 {
 		return nil, fault.New(fault.NotFound, "%q is not a sound under Sounds, Instruments, Drums, User Library or Plug-Ins", path.String()).
 			WithNext("search_browser")
 	}
-	in, _ := rootOf(path)
 	return append(Path{in.name}, path[1:]...), nil
 }
 

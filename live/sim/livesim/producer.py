@@ -148,15 +148,6 @@ def forwarded_midi(script: str = "Reprise") -> list[tuple[int, int]]:
     return sorted(_script(script).forwarded)
 
 
-def messages(script: str = "Reprise") -> list[str]:
-    """What a script has shown in the status bar."""
-    return list(_script(script).messages)
-
-
-def listeners(script: str = "Reprise") -> int:
-    return watches.count(script)
-
-
 def timing(script: str = "Reprise") -> dict[str, float]:
     """A script's callbacks, longest_seconds, longest_cpu_seconds and cpu_seconds since `reset_timing`."""
     return dict(vars(process.timings[script]))

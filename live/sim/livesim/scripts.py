@@ -27,7 +27,6 @@ class Script:
         self.wants_midi_map = False
         self.forwarded: set[tuple[int, int]] = set()
         self.sent_midi: deque[tuple[int, ...]] = deque(maxlen=10_000)
-        self.messages: deque[str] = deque(maxlen=100)
         self._module: ModuleType | None = None
 
     def _import(self) -> ModuleType:
@@ -91,7 +90,7 @@ class ControlSurfaceHost:
         process.log(f"RemoteScriptMessage: {convert('str', message, 'log_message')}")
 
     def show_message(self, message: str) -> None:
-        self._script.messages.append(convert("str", message, "show_message"))
+        process.log(f"Status bar: {convert('str', message, 'show_message')}")
 
     def request_rebuild_midi_map(self) -> None:
         self._script.wants_midi_map = True

@@ -8,7 +8,22 @@ from typing import Any
 
 from ..model.layout import LimitationError
 from ..process import process
-from . import application, browser, clip, device, enums, midi, notes, routing, session, song, timer, track
+from . import (
+    application,
+    browser,
+    chain,
+    clip,
+    device,
+    enums,
+    midi,
+    notes,
+    parameter,
+    routing,
+    session,
+    song,
+    timer,
+    track,
+)
 from .binding import LomObject, Vector, mismatch, wrap
 from .watches import watches
 
@@ -16,17 +31,17 @@ _CONTENTS: dict[str, list[Any]] = {
     "Application": [application.Application],
     "Base": [LimitationError, timer.Timer, Vector],
     "Browser": [browser.Browser, browser.BrowserItem, enums.FilterType, enums.Relation],
-    "Chain": [device.Chain],
-    "ChainMixerDevice": [device.ChainMixerDevice],
+    "Chain": [chain.Chain],
+    "ChainMixerDevice": [chain.ChainMixerDevice],
     "Clip": [
         *(clip.Clip, clip.WarpMarker, notes.MidiNote, notes.MidiNoteSpecification, notes.MidiNoteVector),
         *(enums.ClipLaunchQuantization, enums.GridQuantization, enums.LaunchMode, enums.WarpMode),
     ],
     "ClipSlot": [session.ClipSlot, enums.ClipSlotPlayingState],
     "Device": [device.Device, enums.DeviceType],
-    "DeviceParameter": [device.DeviceParameter, enums.AutomationState, enums.ParameterState],
-    "DrumChain": [device.DrumChain],
-    "DrumPad": [device.DrumPad],
+    "DeviceParameter": [parameter.DeviceParameter, enums.AutomationState, enums.ParameterState],
+    "DrumChain": [chain.DrumChain],
+    "DrumPad": [chain.DrumPad],
     "LomObject": [LomObject],
     "MidiMap": [enums.MapMode, midi.forward_midi_cc, midi.forward_midi_note, midi.forward_midi_pitchbend],
     "MixerDevice": [track.MixerDevice],
@@ -38,7 +53,7 @@ _CONTENTS: dict[str, list[Any]] = {
         *(enums.RecordingQuantization, enums.SessionRecordStatus, enums.CaptureDestination, enums.CaptureMode),
     ],
     "Track": [
-        *(track.Track, device.DeviceContainer, routing.RoutingType, routing.RoutingChannel),
+        *(track.Track, chain.DeviceContainer, routing.RoutingType, routing.RoutingChannel),
         *(enums.DeviceInsertMode, enums.RoutingChannelLayout, enums.RoutingTypeCategory),
     ],
 }

@@ -29,7 +29,7 @@ def mismatch(member: str) -> ArgumentError:
 
 def _live_name(member: str) -> str:
     """A member's name as Live nests its classes, such as Song.View.selected_track."""
-    return member.replace("View.", ".View.").replace("NoteCalls.", "Clip.")
+    return member.replace("View.", ".View.")
 
 
 class LomObject(Generic[N]):
@@ -225,7 +225,8 @@ def _shaped(function: F, is_write: bool) -> F:
         given = [convert(kind, arg, member) for kind, arg in zip(kinds, args)]
         named = {key: convert(kinds[names.index(key)], arg, member) for key, arg in keywords.items()}
         if is_write and owner:
-            return write(owner._node, member, given[1:] + ([named] if named else []), lambda: function(*given, **named))
+            called = _live_name(f"{type(owner).__name__}.{function.__name__}")  # not the mixin that defines it
+            return write(owner._node, called, given[1:] + ([named] if named else []), lambda: function(*given, **named))
         return function(*given, **named)
 
     return cast(F, call)

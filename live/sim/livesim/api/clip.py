@@ -12,9 +12,10 @@ from ..model.transport import LONGEST_BEATS, PULSES
 from ..process import process
 from . import members
 from .binding import LomObject, Vector, child, children, constant, convert, only, reads, stored, value, wrap, writes
-from .device import DeviceParameter, note_name
+from .chain import note_name
 from .envelope import target_of
 from .notes import NoteCalls
+from .parameter import DeviceParameter
 
 _MARKERS = ("loop_start", "loop_end", "start_marker", "end_marker")
 

@@ -11,8 +11,8 @@ from ..model.node import at, living, without
 from ..process import process
 from . import members, routing
 from .binding import LomObject, child, children, constant, only, reads, stored, value, wrap, writes
+from .chain import DeviceCalls
 from .clip import Clip
-from .device import DeviceContainer
 from .enums import enum
 
 
@@ -72,15 +72,13 @@ def _meter(track: model.Track) -> float:
     return 0.7 if track.playing and track.parent.transport.playing and not track.mute else 0.0
 
 
-class Track(DeviceContainer[model.Track], wraps=model.Track):
+class Track(DeviceCalls[model.Track], wraps=model.Track):
     View = TrackView
     monitoring_states = enum("monitoring_states", "IN AUTO OFF")
     _since = {
         "back_to_arranger": (12, 0, 5),
         "create_midi_clip": (12, 2, 0),
         "take_lanes": (12, 2, 0),
-        "duplicate_device": (12, 3, 0),
-        "insert_device": (12, 3, 0),
     }
     _signals = {"data": lambda track: track.data, **dict.fromkeys(routing.LISTENABLE, routing.signal)}
     _listenable = """arm arrangement_clips clip_slots color_index color current_monitoring_state data devices
@@ -204,18 +202,6 @@ class Track(DeviceContainer[model.Track], wraps=model.Track):
             clip.parent.edit("clip", None)
         else:
             track.edit("arrangement", without(track.arrangement, clip))
-
-    @writes
-    def insert_device(self, DeviceName: str, DeviceIndex: int = -1) -> Any:
-        return wrap(placing.insert_stock_device(self._node, DeviceName, DeviceIndex))
-
-    @writes
-    def duplicate_device(self, arg2: int) -> None:
-        placing.add_device(self._node, at(self._node.devices, arg2).copy(), arg2 + 1)
-
-    @writes
-    def delete_device(self, arg2: int) -> None:
-        placing.delete_device(self._node, arg2)
 
 
 def _on_main(source: str) -> Any:

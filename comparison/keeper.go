@@ -84,8 +84,16 @@ func observe(tx *handles.Tx, h *Handle, set *live.Set) (err error) {
 }
 
 // propose stores, as a write is committed, the reading that becomes the baseline if the write is applied.
-func propose(tx *handles.Tx, h *Handle, set *live.Set) (err error) {
-	h.Body.Proposed, err = tx.PutObservation(set)
+func propose(tx *handles.Tx, h *Handle, set *live.Set) error {
+	draft, err := tx.Draft(set)
+	if err != nil {
+		return err
+	}
+	return proposeDraft(tx, h, draft)
+}
+
+func proposeDraft(tx *handles.Tx, h *Handle, draft *handles.Draft) (err error) {
+	h.Body.Proposed, err = tx.PutDraft(draft)
 	if h.Observation == "" {
 		accept(h)
 	}

@@ -82,7 +82,10 @@ func (s *Service) planSelect(v *View, choice string, finishing bool) (*guard.Pla
 		plan.Summary += ", and finish"
 		plan.Steps = append(plan.Steps, "Finish the comparison, keeping every track")
 	}
-	write := selectWrite(v, change)
+	write, err := s.selectWrite(v, change)
+	if err != nil {
+		return nil, err
+	}
 	for step := range plan.Steps {
 		write.Performs = append(write.Performs, step)
 	}
@@ -99,13 +102,14 @@ func choosable(side *SideView) error {
 }
 
 // selectWrite is a switch that holds only if no mute has moved, and nobody has pressed, since the view was read.
-func selectWrite(v *View, change switched) guard.Write {
+func (s *Service) selectWrite(v *View, change switched) (guard.Write, error) {
 	write, after := switchWrite(v, change), v.Set.Clone()
 	for _, side := range v.Bound() {
 		write.Guards = append(write.Guards, live.FactOf(side.Track.ID, "mute").Is(side.Track.Mute).
 			Else(fmt.Sprintf("%s has been muted or unmuted since this was planned", side)))
 		after.Track(side.Track.ID).Mute = change.Mutes[side.Letter]
 	}
+	baseline, err := s.store.Draft(after)
 	write.Commit = func(tx *handles.Tx) error {
 		h, err := v.forWriting(tx)
 		switch {
@@ -116,12 +120,12 @@ func selectWrite(v *View, change switched) guard.Write {
 		case slices.ContainsFunc(h.Body.Sides, change.outdatedBy):
 			return fault.New(fault.GuardFailed, "the comparison's candidates have changed since this was planned; plan again")
 		}
-		if err := propose(tx, h, after); err != nil {
+		if err := proposeDraft(tx, h, baseline); err != nil {
 			return err
 		}
 		return Shelf.Put(tx, h)
 	}
-	return write
+	return write, err
 }
 
 // outdatedBy reports whether a side, as it is stored now, would be heard when it should not: unknown to the switch, or no longer ready.

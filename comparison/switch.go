@@ -56,12 +56,16 @@ func mutesFor(v *View, chosen *SideView) map[Letter]bool {
 // switchWrite sets mutes in one callback, and reads back all that a reply needs. It holds only while the view's ids do.
 func switchWrite(v *View, change switched) guard.Write {
 	write := guard.Write{Note: noteSwitched(change)}
-	write.Read = []live.Fact{live.FactOf(live.TheSong, "playing"), live.FactOf(live.TheSong, "soloed")}
+	write.Read = []live.Fact{live.FactOf(live.TheSong, "playing")}
+	if anySolo(v.Set) {
+		// This looks at every track. Otherwise the sides themselves show whether a solo has come to matter.
+		write.Read = append(write.Read, live.FactOf(live.TheSong, "soloed"))
+	}
 	var unmutes []live.Step
 	for _, side := range v.Bound() {
 		of := func(name string) live.Fact { return live.FactOf(side.Track.ID, name) }
 		write.Guards = append(write.Guards, of("exists").Is(true))
-		write.Read = append(write.Read, of("name"), of("muted_via_solo"), of("playing_slot"), of("fired_slot"))
+		write.Read = append(write.Read, of("name"), of("solo"), of("muted_via_solo"), of("playing_slot"), of("fired_slot"))
 		// Muting comes first, so that two sides never sound together.
 		mute, undone := change.Mutes[side.Letter], "%s is muted again"
 		if mute {
@@ -84,7 +88,11 @@ func switchWrite(v *View, change switched) guard.Write {
 	return write
 }
 
-// runSwitch sends a write from switchWrite, and keeps the view that its receipt gives.
+func anySolo(set *live.Set) bool {
+	return slices.ContainsFunc(set.Tracks, func(t live.Track) bool { return t.Solo || t.MutedViaSolo })
+}
+
+// runSwitch sends a write from switchWrite, and keeps the view that its receipt gives, if it gives a whole one.
 func (s *Service) runSwitch(r *guard.Run, v *View, write guard.Write) error {
 	if _, err := r.Write(write); err != nil {
 		return err
@@ -95,6 +103,8 @@ func (s *Service) runSwitch(r *guard.Run, v *View, write guard.Write) error {
 	switch {
 	case err != nil:
 		s.log.Warn("cannot read a comparison after switching it", "comparison", v.ID, "error", err)
+	case h.Open && anySolo(set) && !anySolo(v.Set):
+		s.readings.Delete(v.ID) // the receipt does not say which tracks have been soloed
 	case h.Open:
 		s.readings.Store(v.ID, set)
 		r.Keep(bind(h, set))
@@ -119,6 +129,7 @@ func afterSwitch(v *View, write *handles.Write) *live.Set {
 		track := set.Track(side.Track.ID)
 		refresh(write, track.ID, "mute", &track.Mute)
 		refresh(write, track.ID, "name", &track.Name)
+		refresh(write, track.ID, "solo", &track.Solo)
 		refresh(write, track.ID, "muted_via_solo", &track.MutedViaSolo)
 		refresh(write, track.ID, "playing_slot", &track.PlayingSlot)
 		refresh(write, track.ID, "fired_slot", &track.FiredSlot)

@@ -1,10 +1,13 @@
 package handles
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
@@ -25,15 +28,6 @@ type observation struct {
 func (tx *Tx) putBlob(key live.Digest, body []byte) error {
 	tx.store.pins.hold(key)
 	return tx.exec(`INSERT OR IGNORE INTO blobs (key, stored_at, body) VALUES (?, ?, ?)`, string(key), time.Now().UnixMicro(), body)
-}
-
-func (tx *Tx) putJSON(v any) (live.Digest, error) {
-	body, err := json.Marshal(v)
-	if err != nil {
-		return "", fmt.Errorf("encode observation: %w", err)
-	}
-	key := digestOf(body)
-	return key, tx.putBlob(key, body)
 }
 
 func digestOf(body []byte) live.Digest {
@@ -69,27 +63,74 @@ func timeless(track live.Track) live.Track {
 	return track
 }
 
-// PutObservation stores a Set as it was read, with whichever tracks were read in full.
-func (tx *Tx) PutObservation(set *live.Set) (ObservationID, error) {
-	stored := observation{Epoch: set.Epoch, At: set.At, Song: set.Song}
+// Draft is an observation that is ready to be stored. A plan makes one, so that its confirmation has little left to do.
+// It can be stored for as long as a plan can wait.
+type Draft struct {
+	id ObservationID
+	// missing holds the blobs that the store lacks. The others are pinned.
+	missing map[live.Digest][]byte
+}
+
+// Draft gets a Set ready to be stored as it was read, with whichever tracks were read in full.
+func (s *Store) Draft(set *live.Set) (*Draft, error) {
+	s.writing.Lock() // no pruning may be part way through deleting what is found here
+	defer s.writing.Unlock()
+	return s.draft(s, set)
+}
+
+func (s *Store) draft(from Reader, set *live.Set) (*Draft, error) {
+	bodies, stored := map[live.Digest][]byte{}, observation{Epoch: set.Epoch, At: set.At, Song: set.Song}
+	var failure error
+	encode := func(v any) live.Digest {
+		body, err := json.Marshal(v)
+		key := digestOf(body)
+		bodies[key], failure = body, cmp.Or(failure, err)
+		return key
+	}
 	for _, track := range set.Tracks {
-		key, err := tx.putJSON(timeless(track))
-		if err != nil {
-			return "", err
-		}
-		stored.Tracks = append(stored.Tracks, key)
+		stored.Tracks = append(stored.Tracks, encode(timeless(track)))
 		for _, key := range track.BlobKeys() {
-			tx.store.pins.hold(key)
-			if body, unsaved := tx.store.unsaved.Load(key); unsaved {
-				if err := tx.putBlob(key, body.(json.RawMessage)); err != nil {
-					return "", err
-				}
+			s.pins.hold(key)
+			if body, unsaved := s.unsaved.Load(key); unsaved {
+				bodies[key] = body.(json.RawMessage)
 			}
 		}
 	}
-	key, err := tx.putJSON(stored)
-	return ObservationID(key), err
+	id := encode(stored)
+	keys := slices.Collect(maps.Keys(bodies))
+	list, err := json.Marshal(keys)
+	if err := cmp.Or(failure, err); err != nil {
+		return nil, fmt.Errorf("encode observation: %w", err)
+	}
+	s.pins.hold(keys...)
+	present, err := collect(from, column[live.Digest], `SELECT key FROM blobs WHERE key IN (SELECT value FROM json_each(?))`, string(list))
+	for _, key := range present {
+		delete(bodies, key)
+	}
+	return &Draft{ObservationID(id), bodies}, err
 }
+
+// PutDraft stores an observation.
+func (tx *Tx) PutDraft(draft *Draft) (ObservationID, error) {
+	for key, body := range draft.missing {
+		if err := tx.putBlob(key, body); err != nil {
+			return "", err
+		}
+	}
+	return draft.id, nil
+}
+
+// PutObservation drafts and stores at once.
+func (tx *Tx) PutObservation(set *live.Set) (ObservationID, error) {
+	draft, err := tx.Draft(set)
+	if err != nil {
+		return "", err
+	}
+	return tx.PutDraft(draft)
+}
+
+// Draft is [Store.Draft] within a transaction.
+func (tx *Tx) Draft(set *live.Set) (*Draft, error) { return tx.store.draft(tx, set) }
 
 // Observation returns a stored Set.
 func Observation(from Reader, id ObservationID) (*live.Set, error) {

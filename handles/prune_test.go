@@ -197,12 +197,42 @@ func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
 	assert.Contains(t, journalIDs(t, o.store), evidence)
 }
 
-func TestPruningNeverBreaksAReference(t *testing.T) {
+func TestDraftIsStoredWholeAlthoughAPruningCameInBetween(t *testing.T) {
+	t.Parallel()
+	o := observe(t, t.TempDir())
+	set := read(t, o, "aaaaaaaaaaaa", 1, func() {})
+	require.NoError(t, o.store.Update(func(tx *Tx) error {
+		_, err := tx.PutObservation(set)
+		return err
+	}))
+	read(t, o, "aaaaaaaaaaaa", 2, func() {})
+	o.store.pins.release(time.Now().Add(time.Hour), func(any) {})
+	set.Song.Path = "another"
+	draft, err := o.store.Draft(set)
+	require.NoError(t, err)
+	assert.Len(t, draft.missing, 1, "its track is stored already")
+
+	require.NoError(t, o.prune(t.Context(), eager, time.Now().Add(time.Second)))
+	require.NoError(t, o.store.Update(func(tx *Tx) error {
+		_, err := tx.PutDraft(draft)
+		return err
+	}))
+	stored, err := Observation(o.store, draft.id)
+	require.NoError(t, err)
+	assert.Equal(t, "another", stored.Song.Path)
+	requireWhole(t, o.store, &stored.Tracks[0])
+}
+
+func seedProperties(t *testing.T) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "15", "rapid.nofailfile": "true"} {
 		if option := flag.Lookup(name); option.Value.String() == option.DefValue {
 			require.NoError(t, option.Value.Set(value))
 		}
 	}
+}
+
+func TestPruningNeverBreaksAReference(t *testing.T) {
+	seedProperties(t)
 	rapid.Check(t, func(r *rapid.T) {
 		o := observe(t, t.TempDir())
 		s := o.store

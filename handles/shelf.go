@@ -46,6 +46,9 @@ func scanHandle[T any](rows *sql.Rows) (*Handle[T], error) {
 
 // Get returns a handle, or not_found.
 func (s Shelf[T]) Get(from Reader, id string) (*Handle[T], error) {
+	if h := recall[T](from.remembered(), s.Kind, id); h != nil {
+		return h, nil
+	}
 	found, err := collect(from, scanHandle[T], handleColumns+`WHERE kind = ? AND id = ?`, s.Kind, id)
 	if err != nil {
 		return nil, err
@@ -53,6 +56,10 @@ func (s Shelf[T]) Get(from Reader, id string) (*Handle[T], error) {
 	if len(found) == 0 {
 		return nil, fault.New(fault.NotFound, "there is no %s %q in this home; that says nothing about any tracks or files", s.Kind, id).
 			WithField(s.Field).WithNext(s.Lister)
+	}
+	// Outside a transaction, what has been read may be out of date already.
+	if tx, ok := from.(*Tx); ok && found[0].Open {
+		tx.recent = afterGet(s.Kind, found[0])
 	}
 	return found[0], nil
 }
@@ -85,9 +92,13 @@ func (s Shelf[T]) Put(tx *Tx, h *Handle[T]) error {
 		h.CreatedAt = time.Now().UTC()
 	}
 	tx.changes = append(tx.changes, [2]string{s.Kind, h.ID})
-	return tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body) VALUES (?, ?, ?, ?, ?, ?)
+	err = tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET open = excluded.open, observation = excluded.observation, body = excluded.body`,
 		h.ID, s.Kind, h.Open, string(h.Observation), h.CreatedAt.UnixMicro(), body)
+	if err == nil && tx.recent.is(s.Kind, h.ID) {
+		tx.recent = afterPut(tx.recent, h, body)
+	}
+	return err
 }
 
 // Change reads a handle, lets change alter it, and stores it, so that no other change is lost in between.
@@ -104,6 +115,6 @@ func (s Shelf[T]) Change(tx *Tx, id string, change func(*Handle[T]) error) error
 
 // Drop forgets a handle of any kind whose first write never ran.
 func (tx *Tx) Drop(kind, id string) error {
-	tx.changes = append(tx.changes, [2]string{kind, id})
+	tx.changes, tx.recent = append(tx.changes, [2]string{kind, id}), nil
 	return tx.exec(`DELETE FROM handles WHERE id = ?`, id)
 }

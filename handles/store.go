@@ -45,7 +45,8 @@ type Store struct {
 	refusal, outage atomic.Pointer[fault.Error]
 	settingAside    sync.WaitGroup
 
-	pins pins
+	recent atomic.Pointer[recent]
+	pins   pins
 	// unsaved holds blobs that the disk would not take, so that reading works even then.
 	unsaved sync.Map
 }
@@ -54,6 +55,14 @@ type Store struct {
 type Reader interface {
 	rows(query string, args ...any) (*sql.Rows, error)
 	failed(err error) error
+	remembered() *recent
+}
+
+func (s *Store) remembered() *recent {
+	if s.Outage() != nil {
+		return nil
+	}
+	return s.recent.Load()
 }
 
 func (s *Store) rows(query string, args ...any) (*sql.Rows, error) {
@@ -70,6 +79,7 @@ type Tx struct {
 	tx      *sql.Tx
 	store   *Store
 	changes [][2]string
+	recent  *recent
 }
 
 // Update runs change in a transaction. An error from change rolls it back and is returned as it is.
@@ -87,7 +97,7 @@ func (s *Store) Update(change func(*Tx) error) error {
 	if err := s.Outage(); err != nil {
 		return err
 	}
-	tx := &Tx{db: db, tx: inner, store: s}
+	tx := &Tx{db: db, tx: inner, store: s, recent: s.recent.Load()}
 	if err := change(tx); err != nil {
 		return err
 	}
@@ -104,9 +114,11 @@ func (tx *Tx) commit() error {
 	if err := s.Outage(); err != nil {
 		return err
 	}
+	s.recent.Store(nil) // only the database knows when the commit takes effect, and whether a failed one has
 	if err := tx.tx.Commit(); err != nil {
 		return s.refused(err)
 	}
+	s.recent.Store(tx.recent)
 	if counted {
 		s.stamp.Commits++
 		_ = s.stamp.write(s.home) // a stamp that lags only proves less, and this commit stands
@@ -128,6 +140,8 @@ func (tx *Tx) rows(query string, args ...any) (*sql.Rows, error) {
 }
 
 func (tx *Tx) failed(err error) error { return tx.store.failed(err) }
+
+func (tx *Tx) remembered() *recent { return tx.recent }
 
 func (tx *Tx) exec(query string, args ...any) (err error) {
 	if statement := tx.store.statements.prepared(tx.db, query, args); statement != nil {

@@ -58,6 +58,18 @@ func TestSelectSetsOnlyTheComparisonsMutes(t *testing.T) {
 	plan(r, api.PrepareInstrumentComparison, r.copyOfBass())
 }
 
+func TestASwitchReportsASoloThatCameAfterItsPlan(t *testing.T) {
+	r := start(t)
+	id := r.pair().ComparisonID
+	p := plan(r, api.SelectInstrumentComparison, choosing(id, "B"))
+	r.live.ByHand("track('Drums').solo = True")
+	assert.Contains(t, fmt.Sprint(p.applied().Comparison.ReadinessErrors), `solo is on for "Drums"`)
+	r.live.ByHand("track('Drums').solo, track('Chords').solo = False, True")
+	assert.Contains(t, fmt.Sprint(r.pressSide(id, "A").Comparison.ReadinessErrors), `solo is on for "Chords"`)
+	r.live.ByHand("track('Chords').solo = False")
+	assert.Empty(t, r.pressSide(id, "B").Comparison.ReadinessErrors)
+}
+
 func TestAnOlderPlanNeverOverridesAPress(t *testing.T) {
 	r := start(t)
 	id := r.pair().ComparisonID

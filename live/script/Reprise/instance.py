@@ -21,6 +21,8 @@ from .version import VERSION
 from .wire import Wire
 from .writes import Writes
 
+LONGEST_REST_SECONDS = 1.0  # with nothing to do but forget what has grown old
+
 
 class Instance:
     def __init__(self, host: Any, folder: str, config: Json) -> None:
@@ -73,8 +75,16 @@ class Instance:
         }
         self._announced_port: Optional[int] = None
         self._path = facts.file_path(self._song)
+        self._next_tick = 0.0
+
+    def idle(self) -> bool:
+        """Whether this tick can be left out."""
+        now = time.monotonic()
+        self.midi.tick(now)
+        return now < self._next_tick and self._song.file_path == self._path and self._requests.none_waiting(now)
 
     def tick(self) -> None:
+        self._next_tick = 0.0
         # Leases go first, so that no request can starve the clean-up.
         try:
             self._leases.tick()
@@ -82,8 +92,9 @@ class Instance:
             self._follow_path()
             self._announce()
             self._browser.tick()
-            self.midi.tick()
             self._requests.tick()
+        if not self._leases.any_open() and not self._requests.any_unanswered():
+            self._next_tick = time.monotonic() + LONGEST_REST_SECONDS
 
     def close(self) -> None:
         try:

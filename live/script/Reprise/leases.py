@@ -21,6 +21,9 @@ class Leases:
         self._reports: collections.OrderedDict[str, Json] = collections.OrderedDict()
         self._serial = 0
 
+    def any_open(self) -> bool:
+        return bool(self._open)
+
     def not_held(self, ids: Iterable[str]) -> str:
         """Why the first of these leases is no longer held, or nothing if they all are."""
         for each in ids:

@@ -53,8 +53,7 @@ class Midi:
             self._controls, self._learning = controls, learning
             self._host.request_rebuild_midi_map()
 
-    def tick(self) -> None:
-        now = time.monotonic()
+    def tick(self, now: float) -> None:
         if now - self._ticked > STALL_SECONDS:
             self._stall = (self._ticked, now)
         self._ticked = now

@@ -13,16 +13,16 @@ class Pulse:
     """Counts Live's callbacks. Only differences mean anything, so it may outlive a Set."""
 
     def __init__(self) -> None:
-        self._counts = {"timers": 0, "displays": 0}
+        self.timers = 0
+        self.displays = 0
         self._began = time.monotonic()
 
-    def beat(self, source: str) -> None:
-        self._counts[source] += 1
+    def begin(self) -> None:
         self._began = time.monotonic()
 
     def read(self) -> Json:
         now = time.monotonic()
-        return dict(self._counts, seconds=now, spent=now - self._began)
+        return {"timers": self.timers, "displays": self.displays, "seconds": now, "spent": now - self._began}
 
 
 PULSE = Pulse()

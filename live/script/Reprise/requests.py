@@ -12,6 +12,12 @@ from .wire import Request, Wire
 SLICE_SECONDS = 0.005
 MAX_READS = 256
 
+# Looking at the socket is most of the script's idle cost, so it is done on every tick only while more may come.
+# A read is followed at once by the next. A write may be followed by a person's press, after some listening.
+ALERT_SECONDS = {"ping": 0.0, "write": 300.0}
+ALERT_AFTER_READ_SECONDS = 2.0
+RESTING_LOOK_SECONDS = 0.025
+
 # A sliced read yields None to pause, and then its answer: a value, or JSON text ready to send.
 Read = Iterator[Any]
 # Yielded in place of None by a read that can do no more until the next callback.
@@ -26,6 +32,19 @@ class Requests:
         self._at_once = at_once
         self._sliced = sliced
         self._reads: collections.OrderedDict[bytes, Tuple[Request, Read]] = collections.OrderedDict()
+        self._alert_until = 0.0
+        self._next_look = 0.0
+
+    def none_waiting(self, now: float) -> bool:
+        """Whether nothing has come, or it is not yet time to look."""
+        if now >= self._alert_until:
+            if now < self._next_look:
+                return True
+            self._next_look = now + RESTING_LOOK_SECONDS
+        return self._wire.silent()
+
+    def any_unanswered(self) -> bool:
+        return bool(self._reads)
 
     def tick(self) -> None:
         until = time.perf_counter() + SLICE_SECONDS
@@ -43,6 +62,7 @@ class Requests:
 
     def _take(self, request: Request) -> None:
         kind = request.kind.decode("ascii")
+        self._stay_alert(kind)
         body = json.loads(request.text.decode("utf-8"))
         if kind in self._at_once:
             self._answer(request, self._at_once[kind](body))
@@ -50,6 +70,10 @@ class Requests:
             raise ValueError("unknown request " + kind)
         elif request.id not in self._reads and len(self._reads) < MAX_READS:
             self._reads[request.id] = (request, self._sliced[kind](body))
+
+    def _stay_alert(self, kind: str) -> None:
+        until = time.monotonic() + ALERT_SECONDS.get(kind, ALERT_AFTER_READ_SECONDS)
+        self._alert_until = max(self._alert_until, until)
 
     def _advance(self, until: float) -> bool:
         """Returns whether the read is waiting for the next callback."""
@@ -67,6 +91,7 @@ class Requests:
         else:
             del self._reads[request.id]
             self._answer(request, answer)
+            self._stay_alert("read")  # a long answer is pulled in parts
         return answer is NEXT_CALLBACK
 
     def _answer(self, request: Request, answer: Any) -> None:

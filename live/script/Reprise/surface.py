@@ -35,7 +35,7 @@ class Surface:
         self._timer.start()
 
     def _on_timer(self) -> None:
-        PULSE.beat("timers")
+        PULSE.timers += 1
         self._tick()
 
     def _shielded(self, work: Callable[[], None]) -> None:
@@ -52,7 +52,14 @@ class Surface:
         # A slow call into Live may pump its event loop; a write must not be entered twice.
         if self._ticking or self._closed:
             return
+        # Nearly all of a hundred ticks a second find nothing to do, so that path is kept short.
+        try:
+            if self._instance is not None and self._instance.idle():
+                return
+        except Exception:
+            pass  # the whole tick meets the same trouble, and deals with it
         self._ticking = True
+        PULSE.begin()
         try:
             self._shielded(self._advance)
         finally:
@@ -70,7 +77,7 @@ class Surface:
 
     def update_display(self) -> None:
         # The Timer has been unreliable on Live 11, so this slower tick does the same work.
-        PULSE.beat("displays")
+        PULSE.displays += 1
         self._tick()
 
     def disconnect(self) -> None:

@@ -20,6 +20,7 @@ from . import osc
 from .values import encode
 
 PART_BYTES = 7700  # leaves room for the header within 8,000 bytes
+LARGEST_PACKET = 8192
 WINDOW = 8  # parts sent at once; a longer burst can overflow the receiver
 MAX_REQUEST_PARTS = 64
 MAX_UNFINISHED = 64
@@ -57,6 +58,7 @@ class Wire:
         self._socket: Optional[socket.socket] = None
         self._port = 0
         self._peer: Optional[Address] = None
+        self._early: Optional[Tuple[bytes, Address]] = None
         self._serial = 0
         self._unfinished: collections.OrderedDict[bytes, Dict[int, bytes]] = collections.OrderedDict()
         self._frozen: collections.OrderedDict[bytes, Frozen] = collections.OrderedDict()
@@ -84,6 +86,16 @@ class Wire:
                 self._socket.close()
         self._socket = None
 
+    def silent(self) -> bool:
+        """Whether no packet is waiting. One that is, is kept for `receive`."""
+        if self._socket is None or self._early is not None:
+            return False
+        try:
+            self._early = self._socket.recvfrom(LARGEST_PACKET)
+        except BlockingIOError:
+            return True
+        return False
+
     def receive(self) -> List[Request]:
         """Drains the socket and returns the requests that are now whole, in order."""
         requests = []
@@ -91,13 +103,14 @@ class Wire:
             if self._socket is None:
                 break
             try:
-                packet, sender = self._socket.recvfrom(8192)
+                packet, sender = self._early or self._socket.recvfrom(LARGEST_PACKET)
             except BlockingIOError:
                 break
             except OSError as error:
                 if error.errno not in HARMLESS:
                     self.close()
                 continue
+            self._early = None
             request = self.accept(packet, sender)
             if request is not None:
                 requests.append(request)

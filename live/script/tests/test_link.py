@@ -73,9 +73,31 @@ class Link(Bench):
     def test_a_socket_closed_under_the_script_is_replaced_and_announced(self):
         epoch = self.announcement["epoch"]
         self.live.instance("Reprise")._instance._wire._socket.close()
-        self.live.tick(3)
+        self.live.tick(10)
         self.assertIn("glance", self.ask("ping"))
         self.assertEqual(self.announcement["epoch"], epoch)
+
+    def longest_wait(self):
+        """In ticks, over every phase."""
+        waits = []
+        for phase in range(1, 11):
+            self.live.tick(phase)
+            began = self.live.now
+            self.ask("ping")
+            waits.append(round((self.live.now - began) * 100))
+        return max(waits)
+
+    def test_the_script_looks_on_every_tick_for_minutes_after_a_write_and_otherwise_rests(self):
+        self.assertEqual(self.longest_wait(), 3)
+        bass = self.id("Bass")
+        self.assertEqual(self.longest_wait(), 1)
+        self.live.advance(2)
+        self.assertEqual(self.longest_wait(), 3)
+        self.write(put(bass, "mute", True))
+        self.live.stall(290)
+        self.assertEqual(self.longest_wait(), 1)
+        self.live.stall(10)
+        self.assertEqual(self.longest_wait(), 3)
 
     def test_each_load_is_a_new_epoch_and_leaves_one_announcement(self):
         before = self.announcement

@@ -24,7 +24,9 @@ const (
 	benchTracks, benchNotes, benchParameters = 64, 32768, 6144
 
 	readRounds   = 9
-	switchRounds = 200
+	switchRounds = 300
+
+	tick = 10 * time.Millisecond
 )
 
 // largeSet starts a daemon on a Set of so many tracks, each with 512 notes and 96 parameters.
@@ -96,19 +98,21 @@ func BenchmarkSwitchBesidePeer(b *testing.B) {
 	require.NoError(b, err)
 	defer session.Close()
 	chance := rand.New(rand.NewPCG(1, 1))
-	atRandomPhase := func() { time.Sleep(20*time.Millisecond + time.Duration(chance.Int64N(int64(10*time.Millisecond)))) }
+	// Each kind of switch meets every phase of the tick once, in a random order, so that luck does not move its median.
+	phases := [3][]int{chance.Perm(switchRounds), chance.Perm(switchRounds), chance.Perm(switchRounds)}
+	await := func(phase int) { time.Sleep(2*tick + tick*time.Duration(phase)/switchRounds) }
 	verified := func(reply api.ComparisonReply, err error) {
 		require.NoError(b, err)
 		require.Equal(b, api.Matched, reply.Operation.Readback)
 	}
 	var theirs, confirms, presses []float64
 	for round := range switchRounds {
-		atRandomPhase()
+		await(phases[0][round])
 		theirs = append(theirs, peer(map[string]int{"heard": round % 2}).MS)
 		planned := plan(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: id, Choice: "B"})
-		atRandomPhase()
+		await(phases[1][round])
 		confirms = append(confirms, timed(func() { verified(client.Call(b.Context(), session, planned.op, planned.in)) }))
-		atRandomPhase()
+		await(phases[2][round])
 		presses = append(presses, timed(func() {
 			verified(client.Call(b.Context(), session, api.Press, api.PressInput{ComparisonID: id, Choice: "A"}))
 		}))
@@ -171,9 +175,16 @@ func BenchmarkIdle(b *testing.B) {
 	r := largeSet(b, benchTracks)
 	r.readWhole()
 	call(r, api.ResumeSession, api.ResumeInput{})
-	var idle reads
-	idle.add(r, "Reprise", func() float64 { return timed(func() { time.Sleep(10 * time.Second) }) })
-	report(b, map[string]float64{"script-%core": 100 * idle.cpu[0] / idle.ms[0], "daemon-MB": r.megabytes("VmRSS")})
+	percentOfCore := func() float64 {
+		var idle reads
+		idle.add(r, "Reprise", func() float64 { return timed(func() { time.Sleep(20 * time.Second) }) })
+		return 100 * idle.cpu[0] / idle.ms[0]
+	}
+	figures := map[string]float64{"script-%core": percentOfCore(), "daemon-MB": r.megabytes("VmRSS")}
+	// For minutes after a write the script looks for the next on every tick.
+	do(r, api.SetTrack, api.SetTrackInput{TrackID: r.track("Track 4").TrackID, Mute: new(true)})
+	figures["after-write-%core"] = percentOfCore()
+	report(b, figures)
 }
 
 func BenchmarkTenTimesTheSet(b *testing.B) {

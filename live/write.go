@@ -88,9 +88,6 @@ func StopTake[T ~string](track T) Step { return Step{"verb": "stop_take", "of": 
 // StartPlaying starts the transport from the start marker.
 func StartPlaying() Step { return Step{"verb": "start_playing"} }
 
-// ContinuePlaying starts the transport from where it stands.
-func ContinuePlaying() Step { return Step{"verb": "continue_playing"} }
-
 // StopPlaying stops the transport.
 func StopPlaying() Step { return Step{"verb": "stop_playing"} }
 

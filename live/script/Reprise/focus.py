@@ -5,8 +5,9 @@ preferences the arm follows the selection, and a first instrument arms its track
 disarms all others.
 """
 
-from typing import Any, List, Tuple
+from typing import Any, List, NamedTuple, Tuple
 
+from .facts import INSTRUMENT
 from .objects import alive
 
 SELECTION_TRIES = 3  # setting the selection has been seen to fail silently
@@ -20,6 +21,36 @@ def select(song: Any, track: Any) -> bool:
     return bool(song.view.selected_track == track)
 
 
+def _armed(track: Any) -> bool:
+    return alive(track) and bool(track.can_be_armed and track.arm)
+
+
+def _arm_follows_selection(song: Any) -> bool:
+    """Tries it on the selected track, and leaves all as it was. The producer cannot come between, within a callback."""
+    track = song.view.selected_track
+    if not track.can_be_armed:
+        return False
+    arms = [(each, bool(each.arm)) for each in song.tracks if each.can_be_armed]
+    try:
+        if track.arm:
+            track.arm = False
+        select(song, song.master_track)
+        select(song, track)
+        return bool(track.arm)
+    finally:
+        for each, arm in arms:
+            if bool(each.arm) != arm:
+                each.arm = arm
+
+
+class Glimpse(NamedTuple):
+    selected: Any
+    # Arm and implicit arm, for each track that the focus knows.
+    arms: List[Tuple[bool, bool]]
+    # Those of our tracks that have no instrument.
+    bare: List[Any]
+
+
 class Focus:
     def __init__(self, song: Any) -> None:
         self._song = song
@@ -27,57 +58,50 @@ class Focus:
         self._arms: List[Tuple[Any, bool, bool]] = []
         self._folded: List[Any] = []
         self._clip: Any = None
-        self._live_arms = False
-        self._glimpse: Tuple[Any, List[Tuple[bool, bool]]] = (None, [])
-        self.remember()
+        self._glimpse = Glimpse(None, [], [])
+        self.remember([])
 
-    def remember(self) -> None:
+    def remember(self, ours: List[Any]) -> None:
         """Takes the arms, folds and open clip as they are now to be the producer's wish."""
         tracks = list(self._song.tracks)
         self._arms = [(each, bool(each.arm), bool(each.implicit_arm)) for each in tracks if each.can_be_armed]
         self._folded = [each for each in tracks if each.is_foldable and each.fold_state]
         self._clip = self._song.view.detail_clip
-        self.glimpse()
+        self.glimpse(ours)
 
-    def glimpse(self) -> None:
-        """Notes the arms as they are, so that `heed` can tell what has changed since."""
-        now = [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms]
-        self._glimpse = (self._song.view.selected_track, now)
+    def glimpse(self, ours: List[Any]) -> None:
+        """Notes how things are, so that `heed` can tell what has changed since."""
+        self._glimpse = Glimpse(
+            self._song.view.selected_track,
+            [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms],
+            [t for t in ours if alive(t) and all(device.type != INSTRUMENT for device in t.devices)],
+        )
 
-    def heed(self, ours: List[Any], loaded: bool = False) -> None:
-        """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it may be Live's.
+    def heed(self, ours: List[Any]) -> None:
+        """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it is Live's doing.
 
-        When Live selects one of our tracks or has `loaded` a sound, it may arm that track and disarm the rest.
-        It arms no other, and disarms none without arming ours. But the default track may have disarmed ours
-        again by now, so it is enough that Live has been seen to arm it before.
+        Live arms one of our tracks, and disarms the rest, when that gets its first instrument, or when
+        it is selected and the arm follows the selection. It changes no arm for any other reason.
         """
         earlier = self._glimpse
-        self.glimpse()
-        stirred = loaded or (earlier[0] != self._glimpse[0] and self.on(ours))
-        armed = [each for each in ours if stirred and alive(each) and each.can_be_armed and each.arm]
-        for at, (then, now) in enumerate(zip(earlier[1], self._glimpse[1])):
+        self.glimpse(ours)
+        now = self._glimpse
+        if now.arms == earlier.arms:
+            return
+        selected = now.selected != earlier.selected and self.on(ours)
+        chosen = [each for each in earlier.bare if _armed(each) and each not in now.bare]
+        # Whether it is armed now proves nothing: the default track may have disarmed it again.
+        if selected and _arm_follows_selection(self._song):
+            chosen.append(now.selected)
+        for at, ((was, was_implicit), (is_, is_implicit)) in enumerate(zip(earlier.arms, now.arms)):
             track, arm, implicit = self._arms[at]
-            by_live = any(track == each for each in armed) if now[0] else bool(armed) or (stirred and self._live_arms)
-            if now[0] != then[0] and not by_live:
-                arm = now[0]
-            if now[1] != then[1] and not stirred:
-                implicit = now[1]
+            by_live = track in chosen if is_ else bool(chosen)
+            if is_ != was and not by_live:
+                arm = is_
+            # Push's implicit arm follows the selection whatever the preference.
+            if is_implicit != was_implicit and not selected and not chosen:
+                implicit = is_implicit
             self._arms[at] = (track, arm, implicit)
-
-    def heed_late_move(self, ours: List[Any]) -> None:
-        """Is `heed` for when Live has just selected one of our tracks, and goes back home.
-
-        If that does not arm the track there, arms do not follow the selection, so all changes were the producer's.
-        """
-        home, before = self._track, self._glimpse[1]
-        telling = not self._live_arms and alive(home) and home.can_be_armed and not home.arm
-        self.heed(ours)
-        if telling and select(self._song, home) and not home.arm:
-            # Push's implicit arm follows the selection whatever the preference, so the first verdict on it stands.
-            self._arms = [
-                (track, bool(track.arm) if alive(track) and bool(track.arm) != was else arm, implicit)
-                for (track, arm, implicit), (was, _) in zip(self._arms, before)
-            ]
 
     def at_home(self) -> bool:
         return bool(self._song.view.selected_track == self._track)
@@ -88,7 +112,6 @@ class Focus:
     def put_back(self, ours: List[Any]) -> None:
         """Call only when it is Live, not the producer, that has just moved things."""
         view = self._song.view
-        self._live_arms |= any(alive(each) and each.can_be_armed and each.arm for each in ours)
         if alive(self._track) and self.on(ours) and not select(self._song, self._track):
             raise RuntimeError("Live would not select the track that was selected before")
         if alive(self._clip) and view.detail_clip != self._clip and self.at_home():
@@ -104,4 +127,4 @@ class Focus:
             if alive(group) and not group.fold_state:
                 group.fold_state = 1
         self._arms += added
-        self.glimpse()
+        self.glimpse(ours)

@@ -39,6 +39,7 @@ class Lease:
         self._focus = Focus(objects.song) if spec.get("focus") else None
         # The tracks that Live may yet select by itself, each with the time until which it may.
         self._expected: List[Tuple[Any, float]] = []
+        self._stirred: List[Tuple[Any, float]] = []
         self._holds: Dict[Tuple[str, str], Json] = {}
         self._let_go: List[Json] = []
         self._put_back: List[Json] = []
@@ -66,7 +67,7 @@ class Lease:
         for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):
             self._remember_tag(step.get("of", ""))
         if self._focus is not None:
-            self._focus.glimpse()
+            self._focus.glimpse(self._ours())
 
     def attend(self) -> None:
         """Notes that the operation that took out the lease is still running."""
@@ -77,6 +78,13 @@ class Lease:
         if self._focus is not None and earlier.state == "lingering":
             self._expected += earlier._expected
             earlier.end()
+
+    def stirred(self, track: Any) -> None:
+        """Live makes a late move for each thing added. `finish` expects one for each track, so this notes the rest."""
+        if self._focus is not None and self.state == "holding":
+            self._expected += [each for each in self._stirred if each[0] == track]
+            self._stirred = [each for each in self._stirred if each[0] != track]
+            self._stirred.append((track, time.monotonic() + LINGER_SECONDS))
 
     def hold(self, of: str, fact: str, before: Any, written: Any) -> None:
         now = facts.read(self._objects, of, fact)
@@ -134,7 +142,7 @@ class Lease:
         self._deadline = time.monotonic() + QUIET_SECONDS
         with self._noting("read the Set"):
             self._watch()
-            self._heed(loaded=True)
+            self._heed()
         self._run_all("cleanup")
 
     def quiet(self) -> bool:
@@ -151,7 +159,10 @@ class Lease:
         for key, hold in reversed(list(self._holds.items())):
             with self._noting("put back the {} of {!r}".format(hold["fact"], hold["name"] or "the Set")):
                 of = self._successor(hold["of"])
-                if facts.read(self._objects, of, hold["fact"]) == hold["held"] or not hold["seen"]:
+                now = facts.read(self._objects, of, hold["fact"])
+                if now is None:
+                    raise RuntimeError("Live would not say what it is now")
+                if now == hold["held"] or not hold["seen"]:
                     facts.write(self._objects, of, hold["fact"], hold["back"])
                 self._put_back.append(self._holds.pop(key))
         self.state, self._deadline = "lingering", time.monotonic() + LINGER_SECONDS
@@ -173,14 +184,14 @@ class Lease:
         if self._focus is None or not self._focus.at_home() or time.monotonic() >= self._deadline:
             self.end()
         else:
-            self._focus.remember()
+            self._focus.remember(self._ours())
         return False
 
     def refocus(self) -> None:
         if self._focus is not None:
             made = next(at for at, (track, _) in enumerate(self._expected) if self._focus.on([track]))
             with self._noting("put the selection back"):
-                self._focus.heed_late_move(self._ours())
+                self._focus.heed(self._ours())
                 self._focus.put_back(self._ours())
             del self._expected[made]
         if not self._expected:
@@ -191,9 +202,9 @@ class Lease:
         if error:
             self._errors.append(error)
 
-    def _heed(self, loaded: bool = False) -> None:
+    def _heed(self) -> None:
         if self._focus is not None and self._spec.get("heed"):
-            self._focus.heed(self._ours(), loaded)
+            self._focus.heed(self._ours())
 
     def _ours(self) -> List[Any]:
         return self._own() + [track for track, _ in self._expected]
@@ -211,7 +222,7 @@ class Lease:
             now = facts.read(self._objects, self._successor(of), fact)
             if now == hold["held"]:
                 hold["seen"] = True
-            elif hold["seen"] or now != hold["back"]:
+            elif now is not None and (hold["seen"] or now != hold["back"]):  # a read that fails shows no change
                 self.drop(of, fact)
         for at, note in enumerate(self._spec.get("notes", ())):
             now = facts.read(self._objects, self._successor(note["of"]), note["fact"])

@@ -45,6 +45,11 @@ class Leases:
             else:
                 lease.drop(of, fact)
 
+    def stirred(self, track: Any) -> None:
+        """A step has added this track, or a device to it."""
+        for lease in self._open.values():
+            lease.stirred(track)
+
     def begin(self, specs: Iterable[Json], bound: Dict[str, str], outcome: str) -> None:
         """After a write's steps, and inside its undo bracket."""
         for spec in specs:

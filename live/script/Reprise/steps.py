@@ -85,6 +85,7 @@ def _add_track(scope: Scope, step: Json, add: Callable[[], Any]) -> None:
         raise Unchanged("Live added no track")
     scope.bound[step["as"]] = scope.objects.id("track", added[0])
     added[0].set_data(facts.TAG_KEY, step["tag"])
+    scope.leases.stirred(added[0])
 
 
 def _index(scope: Scope, step: Json) -> int:
@@ -165,6 +166,7 @@ def _load_item(scope: Scope, step: Json) -> None:
         if scope.song.view.selected_track != track:
             raise Unchanged("Live moved the selection, so the sound would have gone to another track")
         browser.application_browser().load_item(item)
+        scope.leases.stirred(track)
     except Exception as error:
         if facts.instrument(scope.objects, track) != before:
             raise
@@ -230,7 +232,6 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "stop_clip": _stop_clip,
     "stop_take": _stop_take,
     "start_playing": lambda scope, _: scope.song.start_playing(),
-    "continue_playing": lambda scope, _: scope.song.continue_playing(),
     "stop_playing": lambda scope, _: scope.song.stop_playing(),
     "end_lease": lambda scope, step: scope.leases.end(step["lease"], step["reason"]),
 }

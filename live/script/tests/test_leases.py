@@ -1,3 +1,5 @@
+from unittest import mock
+
 from bench import Bench, check, put
 
 
@@ -53,6 +55,23 @@ class Holding(Bench):
         self.live.advance(2.1)
         self.assert_ended("deadline", solo=True)
 
+    def unreadable_solo(self):
+        return mock.patch.object(type(self.track("Bass")), "solo", mock.PropertyMock(side_effect=RuntimeError))
+
+    def test_a_read_that_fails_for_a_while_is_not_taken_for_the_producers_change(self):
+        self.solo()
+        with self.unreadable_solo():
+            self.live.advance(0.5)
+        self.live.advance(1.6)
+        self.assert_ended("deadline")
+
+    def test_a_value_that_cannot_be_read_at_the_end_is_reported_as_still_held(self):
+        self.solo()
+        with self.unreadable_solo():
+            self.live.advance(2.1)
+        lease = self.lease("L")
+        self.assertEqual((len(lease["holds"]), len(lease["errors"]), lease["putBack"]), (1, 1, []))
+
     def test_a_write_that_depends_on_an_ended_lease_is_refused(self):
         self.solo()
         self.live.advance(2.1)
@@ -88,91 +107,3 @@ class Holding(Bench):
         self.live.advance(0.3)
         self.assert_ended("deadline")
         self.assertEqual(self.lease("L")["errors"], ["still silent"])
-
-
-class Focus(Bench):
-    def copy(self):
-        self.live.song.view.selected_track = self.track("Drums")
-        self.live.advance(0.2)
-        self.track("Bass").arm = True
-        self.arms = [each.arm for each in self.live.song.tracks]
-        self.write(
-            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
-            put("$copy", "name", "Copy"),
-            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
-        )
-
-    def test_selection_and_arms_end_as_they_were(self):
-        self.copy()
-        self.live.advance(1.5)
-        self.assertEqual(self.live.song.view.selected_track.name, "Drums")
-        self.assertEqual([each.arm for each in self.live.song.tracks], [*self.arms[:2], False, *self.arms[2:]])
-        self.assertEqual((self.lease("L")["state"], self.lease("L")["errors"]), ("ended", []))
-
-    def test_the_producer_may_select_the_copy_afterwards(self):
-        self.copy()
-        self.live.advance(1.1)
-        self.live.song.view.selected_track = self.track("Copy")
-        self.live.advance(1.5)
-        self.assertEqual(self.live.song.view.selected_track.name, "Copy")
-
-
-class ArmsByHand(Bench):
-    def arms(self):
-        return [each.name for each in self.live.song.tracks if each.arm]
-
-    def test_those_changed_in_the_tick_of_lives_late_move_stay(self):
-        self.track("Drums").arm = True
-        self.write(
-            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
-            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
-        )
-        self.track("Drums").arm, self.track("Chords").arm = False, True
-        self.live.advance(1.5)
-        self.assertEqual(self.arms(), ["Chords"])
-
-    def test_those_changed_in_the_tick_in_which_a_load_shows_stay(self):
-        self.track("Drums").arm = True
-        bass = self.id("Bass")
-        awaited = check(bass, "name", "Bass", reason="loaded")
-        self.write(leases=[{"id": "L", "seconds": 4, "heed": True, "focus": [{"of": bass}], "while": [awaited]}])
-        self.track("Drums").arm, self.track("Chords").arm, self.track("Bass").name = False, True, "Loaded"
-        self.live.advance(1.5)
-        self.assertEqual((self.arms(), self.lease("L")["reason"]), (["Chords"], "loaded"))
-
-
-class LateFocus(Focus):
-    quirks = ("selection-late", "arm-follows-selection", "duplicate-disarms-source")
-
-
-class UnreliableFocus(Focus):
-    quirks = ("selection-same-tick", "selection-set-fails", "timer-dead")
-
-
-class DefaultTrack(Bench):
-    quirks = ("track-template", "arm-follows-selection")
-
-    def test_an_arm_that_a_new_track_took_comes_back_although_the_template_disarms_that_track(self):
-        self.track("Bass").arm = True
-        self.write(
-            {"verb": "create_audio_track", "as": "$new", "tag": "t"},
-            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$new"}]}],
-        )
-        self.live.advance(1.5)
-        self.assertEqual([each.name for each in self.live.song.tracks if each.arm], ["Bass"])
-
-
-class SameTick(Bench):
-    quirks = ("selection-late",)
-
-    def test_a_copy_that_the_producer_arms_as_live_selects_it_stays_armed(self):
-        self.live.song.view.selected_track = self.track("Drums")
-        self.write(
-            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
-            put("$copy", "name", "Copy"),
-            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
-        )
-        self.live.song.view.selected_track = self.track("Copy")
-        self.track("Copy").arm = True
-        self.live.tick()
-        self.assertEqual((self.live.song.view.selected_track.name, self.track("Copy").arm), ("Drums", True))

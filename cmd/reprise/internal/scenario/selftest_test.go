@@ -111,8 +111,6 @@ func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
 			}
 			assert.Equal(t, want, found, report+notices)
 			assert.Equal(t, want["capture"] == "", code == 0, report+notices)
-			// Under quirks the selection can end on another track, which is a stated limit. The clean run asserts it.
-			before.([]any)[1] = r.wholeSet().([]any)[1]
 			r.selftestIsGone(before)
 		})
 	}

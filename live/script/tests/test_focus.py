@@ -1,0 +1,151 @@
+from bench import Bench, check, put
+
+
+class Focus(Bench):
+    def copy(self):
+        self.live.song.view.selected_track = self.track("Drums")
+        self.live.advance(0.2)
+        self.track("Bass").arm = True
+        self.arms = [each.arm for each in self.live.song.tracks]
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            put("$copy", "name", "Copy"),
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+
+    def test_selection_and_arms_end_as_they_were(self):
+        self.copy()
+        self.live.advance(1.5)
+        self.assertEqual(self.live.song.view.selected_track.name, "Drums")
+        self.assertEqual([each.arm for each in self.live.song.tracks], [*self.arms[:2], False, *self.arms[2:]])
+        self.assertEqual((self.lease("L")["state"], self.lease("L")["errors"]), ("ended", []))
+
+    def test_the_producer_may_select_the_copy_afterwards(self):
+        self.copy()
+        self.live.advance(1.1)
+        self.live.song.view.selected_track = self.track("Copy")
+        self.live.advance(1.5)
+        self.assertEqual(self.live.song.view.selected_track.name, "Copy")
+
+
+class ArmsByHand(Bench):
+    def arms(self):
+        return [each.name for each in self.live.song.tracks if each.arm]
+
+    def test_those_changed_in_the_tick_of_lives_late_move_stay(self):
+        self.track("Drums").arm = True
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        self.track("Drums").arm, self.track("Chords").arm = False, True
+        self.live.advance(1.5)
+        self.assertEqual(self.arms(), ["Chords"])
+
+    def test_those_changed_in_the_tick_in_which_a_load_shows_stay(self):
+        self.track("Drums").arm = True
+        bass = self.id("Bass")
+        awaited = check(bass, "name", "Bass", reason="loaded")
+        self.write(leases=[{"id": "L", "seconds": 4, "heed": True, "focus": [{"of": bass}], "while": [awaited]}])
+        self.track("Drums").arm, self.track("Chords").arm, self.track("Bass").name = False, True, "Loaded"
+        self.live.advance(1.5)
+        self.assertEqual((self.arms(), self.lease("L")["reason"]), (["Chords"], "loaded"))
+
+
+class LateFocus(Focus):
+    quirks = ("selection-late", "arm-follows-selection", "duplicate-disarms-source")
+
+
+class UnreliableFocus(Focus):
+    quirks = ("selection-same-tick", "selection-set-fails", "timer-dead")
+
+
+class DefaultTrack(Bench):
+    quirks = ("track-template", "arm-follows-selection")
+
+    def test_an_arm_that_a_new_track_took_comes_back_although_the_template_disarms_that_track(self):
+        self.track("Bass").arm = True
+        self.write(
+            {"verb": "create_audio_track", "as": "$new", "tag": "t"},
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$new"}]}],
+        )
+        self.live.advance(1.5)
+        self.assertEqual([each.name for each in self.live.song.tracks if each.arm], ["Bass"])
+
+
+class SameTick(Bench):
+    """The producer clicks in the very tick in which Live selects our track or shows a sound on it."""
+
+    quirks = ("selection-late",)
+
+    def arms(self):
+        return [each.name for each in self.live.song.tracks if each.arm]
+
+    def click_as_live_selects_the_copy(self, armed, clicked):
+        self.live.song.view.selected_track = self.track("Drums")
+        for name in armed:
+            self.track(name).arm = True
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            put("$copy", "name", "Copy"),
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        self.live.song.view.selected_track = self.track("Copy")
+        for name in clicked:
+            self.track(name).arm = not self.track(name).arm
+        self.live.tick()
+        self.assertEqual(self.live.song.view.selected_track.name, "Drums")
+
+    def test_the_copy_stays_armed(self):
+        self.click_as_live_selects_the_copy([], ["Copy"])
+        self.assertEqual(self.arms(), ["Copy"])
+
+    def test_the_copy_stays_armed_although_the_selected_track_was_armed_already(self):
+        self.click_as_live_selects_the_copy(["Drums"], ["Copy"])
+        self.assertEqual(self.arms(), ["Drums", "Copy"])
+
+    def test_an_arm_that_is_moved_from_the_source_to_the_copy_stays_there(self):
+        self.click_as_live_selects_the_copy(["Bass"], ["Bass", "Copy"])
+        self.assertEqual(self.arms(), ["Copy"])
+
+    def load_onto(self, name):
+        track = self.id(name)
+        before = self.ask("facts", facts=[{"of": track, "fact": "instrument"}])["values"][0]
+        item = self.ask("find", paths=[["instruments", "Simpler"]])["items"][0]
+        awaited = check(track, "instrument", before, reason="loaded")
+        lease = {"id": "L", "seconds": 4, "heed": True, "focus": [{"of": track}], "while": [awaited]}
+        self.write({"verb": "load_item", "of": track, "item": item["key"]}, leases=[lease])
+
+    def test_a_track_stays_armed_as_its_instrument_is_replaced(self):
+        self.track("Drums").arm = True
+        self.load_onto("Bass")
+        self.track("Drums").arm, self.track("Bass").arm = False, True
+        self.live.advance(2)
+        self.assertEqual((self.arms(), self.lease("L")["reason"]), (["Bass"], "loaded"))
+
+    def test_the_arms_that_a_first_instrument_takes_come_back(self):
+        for _ in self.track("Bass").devices:
+            self.track("Bass").delete_device(0)
+        self.track("Drums").arm = True
+        self.load_onto("Bass")
+        self.live.advance(2)
+        self.assertEqual((self.arms(), self.lease("L")["reason"]), (["Drums"], "loaded"))
+
+
+class SameTickOfALateLoad(SameTick):
+    quirks = ("selection-late", "late-load")
+
+
+class SeveralLateMoves(Bench):
+    quirks = ("selection-late",)
+
+    def test_each_is_put_back_when_one_lease_has_made_a_track_and_loaded_onto_it(self):
+        self.live.song.view.selected_track = self.track("Drums")
+        item = self.ask("find", paths=[["instruments", "Drift"]])["items"][0]
+        lease = {"id": "L", "seconds": 60, "focus": [{"of": "$new"}]}
+        new = self.write({"verb": "create_midi_track", "as": "$new", "tag": "t"}, leases=[lease])["bound"]["$new"]
+        self.live.advance(0.2)
+        self.write({"verb": "load_item", "of": new, "item": item["key"]}, leases=[dict(lease, focus=[{"of": new}])])
+        self.write({"verb": "end_lease", "lease": "L", "reason": "done"})
+        self.live.advance(2)
+        self.assertEqual((self.live.song.view.selected_track.name, self.lease("L")["state"]), ("Drums", "ended"))

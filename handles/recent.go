@@ -18,6 +18,19 @@ type recent struct {
 	handle func() any
 }
 
+// remembered returns the handle that a reader has at hand, or nil.
+func remembered(from Reader) *recent {
+	switch from := from.(type) {
+	case *Tx:
+		return from.recent
+	case *Store:
+		if from.Outage() == nil {
+			return from.recent.Load()
+		}
+	}
+	return nil
+}
+
 func (r *recent) is(kind, id string) bool { return r != nil && r.kind == kind && r.id == id }
 
 // recall returns a copy of the handle, or nil if another one is remembered.

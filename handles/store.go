@@ -55,14 +55,6 @@ type Store struct {
 type Reader interface {
 	rows(query string, args ...any) (*sql.Rows, error)
 	failed(err error) error
-	remembered() *recent
-}
-
-func (s *Store) remembered() *recent {
-	if s.Outage() != nil {
-		return nil
-	}
-	return s.recent.Load()
 }
 
 func (s *Store) rows(query string, args ...any) (*sql.Rows, error) {
@@ -140,8 +132,6 @@ func (tx *Tx) rows(query string, args ...any) (*sql.Rows, error) {
 }
 
 func (tx *Tx) failed(err error) error { return tx.store.failed(err) }
-
-func (tx *Tx) remembered() *recent { return tx.recent }
 
 func (tx *Tx) exec(query string, args ...any) (err error) {
 	if statement := tx.store.statements.prepared(tx.db, query, args); statement != nil {

@@ -87,6 +87,11 @@ func (r *resuming) readCaptures(ctx context.Context, unreleased []*capture.Handl
 	views, err := r.captures.Views(ctx, r.open, unreleased...)
 	for _, view := range views {
 		r.Captures = append(r.Captures, resume.Capture{Capture: captureRecord(view, r.Observed), Here: r.open == nil || view.Body.Set.MayBe(r.open)})
+		for _, each := range view.ArmedCopies {
+			r.Leftovers = append(r.Leftovers, api.Leftover{State: api.Changed, NextCall: api.NextCall{
+				Call: api.SetTrack.Name, Arguments: map[string]any{"trackId": each.Track.ID, "arm": false}, Why: each.String(),
+			}})
+		}
 	}
 	return err
 }

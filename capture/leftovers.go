@@ -55,3 +55,21 @@ func retryWrite(track *live.Track, left []leftover) (guard.Write, string) {
 	write.Leases, write.Purposes = []live.Lease{lease}, map[live.LeaseID]string{lease.ID: step}
 	return write, step
 }
+
+// ArmedCopy is an armed track that carries a capture's tag, and is not proved to be its track. Duplicating
+// the track during a take makes one. It is the producer's, so it is reported and never disarmed.
+type ArmedCopy struct{ Track *live.Track }
+
+func (a ArmedCopy) String() string {
+	return fmt.Sprintf("%q (track %d) is armed, and may be a copy of the capture's track; Reprise disarms only its own", a.Track.Name, a.Track.Index+1)
+}
+
+// armedCopies takes a Set that is proved to be the capture's own. track may be nil.
+func (c *Capture) armedCopies(open *live.Set, track *live.Track) (copies []ArmedCopy) {
+	for _, each := range open.Tagged(c.Track.Tag) {
+		if each != track && isTrue(each.Arm) && !c.underWay() {
+			copies = append(copies, ArmedCopy{each})
+		}
+	}
+	return copies
+}

@@ -34,6 +34,8 @@ type View struct {
 	Copy string
 	// Leftovers says what the capture has left armed or disarmed in the open Set. Cancelling it clears them.
 	Leftovers []string
+	// ArmedCopies are in Message too. Cancelling leaves them alone.
+	ArmedCopies []ArmedCopy
 }
 
 // RemainingSeconds is how long a take has still to run. It is nil unless the status is Recording.
@@ -121,6 +123,10 @@ func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, budget *int6
 		track, _ := c.Track.Find(open)
 		for _, left := range c.leftovers(open, track) {
 			v.Leftovers = append(v.Leftovers, left.description)
+		}
+		v.ArmedCopies = c.armedCopies(open, track)
+		for _, each := range v.ArmedCopies {
+			v.Message = sentence(v.Message, each.String()+".")
 		}
 		if track != nil {
 			values, err := d.Observer.Facts(ctx, open.Epoch, live.FactOf(track.ID, "take"))

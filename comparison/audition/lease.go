@@ -79,6 +79,8 @@ func (a *Audition) conditions(turn int) []live.Check {
 	of := func(name string) live.Fact { return live.FactOf(a.recorder.Track.ID, name) }
 	checks := slices.Concat([]live.Check{
 		of("exists").Is(true).Else("the temporary track was deleted or moved"),
+		song("tagged:" + string(a.recorder.Track.Tag)).Is([]live.TrackID{a.recorder.Track.ID}).
+			Else("the temporary track was duplicated, and its copy may still be armed"),
 		song("playing").Is(true).Else("playback was stopped").OnceStarted(),
 		song("scene_triggered").Is(false).Else("a scene was launched"),
 		of("others_recording").IsNot(true).Else("Live began to record on another track"),

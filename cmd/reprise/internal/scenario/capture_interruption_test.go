@@ -168,3 +168,26 @@ func TestLiveCrashingAsTheTrackIsMadeIsUnknownAndNotRecording(t *testing.T) {
 	r.connected()
 	refused(r, api.CodeUnresolvedOperation, api.CaptureLiveAudio, shortTake)
 }
+
+func TestAnArmedCopyOfTheRecordingTrackIsReportedAndLeftAlone(t *testing.T) {
+	r := startPlayingBass(t)
+	id := r.midTake()
+	r.live.ByHand("song.duplicate_track(index('Take')); song.tracks[-1].name = 'Twin'; song.tracks[-1].arm = True")
+	finish := api.FinishCaptureInput{CaptureID: id, Cancel: true}
+	r.live.ByHand("song.stop_playing()")
+
+	capture := r.captured(id)
+	assert.Equal(t, []any{"Drums", "Twin"}, r.live.See(armedTracks))
+	assert.Contains(t, capture.Message, `"Twin" (track 5) is armed`)
+	assert.Empty(t, capture.Leftovers, "cancel clears those, and must not touch the producer's track")
+	leftovers := call(r, api.ResumeSession, api.ResumeInput{}).Leftovers
+	require.Len(t, leftovers, 1)
+	assert.Equal(t, api.SetTrack.Name, leftovers[0].Call)
+	assert.Equal(t, map[string]any{"trackId": string(r.track("Twin").TrackID), "arm": false}, leftovers[0].Arguments)
+
+	assert.Contains(t, do(r, api.FinishLiveAudioCapture, finish).Capture.Message, `"Twin" (track 5) is armed`)
+	assert.Equal(t, []any{"Drums", "Twin"}, r.live.See(armedTracks))
+	assert.Empty(t, call(r, api.ResumeSession, api.ResumeInput{}).Leftovers, "releasing the capture accepts it")
+	r.live.ByHand("track('Twin').arm = False")
+	assert.NotContains(t, r.capture(id).Message, "armed")
+}

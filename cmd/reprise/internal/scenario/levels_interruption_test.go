@@ -80,6 +80,10 @@ func TestWhateverEndsAMatchLeavesOnlyTheProducersChange(t *testing.T) {
 			hand: "track('Reprise level check').name = 'Keep this'", shows: "not track('Keep this').arm",
 			undo: "song.delete_track(index('Keep this'))", says: "temporary track was edited",
 		},
+		{
+			hand: "song.duplicate_track(index('Reprise level check')); song.tracks[-1].name = 'Twin'", shows: "'Reprise level check' not in [t.name for t in song.tracks]",
+			undo: "song.delete_track(index('Twin'))", says: "its copy may still be armed",
+		},
 		{do: func() {
 			assert.Equal(t, "measuring", l.now().Levels.State)
 			refused(l.rig, api.CodeNotEligible, api.Press, api.PressInput{ComparisonID: l.id, Choice: "B"})

@@ -28,7 +28,7 @@ func (d *Deck) Finish(id string, cancel bool) guard.Planner {
 			return nil, err
 		}
 		c := &h.Body
-		plan := &guard.Plan{Summary: fmt.Sprintf("Release the capture %q", c.Name), Kind: Kind, Handle: id, Present: !h.Open}
+		plan := &guard.Plan{Summary: fmt.Sprintf("Finish the capture %q", c.Name), Kind: Kind, Handle: id, Present: !h.Open}
 		if c.underWay() && !cancel {
 			return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or pass cancel to stop it now", c.judge().Status).
 				WithNext(Shelf.Lister)
@@ -51,7 +51,7 @@ func (d *Deck) Finish(id string, cancel bool) guard.Planner {
 		if c.unread() && c.Obstacle != nil {
 			plan.Warnings = append(plan.Warnings, "There is no copy of the audio yet. "+c.Obstacle.Message)
 		}
-		plan.Steps = append(plan.Steps, "Release the handle, keeping the track and the file; Reprise's copy may later be pruned for space")
+		plan.Steps = append(plan.Steps, "Mark it as finished, keeping its track and Live's file; Reprise's own copy may later be removed for space")
 		plan.Run = func(ctx context.Context, run *guard.Run) error {
 			if tidy != nil {
 				if err := tidy(ctx, run); err != nil {

@@ -106,7 +106,7 @@ func planCapture(open *live.Set, instance live.Instance, unreleased []*Handle, r
 	}
 	for _, h := range unreleased {
 		if h.Body.underWay() && h.Body.Set.Epoch == open.Epoch {
-			return nil, fault.New(fault.NotEligible, "the capture %q (%s) is still recording", h.Body.Name, h.ID).WithNext(Shelf.Lister)
+			return nil, fault.New(fault.NotEligible, "the capture %q (`%s`) is still recording", h.Body.Name, h.ID).WithNext(Shelf.Lister)
 		}
 	}
 	if !open.Song.Playing {
@@ -144,7 +144,8 @@ func warnings(open *live.Set, unreleased []*Handle, request Request) []string {
 	var found []string
 	for _, h := range unreleased {
 		if c := &h.Body; c.Set.MayBe(open) && len(found) < likenessesNamed {
-			found = append(found, fmt.Sprintf("The unreleased capture %q (%s, %g beats, %s) may be the same work.", c.Name, h.ID, c.Beats, c.judge().Status))
+			found = append(found, fmt.Sprintf("The earlier capture %q (`%s`) may be the same work (%g beats, %s). Finish it once it has served.",
+				c.Name, h.ID, c.Beats, c.judge().Status))
 		}
 	}
 	if len(open.Where(func(t *live.Track) bool { return t.Name == request.Name })) > 0 {

@@ -50,9 +50,9 @@ func (s *Service) Adopt(ctx context.Context, parts []Part, replaces string) (*gu
 	for _, side := range planned.view.Bound() {
 		sides = append(sides, side.String())
 	}
-	step := fmt.Sprintf("Tag the Set and the tracks of %s, and note their mutes for restore", strings.Join(sides, ", "))
+	step := fmt.Sprintf("Give the Set and the tracks of %s a hidden tag to find them by, and remember their mutes", strings.Join(sides, ", "))
 	if replaces != "" {
-		step += ". Take over the letters and history of " + replaces + ", which ends"
+		step += ". Take over the letters and history of the earlier comparison (`" + replaces + "`), which ends"
 	}
 	now := planned
 	return &guard.Plan{
@@ -127,8 +127,8 @@ func (y *survey) adoption(id string, parts []Part, replaces string) (*opening, e
 	y = &survey{set: y.set, open: slices.DeleteFunc(slices.Clone(y.open), func(v *View) bool { return v == old })}
 	for i, track := range tracks {
 		if v := y.holder(track.ID); v != nil {
-			return nil, fault.New(fault.NotEligible, "%q is side %s of comparison %s, and a track is in one comparison at a time; finish that one first",
-				track.Name, v.holding(track.ID).Letter, v.ID).WithField(parts[i].field("trackId")).WithNext("select_instrument_comparison")
+			return nil, fault.New(fault.NotEligible, "%q is side %s of the comparison %q (`%s`), and a track is in one comparison at a time; finish that one first",
+				track.Name, v.holding(track.ID).Letter, v.Body.Name, v.ID).WithField(parts[i].field("trackId")).WithNext("select_instrument_comparison")
 		}
 		if err := y.contested(track); err != nil {
 			return nil, err

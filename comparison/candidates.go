@@ -83,7 +83,7 @@ func (s *Service) PrepareWith(ctx context.Context, part Part, name string, candi
 		case v.Status != Attached || original.Track == nil || original.Track.ID != part.Track || original.Part.ID != part.Clip:
 			return &round{view: v, warnings: o.warnings}, nil
 		case !slices.ContainsFunc(entries, func(e *entry) bool { return slices.ContainsFunc(v.Body.Sides, e.asked) }):
-			return (&round{view: v}).warn("This part is being compared already, but with none of these sounds. add_comparison_candidates adds them."), nil
+			return (&round{view: v}).warn("This part is being compared already, but with none of these sounds. Add them to that comparison instead (`add_comparison_candidates`)."), nil
 		}
 		if v, err = s.steady(ctx, v.ID); err != nil {
 			return nil, err
@@ -175,7 +175,7 @@ func (s *Service) roundOf(v *View, entries []*entry, repeated bool) *round {
 		} else if side := claim(func(side *SideView) bool { return holds(side) && side.State == NotStarted }); side != nil {
 			e.letter, e.copies = side.Letter, true
 		} else if side := claim(func(side *SideView) bool { return repeated && (!holds(side) || side.State == Ready) }); side != nil {
-			r.warn(fmt.Sprintf("%s was made for %s, and has since been discarded, deleted or changed. add_comparison_candidates makes it again.", side, e.Path))
+			r.warn(fmt.Sprintf("%s was made for %s, and has since been discarded, deleted or changed. Add the sound to make it again (`add_comparison_candidates`).", side, e.Path))
 			continue
 		} else {
 			if side := claim(unloaded); side != nil {
@@ -213,7 +213,7 @@ func (s *Service) find(ctx context.Context, v *View, entries ...*entry) (warning
 		}
 		if entries[i].item = found.Item; found.Hidden {
 			warnings = []string{"Live is hot-swapping, which would send a load to that device, so Hot-Swap is ended first. " +
-				"It also hides part of the browser, so a wrong browserPath shows only then."}
+				"It also hides part of the browser, so a sound that is missing shows only then."}
 		}
 	}
 	return warnings, nil

@@ -35,7 +35,7 @@ func (c *consent) refusal(operation string) error {
 	if len(c.refusals) == 0 {
 		return nil
 	}
-	return fault.New(fault.NotEligible, "%s. If the producer agrees to lose that, pass overwrite: [%s]",
+	return fault.New(fault.NotEligible, "%s. That is kept unless the producer agrees to lose it (`overwrite: [%s]`)",
 		strings.Join(c.refusals, "; "), strings.Join(c.lacking, ", ")).WithNext(operation)
 }
 

@@ -52,7 +52,7 @@ func (s *Service) MatchLevels(ctx context.Context, request MatchRequest) (*guard
 	completes := pending != nil && stands(pending.Takes, pending.Beats) && pending.survives(request.Home)
 	if !completes && match != nil && !match.Removed && stands(match.Takes, match.Beats) && allKept(request.Home, match.Takes) {
 		return present(v, append(slices.Clone(match.Warnings), "Nothing that can be seen has changed since the levels were matched. "+
-			"After a change inside a plug-in, pass again.")...), nil
+			"After a change inside a plug-in, measure afresh (`again: true`).")...), nil
 	}
 	if err := v.measurable(); err != nil {
 		return nil, err
@@ -88,9 +88,9 @@ func (s *Service) mixRestored(ctx context.Context) error {
 		case at < 0:
 			return nil
 		case !pending[at].Stopped:
-			return fault.New(fault.NotEligible, "levels are being measured by operation %s; wait for it, or cancel it", pending[at].ID).WithNext("get_operation")
+			return fault.New(fault.NotEligible, "levels are being measured (`%s`); wait for that, or cancel it", pending[at].ID).WithNext("get_operation")
 		case time.Now().After(deadline):
-			return fault.New(fault.NotEligible, "operation %s was interrupted, and Live has yet to put the mix back; "+
+			return fault.New(fault.NotEligible, "a level match (`%s`) was interrupted, and Live has yet to put the mix back; "+
 				"wait for that", pending[at].ID).WithNext("get_operation")
 		}
 		if !guard.Pause(ctx, restorePoll) {

@@ -104,7 +104,7 @@ func trimsStay(v *View) []string {
 	var warnings []string
 	for _, side := range v.Bound() {
 		if cut := side.Trimmed(); cut != nil && *cut != 0 {
-			warnings = append(warnings, fmt.Sprintf("%s stays turned down by %.1f dB; %s with remove puts its fader back, also after finishing.",
+			warnings = append(warnings, fmt.Sprintf("%s stays turned down by %.1f dB. Removing the trims (`%s with remove`) puts its fader back, also after finishing.",
 				side, -*cut, levelsOperation))
 		}
 	}

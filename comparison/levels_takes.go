@@ -79,7 +79,7 @@ func (r *Recording) readable(home string) error {
 
 func unreadTakes(obstacle string) error {
 	return fault.New(fault.NotEligible, "the takes cannot be read yet, so no trim was applied. %s "+
-		"They are kept, and matching again completes from them; pass again to record afresh instead", obstacle).WithNext(levelsOperation)
+		"They are kept, and matching again completes from them (`pass again to record afresh instead`)", obstacle).WithNext(levelsOperation)
 }
 
 // uselessError marks a recording that no later attempt could complete from.

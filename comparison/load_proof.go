@@ -142,7 +142,7 @@ func abandonCopies(tx *handles.Tx, event guard.Event) error {
 		}
 		if err := Shelf.Change(tx, event.Operation.Handle, func(h *Handle) error {
 			if side := h.Body.Side(news.Letter); side.State == Loading && side.Awaits == "" {
-				side.fail("it was copied, but the operation ended before its sound was loaded; plan the same again")
+				side.fail("it was copied, but the operation ended before its sound was loaded; ask for that sound again")
 			}
 			return nil
 		}); err != nil {

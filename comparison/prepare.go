@@ -34,7 +34,7 @@ func (s *Service) Prepare(ctx context.Context, part Part, name string) (*guard.P
 	return &guard.Plan{
 		Summary: fmt.Sprintf("Copy %q as %q, to compare the two", source, name),
 		Steps: []string{fmt.Sprintf("Copy %q, right after itself, as B (%q): muted, unarmed, not soloed and not monitoring. "+
-			"Tag both tracks and the Set, and put the selection back", source, name)},
+			"Give both tracks and the Set a hidden tag to find them by, and put the selection back", source, name)},
 		Warnings: planned.warnings, Set: planned.view.Body.Set, Kind: Kind, Handle: id,
 		Recheck: func(ctx context.Context) (_ *guard.Plan, err error) {
 			now, err = s.reopen(ctx, planned, part, 1)
@@ -92,8 +92,8 @@ func (y *survey) opening(id string, part Part, name string) (*opening, error) {
 	if v := y.holder(track.ID); v != nil {
 		o := &opening{view: v, present: true}
 		if side := v.holding(track.ID); side.Letter != Original || side.Clip != clip || len(v.lost()) > 0 {
-			o.warnings = []string{fmt.Sprintf("%q is side %s of comparison %s, and a track is in one comparison at a time. "+
-				"If that is not the one you want, finish it with select_instrument_comparison first.", track.Name, side.Letter, v.ID)}
+			o.warnings = []string{fmt.Sprintf("%q is side %s of the comparison %q (`%s`), and a track is in one comparison at a time. "+
+				"If that is not the one you want, finish it first (`select_instrument_comparison`).", track.Name, side.Letter, v.Body.Name, v.ID)}
 		}
 		return o, nil
 	}
@@ -126,7 +126,7 @@ func copyWarnings(v *View) []string {
 		warn("%q is armed. It stays armed, and its copy will not be.", source.Name)
 	}
 	if set.Song.Playing {
-		warn("Live is playing and goes on playing. Copying may cause a click, and play starts the comparison's clips together.")
+		warn("Live is playing and goes on playing. Copying may cause a click. Playing the comparison starts its clips together.")
 	}
 	for _, clip := range source.Clips {
 		if clip.NotesUnread {

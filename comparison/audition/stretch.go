@@ -110,7 +110,7 @@ func (s *stretch) songLoop(now live.Song, parts []Part) (live.Beats, error) {
 		case !near(part.Clip.StartBeats, first.StartBeats) || !near(part.Clip.EndBeats, first.EndBeats):
 			return 0, ineligible("the clip of %s is not at the same place in the Arrangement as that of %s; line them up in Live", part.Name, parts[0].Name)
 		case !now.Playing || !now.Loop || !inside || sounding < hair || part.Track.PlayingSlot != nil && *part.Track.PlayingSlot >= 0:
-			return 0, ineligible("an Arrangement part is measured while Live loops over it; play the comparison with loop: true first").WithNext("play")
+			return 0, ineligible("an Arrangement part is measured while Live loops over it; play the comparison in a loop first (`loop: true`)").WithNext("play")
 		}
 	}
 	return sounding, nil

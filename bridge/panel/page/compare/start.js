@@ -1,7 +1,7 @@
 // Starting a comparison from the clip that is selected in Live.
 
 /** @import { SelectedPart } from "../../api" */
-import { orientation } from "../daemon/readings.js";
+import { orientation, tracks } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
 import { button, card, empty, unread } from "../ui/controls.js";
 import { catchFocus, h } from "../ui/dom.js";
@@ -10,8 +10,24 @@ import { count } from "../ui/words.js";
 import { choose, learn } from "./chosen.js";
 import { pickedSounds, soundsView, takeSounds } from "./sounds.js";
 
-/** @param {SelectedPart} part @param {string} clipId @param {() => void} started */
-async function start({ trackId, trackName }, clipId, started) {
+/** @typedef {{trackId: string, trackName: string, clipId: string, clipName: string | null}} MidiPart */
+
+/**
+ * Live's Clip View can stay on a clip after another track is selected, and then the clip's own track is the one to copy.
+ * @param {SelectedPart | null} selected @returns {MidiPart | null}
+ */
+function midiPart(selected) {
+  if (!selected?.clipId) return null;
+  const { trackId, trackName, trackKind, clipId, clipName, clipTrackId } = selected;
+  const track =
+    clipTrackId === trackId
+      ? { trackId, name: trackName, kind: trackKind }
+      : tracks.get()?.find((each) => each.trackId === clipTrackId);
+  return track?.kind === "midi" ? { trackId: track.trackId, trackName: track.name, clipId, clipName } : null;
+}
+
+/** @param {MidiPart} part @param {() => void} started */
+async function start({ trackId, trackName, clipId }, started) {
   const candidates = pickedSounds();
   const name = `${Array.from(trackName).slice(0, 150).join("")} ${candidates.length ? "sounds" : "copy"}`;
   let putBack = () => {};
@@ -31,9 +47,8 @@ function form(started) {
     return empty("Waiting for Live", "Once Live is connected, select a MIDI clip in it to try other sounds on that part.");
   const seen = orientation.get();
   if (!seen) return unread(orientation);
-  const part = seen.selected;
-  const clipId = part?.trackKind === "midi" && part.clipId;
-  if (!part || !clipId) {
+  const part = midiPart(seen.selected);
+  if (!part) {
     return empty(
       "Select a MIDI clip in Live",
       "Reprise copies its track once for each sound you want to try. The original stays as it is.",
@@ -46,13 +61,9 @@ function form(started) {
     h(
       "div.row",
       {},
-      button(
-        picked ? `Compare with ${count(picked, "sound")}…` : "Compare with a plain copy…",
-        () => start(part, clipId, started),
-        {
-          class: "primary",
-        },
-      ),
+      button(picked ? `Compare with ${count(picked, "sound")}…` : "Compare with a plain copy…", () => start(part, started), {
+        class: "primary",
+      }),
     ),
   ];
 }

@@ -81,6 +81,10 @@ const drawerButton = (label, which) =>
     { "aria-expanded": String(drawer === which) },
   );
 
+/** @param {string} comparisonId */
+const removeTrimsButton = (comparisonId) =>
+  button("Remove trims…", () => propose("Remove trims", "match_comparison_levels", { comparisonId, remove: true }));
+
 /** @param {Comparison} comparison */
 function actionsView(comparison) {
   const { comparisonId, status, selected, levels, fairness } = comparison;
@@ -96,8 +100,7 @@ function actionsView(comparison) {
       button("Play in Live…", () => playInLive(comparison).catch(complain)),
       drawerButton("Add sounds", "add"),
       button("Match levels…", () => matchLevels(comparison)),
-      trimmed &&
-        button("Remove trims…", () => propose("Remove trims", "match_comparison_levels", { comparisonId, remove: true })),
+      trimmed && removeTrimsButton(comparisonId),
       drifted && button("Copy the original’s notes…", () => propose("Copy notes", "sync_comparison_notes", { comparisonId })),
     ],
     h("span.grow"),
@@ -130,7 +133,9 @@ function addView({ comparisonId }) {
 function notesView(comparison) {
   const { status, winner, fairness, readinessErrors, levels } = comparison;
   if (status === "finished") {
-    return note("good", winner ? `Finished. You kept ${winner}, ${nameOf(comparison, winner)}.` : "Finished, with no winner.");
+    const ending = winner ? `Finished. You kept ${winner}, ${nameOf(comparison, winner)}.` : "Finished, with no winner.";
+    const trimmed = sidesOf(comparison).some(({ trimDb }) => trimDb);
+    return note("good", ending, trimmed && liveAnswers() && removeTrimsButton(comparison.comparisonId));
   }
   if (status !== "attached") return note(status === "offline" ? "plain" : "warn", outOfReach[status]);
   const general = fairness.filter(({ letter }) => !letter).map(({ message }) => message);

@@ -8,7 +8,7 @@ import { badge, button, note } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { complain } from "../ui/notice.js";
-import { count, dotted, sentence, when } from "../ui/words.js";
+import { count, dotted, sentence, spoken, when } from "../ui/words.js";
 
 /** @type {Record<OperationRecord["outcome"], [Tone, string]>} */
 const outcomes = {
@@ -96,7 +96,9 @@ export function operationView(operation, liveIsSilent) {
         h(
           "ol.steps",
           {},
-          steps.map(({ description, state }) => h("li", {}, description, " ", h("span.quiet", {}, `(${stepWords[state]})`))),
+          steps.map(({ description, state }) =>
+            h("li", {}, spoken(description), " ", h("span.quiet", {}, `(${stepWords[state]})`)),
+          ),
         ),
       ),
   );

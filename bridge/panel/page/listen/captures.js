@@ -90,6 +90,7 @@ function captureView(capture, open) {
   /** @param {string} verb @param {() => unknown} action @param {string} [kind] */
   const act = (verb, action, kind) => button(verb, action, { class: kind, "aria-label": `${verb.replace("…", "")}: ${name}` });
   const cancel = (/** @type {string} */ verb) => () => propose(verb, "finish_live_audio_capture", { captureId, cancel: true });
+  const finish = () => propose("Finish", "finish_live_audio_capture", { captureId });
   const length = duration(capture.measuredSeconds ?? durationSeconds);
   return h(
     "li.entry",
@@ -107,9 +108,10 @@ function captureView(capture, open) {
       audioId && act(active ? "Pause" : "Play", toggle, open ? "primary" : undefined),
       audioId && act("Download", () => download(capture).catch(complain)),
       capture.status === "recording" && act("End now…", cancel("End recording")),
+      !capture.released && !underWay(capture) && untidy.length === 0 && act("Finish…", finish),
     ),
     underWay(capture) && progressBar(`Recording ${name}`, durationSeconds - (remainingSeconds ?? 0), durationSeconds),
-    capture.message && capture.status !== "complete" && h("p.quiet", {}, sentence(capture.message)),
+    capture.message && h("p.quiet", {}, sentence(capture.message)),
     capture.pruned && h("p.quiet", {}, "Reprise’s copy was removed to save space. The track in Live was not touched."),
     untidy.length > 0 && note("warn", untidy.map(sentence).join(" "), act("Tidy up…", cancel("Tidy up"))),
     open && graphsView({ captureId }, position(programme), (to) => play(programme, 0, to)),

@@ -9,7 +9,7 @@ import { note } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { clearNotice, complain, tell } from "./notice.js";
-import { sentence } from "./words.js";
+import { sentence, spoken } from "./words.js";
 
 /** @typedef {{[N in Name]: Operations[N]["planned"] extends true ? N : never}[Name]} Planned */
 
@@ -33,9 +33,10 @@ export async function propose(verb, name, input, agreed) {
     for (let again = false; ; again = true) {
       proposing = true;
       const offer = await call(name, input);
-      const { plan, confirmation } = offer;
+      const { plan, confirmation, warnings = [] } = offer;
       if (!plan || !confirmation) {
-        tell("plain", "That is already so. Nothing was changed.");
+        if (warnings.length) tell("warn", ["Nothing was changed", ...warnings].map(sentence).join(" "));
+        else tell("plain", "That is already so. Nothing was changed.");
         return offer;
       }
       if (!(await ask({ title: plan.summary, body: () => planView(plan, again), yes: verb }))) return null;
@@ -64,7 +65,7 @@ const planView = (plan, again) => [
   h(
     "ol.steps",
     {},
-    plan.steps.map((step) => h("li", {}, step)),
+    plan.steps.map((step) => h("li", {}, spoken(step))),
   ),
 ];
 

@@ -28,8 +28,14 @@ export function when(time) {
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-/** The daemon's messages are often fragments. @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]$/.test(text) ? "" : ".");
+/** Leaves out what a message says only to a caller: an id, an operation or an argument, (`like this`). @param {string} text */
+export const spoken = (text) => text.replace(/ \(`[^`]*`\)/g, "");
+
+/** The daemon's messages are often fragments. @param {string} message */
+export function sentence(message) {
+  const text = spoken(message);
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]$/.test(text) ? "" : ".");
+}
 
 /** @param {...(string | false | null | undefined)} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

@@ -192,3 +192,39 @@ func TestABlindTestOutlivesAKillAndGivesNothingAway(t *testing.T) {
 	require.Nil(t, running())
 	require.Equal(t, 1, inPage[int](p, `document.querySelectorAll(".verdict").length`))
 }
+
+func TestACaptureCanBeFinishedOnThePanel(t *testing.T) {
+	r := startWithChromium(t)
+	r.playBassByHand()
+	id := r.captured(r.launchTake(shortTake)).CaptureID
+	p := r.openPanel()
+	p.click("Listen")
+	p.click("Record Live’s output")
+	p.shows(".dialog", `"Take" may be the same work`)
+	require.NotContains(t, inPage[string](p, `text(".dialog")`), id)
+	p.click("Cancel")
+
+	p.agree("Finish: Take", "Finish")
+	p.until(`!control("Finish: Take") && control("Play: Take")`)
+	require.True(t, r.capture(id).Released)
+}
+
+func TestTrimsCanBeRemovedOnThePanelAfterFinishing(t *testing.T) {
+	r := startWithChromium(t)
+	r.shootOutOnPanel()
+	const faders = "[t.mixer_device.volume.value for t in song.tracks[:4]]"
+	before := r.live.See(faders)
+	p := r.openPanel()
+	p.agree("Match levels…", "Match levels")
+	p.shows(".heading", "Levels matched")
+	p.click("Keep A and finish")
+	p.shows(".dialog", "Removing the trims puts its fader back")
+	p.click("Finish")
+	p.shows("[data-letter=A] .state", "Winner")
+	require.NotEqual(t, before, r.live.See(faders))
+
+	p.agree("Remove trims…", "Remove trims")
+	p.shows(".heading", "Levels not matched")
+	require.Equal(t, before, r.live.See(faders))
+	p.until(`!control("Remove trims")`)
+}

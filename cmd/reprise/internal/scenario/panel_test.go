@@ -295,3 +295,30 @@ func TestHistoryTellsWhatHoldsAndSettlesWhatIsUnknown(t *testing.T) {
 	require.Equal(t, api.Unknown, settled.Outcome, "a decision is not proof")
 	require.Equal(t, []string{"did_not_happen", "panel"}, []string{settled.Resolution.Decision, settled.Resolution.Client})
 }
+
+func TestThePanelComparesTheShownClipOnItsOwnTrack(t *testing.T) {
+	r := startWithChromium(t)
+	r.live.ByHand(`song.create_midi_track(-1).name = "Empty"`)
+	r.selectBassClip()
+	r.live.ByHand(`song.view.selected_track = track("Empty")`)
+	selected := call(r, api.GetSessionOrientation, api.None{}).Selected
+	require.NotEqual(t, selected.TrackID, *selected.ClipTrackID, "Clip View has stayed on another track's clip")
+	p := r.openPanel()
+	p.shows(".part", "on Bass")
+	p.agree("Compare with a plain copy", "Start")
+	p.shows("[data-letter=B]", "Bass copy")
+}
+
+func TestThePanelSaysWhyNothingWasPlannedInAProducersWords(t *testing.T) {
+	r := startWithChromium(t)
+	r.pairOnPanel()
+	r.selectBassClip()
+	p := r.openPanel()
+	p.click("New comparison")
+	p.click("Search sounds")
+	p.keys("growl")
+	p.click("+")
+	p.click("Compare with 1 sound")
+	p.shows(".notice", "Add them to that comparison instead.")
+	require.NotContains(t, inPage[string](p, `text(".notice")`), "already so")
+}

@@ -9,8 +9,7 @@
 //
 // A full disk fails transactions until there is room again. A damaged database
 // is kept aside, and an empty one that takes no transaction stands in for it
-// until [Repair]. Only damage that a query meets is found: nothing checks the
-// whole file unasked.
+// until [Repair]. Damage is found by the query that meets it, or by [Screen].
 package handles
 
 import (

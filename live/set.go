@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -40,6 +41,13 @@ type Song struct {
 	SelectedTrackID   TrackID `json:"selectedTrackId"`
 	DetailClipID      ClipID  `json:"detailClipId"`
 	HighlightedClipID ClipID  `json:"highlightedClipId"`
+	// Leases names those that hold a value in the Set, or held one when its file was written.
+	Leases string `json:"leases,omitempty"`
+}
+
+// MarkedBy reports whether the Set may have a lease's temporary values in it.
+func (s Song) MarkedBy(lease LeaseID) bool {
+	return slices.Contains(strings.Fields(s.Leases), string(lease))
 }
 
 // Quantization is a value of Live.Song.Quantization.

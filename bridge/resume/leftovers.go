@@ -16,8 +16,8 @@ type Debt struct {
 }
 
 // Owed returns the values of the leases that were lost with Live or failed. Once the Set has been opened again,
-// it adds those that were held when its file was written. savedAt is zero if there is no file.
-func Owed(operation *handles.Operation, savedAt time.Time, reopened bool) (debt Debt) {
+// it adds those that were held when its file was written. savedAt is zero if there is no file, and open is nil if Live gave none.
+func Owed(operation *handles.Operation, open *live.Set, savedAt time.Time, reopened bool) (debt Debt) {
 	for _, lease := range operation.Leases {
 		if !lease.Over() {
 			continue
@@ -29,7 +29,8 @@ func Owed(operation *handles.Operation, savedAt time.Time, reopened bool) (debt 
 				given = append(given, hold)
 			}
 		}
-		if !savedAt.Before(lease.TakenAt) && (lease.Phase == live.Lost || !savedAt.After(lease.EndedAt.Time())) && len(given) > 0 {
+		savedUnder := !savedAt.Before(lease.TakenAt) && (lease.Phase == live.Lost || !savedAt.After(lease.EndedAt.Time()))
+		if (savedUnder || reopened && open != nil && open.Song.MarkedBy(lease.ID)) && len(given) > 0 {
 			if debt.InFile = true; reopened {
 				holds = slices.Concat(holds, given)
 			}

@@ -5,7 +5,8 @@ preferences the arm follows the selection, and a first instrument arms its track
 disarms all others.
 """
 
-from typing import Any, List, NamedTuple, Tuple
+import contextlib
+from typing import Any, Iterator, List, NamedTuple, Tuple
 
 from .facts import INSTRUMENT
 from .objects import alive
@@ -43,7 +44,12 @@ def _arm_follows_selection(song: Any) -> bool:
                 each.arm = arm
 
 
+def _bare(tracks: List[Any]) -> List[Any]:
+    return [each for each in tracks if alive(each) and all(device.type != INSTRUMENT for device in each.devices)]
+
+
 class Glimpse(NamedTuple):
+    ours: List[Any]
     selected: Any
     # Arm and implicit arm, for each track that the focus knows.
     arms: List[Tuple[bool, bool]]
@@ -58,7 +64,9 @@ class Focus:
         self._arms: List[Tuple[Any, bool, bool]] = []
         self._folded: List[Any] = []
         self._clip: Any = None
-        self._glimpse = Glimpse(None, [], [])
+        self._glimpse = Glimpse([], None, [], [])
+        self._listened: List[Any] = []
+        self._acting = False
         self.remember([])
 
     def remember(self, ours: List[Any]) -> None:
@@ -71,11 +79,35 @@ class Focus:
 
     def glimpse(self, ours: List[Any]) -> None:
         """Notes how things are, so that `heed` can tell what has changed since."""
-        self._glimpse = Glimpse(
-            self._song.view.selected_track,
-            [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms],
-            [t for t in ours if alive(t) and all(device.type != INSTRUMENT for device in t.devices)],
-        )
+        arms = [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms]
+        self._glimpse = Glimpse(ours, self._song.view.selected_track, arms, _bare(ours))
+
+    def listen(self) -> None:
+        """Only a listener can tell a click that comes just before Live's move from the same change by that move."""
+        for track, _, _ in self._arms:
+            if alive(track) and not track.arm_has_listener(self._arm_changed):
+                track.add_arm_listener(self._arm_changed)
+                self._listened.append(track)
+
+    def stop_listening(self) -> None:
+        while self._listened:
+            with contextlib.suppress(RuntimeError, TypeError):  # a deleted track has no listeners
+                self._listened.pop().remove_arm_listener(self._arm_changed)
+
+    def _arm_changed(self) -> None:
+        # Live's own arming follows its cause. With no cause in sight this only reads, as a listener must.
+        with contextlib.suppress(Exception):  # the next tick looks again
+            last = self._glimpse
+            if not self._acting and self._song.view.selected_track == last.selected and _bare(last.bare) == last.bare:
+                self.heed(last.ours)
+
+    @contextlib.contextmanager
+    def _unheard(self) -> Iterator[None]:
+        self._acting = True
+        try:
+            yield
+        finally:
+            self._acting = False
 
     def heed(self, ours: List[Any]) -> None:
         """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it is Live's doing.
@@ -91,8 +123,9 @@ class Focus:
         selected = now.selected != earlier.selected and self.on(ours)
         chosen = [each for each in earlier.bare if _armed(each) and each not in now.bare]
         # Whether it is armed now proves nothing: the default track may have disarmed it again.
-        if selected and _arm_follows_selection(self._song):
-            chosen.append(now.selected)
+        if selected and [arm for arm, _ in now.arms] != [arm for arm, _ in earlier.arms]:
+            with self._unheard():
+                chosen += [now.selected] if _arm_follows_selection(self._song) else []
         for at, ((was, was_implicit), (is_, is_implicit)) in enumerate(zip(earlier.arms, now.arms)):
             track, arm, implicit = self._arms[at]
             by_live = track in chosen if is_ else bool(chosen)
@@ -111,6 +144,10 @@ class Focus:
 
     def put_back(self, ours: List[Any]) -> None:
         """Call only when it is Live, not the producer, that has just moved things."""
+        with self._unheard():
+            self._put_back(ours)
+
+    def _put_back(self, ours: List[Any]) -> None:
         view = self._song.view
         if alive(self._track) and self.on(ours) and not select(self._song, self._track):
             raise RuntimeError("Live would not select the track that was selected before")

@@ -10,7 +10,7 @@ import contextlib
 import time
 from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
 
-from . import facts, steps
+from . import facts, marks, steps
 from .focus import Focus
 from .objects import Objects, Stale, kind_of
 from .values import Json, describe
@@ -46,6 +46,7 @@ class Lease:
         self._tags: Dict[str, str] = {}
         self._notes: List[Any] = []
         self._errors: List[str] = []
+        self._marked = False
         self._reason = ""
         self._deadline = 0.0
         self._looked = 0.0
@@ -68,6 +69,8 @@ class Lease:
             self._remember_tag(step.get("of", ""))
         if self._focus is not None:
             self._focus.glimpse(self._ours())
+            if spec.get("heed"):
+                self._focus.listen()
 
     def attend(self) -> None:
         """Notes that the operation that took out the lease is still running."""
@@ -93,6 +96,8 @@ class Lease:
         held = written if now == before else now
         self._holds.pop((of, fact), None)
         if held != back:
+            self._marked = True
+            marks.add(self._objects.song, self.id)
             self._remember_tag(of)
             name = facts.read(self._objects, of, "name") if kind_of(of) == "track" else ""
             self._holds[(of, fact)] = {
@@ -171,6 +176,7 @@ class Lease:
             return
         with self._noting("put the selection back"):
             self._focus.put_back(self._ours())
+            self._focus.listen()
         # If a track was selected to begin with, a late move to it changes nothing.
         moves = self._expected + [(track, self._deadline) for track in self._own()]
         self._expected = [each for each in moves if each[1] > time.monotonic() and not self._focus.on([each[0]])]
@@ -201,6 +207,10 @@ class Lease:
         self.state, self._ended_at = "ended", time.time()
         if error:
             self._errors.append(error)
+        if self._focus is not None:
+            self._focus.stop_listening()
+        if self._marked and not self._holds:
+            marks.remove(self._objects.song, self.id)
 
     def _heed(self) -> None:
         if self._focus is not None and self._spec.get("heed"):

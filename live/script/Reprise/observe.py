@@ -4,7 +4,7 @@ from typing import Any, Iterator, List, Optional, Tuple
 
 import Live
 
-from . import clips, devices, facts, takes
+from . import clips, devices, facts, marks, takes
 from .blobs import Blobs
 from .failures import Moved
 from .objects import Objects, alive
@@ -40,6 +40,7 @@ def _song(objects: Objects) -> Json:
     return {
         "path": facts.file_path(song),
         "tag": facts.tag(song),
+        "leases": " ".join(marks.read(song)),
         "tempo": song.tempo,
         "numerator": song.signature_numerator,
         "denominator": song.signature_denominator,

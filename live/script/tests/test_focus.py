@@ -1,4 +1,5 @@
 from bench import Bench, check, put
+from livesim.api.watches import watches
 
 
 class Focus(Bench):
@@ -134,6 +135,30 @@ class SameTick(Bench):
 
 class SameTickOfALateLoad(SameTick):
     quirks = ("selection-late", "late-load")
+
+
+class ArmFollowsSelection(Bench):
+    quirks = ("arm-follows-selection",)
+
+    def arms_after(self, clicked):
+        self.live.song.view.selected_track = self.track("Drums")
+        self.track("Chords").arm = True
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            put("$copy", "name", "Copy"),
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        for name in clicked:
+            self.track(name).arm = not self.track(name).arm
+        self.live.advance(1.5)
+        self.assertEqual((self.lease("L")["state"], watches.count("Reprise")), ("ended", 0))
+        return [each.name for each in self.live.song.tracks if each.arm]
+
+    def test_what_live_moves_goes_back(self):
+        self.assertEqual(self.arms_after([]), ["Drums", "Chords"])
+
+    def test_the_same_change_by_the_producer_just_before_it_stays(self):
+        self.assertEqual(self.arms_after(["Copy", "Chords"]), ["Drums", "Copy"])
 
 
 class SeveralLateMoves(Bench):

@@ -244,6 +244,36 @@ func TestUnknownOperationBlocksUntilItIsResolved(t *testing.T) {
 	assert.Equal(t, "continue", resumed.Verdict, resumed.Summary)
 }
 
+func TestLeftoversAreListedHoweverOftenTheSetHasBeenSavedSince(t *testing.T) {
+	for _, savedClean := range []bool{false, true} {
+		t.Run(fmt.Sprint("saved again before it was closed=", savedClean), func(t *testing.T) {
+			r := start(t)
+			save := func() { r.live.Command("save " + r.path("song.json")) }
+			r.live.ByHand("track('Chords').arm = True")
+			do(r, api.Play, api.PlayInput{ClipID: r.part("Bass").ClipID})
+			id := do(r, api.CaptureLiveAudio, api.CaptureInput{Name: "Take", Beats: 256, DisarmOthers: true}).Capture.CaptureID
+			save()
+			do(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: id, Cancel: true})
+			if savedClean {
+				save()
+			}
+			r.killDaemon()
+			r.live.Command("open " + r.path("song.json"))
+			r.live.ByHand("track('Chords').arm = False")
+			save()
+			r.live.Command("open " + r.path("song.json"))
+			r.startDaemon()
+			r.connected()
+			if left := r.resume().Leftovers; savedClean {
+				assert.Empty(t, left, "it was the producer who disarmed the track")
+			} else {
+				require.Len(t, left, 1)
+				assert.Regexp(t, "Chords's arm is still off.*Take's arm is still on|Take's arm is still on.*Chords's arm is still off", left[0].Why)
+			}
+		})
+	}
+}
+
 func TestSetSavedUnderALeaseListsWhatWasLeftAndTheCallThatClearsIt(t *testing.T) {
 	for _, released := range []bool{false, true} {
 		t.Run(fmt.Sprint("released=", released), func(t *testing.T) {

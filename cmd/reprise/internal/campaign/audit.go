@@ -23,7 +23,7 @@ func (r *round) audit(ctx context.Context) error {
 	daemon := client.New(r.home(), client.Options{Name: judge.Auditor, NoStart: true})
 	connected := func() bool {
 		state, err := client.Call(ctx, daemon, api.GetLiveState, api.None{})
-		return err == nil && (state.Live == api.Connected || !r.quirk.Workable())
+		return err == nil && (state.Live == api.Connected || !r.quirks.workable())
 	}
 	if err := r.live.process.ByHand("weather.end(net)"); err != nil {
 		return err

@@ -11,8 +11,6 @@ import (
 	"runtime"
 	"sync"
 	"time"
-
-	"github.com/reprise-live/reprise/live/sim"
 )
 
 // campaign runs rounds until its quotas are met.
@@ -21,13 +19,11 @@ type campaign struct {
 	// faults, each and rounds are the quotas, and first is the number of the first round.
 	faults, each, rounds, first int
 	workers                     int
-	pace                        pace
-	evidence                    string
-	progress                    io.Writer
+	// paces are taken in turn.
+	paces    []pace
+	evidence string
+	progress io.Writer
 }
-
-// rotation returns the quirks of successive rounds. The first has none.
-func rotation() []sim.Quirk { return append([]sim.Quirk{{}}, sim.Quirks()...) }
 
 func (c campaign) run(ctx context.Context) (total tally, err error) {
 	began := time.Now()
@@ -70,12 +66,12 @@ func (c campaign) play(ctx context.Context, kit kit, number int) (result tally, 
 	if err != nil {
 		return result, "", err
 	}
-	quirks := rotation()
-	r := &round{kit: kit, pace: c.pace, dir: dir, seed: c.seed, number: number, quirk: quirks[number%len(quirks)]}
+	r := &round{kit: kit, pace: c.paces[number%len(c.paces)], dir: dir, seed: c.seed, number: number}
+	r.quirks = quirksOf(number, r.chance(4+clientsPerRound))
 	if result, err = r.play(ctx); err != nil {
 		return result, "", fmt.Errorf("round %d, left in %s: %w", number, dir, err)
 	}
-	report = fmt.Sprintf("round %d %s: %d faults, %d writes ran\n", number, r.quirk.Name, result.all(), result.work[writesRun])
+	report = fmt.Sprintf("round %d %v: %d faults, %d writes ran\n", number, r.quirks.names(), result.all(), result.work[writesRun])
 	if len(result.findings) == 0 {
 		return result, report, os.RemoveAll(dir)
 	}

@@ -1,13 +1,17 @@
 package main
 
 import (
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/live/sim"
 )
 
 // TestMain lets the test binary be the campaign's clients.
@@ -24,7 +28,7 @@ func TestAShortCampaignBreaksNoPromise(t *testing.T) {
 	require.NoError(t, err)
 	defer os.Remove(evidence) // it stays if a round has left anything in it
 	var progress strings.Builder
-	short := campaign{seed: 1, rounds: 2, workers: 2, pace: pace{repeats: 1, gap: time.Second}, evidence: evidence, progress: &progress}
+	short := campaign{seed: 1, rounds: 2, workers: 2, paces: []pace{{repeats: 1, gap: time.Second}}, evidence: evidence, progress: &progress}
 
 	total, err := short.run(t.Context())
 	total.write(&progress)
@@ -46,4 +50,16 @@ func TestACampaignGoesOnUntilEveryKindOfKillHasItsQuota(t *testing.T) {
 	}
 	assert.True(t, total.meets(100, 2))
 	assert.False(t, total.meets(1000, 2))
+}
+
+func TestEveryQuirkHasARoundAloneAndThenOneWithOthers(t *testing.T) {
+	chance := rand.New(rand.NewPCG(1, 1))
+	assert.Empty(t, quirksOf(0, chance))
+	for at, quirk := range sim.Quirks() {
+		assert.Equal(t, quirks{quirk}, quirksOf(1+at, chance))
+		mixed := quirksOf(rotation()+1+at, chance)
+		assert.Equal(t, quirk, mixed[0])
+		assert.Len(t, slices.Compact(slices.Sorted(slices.Values(mixed.names()))), 1+companions)
+		assert.True(t, mixed[1:].workable())
+	}
 }

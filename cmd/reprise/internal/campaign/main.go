@@ -2,7 +2,7 @@
 //
 //	go run ./cmd/reprise/internal/campaign -seed 1 -faults 10000
 //
-// It runs rounds, each on a new home and under one quirk, until it has injected
+// It runs rounds, each on a new home and under its own quirks, until it has injected
 // enough. A seed fixes every choice but not the timing of the processes, so a
 // round that is run again is alike and not the same. A round that fails leaves
 // its folder, which holds all that it was judged by. See docs/reliability.md.
@@ -43,11 +43,11 @@ func run(ctx context.Context) error {
 	if text := os.Getenv(briefVariable); text != "" {
 		return runClient(ctx, text)
 	}
-	c := campaign{pace: fullPace, progress: os.Stderr}
+	c := campaign{paces: fullPaces, progress: os.Stderr}
 	flag.Uint64Var(&c.seed, "seed", 1, "fixes every random choice")
 	flag.IntVar(&c.faults, "faults", 10_000, "the least number of faults in all")
 	flag.IntVar(&c.each, "each", 200, "the least number of each kind of kill, and of reloads")
-	flag.IntVar(&c.rounds, "rounds", len(rotation()), "the least number of rounds; the default reaches every quirk")
+	flag.IntVar(&c.rounds, "rounds", 2*rotation(), "the least number of rounds; the default has every quirk alone, and with others")
 	flag.IntVar(&c.workers, "workers", 4, "how many rounds run at once")
 	flag.StringVar(&c.evidence, "evidence", filepath.Join(os.TempDir(), "reprise-campaign"), "the `folder` in which failed rounds are left")
 	only := flag.Int("round", -1, "run only the round with this `number`")

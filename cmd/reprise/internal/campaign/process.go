@@ -78,6 +78,9 @@ var crashSites = []struct {
 // troubleDaemon kills the daemon at a random time, has the next one die at a crash point, and so on.
 func (r *round) troubleDaemon(ctx context.Context, chance *rand.Rand) error {
 	favour := filepath.Join(r.dir, agent.FavourFile)
+	if err := os.WriteFile(favour, []byte(r.favoured), 0o600); err != nil {
+		return err
+	}
 	for r.letWork(ctx, chance, 3*r.gap) {
 		site := crashSites[chance.IntN(len(crashSites))]
 		point := fmt.Sprintf("%s:%s:%d", crashPoints[chance.IntN(len(crashPoints))], site.operation, site.write)
@@ -90,7 +93,7 @@ func (r *round) troubleDaemon(ctx context.Context, chance *rand.Rand) error {
 		case <-time.After(3 * r.gap):
 		case <-ctx.Done():
 		}
-		if err := errors.Join(r.replaceDaemon(""), os.Remove(favour)); err != nil {
+		if err := errors.Join(r.replaceDaemon(""), os.WriteFile(favour, []byte(r.favoured), 0o600)); err != nil {
 			return err
 		}
 	}

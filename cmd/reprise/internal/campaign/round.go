@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/cmd/reprise/internal/campaign/judge"
-	"github.com/reprise-live/reprise/live/sim"
 )
 
 // patience bounds every wait for something that must happen. It is long because machines that run tests are loaded.
@@ -29,13 +29,20 @@ const (
 type pace struct {
 	// repeats is how often each fault strikes Live.
 	repeats int
-	// gap is the mean time between two faults in Live. Other faults are timed by it too.
+	// gap is the mean time between two faults in Live. Other faults, and edits, are timed by it too.
 	gap time.Duration
 	// longStalls allows stalls that outlast a write's deadline.
 	longStalls bool
+	// favoured is an operation that clients choose more often.
+	favoured string
 }
 
-var fullPace = pace{repeats: 4, gap: 1000 * time.Millisecond, longStalls: true}
+var (
+	storm = pace{repeats: 4, gap: time.Second, longStalls: true}
+	// lull lets long operations get far, and end.
+	lull      = pace{repeats: 1, gap: 8 * time.Second, favoured: api.MatchComparisonLevels.Name}
+	fullPaces = []pace{storm, storm, storm, storm, lull}
+)
 
 // round is one home, with its daemon, Live, producer and clients. Faults strike each of them independently, so they overlap.
 type round struct {
@@ -44,7 +51,7 @@ type round struct {
 	dir    string
 	seed   uint64
 	number int
-	quirk  sim.Quirk
+	quirks quirks
 
 	live   studio
 	daemon *process
@@ -75,17 +82,17 @@ func (r *round) play(ctx context.Context) (result tally, err error) {
 	if err := r.startDaemon(""); err != nil {
 		return result, err
 	}
-	group, storm := errgroup.WithContext(ctx)
-	storm, calm := context.WithCancel(storm)
+	group, going := errgroup.WithContext(ctx)
+	going, calm := context.WithCancel(going)
 	defer calm()
 	group.Go(func() error {
 		defer calm()
-		return r.troubleLive(storm, r.chance(1))
+		return r.troubleLive(going, r.chance(1))
 	})
-	group.Go(func() error { return r.troubleDaemon(storm, r.chance(2)) })
-	group.Go(func() error { return r.produce(storm, r.chance(3)) })
+	group.Go(func() error { return r.troubleDaemon(going, r.chance(2)) })
+	group.Go(func() error { return r.produce(going, r.chance(3)) })
 	for seat := range clientsPerRound {
-		group.Go(func() error { return r.troubleClient(storm, r.chance(4+seat), seat) })
+		group.Go(func() error { return r.troubleClient(going, r.chance(4+seat), seat) })
 	}
 	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
 		return result, err
@@ -97,7 +104,7 @@ func (r *round) play(ctx context.Context) (result tally, err error) {
 	if err != nil {
 		return result, err
 	}
-	return tallyOf(r.quirk.Name, r.injected, evidence), nil
+	return tallyOf(r.quirks.names(), r.injected, evidence), nil
 }
 
 // rest waits for a random time with this mean, and reports whether the round goes on.

@@ -20,8 +20,8 @@ import (
 //go:embed Witness/*.py
 var witness embed.FS
 
-// editGap is the mean time between two of the producer's edits.
-const editGap = 200 * time.Millisecond
+// editsPerGap is how many edits the producer makes, on average, between two faults in Live.
+const editsPerGap = 5
 
 // studio is the Live of a round, through all its lives.
 type studio struct {
@@ -37,9 +37,7 @@ type studio struct {
 func (r *round) openLive(chance *rand.Rand) (err error) {
 	options := simtest.Options{
 		Home: r.home(), Set: r.live.file, Scripts: []string{r.witness}, Record: filepath.Join(r.dir, judge.RecordFile), Temp: r.dir,
-	}
-	if r.quirk.Name != "" {
-		options.Quirks = []string{r.quirk.Name}
+		Quirks: r.quirks.names(),
 	}
 	if r.live.process, err = simtest.Launch(options); err != nil {
 		return err
@@ -67,7 +65,7 @@ func (r *round) closeLive() error {
 // troubleLive deals the round's faults to Live in a random order. The round ends when it has.
 func (r *round) troubleLive(ctx context.Context, chance *rand.Rand) error {
 	// However slow the machine, the faults have work to interrupt.
-	if r.quirk.Workable() && !until(ctx, patience, func() bool { return r.written() > 0 }) {
+	if r.quirks.workable() && !until(ctx, patience, func() bool { return r.written() > 0 }) {
 		return errors.New("no write ever ran")
 	}
 	deck := slices.Repeat([]string{liveKill, liveCrash}, r.repeats)
@@ -129,6 +127,7 @@ func (r *round) strike(ctx context.Context, chance *rand.Rand, fault string) err
 
 // produce edits and saves the Set until the round ends.
 func (r *round) produce(ctx context.Context, chance *rand.Rand) error {
+	editGap := r.gap / editsPerGap
 	for rest(ctx, chance, editGap) {
 		if err := r.edit(chance); err != nil && !errors.Is(err, simtest.ErrGone) {
 			return fmt.Errorf("edit by hand: %w", err)

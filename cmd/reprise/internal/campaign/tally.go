@@ -34,11 +34,15 @@ const writesRun = "writes that ran in Live"
 type tally struct {
 	faults, work, quirks map[string]int
 	findings             []judge.Finding
+	rounds               int
 	took                 time.Duration
 }
 
-func tallyOf(quirk string, injected map[string]int, evidence judge.Evidence) tally {
-	t := tally{faults: injected, work: map[string]int{}, quirks: map[string]int{quirk: 1}, findings: judge.Judge(evidence)}
+func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) tally {
+	t := tally{faults: injected, work: map[string]int{}, quirks: map[string]int{}, rounds: 1, findings: judge.Judge(evidence)}
+	for _, name := range quirks {
+		t.quirks[name]++
+	}
 	killed := maps.Clone(evidence.Deaths)
 	for _, event := range evidence.Record {
 		switch {
@@ -85,7 +89,7 @@ func (t *tally) add(other tally) {
 	merge(&t.faults, other.faults)
 	merge(&t.work, other.work)
 	merge(&t.quirks, other.quirks)
-	t.findings = append(t.findings, other.findings...)
+	t.findings, t.rounds = append(t.findings, other.findings...), t.rounds+other.rounds
 }
 
 func sum(counts map[string]int) (n int) {
@@ -102,9 +106,7 @@ func (t *tally) meets(faults, each int) bool {
 }
 
 func (t *tally) write(out io.Writer) {
-	quirks := maps.Clone(t.quirks)
-	delete(quirks, "")
-	fmt.Fprintf(out, "%d faults in %d rounds under %d quirks, in %s\n", t.all(), sum(t.quirks), len(quirks), t.took.Round(time.Second))
+	fmt.Fprintf(out, "%d faults in %d rounds under %d quirks, in %s\n", t.all(), t.rounds, len(t.quirks), t.took.Round(time.Second))
 	breaches := map[string]int{}
 	for _, breach := range judge.Breaches {
 		breaches[string(breach)] = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import random
 import sys
 from typing import Any
@@ -13,7 +14,7 @@ Live: Any = sys.modules["Live"]
 TEMPO = 600  # so that a take lasts a fraction of a second
 _CROWDED = 9
 _EDITS = {
-    "rename": 3, "move": 2, "insert": 1, "delete": 1, "duplicate": 1, "note": 3, "mute": 4,
+    "rename": 3, "move": 2, "insert": 1, "delete": 1, "duplicate": 1, "group": 1, "note": 5, "mute": 4,
     "fader": 3, "knob": 2, "solo": 2, "arm": 3, "undo": 2, "play": 2,
 }  # fmt: skip
 
@@ -23,11 +24,15 @@ def _clip(track: Any) -> Any:
     return clip if clip is not None and clip.is_midi_clip else None
 
 
+def _plain(song: Any) -> list[int]:
+    """The places of the tracks that are not groups."""
+    return [at for at, each in enumerate(song.tracks) if not each.is_foldable]
+
+
 def _delete(song: Any, chance: random.Random) -> None:
     """Spares the last two parts, so that there is always something to compare."""
-    tracks = list(song.tracks)
-    parts = sum(_clip(each) is not None for each in tracks)
-    spare = [at for at, each in enumerate(tracks) if parts > 2 or _clip(each) is None]
+    parts = sum(_clip(each) is not None for each in song.tracks)
+    spare = [at for at in _plain(song) if parts > 2 or _clip(song.tracks[at]) is None]
     if spare:
         song.delete_track(chance.choice(spare))
 
@@ -36,7 +41,7 @@ def edit(song: Any, seed: int) -> None:
     """Makes one edit, chosen by the seed."""
     chance = random.Random(seed)
     count = len(song.tracks)
-    at = chance.randrange(count)
+    at = chance.choice(_plain(song))
     track = song.tracks[at]
     what = chance.choices(list(_EDITS), list(_EDITS.values()))[0]
     if what == "delete" or (count >= _CROWDED and chance.random() < 0.4):
@@ -51,6 +56,9 @@ def edit(song: Any, seed: int) -> None:
             (song.create_midi_track if what == "insert" else song.duplicate_track)(at)
         except Live.Base.LimitationError:
             _delete(song, chance)
+    elif what == "group" and not track.is_grouped:
+        with contextlib.suppress(Live.Base.LimitationError):
+            ui.group(track)
     elif what == "note" and _clip(track) is not None:
         note = Live.Clip.MidiNoteSpecification(
             pitch=chance.randrange(72, 120), start_time=chance.randrange(16) / 4, duration=0.25
@@ -64,7 +72,7 @@ def edit(song: Any, seed: int) -> None:
         for knob in (each for device in track.devices for each in device.parameters if each.name == "Filter Freq"):
             knob.value = chance.uniform(0.4, 0.9)
     elif what in ("solo", "arm"):
-        on = [each for each in song.tracks if getattr(each, what)]
+        on = [each for each in song.tracks if not each.is_foldable and getattr(each, what)]
         track = chance.choice(on) if on and chance.random() < 0.7 else track
         setattr(track, what, not getattr(track, what))
     elif what == "undo" and song.can_undo:
@@ -76,4 +84,7 @@ def edit(song: Any, seed: int) -> None:
 
 def switches(song: Any) -> dict[int, dict[str, bool]]:
     """How each track is left, by its serial."""
-    return {ui.serial(each): {"arm": each.arm, "solo": each.solo, "mute": each.mute} for each in song.tracks}
+    return {
+        ui.serial(each): {"arm": each.can_be_armed and each.arm, "solo": each.solo, "mute": each.mute}
+        for each in song.tracks
+    }

@@ -36,7 +36,11 @@ var jobs = []job{
 	{api.ResumeSession.Name, 3, func(a *agent, _ string) { a.recover() }},
 }
 
-var sounds = []string{"Acid Bass.adv", "Deep Sub Bass.adv", "Finger Bass.adg", "Rubber Bass.adv", "Warm Bass.adv"}
+var sounds = [][]string{
+	{"Sounds", "Bass", "Acid Bass.adv"}, {"Sounds", "Bass", "Deep Sub Bass.adv"}, {"Sounds", "Bass", "Finger Bass.adg"},
+	{"Sounds", "Bass", "Rubber Bass.adv"}, {"Sounds", "Bass", "Warm Bass.adv"},
+	{"Plug-Ins", "VST3", "Example Audio", "Monolith Bass"}, {"User Library", "Presets", "Instruments", "Patchwork.amxd"},
+}
 
 func (a *agent) work(favoured string) {
 	var deck []job
@@ -85,7 +89,7 @@ func (a *agent) prepare(operation string) {
 	}
 	args := judge.Args{TrackID: parts[0].TrackID, ClipID: parts[0].ClipID, Name: a.newName()}
 	for _, at := range a.chance.Perm(len(sounds))[:pick(a, 0, 0, 1, 2)] {
-		args.Candidates = append(args.Candidates, api.Candidate{BrowserPath: []string{"Sounds", "Bass", sounds[at]}})
+		args.Candidates = append(args.Candidates, api.Candidate{BrowserPath: sounds[at]})
 	}
 	a.write(operation, args)
 }

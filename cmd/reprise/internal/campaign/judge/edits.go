@@ -43,7 +43,9 @@ func (r *replaying) note(m move, event Event, byHand bool) {
 
 func (r *replaying) borrow(o *operation, m move) {
 	owed, open := r.debts[m.control]
-	if !open {
+	if r.makers[m.track] == o && m.what == arm {
+		owed.value = "false" // whoever armed it meanwhile: the plan says that the new track ends disarmed
+	} else if !open {
 		owed.value = m.from
 	}
 	r.debts[m.control] = debt{owed.value, append(slices.Clip(owed.by), o)}

@@ -60,6 +60,9 @@ func (r *replaying) judgeCall(o *operation, event Event) {
 	}
 	for _, track := range removed {
 		ours := slices.DeleteFunc(slices.Clone(r.members[o.scope()]), func(each Serial) bool { return r.makers[each] == nil })
+		if maker := r.makers[r.root(track)]; maker != nil && maker.ID == o.args.OperationID && maker.is(api.MatchComparisonLevels.Name) {
+			ours = append(ours, r.root(track)) // a match's temporary track, in a Set that was saved with it
+		}
 		if !r.among(track, ours) || len(o.args.Letters) > 0 && !r.lettered(o, o.args.Letters[0], track) {
 			r.find(WrongTarget, "%s deleted track %d, which it was not asked to", o, track)
 		}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"time"
@@ -72,17 +73,33 @@ func (r *replaying) byHand(event Event) {
 	}
 }
 
-// byLive charges an arm that Live moves by itself to whoever last added or removed a track.
+// byLive charges an arm that Live moves by itself to the maker of the track that it has selected,
+// or else to whoever last added or removed a track.
 func (r *replaying) byLive(event Event) {
+	maker := r.makers[selectedIn(event)]
 	for _, change := range event.Changes {
 		m := moveOf(change)
 		r.note(m, event, false)
-		if m.what == arm && r.lastShifter != nil && (r.makers[m.track] == r.lastShifter || event.at().Sub(r.handShifted) > lateness) {
+		switch {
+		case m.what == arm && maker != nil:
+			r.borrow(maker, m)
+		case m.what == arm && r.lastShifter != nil && (r.makers[m.track] == r.lastShifter || event.at().Sub(r.handShifted) > lateness):
 			r.borrow(r.lastShifter, m)
-		} else {
+		default:
 			delete(r.debts, m.control)
 		}
 	}
+}
+
+// selectedIn returns the track that an event leaves selected, or zero if it does not move the selection.
+func selectedIn(event Event) Serial {
+	var selected struct{ Serial Serial }
+	for _, change := range event.Changes {
+		if change.Field == "track" {
+			_ = json.Unmarshal(change.New, &selected) // what is not a track selects none
+		}
+	}
+	return selected.Serial
 }
 
 // judgeMove finds a value of the producer's that Reprise replaced without having been shown it and asked.

@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -162,6 +163,32 @@ func TestTheJudgeFindsEachBreachAndOnlyThen(t *testing.T) {
 		}},
 		"a copy stays armed": {LeftBehind, func(s *story, doctored bool) {
 			prepare(s).run(copying(bass, made)).answer(api.Applied)
+			s.Switches[made] = map[string]bool{arm: doctored}
+		}},
+		"Live disarms a track by selecting a copy, just after the producer has added one": {LeftBehind, func(s *story, doctored bool) {
+			o := prepare(s).run(copying(bass, made)).answer(api.Applied)
+			s.byHand(copying(drums, made+1))
+			s.now = s.now.Add(-time.Second)
+			selecting := put(0, "track", nil, map[string]Serial{"serial": made})
+			s.event(Event{Event: "change", Changes: append(selecting.Changes, put(drums, arm, true, false).Changes...)})
+			if !doctored {
+				o.cleanUp(put(drums, arm, false, true))
+			}
+			s.Switches[drums] = map[string]bool{arm: !doctored}
+		}},
+		"clearing leftovers deletes a track that no match made": {WrongTarget, func(s *story, doctored bool) {
+			adding := Event{Member: "Song.create_audio_track", Changes: copying(0, made).Changes}
+			o := s.plan(either(doctored, api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name), Args{}).confirm().run(adding).answer(api.Partial)
+			clearing := s.plan(api.ClearLeftovers.Name, Args{OperationID: o.id}).confirm()
+			s.Journal[1].Handle = o.id
+			clearing.run(deleting(made)).answer(api.Applied)
+		}},
+		"a recording track that the producer armed first stays armed": {LeftBehind, func(s *story, doctored bool) {
+			o := s.plan(api.CaptureLiveAudio.Name, Args{}).confirm()
+			o.run(Event{Member: "Song.create_audio_track", Changes: copying(0, made).Changes})
+			s.byHand(put(made, arm, false, true))
+			s.Journal[0].Writes = append(s.Journal[0].Writes, "second")
+			o.bracket("second", "", []Event{put(made, arm, true, false)}).answer(api.Partial)
 			s.Switches[made] = map[string]bool{arm: doctored}
 		}},
 		"Live arms a copy just after the producer deletes a track": {LeftBehind, func(s *story, doctored bool) {

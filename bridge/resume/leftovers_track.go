@@ -35,7 +35,7 @@ func leaseDeletes(operation *handles.Operation, track live.TrackID) bool {
 
 // asMade reports whether a track is as the write that made it read it back, and holds no clip but its own take.
 func asMade(track *live.Track, made ran) bool {
-	if track.Content == nil || track.Frozen || len(track.Clips) > 1 {
+	if track.Content == nil || track.Frozen || track.GroupID != "" || len(track.Clips) > 1 {
 		return false
 	}
 	for name, now := range map[string]any{"name": track.Name, "mute": track.Mute, "mixer": track.Content.Mixer.Digest, "devices": track.Content.DevicesDigest} {

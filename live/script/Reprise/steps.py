@@ -136,8 +136,11 @@ def _deleting(target: Any) -> Iterator[None]:
 
 
 def _delete_track(scope: Scope, step: Json) -> None:
-    with _deleting(scope.find(step["of"])):
-        scope.song.delete_track(_index(scope, step))
+    track, at = scope.find(step["of"]), _index(scope, step)
+    if track.is_grouped and sum(each.group_track == track.group_track for each in scope.song.tracks) == 1:
+        raise Unchanged("the track is the only one in its group, which Live would delete with it")
+    with _deleting(track):
+        scope.song.delete_track(at)
 
 
 def _end_hot_swap(_scope: Scope, _step: Json) -> None:

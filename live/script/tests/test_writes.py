@@ -110,6 +110,11 @@ class Guards(Bench):
             receipt = self.write(step)
             self.assertEqual((receipt["outcome"], receipt["code"]), ("not_executed", "refused"))
 
+    def test_a_delete_never_takes_a_group_along(self):
+        producer.group("Drums", "Bass")
+        outcomes = [self.write({"verb": "delete_track", "of": self.id(name)})["outcome"] for name in ("Drums", "Bass")]
+        self.assertEqual((outcomes, self.track("Bass").is_grouped), (["applied", "not_executed"], True))
+
     def test_a_content_digest_ignores_automation_and_sees_an_edit(self):
         ask = lambda: self.ask("facts", facts=[{"of": self.id("Bass"), "fact": "devices"}])["values"]  # noqa: E731
         moving, still = self.track("Bass").devices[0].parameters[1:3]

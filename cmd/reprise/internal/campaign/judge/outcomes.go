@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
@@ -62,11 +63,16 @@ func (t *trial) judgeOutcome(o *operation, outcome api.Outcome, told time.Time) 
 		t.find(FalseOutcome, "%s was called not_executed, and it ran", o)
 	case outcome == api.Applied && !o.ranWhole():
 		t.find(FalseOutcome, "%s was called applied, and it did not run to its end", o)
-	case outcome == api.Partial && len(o.calls) == 0:
+	case outcome == api.Partial && len(o.calls) == 0 && !o.beginsByMeasuring():
 		t.find(FalseOutcome, "%s was called partial, and none of it ran", o)
 	case outcome == api.Unknown && !t.diedUnder(o, told):
 		t.find(NeedlessUnknown, "%s was called unknown, and its Live had not died under it", o)
 	}
+}
+
+// beginsByMeasuring is true of a match from takes that are already recorded, whose first step does not involve Live.
+func (o *operation) beginsByMeasuring() bool {
+	return o.is(api.MatchComparisonLevels.Name) && o.plan != nil && o.plan.Reply.Plan != nil && strings.Contains(o.plan.Reply.Plan.Steps[0], "measure its loudness")
 }
 
 // changes is false of a call that acts and is refused, such as adding a track to a full Set.

@@ -101,6 +101,7 @@ func TestEveryStateIsToldApart(t *testing.T) {
 		"an error that the script outlived": {logged(later + selected + "1: RemoteScriptMessage: Reprise: " + caught("instance.py", "tick")),
 			LiveClosed, "Open Live"},
 		"a log in UTF-16":            {logged(wide), FailedOnImport, "ImportError"},
+		"lines that end in CR":       {logged(strings.ReplaceAll(later+selected+failed, "\n", "\r")), FailedOnImport, "ImportError: nothing in"},
 		"no entry point":             {without("__init__.py"), NotInstalled, "missing"},
 		"no configuration":           {without(script.ConfigFile), NotInstalled, "by hand"},
 		"a module missing":           {without("surface.py"), VersionMismatch, "changed"},

@@ -47,13 +47,15 @@ var (
 	exceptionPattern = regexp.MustCompile(`^\s*([\w.]*(?:Error|Exception))\b`)
 )
 
-// readLaunch scans a Log.txt, whose times are those of zone.
+// readLaunch scans a Log.txt, whose times are those of zone. Its lines may end in LF, CR or both.
 func readLaunch(log io.Reader, zone *time.Location) (launch, error) {
 	var scan logScan
 	lines := bufio.NewReader(transform.NewReader(log, unicode.BOMOverride(transform.Nop)))
 	for {
 		line, err := lines.ReadString('\n')
-		scan.read(strings.TrimRight(line, "\r\n"), zone)
+		for each := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '\r' || r == '\n' }) {
+			scan.read(each, zone)
+		}
 		if errors.Is(err, io.EOF) {
 			return scan.launch, nil
 		}
@@ -71,9 +73,6 @@ type logScan struct {
 }
 
 func (s *logScan) read(line string, zone *time.Location) {
-	if line == "" {
-		return
-	}
 	continued := s.within && (line[0] < '0' || line[0] > '9') // each entry begins with its time
 	s.within = false
 	if _, text, found := strings.Cut(line, "RemoteScriptError:"); found {

@@ -24,7 +24,7 @@ import (
 )
 
 // inUseSetting remembers, across restarts, which of several Lives is in use.
-const inUseSetting = "liveInUse"
+var inUseSetting = handles.DeclaredSetting[live.Process]("liveInUse")
 
 // Config is what a Bridge needs. The caller must own the home.
 type Config struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-const midiSetting = "midiMappings"
+var midiSetting = handles.DeclaredSetting[[]api.MIDIMapping]("midiMappings")
 
 var (
 	_ = handle(api.GetMIDIMappings, (*Bridge).getMIDIMappings)

@@ -19,7 +19,7 @@ import (
 const Kind = "capture"
 
 // Shelf holds the captures. A handle is open until its capture is released.
-var Shelf = handles.Shelf[Capture]{Kind: Kind, Field: "captureId", Lister: "get_live_audio_capture"}
+var Shelf = handles.Shelf[Capture]{Kind: Kind, Field: "captureId", Lister: "get_live_audio_capture"}.Declared()
 
 // Handle is a capture as it is stored.
 type Handle = handles.Handle[Capture]

@@ -12,8 +12,9 @@ import (
 const (
 	// defaultLimit is how many bytes the copies of released captures may take up until a limit is set.
 	defaultLimit = 2_000_000_000
-	limitSetting = "releasedCaptureBytes"
 )
+
+var limitSetting = handles.DeclaredSetting[int64]("releasedCaptureBytes")
 
 // Storage is what the kept copies take up, in bytes.
 type Storage struct {

@@ -15,7 +15,7 @@ import (
 const Kind = "comparison"
 
 // Shelf holds every comparison.
-var Shelf = handles.Shelf[Record]{Kind: Kind, Field: "comparisonId", Lister: "get_instrument_comparison"}
+var Shelf = handles.Shelf[Record]{Kind: Kind, Field: "comparisonId", Lister: "get_instrument_comparison"}.Declared()
 
 // Handle is a stored comparison.
 type Handle = handles.Handle[Record]
@@ -197,3 +197,6 @@ func finish(h *Handle, winner Letter) {
 		h.Open, h.Body.Winner, h.Body.FinishedAt = false, winner, time.Now().UTC()
 	}
 }
+
+// Whole reports whether a stored comparison has what every reader relies on.
+func (r *Record) Whole() bool { return len(r.Sides) > 0 }

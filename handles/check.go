@@ -104,13 +104,15 @@ func checkContent(ctx context.Context, db *sql.DB) error {
 		return damage("its tables cannot be read")
 	}
 	findings, err := texts(ctx, db, `SELECT * FROM pragma_integrity_check
-		UNION ALL SELECT 'record' FROM (SELECT body FROM handles UNION ALL SELECT body FROM operations UNION ALL SELECT body FROM blobs
-			UNION ALL SELECT body FROM sightings UNION ALL SELECT body FROM settings WHERE key != 'probe')
+		UNION ALL SELECT 'record' FROM (SELECT body FROM blobs UNION ALL SELECT body FROM sightings)
 		WHERE NOT json_valid(CAST(body AS TEXT)) LIMIT 2`)
-	if err == nil && !slices.Equal(findings, []string{"ok"}) {
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(findings, []string{"ok"}) {
 		return damage("a check of the whole found errors")
 	}
-	return err
+	return checkShapes(bare{ctx, db})
 }
 
 // texts is collect for a database that no Store judges, and a query that can be interrupted.

@@ -69,7 +69,7 @@ func Operations(from Reader, q Query) ([]*Operation, error) {
 		if err := rows.Scan(&o.Seq, &body); err != nil {
 			return nil, err
 		}
-		return &o, json.Unmarshal(body, &o)
+		return &o, decodeRecord(body, &o)
 	}, query+` ORDER BY seq DESC LIMIT ?`, append(args, orEndless(int64(q.Limit)))...)
 }
 

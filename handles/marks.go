@@ -136,7 +136,7 @@ func (r *references) add(from Reader, id string) error {
 	}
 	if h.Open && kinds[0] == checkpointKind {
 		var checkpoint struct{ Position int64 }
-		if err := json.Unmarshal(h.Body, &checkpoint); err != nil {
+		if err := decode(h.Body, &checkpoint); err != nil {
 			return from.failed(err)
 		}
 		if r.position = min(r.position, checkpoint.Position); r.since.IsZero() || h.CreatedAt.Before(r.since) {

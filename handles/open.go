@@ -2,7 +2,6 @@ package handles
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -16,8 +15,9 @@ import (
 
 const (
 	databaseFile = "reprise.db"
-	stopSetting  = "stop"
 )
+
+var stopSetting = DeclaredSetting[Stop]("stop")
 
 // sideFiles are the endings of a database's files, its own first.
 var sideFiles = []string{"", "-wal", "-shm", "-journal"}
@@ -175,7 +175,7 @@ func (s *Store) inspect(source string, used bool) (format int, err error) {
 	for key, value := range map[string]any{commitsSetting: &commits, stopSetting: &s.lastStop} {
 		var body []byte
 		if err = db.QueryRow(`SELECT body FROM settings WHERE key = ?`, key).Scan(&body); err == nil {
-			err = json.Unmarshal(body, value)
+			err = decode(body, value)
 		}
 		if sqliteCode(err) == sqlite3.SQLITE_ERROR {
 			return 0, damage("its tables cannot be read")

@@ -117,6 +117,9 @@ type Resolution struct {
 	At       time.Time `json:"at"`
 }
 
+// Whole reports whether a stored operation has what every reader relies on.
+func (o *Operation) Whole() bool { return o.ID != "" && o.Outcome != "" }
+
 // Clone returns a copy whose steps, writes and leases can be changed.
 func (o *Operation) Clone() *Operation {
 	c := *o

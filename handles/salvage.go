@@ -2,13 +2,13 @@ package handles
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
@@ -125,9 +125,9 @@ func (tx *Tx) salvageTable(from *sql.DB, table string) error {
 
 // salvageRows copies the rows after one, up to the table's end or the first failure. Its error is the new database's.
 func (tx *Tx) salvageRows(from *sql.DB, table string, after int64) (reached int64, ended bool, err error) {
-	rows, unreadable := from.Query(`SELECT rowid, * FROM `+table+` WHERE rowid > ? ORDER BY rowid`, after)
-	if unreadable != nil {
-		return after, false, roomIn(unreadable)
+	rows, failure := from.Query(`SELECT rowid, * FROM `+table+` WHERE rowid > ? ORDER BY rowid`, after)
+	if failure != nil {
+		return after, false, roomIn(failure)
 	}
 	defer rows.Close()
 	names, _ := rows.Columns() // fails only once the rows are closed
@@ -135,9 +135,11 @@ func (tx *Tx) salvageRows(from *sql.DB, table string, after int64) (reached int6
 	for i := 1; i < len(names); i++ {
 		targets = append(targets, &values[i])
 	}
+	named := max(0, slices.IndexFunc(names, func(column string) bool { return column == "kind" || column == "key" }))
 	insert := fmt.Sprintf(`INSERT OR IGNORE INTO %s VALUES (?%s)`, table, strings.Repeat(", ?", len(names)-2))
 	for rows.Next() && rows.Scan(targets...) == nil {
-		if body, isBody := values[len(values)-1].([]byte); isBody && !json.Valid(body) {
+		name, _ := values[named].(string)
+		if body, isBody := values[len(values)-1].([]byte); isBody && checkShape(table, name, body) != nil {
 			continue
 		}
 		// A row that has the wrong types is passed over like any other damaged one.

@@ -41,7 +41,7 @@ func scanHandle[T any](rows *sql.Rows) (*Handle[T], error) {
 		return nil, err
 	}
 	h.CreatedAt = time.UnixMicro(created).UTC()
-	return &h, json.Unmarshal(body, &h.Body)
+	return &h, decodeRecord(body, &h.Body)
 }
 
 // Get returns a handle, or not_found.

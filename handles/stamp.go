@@ -17,11 +17,12 @@ const (
 	stampFile = "format.json"
 	// stampBytes never changes and is within one sector, so the stamp is rewritten whole and needs no new room.
 	stampBytes = 256
-	// commitsSetting is the database's own copy of the stamp's count.
-	commitsSetting = "commits"
 	// absurdFormat is where a format number is taken for damage rather than for a later version.
 	absurdFormat = 1 << 24
 )
+
+// commitsSetting is the database's own copy of the stamp's count.
+var commitsSetting = DeclaredSetting[int64]("commits")
 
 // stamp is what a home says of its database, outside it. SQLite takes an empty file for a
 // new database and silently drops a damaged end of its log; only the stamp can tell.

@@ -171,7 +171,7 @@ func Setting(from Reader, key string, v any) (bool, error) {
 	if err != nil || len(found) == 0 {
 		return false, err
 	}
-	return true, from.failed(json.Unmarshal(found[0], v))
+	return true, from.failed(decode(found[0], v))
 }
 
 // PutSetting stores a small value.

@@ -43,7 +43,7 @@ func damageIn(err error) string {
 		return string(found)
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return "a record in it cannot be read"
+		return string(unreadable)
 	}
 	if code := sqliteCode(err); code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB {
 		return "part of it is missing or corrupt"

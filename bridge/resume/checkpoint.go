@@ -30,7 +30,7 @@ type Checkpoint struct {
 type Saved = handles.Handle[Checkpoint]
 
 // Shelf holds the checkpoints.
-var Shelf = handles.Shelf[Checkpoint]{Kind: "checkpoint", Field: "checkpointId", Lister: "resume_session"}
+var Shelf = handles.Shelf[Checkpoint]{Kind: "checkpoint", Field: "checkpointId", Lister: "resume_session"}.Declared()
 
 // sameWords compares two texts without regard to case, spacing or a final full stop.
 func sameWords(a, b string) bool {

@@ -15,7 +15,7 @@ const kind = "blind"
 type Handle = handles.Handle[Test]
 
 // Shelf holds the tests. A running one is open.
-var Shelf = handles.Shelf[Test]{Kind: kind, Field: "blindTestId", Lister: "get_blind_test"}
+var Shelf = handles.Shelf[Test]{Kind: kind, Field: "blindTestId", Lister: "get_blind_test"}.Declared()
 
 // Start stores a new test. A comparison runs one at a time, so the same terms again give the one that is running.
 func Start(tx *handles.Tx, test *Test) (*Handle, error) {

@@ -1,0 +1,79 @@
+package handles
+
+import (
+	"database/sql"
+	"encoding/json"
+	"reflect"
+)
+
+const unreadable damage = "a record in it cannot be read"
+
+// shapes tells, for each kind of handle and each setting, whether a body can be read. It is filled as packages
+// are initialised. Whatever a query takes for damage must be known here, or a repair would copy it.
+var shapes = struct {
+	handles, settings map[string]func(body []byte) error
+}{map[string]func([]byte) error{}, map[string]func([]byte) error{}}
+
+// Declared has checks and repairs hold the shelf's records to their type. Call it to initialise a package's variable.
+func (s Shelf[T]) Declared() Shelf[T] {
+	shapes.handles[s.Kind] = func(body []byte) error { return decodeRecord(body, new(T)) }
+	return s
+}
+
+// DeclaredSetting is [Shelf.Declared] for a setting, whose key it returns.
+func DeclaredSetting[T any](key string) string {
+	shapes.settings[key] = func(body []byte) error { return decode(body, new(T)) }
+	return key
+}
+
+// decode reads what Reprise itself has encoded, so any failure is damage.
+func decode(body []byte, v any) error {
+	if json.Unmarshal(body, v) != nil {
+		return unreadable
+	}
+	return nil
+}
+
+// decodeRecord is decode for a handle's body or an operation. Null and any foreign object decode without
+// complaint, so a struct must also hold something, and all that its Whole method asks for, if it has one.
+func decodeRecord[T any](body []byte, record *T) error {
+	if err := decode(body, record); err != nil {
+		return err
+	}
+	if value := reflect.ValueOf(record).Elem(); value.Kind() == reflect.Struct && value.IsZero() {
+		return unreadable
+	}
+	if judged, ok := any(record).(interface{ Whole() bool }); ok && !judged.Whole() {
+		return unreadable
+	}
+	return nil
+}
+
+// checkShape judges the body of a row. name is a handle's kind or a setting's key.
+func checkShape(table, name string, body []byte) error {
+	switch {
+	case table == "operations":
+		return decodeRecord(body, new(Operation))
+	case table == "handles" && shapes.handles[name] != nil:
+		return shapes.handles[name](body)
+	case table == "settings" && shapes.settings[name] != nil:
+		return shapes.settings[name](body)
+	case !json.Valid(body):
+		return unreadable
+	}
+	return nil
+}
+
+// checkShapes reads every handle, operation and setting as a call would.
+func checkShapes(from Reader) error {
+	_, err := collect(from, func(rows *sql.Rows) (none struct{}, _ error) {
+		var table, name string
+		var body sql.RawBytes
+		if err := rows.Scan(&table, &name, &body); err != nil {
+			return none, err
+		}
+		return none, checkShape(table, name, body)
+	}, `SELECT 'handles', kind, body FROM handles UNION ALL SELECT 'operations', name, body FROM operations
+		UNION ALL SELECT 'settings', key, body FROM settings WHERE key != 'probe'`)
+	return err
+}

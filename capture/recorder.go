@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
@@ -24,12 +22,6 @@ const (
 	readBackWait = 2 * time.Second
 )
 
-// TrackLimit returns how many tracks an edition of Live allows, and false for one that has no limit.
-func TrackLimit(edition string) (int, bool) {
-	limit, limited := map[string]int{"Lite": 8, "Intro": 16}[edition]
-	return limit, limited
-}
-
 // Recorder is a new muted track that records Live's output. It is made in three writes: Create, Route, and
 // one built on Arm. Only the last arms or disarms anything, under a lease, so a crash at any point leaves
 // no more than a muted track.
@@ -40,17 +32,15 @@ type Recorder struct {
 	Track handles.TrackRef
 
 	// armed are the tracks that were armed when the recorder was planned.
-	armed   []live.Track
+	armed   []*live.Track
 	refocus live.LeaseID
 }
 
 // NewRecorder plans a recorder in a Set, or says why there can be none. Whether Live plays is for the caller to judge.
 func NewRecorder(open *live.Set, edition, name string, disarmOthers bool) (*Recorder, error) {
 	r := &Recorder{Name: name, Set: handles.TaggedRef(open), Track: handles.TrackRef{Tag: handles.NewTag()}, refocus: guard.NewLease()}
-	for _, track := range open.Where((*live.Track).Armed) {
-		r.armed = append(r.armed, *track)
-	}
-	limit, limited := TrackLimit(edition)
+	r.armed = open.Clone().Where((*live.Track).Armed)
+	limit, limited := live.TrackLimit(edition)
 	switch {
 	case open.Song.Recording:
 		return nil, fault.New(fault.NotEligible, "Live is recording; let that end first").WithNext("get_live_state")
@@ -65,13 +55,7 @@ func NewRecorder(open *live.Set, edition, name string, disarmOthers bool) (*Reco
 }
 
 // Others names the tracks that Arm disarms. It is empty if there are none.
-func (r *Recorder) Others() string {
-	var names []string
-	for _, track := range r.armed {
-		names = append(names, strconv.Quote(track.Name))
-	}
-	return strings.Join(names, ", ")
-}
+func (r *Recorder) Others() string { return live.TrackNames(r.armed) }
 
 func song(fact string) live.Fact { return live.FactOf(live.TheSong, fact) }
 

@@ -3,7 +3,6 @@ package comparison
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprise-live/reprise/live"
 )
@@ -94,9 +93,5 @@ func (v *View) ReadinessErrors() []string {
 
 // soloed lists the soloed tracks for a person, and is empty if there are none.
 func soloed(set *live.Set) string {
-	var names []string
-	for _, track := range set.Where(func(t *live.Track) bool { return t.Solo }) {
-		names = append(names, fmt.Sprintf("%q", track.Name))
-	}
-	return strings.Join(names, ", ")
+	return live.TrackNames(set.Where(func(t *live.Track) bool { return t.Solo }))
 }

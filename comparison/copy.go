@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -18,7 +17,7 @@ const theCopy = "track_copy"
 // copyable refuses an original that cannot be copied count times just now. edition is Live's, or empty if it does not tell.
 func copyable(v *View, edition string, count int) error {
 	original := &v.Sides[0]
-	switch limit, limited := capture.TrackLimit(edition); {
+	switch limit, limited := live.TrackLimit(edition); {
 	case original.Track == nil:
 		return fault.New(fault.NotEligible, "%s", original.obstacle()).WithNext("adopt_instrument_comparison")
 	case original.Clip == nil:

@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -178,4 +179,19 @@ func (s *Set) Clone() *Set {
 	c := *s
 	c.Tracks = slices.Clone(s.Tracks)
 	return &c
+}
+
+// TrackLimit returns how many tracks an edition of Live allows, and false for one that has no limit.
+func TrackLimit(edition string) (int, bool) {
+	limit, limited := map[string]int{"Lite": 8, "Intro": 16}[edition]
+	return limit, limited
+}
+
+// TrackNames lists tracks for a person, each name in quotes. It is empty if there are none.
+func TrackNames(tracks []*Track) string {
+	names := make([]string, len(tracks))
+	for i, track := range tracks {
+		names[i] = strconv.Quote(track.Name)
+	}
+	return strings.Join(names, ", ")
 }

@@ -15,8 +15,6 @@ package audition
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -127,10 +125,10 @@ func (a *Audition) describe() {
 	a.Steps = append(a.Steps, end)
 
 	if soloed := a.soloed(); len(soloed) > 0 {
-		a.warn("The solo of %s is off meanwhile, and is put back.", quoted(soloed))
+		a.warn("The solo of %s is off meanwhile, and is put back.", live.TrackNames(soloed))
 	}
 	if muted := slices.DeleteFunc(a.downstream(), func(t *live.Track) bool { return !t.Mute }); len(muted) > 0 {
-		a.warn("The muted group %s is heard meanwhile, and is muted again.", quoted(muted))
+		a.warn("The muted group %s is heard meanwhile, and is muted again.", live.TrackNames(muted))
 	}
 	for _, track := range a.downstream() {
 		if slices.ContainsFunc(track.Content.Devices, func(d live.Device) bool { return d.Active }) {
@@ -158,14 +156,6 @@ func (a *Audition) downstream() []*live.Track {
 	return a.set.Where(func(t *live.Track) bool {
 		return slices.ContainsFunc(a.parts, func(p Part) bool { return slices.Contains(p.Downstream, t) })
 	})
-}
-
-func quoted(tracks []*live.Track) string {
-	names := make([]string, len(tracks))
-	for i, track := range tracks {
-		names[i] = strconv.Quote(track.Name)
-	}
-	return strings.Join(names, ", ")
 }
 
 func ineligible(format string, args ...any) *fault.Error {

@@ -90,11 +90,11 @@ func (c *Change) returnToArrangement(set *live.Set, parts []Part) {
 func (c *Change) warnOfReturn(tracks []*live.Track, alone bool) {
 	where := "every track"
 	if alone {
-		where = names(tracks)
+		where = live.TrackNames(tracks)
 	}
 	stopped := ""
 	if playing := slices.DeleteFunc(tracks, func(t *live.Track) bool { return t.PlayingSlot == nil || *t.PlayingSlot < 0 }); len(playing) > 0 {
-		stopped = ", and stops what the Session view plays on " + names(playing)
+		stopped = ", and stops what the Session view plays on " + live.TrackNames(playing)
 	}
 	c.warn("Back to Arrangement makes %s follow the Arrangement again%s.", where, stopped)
 }

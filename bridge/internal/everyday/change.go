@@ -9,7 +9,6 @@ package everyday
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
@@ -79,12 +78,4 @@ func ineligible(format string, args ...any) *fault.Error {
 
 func invalid(format string, args ...any) *fault.Error {
 	return fault.New(fault.InvalidArgument, format, args...)
-}
-
-func names(tracks []*live.Track) string {
-	quoted := make([]string, len(tracks))
-	for i, track := range tracks {
-		quoted[i] = fmt.Sprintf("%q", track.Name)
-	}
-	return strings.Join(quoted, ", ")
 }

@@ -64,7 +64,7 @@ func (c *Change) recordNothing(set *live.Set, parts []Part) error {
 	case !set.Song.Playing:
 		onto := ""
 		if armed := set.Where((*live.Track).Armed); len(armed) > 0 {
-			onto = " on " + names(armed)
+			onto = " on " + live.TrackNames(armed)
 		}
 		// Even with no track armed, Arrangement Record writes clip launches and automation.
 		return ineligible("a record button is on in Live, so playing would start a recording%s; switch it off first", onto)

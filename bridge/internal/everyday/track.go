@@ -72,7 +72,7 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.
 	if to.Solo != nil {
 		c.flip("solo", track.Solo, *to.Solo)
 		if others := set.Where(func(t *live.Track) bool { return t.Solo && t != track }); len(others) > 0 {
-			c.warn("Still soloed: %s.", names(others))
+			c.warn("Still soloed: %s.", live.TrackNames(others))
 		}
 	}
 	if to.Arm != nil {

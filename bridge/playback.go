@@ -150,7 +150,7 @@ func (b *Bridge) comparedClips(ctx context.Context, id string, toStop bool) (pla
 		case side.Clip == nil:
 			target.warnings = append(target.warnings, fmt.Sprintf("%s has no clip in this Set, and is left out.", side.Side))
 		case side.State != comparison.Ready && !toStop:
-			target.warnings = append(target.warnings, fmt.Sprintf("%s is not ready (%s), and is left out.", side.Side, side.State))
+			target.warnings = append(target.warnings, fmt.Sprintf("%s is not ready (`%s`), and is left out.", side.Side, side.State))
 		default:
 			target.parts = append(target.parts, everyday.Part{Track: side.Track, Clip: side.Clip})
 		}

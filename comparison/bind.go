@@ -40,7 +40,7 @@ func bind(h *Handle, set *live.Set) *View {
 	if len(doubled) > 0 {
 		v.Status = Ambiguous
 		v.Reason = fmt.Sprintf("several tracks carry the tag of %s, as after duplicating one by hand; "+
-			"adopt the right ones with replaces", strings.Join(doubled, " and of "))
+			"adopt the right ones"+withReplaces, strings.Join(doubled, " and of "))
 	}
 	return v
 }
@@ -66,7 +66,7 @@ func (s *SideView) bind(set *live.Set) {
 }
 
 func unproved(relation handles.Relation, ref handles.SetRef, set *live.Set) (Status, string) {
-	const carryOn = "; if the tracks are there, adopt them with replaces"
+	const carryOn = "; if the tracks are there, adopt them" + withReplaces
 	switch {
 	case relation == handles.SamePath:
 		return Detached, "the open Set is at the same path but lacks this comparison's tags, so it was probably not saved afterwards" + carryOn
@@ -76,7 +76,7 @@ func unproved(relation handles.Relation, ref handles.SetRef, set *live.Set) (Sta
 		return Detached, fmt.Sprintf("the open Set has this comparison's tags but is not at %s, so it may be a copy or a moved project", ref.Path) + carryOn
 	case ref.MayBe(set):
 		return OtherSet, "it was made in a Set that was never saved, and nothing shows that the open one is that Set; " +
-			"if Live has recovered it after a crash, adopt the tracks with replaces"
+			"if Live has recovered it after a crash, adopt the tracks" + withReplaces
 	case ref.Path == "":
 		return OtherSet, "it was made in another Set, which was not seen to be saved"
 	default:

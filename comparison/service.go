@@ -130,7 +130,7 @@ func (s *Service) followed(h *Handle) *Handle {
 
 func finished(h *Handle) *View {
 	if h.Body.ReplacedBy != "" {
-		return newView(h, Finished, "it was replaced by "+h.Body.ReplacedBy)
+		return newView(h, Finished, "it was replaced by a later one (`"+h.Body.ReplacedBy+"`)")
 	}
 	return newView(h, Finished, "it was ended, and is kept as history")
 }

@@ -127,8 +127,8 @@ func (y *survey) contested(track *live.Track) error {
 	for _, v := range y.open {
 		for _, side := range v.Sides {
 			if slices.Contains(side.rivals, track) {
-				return fault.New(fault.NotEligible, "%q may be side %s of comparison %s, which is ambiguous; adopt that one with replaces, or finish it",
-					track.Name, side.Letter, v.ID).WithNext("adopt_instrument_comparison")
+				return fault.New(fault.NotEligible, "%q may be side %s of the comparison %q (`%s`), which is ambiguous; "+
+					"carry that one on by adopting its tracks%s, or finish it", track.Name, side.Letter, v.Body.Name, v.ID, withReplaces).WithNext("adopt_instrument_comparison")
 			}
 		}
 	}
@@ -169,12 +169,12 @@ func (y *survey) lookalikes(tracks ...*live.Track) []string {
 		if v.Body.Set.MayBe(y.set) && slices.ContainsFunc(v.lost(), func(side *SideView) bool {
 			return slices.ContainsFunc(tracks, func(t *live.Track) bool { return side.likeness(t).weight > 0 })
 		}) {
-			state := "is " + string(v.Status)
+			state := "is " + v.Status.words()
 			if v.Status == Attached {
 				state = "has a missing side"
 			}
-			warnings = append(warnings, fmt.Sprintf("Comparison %s (%q) %s and may be the same work. "+
-				"Look at it first; adopt_instrument_comparison with replaces carries it on.", v.ID, v.Body.Name, state))
+			warnings = append(warnings, fmt.Sprintf("The comparison %q (`%s`) %s and may be the same work. "+
+				"Look at it first; adopting its tracks%s carries it on.", v.Body.Name, v.ID, state, withReplaces))
 		}
 	}
 	return warnings

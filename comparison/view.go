@@ -24,6 +24,17 @@ const (
 	Finished  Status = "finished"
 )
 
+// words gives the status as it reads after "is". A caller gets the name too, where that differs.
+func (s Status) words() string {
+	if s == OtherSet {
+		return "of another Set (`other_set`)"
+	}
+	return string(s)
+}
+
+// withReplaces tells a caller how a comparison is carried on. The panel leaves out whatever stands (`like this`).
+const withReplaces = " (`adopt_instrument_comparison with replaces`)"
+
 // View is a comparison set against one reading of Live. Its Handle is its own copy, with current ids.
 type View struct {
 	*Handle
@@ -141,7 +152,7 @@ func (v *View) refusal() error {
 }
 
 func (v *View) ineligible() *fault.Error {
-	return fault.New(fault.NotEligible, "the status of comparison %s is %s: %s", v.ID, v.Status, v.Reason)
+	return fault.New(fault.NotEligible, "the comparison %q (`%s`) is %s: %s", v.Body.Name, v.ID, v.Status.words(), v.Reason)
 }
 
 // obstacle says why a side of an attached comparison cannot be chosen, or is empty.
@@ -150,9 +161,9 @@ func (s *SideView) obstacle() string {
 	case s.Discarded:
 		return fmt.Sprintf("%s has been discarded", s)
 	case s.State != Ready && s.Reason != "":
-		return fmt.Sprintf("%s is not ready (%s): %s", s, s.State, s.Reason)
+		return fmt.Sprintf("%s is not ready (`%s`): %s", s, s.State, s.Reason)
 	case s.State != Ready:
-		return fmt.Sprintf("%s is not ready (%s)", s, s.State)
+		return fmt.Sprintf("%s is not ready (`%s`)", s, s.State)
 	case s.Track == nil:
 		return fmt.Sprintf("%s is missing: no track in this Set is proved to be it", s)
 	}

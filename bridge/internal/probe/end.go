@@ -13,7 +13,7 @@ import (
 )
 
 // edited says what a fully read track holds that the self-test did not put there, or nothing.
-func (r *record) edited(track *live.Track) string {
+func (r *record) edited(track *live.Track, left knobs) string {
 	foreign := func(clip live.Clip) bool {
 		switch {
 		case clip.Slot == nil || clip.HasEnvelopes:
@@ -39,7 +39,7 @@ func (r *record) edited(track *live.Track) string {
 	case track.Frozen || track.GroupID != "":
 		return "has been frozen or grouped"
 	}
-	return ""
+	return left.moved(track)
 }
 
 // deletion deletes one track, if it is still as it was read. Several deletes in one callback have crashed Live.
@@ -47,7 +47,8 @@ func deletion(track *live.Track) live.Write {
 	of := func(name string) live.Fact { return live.FactOf(track.ID, name) }
 	return live.Write{
 		Guards: []live.Check{
-			of("tag").Is(track.Tag), of("name").Is(track.Name), of("clips").Is(track.Content.ClipsDigest), of("device_count").Is(len(track.Content.Devices)),
+			of("tag").Is(track.Tag), of("name").Is(track.Name), of("clips").Is(track.Content.ClipsDigest),
+			of("devices").Is(track.Content.DevicesDigest), of("mixer").Is(track.Content.Mixer.Digest),
 		},
 		Steps: []live.Step{live.DeleteTrack(track.ID)},
 	}
@@ -132,7 +133,7 @@ func (b Bench) remove(ctx context.Context, run *guard.Run, m *made, id live.Trac
 	} else if err != nil {
 		return err
 	}
-	if why := m.edited(track); why != "" {
+	if why := m.edited(track, m.knobs[track.Tag]); why != "" {
 		m.leave(track, why)
 		return run.Local(nil, step)
 	}

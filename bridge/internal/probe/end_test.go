@@ -16,11 +16,13 @@ func TestATrackThatHoldsTheProducersWorkIsKept(t *testing.T) {
 		return []live.Clip{{Slot: new(0), Name: name, Audio: &live.AudioClip{Path: "/takes/" + name + ".wav"}}}
 	}
 	track := func(edit func(*live.Track)) *live.Track {
-		made := &live.Track{Kind: live.AudioTrack, Name: r.Name, Clips: take(r.Name + " 1"), Content: &live.Content{}}
+		made := &live.Track{Kind: live.AudioTrack, Name: r.Name, Clips: take(r.Name + " 1"), Content: &live.Content{Mixer: live.Mixer{Digest: "flat"}, DevicesDigest: "none"}}
 		edit(made)
 		return made
 	}
-	assert.Empty(t, r.edited(track(func(*live.Track) {})))
+	left := knobs{"flat", "none"}
+	assert.Empty(t, r.edited(track(func(*live.Track) {}), left))
+	assert.NotEmpty(t, r.edited(track(func(*live.Track) {}), knobs{}), "nothing is known of its knobs")
 	for name, edit := range map[string]func(*live.Track){
 		"renamed":      func(t *live.Track) { t.Name = "Vocal" },
 		"another take": func(t *live.Track) { t.Clips = append(t.Clips, t.Clips...) },
@@ -31,7 +33,7 @@ func TestATrackThatHoldsTheProducersWorkIsKept(t *testing.T) {
 			t.Clips = []live.Clip{{Slot: new(0), MIDI: true, NoteCount: len(pitches), Digest: "theirs"}}
 		},
 	} {
-		assert.NotEmpty(t, r.edited(track(edit)), name)
+		assert.NotEmpty(t, r.edited(track(edit), left), name)
 	}
 }
 

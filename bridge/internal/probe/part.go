@@ -72,7 +72,7 @@ func (t *trial) loadInstrument(ctx context.Context, bare bool) error {
 	shown := watch(of("instrument").Is(before[0]), patience, of("arm"))
 	a, err := t.write(guard.Write{Write: live.Write{
 		Steps:  []live.Step{live.Put(of("arm"), false), live.LoadItem(t.part, found[0].Key)},
-		Leases: []live.Lease{shown}, Read: []live.Fact{of("instrument")},
+		Leases: []live.Lease{shown}, Read: append(knobFacts(t.part), of("instrument")),
 	}})
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func (t *trial) copyPart(ctx context.Context) error {
 	lease := live.Lease{ID: guard.NewLease(), Seconds: soloSeconds, Cleanup: []live.Step{
 		live.Put(copied("solo"), false).To("unsolo the copy"), live.Put(copied("arm"), false).To("disarm the copy"),
 	}}
-	w := live.Write{Leases: []live.Lease{lease}, Steps: []live.Step{
+	w := live.Write{Leases: []live.Lease{lease}, Read: knobFacts(t.part), Steps: []live.Step{
 		live.Put(source("mark"), tag), live.Put(source("arm"), true).Under(lease.ID), live.Put(source("solo"), true).Under(lease.ID),
 		live.DuplicateTrack(t.part, fresh, tag),
 	}}

@@ -2,8 +2,8 @@
 // the behaviours of Live that the simulator assumes, and removes those tracks again.
 //
 // A track's tag is on disk before the track is made, so any later daemon can remove it. Only a track that
-// is proved to be the self-test's, and has gained no clip, note, device or name, is deleted. Each behaviour
-// is tried once or a few times, so a finding says what happened then, not what always does.
+// is proved to be the self-test's, and has gained no clip, note, device or name and had no knob moved, is deleted.
+// Each behaviour is tried once or a few times, so a finding says what happened then, not what always does.
 package probe
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-const setting = "selftest"
+var setting = handles.DeclaredSetting[record]("selftest")
 
 // Bench is what a self-test works with.
 type Bench struct {
@@ -49,6 +49,7 @@ type made struct {
 	record
 	tracks                []handles.TrackRef
 	comparisons, captures []string
+	knobs                 map[live.Tag]knobs
 }
 
 func (b Bench) load() (*made, error) {
@@ -57,6 +58,11 @@ func (b Bench) load() (*made, error) {
 		return m, err
 	}
 	m.tracks = slices.Clone(m.Tracks)
+	trials, err := handles.Operations(b.Store, handles.Query{Name: api.BeginSelftest.Name, Epoch: m.Set.Epoch})
+	if err != nil {
+		return nil, err
+	}
+	m.knobs = knobsIn(trials...)
 	comparisons, err := comparison.Shelf.List(b.Store, 0, 0)
 	if err != nil {
 		return nil, err
@@ -71,6 +77,11 @@ func (b Bench) load() (*made, error) {
 		for _, side := range h.Body.Sides {
 			if side.Made {
 				m.tracks = append(m.tracks, side.Ref)
+				left := knobs{mixer: side.Baseline.Mixer}
+				if side.Awaits == "" {
+					left.devices = side.Baseline.Devices
+				}
+				m.knobs[side.Ref.Tag] = left
 			}
 		}
 	}
@@ -83,6 +94,10 @@ func (b Bench) load() (*made, error) {
 			m.captures = append(m.captures, h.ID)
 		}
 		m.tracks = append(m.tracks, h.Body.Track)
+		if len(m.Tracks) > 0 {
+			// Like the trial's first track, it is a new audio track as Live makes them.
+			m.knobs[h.Body.Track.Tag] = m.knobs[m.Tracks[0].Tag]
+		}
 	}
 	return m, err
 }

@@ -97,6 +97,7 @@ func (t *trial) write(w guard.Write) (answer, error) {
 // add is write for one whose steps make the track that is called fresh, with this tag.
 func (t *trial) add(tag live.Tag, w live.Write) (answer, error) {
 	t.Tracks = append(t.Tracks, handles.TrackRef{Tag: tag})
+	w.Read = append(w.Read, knobFacts(fresh)...)
 	a, err := t.write(guard.Write{Write: w, Creates: true})
 	if err == nil {
 		t.Tracks[len(t.Tracks)-1].ID, t.touched = a.made, append(t.touched, string(a.made))
@@ -110,7 +111,7 @@ func (t *trial) remove(ctx context.Context, id live.TrackID) error {
 	if err != nil {
 		return err
 	}
-	if why := t.edited(track); why != "" {
+	if why := t.edited(track, knobsIn(t.run.Operation())[track.Tag]); why != "" {
 		return fault.New(fault.GuardFailed, "a track of the self-test %s", why)
 	}
 	w := deletion(track)

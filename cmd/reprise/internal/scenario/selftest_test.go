@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"regexp"
 	"runtime"
@@ -195,4 +196,33 @@ func TestSelftestClearsACrashedRunButKeepsTheProducersWork(t *testing.T) {
 	r.live.SeeInto("[t._live_ptr for t in song.tracks]", &now)
 	assert.Equal(t, kept, now)
 	r.selftestIsGone(r.wholeSet())
+}
+
+func TestSelftestKeepsATrackOnWhichOnlyAKnobWasMoved(t *testing.T) {
+	const fader, knob = "t.mixer_device.volume.value = 0.5", "p = t.devices[0].parameters[1]; p.value = p.min if p.value > p.min else p.max"
+	for name, each := range map[string]struct {
+		quirks     []string
+		track      int
+		edit, says string
+	}{
+		"the part's fader":         {nil, 4, fader, "fader, pan or send"},
+		"a knob after a late load": {[]string{"late-load"}, 4, knob, "device that has been edited"},
+		"a knob on the copy":       {nil, 5, knob, "device that has been edited"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := startEmpty(t, each.quirks...)
+			do(r, api.BeginSelftest, api.SelftestInput{})
+			begun := call(r, api.GetSelftest, api.None{})
+			do(r, api.PrepareInstrumentComparison, api.PrepareComparisonInput{Part: *begun.Part, Name: begun.Name})
+			r.live.ByHand(fmt.Sprintf("t = song.tracks[%d]; %s", each.track, each.edit))
+			var kept, now []int64
+			r.live.SeeInto(fmt.Sprintf("[t._live_ptr for n, t in enumerate(song.tracks) if n < 4 or n == %d]", each.track), &kept)
+
+			_, notices, _ := r.cli("selftest", "--clear", "--yes")
+			assert.Equal(t, 1, strings.Count(notices, "Not removed:"), notices)
+			assert.Contains(t, notices, each.says)
+			r.live.SeeInto("[t._live_ptr for t in song.tracks]", &now)
+			assert.Equal(t, kept, now)
+		})
+	}
 }

@@ -1,0 +1,65 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+// knobs digests a track's mixer and devices as the self-test left them. devices is empty while a load has yet to show.
+type knobs struct{ mixer, devices live.Digest }
+
+// knobFacts are what a write reads back so that the journal has a track's knobs, whenever the daemon dies.
+func knobFacts[T ~string](track T) []live.Fact {
+	return []live.Fact{live.FactOf(track, "mixer"), live.FactOf(track, "devices")}
+}
+
+// knobsIn returns, by tag, the knobs of the tracks that trials have made. Only the first reading
+// counts, or the first after a load, as a later one may show the producer's edit.
+func knobsIn(trials ...*handles.Operation) map[live.Tag]knobs {
+	found, tags := map[live.Tag]knobs{}, map[string]live.Tag{}
+	for _, trial := range trials {
+		for _, write := range trial.Writes {
+			if write.Receipt == nil || len(write.Receipt.Values) != len(write.Request.Read) {
+				continue
+			}
+			steps := write.Request.Steps
+			if at := slices.IndexFunc(steps, func(step live.Step) bool { return step["as"] == fresh }); at >= 0 {
+				tag := live.Tag(fmt.Sprint(steps[at]["tag"]))
+				tags[fresh], tags[string(write.Receipt.Bound[fresh])] = tag, tag
+			}
+			loads := slices.ContainsFunc(steps, func(step live.Step) bool { return step["verb"] == "load_item" })
+			for i, fact := range write.Request.Read {
+				digest, _ := live.As[live.Digest](write.Receipt.Values[i])
+				left := found[tags[fact.Of]]
+				switch {
+				case fact.Name == "mixer" && left.mixer == "":
+					left.mixer = digest
+				case fact.Name == "devices" && loads && left.devices == digest:
+					left.devices = ""
+				case fact.Name == "devices" && (loads || left.devices == ""):
+					left.devices = digest
+				default:
+					continue
+				}
+				found[tags[fact.Of]] = left
+			}
+		}
+	}
+	return found
+}
+
+// moved says what has been moved on a fully read track since, or nothing.
+func (k knobs) moved(track *live.Track) string {
+	switch {
+	case k.mixer == "":
+		return "is not proved to be as the self-test left it"
+	case track.Content.Mixer.Digest != k.mixer:
+		return "has a fader, pan or send that has been moved"
+	case k.devices != "" && track.Content.DevicesDigest != k.devices:
+		return "has a device that has been edited"
+	}
+	return ""
+}

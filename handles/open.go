@@ -13,9 +13,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-const (
-	databaseFile = "reprise.db"
-)
+const databaseFile = "reprise.db"
 
 var stopSetting = DeclaredSetting[Stop]("stop")
 

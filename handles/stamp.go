@@ -2,23 +2,17 @@ package handles
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/reprise-live/reprise/live/fault"
 )
 
 const (
 	stampFile = "format.json"
 	// stampBytes never changes and is within one sector, so the stamp is rewritten whole and needs no new room.
 	stampBytes = 256
-	// absurdFormat is where a format number is taken for damage rather than for a later version.
-	absurdFormat = 1 << 24
 )
 
 // commitsSetting is the database's own copy of the stamp's count.
@@ -57,50 +51,3 @@ func (s stamp) write(home string) error {
 	_, err = file.Write(append(text, '\n'))
 	return errors.Join(err, file.Close())
 }
-
-const (
-	sqliteMagic       = "SQLite format 3\x00"
-	userVersionOffset = 60
-)
-
-// readHeader returns the start of the database file, without SQLite, which would make side files.
-// Closing a file drops this process's locks on it, so no Store may be open.
-func readHeader(home string) ([]byte, error) {
-	file, err := os.Open(filepath.Join(home, databaseFile))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, userVersionOffset+4))
-}
-
-func isDatabase(header []byte) bool {
-	return len(header) > userVersionOffset+3 && bytes.HasPrefix(header, []byte(sqliteMagic))
-}
-
-// CheckFormat refuses a home that a newer Reprise has written. It changes nothing.
-func CheckFormat(home string) error {
-	stamped, _ := readStamp(home)
-	format := stamped.Format
-	if header, err := readHeader(home); err == nil && isDatabase(header) {
-		if version := binary.BigEndian.Uint32(header[userVersionOffset:]); version < absurdFormat {
-			format = max(format, int(version))
-		}
-	}
-	return checkFormat(format)
-}
-
-func checkFormat(format int) error {
-	if format <= len(migrations) {
-		return nil
-	}
-	return newerError{fault.New(fault.StorageFailed, "this home was written by a newer Reprise (format %d; this one reads up to %d) "+
-		"and has been left untouched; upgrade Reprise", format, len(migrations)).
-		WithNext("Upgrade Reprise, or set REPRISE_HOME to another folder.")}
-}
-
-// newerError is the one trouble with which a home does not open at all.
-type newerError struct{ fault *fault.Error }
-
-func (e newerError) Error() string { return e.fault.Message }
-func (e newerError) Unwrap() error { return e.fault }

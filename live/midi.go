@@ -32,12 +32,12 @@ type MIDIMessage struct {
 func (n Notice) MIDI() (MIDIMessage, bool) {
 	var body struct {
 		Bytes [3]byte
-		At    float64
+		At    UnixTime
 	}
 	if n.Kind != "midi" || json.Unmarshal(n.Body, &body) != nil {
 		return MIDIMessage{}, false
 	}
-	return MIDIMessage{n.Epoch, body.Bytes, time.UnixMicro(int64(body.At * 1e6))}, true
+	return MIDIMessage{n.Epoch, body.Bytes, body.At.Time()}, true
 }
 
 // SetUpMIDI gives the script a set-up, which changes nothing in the Set. Calls must not overlap.

@@ -58,7 +58,6 @@ type Quantization int
 const (
 	Unquantized Quantization = 0
 	OnBar       Quantization = 4
-	OnBeat      Quantization = 7
 )
 
 // TrackKind tells what a track is.

@@ -9,11 +9,8 @@ import (
 // Decibels is a level. Silence is negative infinity.
 type Decibels float64
 
-// The range over which a fader's position and its level can be converted.
-const (
-	QuietestVolume Decibels = -60
-	LoudestVolume  Decibels = 6
-)
+// QuietestVolume is the lowest level that can be converted to and from a fader's position.
+const QuietestVolume Decibels = -60
 
 // Live's fader is linear in decibels above this position. Below it the curve is
 // a fit to published measurements, which fails under about 0.03.

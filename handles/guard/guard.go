@@ -18,6 +18,8 @@ package guard
 import (
 	"context"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -135,11 +137,7 @@ func (g *Guard) Close() {
 func (g *Guard) active() []*Run {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	runs := make([]*Run, 0, len(g.runs))
-	for _, run := range g.runs {
-		runs = append(runs, run)
-	}
-	return runs
+	return slices.Collect(maps.Values(g.runs))
 }
 
 // Running returns the operations that have steps under way or waiting.

@@ -45,12 +45,15 @@ func (r *Run) commit(change change) error {
 	return nil
 }
 
+func (r *Run) onDisk() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.stored
+}
+
 // store puts the record on disk if it is not there yet. A run that cannot be stored is halted.
 func (r *Run) store() error {
-	r.mu.Lock()
-	stored := r.stored
-	r.mu.Unlock()
-	if stored {
+	if r.onDisk() {
 		return nil
 	}
 	err := r.commit(nil)
@@ -108,19 +111,17 @@ func mark(operation *handles.Operation, steps []int, state handles.StepState) {
 
 // Local carries out steps that change only the store, or records that steps have been proved done. apply may be nil.
 func (r *Run) Local(apply func(*handles.Tx) error, steps ...int) error {
-	return r.commit(func(tx *handles.Tx, operation *handles.Operation) error {
-		mark(operation, steps, handles.StepDone)
-		if apply == nil {
-			return nil
-		}
-		return apply(tx)
-	})
+	return r.endSteps(handles.StepDone, apply, steps)
 }
 
 // Fail records that steps have failed, for a run that goes on with its other steps. apply may be nil.
 func (r *Run) Fail(apply func(*handles.Tx) error, steps ...int) error {
+	return r.endSteps(handles.StepFailed, apply, steps)
+}
+
+func (r *Run) endSteps(state handles.StepState, apply func(*handles.Tx) error, steps []int) error {
 	return r.commit(func(tx *handles.Tx, operation *handles.Operation) error {
-		mark(operation, steps, handles.StepFailed)
+		mark(operation, steps, state)
 		if apply == nil {
 			return nil
 		}

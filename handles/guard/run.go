@@ -181,10 +181,7 @@ func (r *Run) conclude(err error) {
 		return nil
 	}
 	if err != nil || r.Operation().Outcome == live.Running {
-		r.mu.Lock()
-		stored := r.stored
-		r.mu.Unlock()
-		if stored {
+		if r.onDisk() {
 			r.insist(stop)
 		} else if failure := r.commit(stop); failure != nil {
 			// Nothing was committed, so nothing was sent.

@@ -2,10 +2,16 @@ package guard
 
 import (
 	"context"
+	"time"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live/fault"
 )
+
+// pressLife is how long a press may wait behind the one before it.
+const pressLife = 3 * time.Second
+
+var errNotAnswering = fault.New(fault.LiveBusy, "Live is not answering, so nothing was sent").WithNext("get_live_state")
 
 // ErrSuperseded is the answer to a press that a later one overtook before it was sent.
 var ErrSuperseded = fault.New(fault.WriteFailed, "a later press took this one's place")

@@ -91,7 +91,7 @@ func (b Bench) End(ctx context.Context) (*guard.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	tracks := m.own(open, b.Observer.Follow(m.Set).Relate(open).Proved())
+	tracks := m.own(open, b.Observer.Relate(m.Set, open).Proved())
 	plan := &guard.Plan{Summary: "Remove what the self-test made", Set: handles.RefOf(open), Warnings: slices.Clone(m.Left)}
 	var calm []live.Step
 	if open.Epoch == m.Set.Epoch {

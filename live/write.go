@@ -79,7 +79,7 @@ func Record(track TrackID, length Beats, on Quantization) Step {
 	return Step{"verb": "record", "of": track, "beats": length, "quantization": on}
 }
 
-// StopClip stops a Session clip at once, if it is playing or waiting to.
+// StopClip stops a Session clip at once, if it is playing or waiting to. It also cancels any launch that is queued on its track.
 func StopClip(clip ClipID) Step { return Step{"verb": "stop_clip", "of": clip} }
 
 // StopTake stops a track's take at once, and no other clip.

@@ -60,15 +60,18 @@ func (a *Audition) lease(turn int, seconds float64) live.Lease {
 	// At most one of the two runs, as nothing holds of a deleted track.
 	lease.After = []live.Step{remove(track, a.untouched, ours...), remove(track, a.untouched, clips.Is(0))}
 	for _, part := range a.idle {
-		lease.Cleanup = append(lease.Cleanup, live.StopClip(part.Clip.ID).To("stop "+part.Name))
-		lease.Quiet = append(lease.Quiet, live.FactOf(part.Clip.ID, "launched").Is(false).Else(part.Name+" did not stop"))
+		// Stopping a clip cancels whatever is queued on its track. A launch of the producer's ends the clip anyway.
+		last := live.FactOf(part.Clip.ID, "launched_last")
+		lease.Cleanup = append(lease.Cleanup, live.StopClip(part.Clip.ID).If(last.Is(true)).To("stop "+part.Name))
+		lease.Quiet = append(lease.Quiet, last.Is(false).Else(part.Name+" did not stop"))
 	}
 	if !a.set.Song.Playing {
-		// Unless the producer has launched something else in the part's place, and so wants Live to play.
+		// Unless the producer has queued a clip, or launched another in the part's place, and so wants Live to play.
 		first := a.parts[0]
 		for _, slot := range []int{*first.Clip.Slot, -1, -2} {
 			lease.After = append(lease.After, live.StopPlaying().
-				If(song("playing").Is(true), song("scene_triggered").Is(false), live.FactOf(first.Track.ID, "playing_slot").Is(slot)).To("stop playback"))
+				If(song("playing").Is(true), song("scene_triggered").Is(false), song("clip_triggered").Is(false),
+					live.FactOf(first.Track.ID, "playing_slot").Is(slot)).To("stop playback"))
 		}
 	}
 	return lease

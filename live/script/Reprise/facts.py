@@ -64,6 +64,18 @@ def _owner(objects: Objects, target: Any, _: str) -> str:
     return objects.id("track", target)
 
 
+def _clip_triggered(song: Any) -> bool:
+    """Whether any Session clip is waiting for its boundary."""
+    return any(each.fired_slot_index >= 0 for each in song.tracks)
+
+
+def _launched_last(clip: Any) -> bool:
+    """Whether a Session clip is waiting, or plays with no launch queued behind it, not even its own."""
+    if clip.is_playing:
+        return bool(clip.canonical_parent.canonical_parent.fired_slot_index < 0)
+    return bool(clip.is_triggered)
+
+
 def _bare_name(objects: Objects, track: Any, _: str) -> str:
     """Without what follows the track's position: a return's letter, or the number of an automatic name."""
     name: str = track.name
@@ -130,6 +142,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "track_count": _of(lambda song: len(song.tracks)),
         "sending": _of(_sending),
         "scene_triggered": _of(lambda song: any(each.is_triggered for each in song.scenes)),
+        "clip_triggered": _of(_clip_triggered),
         "selected_track": lambda o, song, _: o.optional_id("track", song.view.selected_track),
         "armed": lambda o, song, _: _ids(o, [each for each in song.tracks if takes.armed(each)]),
         "soloed": lambda o, song, _: _ids(o, [each for each in (*song.tracks, *song.return_tracks) if each.solo]),
@@ -183,6 +196,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "track": _owner,
         "playing": _property("is_playing", bool),
         "launched": _of(lambda clip: bool(clip.is_playing or clip.is_triggered)),
+        "launched_last": _of(_launched_last),
         "position": _property("playing_position"),
         "toggles": _of(lambda clip: clip.launch_mode == TOGGLE),
         "place": _of(lambda clip: [clip.start_time, clip.end_time]),

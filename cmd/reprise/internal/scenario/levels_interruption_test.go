@@ -201,3 +201,18 @@ func (r *rig) bassSounds(titles ...string) (candidates []api.Candidate) {
 	}
 	return candidates
 }
+
+func TestAClipThatTheProducerQueuesOutlivesAMatch(t *testing.T) {
+	l := startLevels(t, nil, 6)
+	l.match.Beats = slowTake
+	// Its boundary is further off than a lease waits for its clean-up to show.
+	l.live.ByHand("track('Take B').clip_slots[1].clip.launch_quantization = 2")
+	why := l.failed(func() {
+		l.live.Until("track('Bass').solo and track('Take B').playing_slot_index == 0")
+		l.live.ByHand("track('Take B').clip_slots[1].fire()")
+		l.live.Until("1 in (track('Take B').fired_slot_index, track('Take B').playing_slot_index)")
+		l.live.ByHand("song.tempo = 400")
+	})
+	assert.NotContains(t, why.Message, "did not stop")
+	l.live.Until("song.is_playing and track('Take B').playing_slot_index == 1 and track('Bass').playing_slot_index < 0")
+}

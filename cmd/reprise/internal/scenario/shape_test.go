@@ -28,7 +28,7 @@ func TestARecordOfTheWrongShapeIsAllThatARepairDrops(t *testing.T) {
 		{operation, `{"id":"op_1","outcome":"applied","startedAt":"noon"}`, 0, 1},
 		{comparison, `{"sides":"two"}`, 1, 0},
 		{`UPDATE handles SET body = CAST(? AS BLOB)`, `{"name":"no sides"}`, 1, 0},
-		{`UPDATE operations SET body = CAST(? AS BLOB) WHERE seq = 2`, `null`, 0, 1},
+		{`UPDATE operations SET body = CAST(? AS BLOB)`, `null`, 0, 1},
 	} {
 		count := func(change string) (handles, operations int) {
 			r.stopDaemon()

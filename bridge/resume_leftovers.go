@@ -22,7 +22,7 @@ func (b *Bridge) leftoversOf(operation *handles.Operation, open *live.Set) (left
 			return nil, false
 		}
 	}
-	owed := resume.Owed(operation, open, savedAt(ref.Path), relation != handles.SameEpoch)
+	owed := resume.Owed(operation, open, relation, savedAt(ref.Path))
 	left = resume.Leftovers(owed.Holds, open, relation)
 	if relation != handles.SameEpoch && relation.Proved() {
 		left = resume.WithTemporaryTrack(left, operation, open)
@@ -80,6 +80,9 @@ func (r *resuming) findLeftovers(context.Context) error {
 
 // settledSince reports whether an operation's leftovers have been dealt with, so that the same values now are the producer's.
 func (r *resuming) settledSince(operation *handles.Operation, left []resume.Leftover) (bool, error) {
+	if slices.ContainsFunc(left, func(l resume.Leftover) bool { return l.Seen && l.Track == nil }) && r.open.Epoch != operation.Set.Epoch {
+		return false, nil // the Set itself still marks that value
+	}
 	queries := []handles.Query{{Name: api.ClearLeftovers.Name, Handle: operation.ID}}
 	if operation.Kind == capture.Kind {
 		queries = append(queries, handles.Query{Name: api.FinishLiveAudioCapture.Name, Handle: operation.Handle})
@@ -90,11 +93,6 @@ func (r *resuming) settledSince(operation *handles.Operation, left []resume.Left
 		found, err := handles.Operations(r.store, query)
 		if err != nil {
 			return false, err
-		}
-		// A mark that is still there proves that this Set was saved before anything that ended the lease.
-		if len(found) > 0 && seen && found[0].Set.Epoch == operation.Set.Epoch && r.open.Epoch != operation.Set.Epoch &&
-			slices.ContainsFunc(operation.Leases, func(l handles.Lease) bool { return r.open.Song.MarkedBy(l.ID) }) {
-			continue
 		}
 		// One that wrote nothing dismisses only what cannot be proved, and a write is lost if the Set is opened again unsaved.
 		if len(found) > 0 && (!seen || len(found[0].Writes) > 0 &&

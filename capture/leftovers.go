@@ -18,18 +18,18 @@ type leftover struct {
 
 // leftovers lists what an ended capture has left behind in a Set that is proved to be its own. track may be nil.
 func (c *Capture) leftovers(open *live.Set, track *live.Track) []leftover {
-	armed := track != nil && isTrue(track.Arm)
-	// After a clean end, arms are the producer's. But a Set that comes back with this track armed was saved under the lease.
-	reopened := open.Epoch != c.Set.Epoch && armed
-	if c.underWay() || c.Cause == notLaunched || !reopened && (len(c.CleanupErrors) == 0 || open.Epoch != c.Set.Epoch) {
+	if c.underWay() || c.Cause == notLaunched {
 		return nil
 	}
+	// After a clean end, arms are the producer's, unless the Set comes back with the marks of a save made under the lease.
+	marked := func(tag live.Tag) bool { return open.Epoch != c.Set.Epoch && open.Song.Marked(c.Lease, tag, "arm") }
+	failed := len(c.CleanupErrors) > 0
 	var found []leftover
-	if armed {
+	if track != nil && isTrue(track.Arm) && (failed || marked(c.Track.Tag)) {
 		found = append(found, leftover{live.FactOf(track.ID, "arm"), false, fmt.Sprintf("%q is still armed", track.Name)})
 	}
 	for _, hold := range c.Disarmed {
-		owed := reopened || slices.Contains(c.NotPutBack, hold.Fact)
+		owed := marked(hold.Tag) || failed && open.Epoch == c.Set.Epoch && slices.Contains(c.NotPutBack, hold.Fact)
 		other, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
 		if owed && hold.Name == "arm" && other != nil && other.Arm != nil && !*other.Arm {
 			found = append(found, leftover{live.FactOf(other.ID, "arm"), true, fmt.Sprintf("%q is still disarmed", other.Name)})

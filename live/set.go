@@ -42,13 +42,13 @@ type Song struct {
 	SelectedTrackID   TrackID `json:"selectedTrackId"`
 	DetailClipID      ClipID  `json:"detailClipId"`
 	HighlightedClipID ClipID  `json:"highlightedClipId"`
-	// Leases names those that hold a value in the Set, or held one when its file was written.
-	Leases string `json:"leases,omitempty"`
+	// Marks names each value that a lease has set and that still stands. A saved Set keeps them.
+	Marks string `json:"marks,omitempty"`
 }
 
-// MarkedBy reports whether the Set may have a lease's temporary values in it.
-func (s Song) MarkedBy(lease LeaseID) bool {
-	return slices.Contains(strings.Fields(s.Leases), string(lease))
+// Marked reports whether a fact of the track with this tag, or with none of the Set itself, is still as a lease set it.
+func (s Song) Marked(lease LeaseID, tag Tag, fact string) bool {
+	return slices.Contains(strings.Fields(s.Marks), string(lease)+"/"+string(tag)+"/"+fact)
 }
 
 // Quantization is a value of Live.Song.Quantization.

@@ -16,8 +16,10 @@ type Debt struct {
 }
 
 // Owed returns the values of the leases that were lost with Live or failed. Once the Set has been opened again,
-// it adds those that were held when its file was written. savedAt is zero if there is no file, and open is nil if Live gave none.
-func Owed(operation *handles.Operation, open *live.Set, savedAt time.Time, reopened bool) (debt Debt) {
+// it adds those that were held when its file was written. savedAt is zero if there is no file. A Set that is proved to be
+// the operation's, opened again, says by its marks exactly which values those are.
+func Owed(operation *handles.Operation, open *live.Set, relation handles.Relation, savedAt time.Time) (debt Debt) {
+	reopened := relation != handles.SameEpoch
 	for _, lease := range operation.Leases {
 		if !lease.Over() {
 			continue
@@ -29,11 +31,12 @@ func Owed(operation *handles.Operation, open *live.Set, savedAt time.Time, reope
 				given = append(given, hold)
 			}
 		}
-		savedUnder := !savedAt.Before(lease.TakenAt) && (lease.Phase == live.Lost || !savedAt.After(lease.EndedAt.Time()))
-		if (savedUnder || reopened && open != nil && open.Song.MarkedBy(lease.ID)) && len(given) > 0 {
-			if debt.InFile = true; reopened {
-				holds = slices.Concat(holds, given)
-			}
+		inFile := !savedAt.Before(lease.TakenAt) && (lease.Phase == live.Lost || !savedAt.After(lease.EndedAt.Time())) && len(given) > 0
+		debt.InFile = debt.InFile || inFile
+		if reopened && relation.Proved() {
+			holds = slices.DeleteFunc(slices.Concat(holds, given), func(h live.Hold) bool { return !open.Song.Marked(lease.ID, h.Tag, h.Name) })
+		} else if reopened && inFile {
+			holds = slices.Concat(holds, given)
 		}
 		for _, hold := range holds {
 			// Where playback stands is not kept by a Set, and moves by itself.

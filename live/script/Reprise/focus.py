@@ -8,6 +8,9 @@ disarms all others.
 import contextlib
 from typing import Any, Iterator, List, NamedTuple, Tuple
 
+import Live
+
+from . import takes
 from .facts import INSTRUMENT
 from .objects import alive
 
@@ -31,6 +34,9 @@ def _arm_follows_selection(song: Any) -> bool:
     track = song.view.selected_track
     if not track.can_be_armed:
         return False
+    if takes.recording(song):
+        # A moment's disarming could end a take, so this goes by Live's word for the option.
+        return bool(Live.Application.get_application().has_option("EnableArmOnSelection"))
     arms = [(each, bool(each.arm)) for each in song.tracks if each.can_be_armed]
     try:
         if track.arm:

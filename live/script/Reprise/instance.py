@@ -88,11 +88,13 @@ class Instance:
         # Leases go first, so that no request can starve the clean-up.
         try:
             self._leases.tick()
+            self._leases.review_marks()
         finally:
             self._follow_path()
             self._announce()
             self._browser.tick()
             self._requests.tick()
+        self._leases.review_marks()  # a write may just have put a value right
         if not self._leases.any_open() and not self._requests.any_unanswered():
             self._next_tick = time.monotonic() + LONGEST_REST_SECONDS
 

@@ -46,7 +46,6 @@ class Lease:
         self._tags: Dict[str, str] = {}
         self._notes: List[Any] = []
         self._errors: List[str] = []
-        self._marked = False
         self._reason = ""
         self._deadline = 0.0
         self._looked = 0.0
@@ -96,18 +95,18 @@ class Lease:
         held = written if now == before else now
         self._holds.pop((of, fact), None)
         if held != back:
-            self._marked = True
-            marks.add(self._objects.song, self.id)
             self._remember_tag(of)
             name = facts.read(self._objects, of, "name") if kind_of(of) == "track" else ""
             self._holds[(of, fact)] = {
                 "of": of, "fact": fact, "held": held, "back": back, "seen": now == held,
                 "name": name, "tag": self._tags.get(of, ""),
             }  # fmt: skip
+        self._mark()
 
     def drop(self, of: str, fact: str) -> None:
         if (of, fact) in self._holds:
             self._let_go.append(self._holds.pop((of, fact)))
+            self._mark()
 
     def report(self) -> Json:
         return {
@@ -170,6 +169,7 @@ class Lease:
                 if now == hold["held"] or not hold["seen"]:
                     facts.write(self._objects, of, hold["fact"], hold["back"])
                 self._put_back.append(self._holds.pop(key))
+                self._mark()
         self.state, self._deadline = "lingering", time.monotonic() + LINGER_SECONDS
         if self._focus is None:
             self.end()
@@ -209,8 +209,9 @@ class Lease:
             self._errors.append(error)
         if self._focus is not None:
             self._focus.stop_listening()
-        if self._marked and not self._holds:
-            marks.remove(self._objects.song, self.id)
+
+    def _mark(self) -> None:
+        marks.put(self._objects.song, self.id, self._holds.values())
 
     def _heed(self) -> None:
         if self._focus is not None and self._spec.get("heed"):

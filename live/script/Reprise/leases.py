@@ -1,9 +1,10 @@
 """The leases of this epoch: moves each along, and puts every change on record."""
 
 import collections
+import contextlib
 from typing import Any, Callable, Dict, Iterable, List, Optional
 
-from . import steps
+from . import marks, steps
 from .lease import Lease
 from .objects import Objects
 from .receipts import ReceiptLog
@@ -20,6 +21,7 @@ class Leases:
         self._open: Dict[str, Lease] = {}
         self._reports: collections.OrderedDict[str, Json] = collections.OrderedDict()
         self._serial = 0
+        self._marks_left = True
 
     def any_open(self) -> bool:
         return bool(self._open)
@@ -84,6 +86,11 @@ class Leases:
                     self._wind_up(lease, "failed", "could not watch the Set: " + describe(error))
             self._record(lease)
 
+    def review_marks(self) -> None:
+        if self._marks_left:
+            with contextlib.suppress(RuntimeError, TypeError):  # the next tick tries again
+                self._marks_left = marks.review(self._objects, self._open)
+
     def close(self) -> None:
         """There is no later tick, so nothing is waited for."""
         for lease in list(self._open.values()):
@@ -147,5 +154,6 @@ class Leases:
             self._changed()
         if lease.state == "ended":
             self._open.pop(lease.id, None)
+            self._marks_left |= bool(report["holds"])
             if len(self._reports) > ENDED_KEPT + len(self._open):
                 del self._reports[next(each for each in self._reports if each not in self._open)]

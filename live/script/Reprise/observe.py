@@ -40,7 +40,7 @@ def _song(objects: Objects) -> Json:
     return {
         "path": facts.file_path(song),
         "tag": facts.tag(song),
-        "leases": " ".join(marks.read(song)),
+        "marks": " ".join(marks.read(song)),
         "tempo": song.tempo,
         "numerator": song.signature_numerator,
         "denominator": song.signature_denominator,

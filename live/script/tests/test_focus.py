@@ -1,5 +1,8 @@
+from unittest import mock
+
 from bench import Bench, check, put
 from livesim.api.watches import watches
+from livesim.model.track import Track
 
 
 class Focus(Bench):
@@ -108,6 +111,13 @@ class SameTick(Bench):
     def test_an_arm_that_is_moved_from_the_source_to_the_copy_stays_there(self):
         self.click_as_live_selects_the_copy(["Bass"], ["Bass", "Copy"])
         self.assertEqual(self.arms(), ["Copy"])
+
+    def test_no_track_is_disarmed_even_for_a_moment_while_live_records(self):
+        self.live.song.record_mode = True
+        arms = []
+        with mock.patch.object(Track, "set_arm", lambda track, arm: (arms.append(arm), track.put("arm", arm))):
+            self.click_as_live_selects_the_copy([], ["Copy"])
+        self.assertEqual((self.arms(), False in arms), (["Copy"], False))
 
     def load_onto(self, name):
         track = self.id(name)

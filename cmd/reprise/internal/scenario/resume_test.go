@@ -274,6 +274,30 @@ func TestLeftoversAreListedHoweverOftenTheSetHasBeenSavedSince(t *testing.T) {
 	}
 }
 
+func TestArmsThatTheProducerSetsAreNeverLeftovers(t *testing.T) {
+	r := start(t)
+	reopen := func() {
+		r.live.Command("save " + r.path("song.json"))
+		r.reopenSong()
+	}
+	r.live.ByHand("track('Chords').arm = True")
+	do(r, api.Play, api.PlayInput{ClipID: r.part("Bass").ClipID})
+	id := do(r, api.CaptureLiveAudio, api.CaptureInput{Name: "Take", Beats: 256, DisarmOthers: true}).Capture.CaptureID
+	reopen()
+	require.Len(t, r.resume().Leftovers, 1)
+
+	r.live.ByHand("track('Chords').arm = True")
+	assert.NotContains(t, r.resume().Leftovers[0].Why, "Chords")
+	r.live.ByHand("track('Chords').arm, track('Take').arm = False, False")
+	assert.Empty(t, r.resume().Leftovers)
+	r.live.ByHand("track('Take').arm = True")
+	assert.Empty(t, r.resume().Leftovers)
+	reopen()
+	assert.Empty(t, r.resume().Leftovers)
+	do(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: id, Cancel: true})
+	assert.Equal(t, []any{false, true}, r.live.See("[track('Chords').arm, track('Take').arm]"))
+}
+
 func TestSetSavedUnderALeaseListsWhatWasLeftAndTheCallThatClearsIt(t *testing.T) {
 	for _, released := range []bool{false, true} {
 		t.Run(fmt.Sprint("released=", released), func(t *testing.T) {

@@ -44,8 +44,8 @@ func (r *replaying) note(m move, event Event, byHand bool) {
 
 func (r *replaying) borrow(o *operation, m move) {
 	owed, open := r.debts[m.control]
-	if r.makers[m.track] == o && m.what == arm {
-		owed.value = "false" // whoever armed it meanwhile: the plan says that the new track ends disarmed
+	if r.makers[m.track] == o && m.what == arm && o.is(api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name) {
+		owed.value = "false" // whoever armed it meanwhile: the plan says that the recording track ends disarmed
 	} else if !open {
 		owed.value = m.from
 	}

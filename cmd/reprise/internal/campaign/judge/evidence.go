@@ -45,6 +45,7 @@ type Event struct {
 	Seconds               float64
 	Serial, Track, Source Serial
 	Tracks                []struct{ Serial Serial }
+	Args                  []any
 	Changes               []Change
 }
 
@@ -53,7 +54,14 @@ func (e Event) at() time.Time { return time.UnixMicro(int64(e.Time * 1e6)) }
 func (e Event) ours() bool { return e.Event == "call" && e.Script == "Reprise" }
 
 // acts tells a call that does something from the undo bracket around it.
-func (e Event) acts() bool { return e.ours() && e.Member != beginStep && e.Member != endStep }
+func (e Event) acts() bool {
+	return e.ours() && e.Member != beginStep && e.Member != endStep && !e.marks()
+}
+
+// marks is true of the script's note, in the Set's data, of which values its leases hold.
+func (e Event) marks() bool {
+	return e.Member == "Song.set_data" && len(e.Args) > 0 && e.Args[0] == "reprise.held"
+}
 
 const beginStep, endStep = "Song.begin_undo_step", "Song.end_undo_step"
 

@@ -176,6 +176,15 @@ func TestTheJudgeFindsEachBreachAndOnlyThen(t *testing.T) {
 			}
 			s.Switches[drums] = map[string]bool{arm: !doctored}
 		}},
+		"Live disarms a copy that the producer armed": {LeftBehind, func(s *story, doctored bool) {
+			o := prepare(s).run(copying(bass, made)).answer(api.Applied)
+			s.byHand(put(made, arm, false, true))
+			s.event(Event{Event: "change", Changes: put(made, arm, true, false).Changes})
+			if !doctored {
+				o.cleanUp(put(made, arm, false, true))
+			}
+			s.Switches[made] = map[string]bool{arm: !doctored}
+		}},
 		"clearing leftovers deletes a track that no match made": {WrongTarget, func(s *story, doctored bool) {
 			adding := Event{Member: "Song.create_audio_track", Changes: copying(0, made).Changes}
 			o := s.plan(either(doctored, api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name), Args{}).confirm().run(adding).answer(api.Partial)

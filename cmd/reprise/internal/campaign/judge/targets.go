@@ -194,10 +194,18 @@ func (r *replaying) judgeEffect(o *operation) {
 				held, unseen = held || near(what, mark.value, want), false
 			}
 		}
-		if !held && !unseen && (what != arm || o.count("Track.implicit_arm") == 0) {
+		if !held && !unseen && (what != arm || o.count("Track.implicit_arm") == 0 && !o.ignored("Track.arm")) {
 			r.find(FalseOutcome, "%s was called applied, and did not leave the %s at %s", o, what, want)
 		}
 	}
+}
+
+// ignored reports whether Live took a call and did nothing, and no client was told that it had held.
+func (o *operation) ignored(member string) bool {
+	return slices.ContainsFunc(o.calls, func(e Event) bool { return e.Member == member && len(e.Changes) == 0 }) &&
+		!slices.ContainsFunc(o.asks, func(c *Call) bool {
+			return c.Reply != nil && c.Reply.Operation != nil && c.Reply.Operation.Readback == api.Matched
+		})
 }
 
 func near(what, value, want string) bool {

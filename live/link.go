@@ -17,6 +17,8 @@ import (
 
 const (
 	watchEvery = 200 * time.Millisecond
+	// pingEvery weighs what answering costs an idle Live against how soon the panel shows a change by hand.
+	pingEvery = 400 * time.Millisecond
 	// reopening is how long the Live in use keeps its place while it has no script, as when it opens a Set.
 	reopening = time.Minute
 )

@@ -106,7 +106,7 @@ func (l *Link) ping(conn *Conn) {
 			l.changed()
 		}
 		select {
-		case <-time.After(watchEvery):
+		case <-time.After(pingEvery):
 		case <-conn.gone:
 			return
 		}

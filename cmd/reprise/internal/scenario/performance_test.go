@@ -188,19 +188,19 @@ func BenchmarkIdle(b *testing.B) {
 }
 
 func BenchmarkTenTimesTheSet(b *testing.B) {
-	measure := func(tracks int) (ms, megabytes float64) {
-		r := largeSet(b, tracks)
-		defer r.live.Kill()
-		var times, peaks []float64
-		for range 3 {
+	small, large := largeSet(b, benchTracks), largeSet(b, 10*benchTracks)
+	times, peaks := map[*rig][]float64{}, map[*rig][]float64{}
+	// They take turns, so that a change in the machine's speed falls on both.
+	for range 5 {
+		for _, r := range []*rig{small, large, small} {
 			r.forget()
-			times, peaks = append(times, r.readWhole()), append(peaks, r.megabytes("VmHWM"))
+			times[r], peaks[r] = append(times[r], r.readWhole()), append(peaks[r], r.megabytes("VmHWM"))
 		}
-		return median(times), median(peaks)
 	}
-	ms, megabytes := measure(benchTracks)
-	largeMS, largeMegabytes := measure(10 * benchTracks)
-	report(b, map[string]float64{"large-ms": largeMS, "large-MB": largeMegabytes, "time-ratio": largeMS / ms, "memory-ratio": largeMegabytes / megabytes})
+	report(b, map[string]float64{
+		"small-ms": median(times[small]), "large-ms": median(times[large]), "time-ratio": median(times[large]) / median(times[small]),
+		"small-MB": median(peaks[small]), "large-MB": median(peaks[large]), "memory-ratio": median(peaks[large]) / median(peaks[small]),
+	})
 }
 
 func BenchmarkStartWithALongJournal(b *testing.B) {

@@ -50,11 +50,8 @@ func afterGet[T any](kind string, h *Handle[T]) *recent {
 	return &recent{kind, h.ID, h.Seq, h.CreatedAt, func() any { return kept }}
 }
 
-// afterPut follows a change. It decodes what was stored, so that memory gives exactly what the disk would.
+// afterPut follows a change that leaves the handle unfinished. It decodes what was stored, so that memory gives exactly what the disk would.
 func afterPut[T any](r *recent, h *Handle[T], body []byte) *recent {
-	if !h.Open {
-		return nil
-	}
 	next, kept := *r, &Handle[T]{ID: r.id, Seq: r.seq, Open: true, Observation: h.Observation, CreatedAt: r.createdAt}
 	next.handle = sync.OnceValue(func() any {
 		if json.Unmarshal(body, &kept.Body) != nil {

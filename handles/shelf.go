@@ -92,13 +92,19 @@ func (s Shelf[T]) Put(tx *Tx, h *Handle[T]) error {
 		h.CreatedAt = time.Now().UTC()
 	}
 	tx.changes = append(tx.changes, [2]string{s.Kind, h.ID})
-	err = tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body) VALUES (?, ?, ?, ?, ?, ?)
+	known := tx.recent.is(s.Kind, h.ID)
+	if known && h.Open {
+		// This touches no index, so the commit has fewer pages to write.
+		if err = tx.exec(`UPDATE handles SET observation = ?, body = ? WHERE seq = ?`, string(h.Observation), body, tx.recent.seq); err == nil {
+			tx.recent = afterPut(tx.recent, h, body)
+		}
+		return err
+	} else if known {
+		tx.recent = nil
+	}
+	return tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET open = excluded.open, observation = excluded.observation, body = excluded.body`,
 		h.ID, s.Kind, h.Open, string(h.Observation), h.CreatedAt.UnixMicro(), body)
-	if err == nil && tx.recent.is(s.Kind, h.ID) {
-		tx.recent = afterPut(tx.recent, h, body)
-	}
-	return err
 }
 
 // Change reads a handle, lets change alter it, and stores it, so that no other change is lost in between.

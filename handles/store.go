@@ -180,7 +180,7 @@ func (tx *Tx) PutSetting(key string, v any) error {
 	if err != nil {
 		return fmt.Errorf("encode setting %s: %w", key, err)
 	}
-	return tx.exec(`INSERT OR REPLACE INTO settings (key, body) VALUES (?, ?)`, key, body)
+	return tx.exec(`INSERT INTO settings (key, body) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET body = excluded.body`, key, body)
 }
 
 // NewID returns a random id that starts with what it names.

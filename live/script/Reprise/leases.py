@@ -4,7 +4,7 @@ import collections
 import contextlib
 from typing import Any, Callable, Dict, Iterable, List, Optional
 
-from . import marks, steps
+from . import facts, marks, steps
 from .lease import Lease
 from .objects import Objects
 from .receipts import ReceiptLog
@@ -40,11 +40,11 @@ class Leases:
                 self._open[spec["id"]] = Lease(self._objects, spec, self._run)
 
     def wrote(self, lease_id: Optional[str], of: str, fact: str, before: Any, value: Any) -> None:
-        """A value written under a lease is owed back. Any other lease on it lets go."""
+        """A value written under a lease is owed back. Any other lease on it lets go, unless Live ignores the write."""
         for lease in self._open.values():
             if lease.id == lease_id:
                 lease.hold(of, fact, before, value)
-            else:
+            elif before == value or facts.read(self._objects, of, fact) != before:
                 lease.drop(of, fact)
 
     def stirred(self, track: Any) -> None:

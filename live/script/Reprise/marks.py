@@ -40,6 +40,9 @@ def review(objects: Objects, open_leases: Container[str]) -> bool:
     before = read(objects.song)
     over = {mark: value for mark, value in before.items() if mark.partition("/")[0] not in open_leases}
     changed = [mark for mark, value in over.items() if _changed(objects, mark, value)]
+    # A value that a later lease has borrowed in its turn will come back.
+    borrowed = {mark.partition("/")[2] for mark in before if mark not in changed}
+    changed = [mark for mark in changed if mark.partition("/")[2] not in borrowed]
     if changed:
         objects.song.set_data(KEY, encode({mark: value for mark, value in before.items() if mark not in changed}))
     return len(over) > len(changed)

@@ -16,7 +16,11 @@ func (o *operation) scope() string {
 }
 
 // enrol takes the tracks that the client named to be fair targets for the operation and its handle.
+// An adoption's plan also lists the sides that it carries over from the handle that it replaces.
 func (r *replaying) enrol(o *operation) {
+	if o.args.Replaces != "" {
+		r.members[o.scope()] = slices.Concat(r.members[o.scope()], r.members[o.args.Replaces])
+	}
 	ids := []string{string(o.args.TrackID), string(o.args.ClipID), string(o.args.DeviceID)}
 	if o.args.Original != nil {
 		ids = append(ids, string(o.args.Original.TrackID), string(o.args.Alternative.TrackID))

@@ -171,3 +171,6 @@ class Focus:
                 group.fold_state = 1
         self._arms += added
         self.glimpse(ours)
+        for track, arm, _ in added + known:
+            if bool(track.arm) != arm:
+                raise RuntimeError("Live would not {} {!r}".format("arm" if arm else "disarm", track.name))

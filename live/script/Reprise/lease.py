@@ -41,6 +41,8 @@ class Lease:
         self._expected: List[Tuple[Any, float]] = []
         self._stirred: List[Tuple[Any, float]] = []
         self._holds: Dict[Tuple[str, str], Json] = {}
+        # What the clean-up has already failed to change. It stays held, and is reported once.
+        self._stuck: List[Tuple[str, str]] = []
         self._let_go: List[Json] = []
         self._put_back: List[Json] = []
         self._tags: Dict[str, str] = {}
@@ -156,11 +158,14 @@ class Lease:
         if waiting and time.monotonic() < self._deadline:
             return False
         self._errors += [each["reason"] for each in waiting]
+        self._stuck = [(each["of"], each["fact"]) for each in waiting]
         return True
 
     def finish(self) -> None:
         self._run_all("after")
         for key, hold in reversed(list(self._holds.items())):
+            if key in self._stuck:
+                continue
             with self._noting("put back the {} of {!r}".format(hold["fact"], hold["name"] or "the Set")):
                 of = self._successor(hold["of"])
                 now = facts.read(self._objects, of, hold["fact"])
@@ -168,14 +173,18 @@ class Lease:
                     raise RuntimeError("Live would not say what it is now")
                 if now == hold["held"] or not hold["seen"]:
                     facts.write(self._objects, of, hold["fact"], hold["back"])
+                    # Live can ignore this, as on a track whose input has been deleted.
+                    if hold["fact"] == "arm" and facts.read(self._objects, of, "arm") != hold["back"]:
+                        raise RuntimeError("Live ignored the change")
                 self._put_back.append(self._holds.pop(key))
                 self._mark()
         self.state, self._deadline = "lingering", time.monotonic() + LINGER_SECONDS
         if self._focus is None:
             self.end()
             return
-        with self._noting("put the selection back"):
+        with self._noting("put the selection and the arms back"):
             self._focus.put_back(self._ours())
+        with self._noting("watch the arms"):
             self._focus.listen()
         # If a track was selected to begin with, a late move to it changes nothing.
         moves = self._expected + [(track, self._deadline) for track in self._own()]
@@ -196,7 +205,7 @@ class Lease:
     def refocus(self) -> None:
         if self._focus is not None:
             made = next(at for at, (track, _) in enumerate(self._expected) if self._focus.on([track]))
-            with self._noting("put the selection back"):
+            with self._noting("put the selection and the arms back"):
                 self._focus.heed(self._ours())
                 self._focus.put_back(self._ours())
             del self._expected[made]
@@ -274,4 +283,6 @@ class Lease:
         try:
             yield
         except Exception as error:
-            self._errors.append(f"could not {purpose}: {describe(error)}")
+            failure = f"could not {purpose}: {describe(error)}"
+            if failure not in self._errors:
+                self._errors.append(failure)

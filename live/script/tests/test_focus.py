@@ -184,3 +184,17 @@ class SeveralLateMoves(Bench):
         self.write({"verb": "end_lease", "lease": "L", "reason": "done"})
         self.live.advance(2)
         self.assertEqual((self.live.song.view.selected_track.name, self.lease("L")["state"]), ("Drums", "ended"))
+
+
+class StuckArm(Bench):
+    quirks = ("disarm-refused", "arm-follows-selection")
+
+    def test_a_new_track_that_live_will_not_disarm_is_reported_once(self):
+        self.write(
+            {"verb": "create_audio_track", "as": "$new", "tag": "t"},
+            put("$new", "name", "New"),
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$new"}]}],
+        )
+        self.live.advance(1.5)
+        (error,) = self.lease("L")["errors"]
+        self.assertIn("would not disarm 'New'", error)

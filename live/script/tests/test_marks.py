@@ -55,3 +55,15 @@ class StuckArm(Bench):
         )
         self.live.advance(2)
         self.assertEqual((self.lease("L")["state"], self.ask("outline")["song"]["marks"]), ("stopping", "L/t/arm"))
+        self.live.advance(3)
+        self.assertEqual((len(self.lease("L")["holds"]), self.ask("outline")["song"]["marks"]), (1, "L/t/arm"))
+        self.assertEqual(self.lease("L")["errors"], ["still armed"])
+
+    def test_an_arm_that_live_will_not_put_back_is_reported(self):
+        self.write(
+            {"verb": "create_audio_track", "as": "$new", "tag": "t"},
+            put("$new", "arm", True, lease="L"),
+            leases=[{"id": "L", "seconds": 0}],
+        )
+        (error,) = self.lease("L")["errors"]
+        self.assertIn("Live ignored the change", error)

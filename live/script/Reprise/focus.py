@@ -29,6 +29,10 @@ def _armed(track: Any) -> bool:
     return alive(track) and bool(track.can_be_armed and track.arm)
 
 
+def set_to_arm_on_selection() -> bool:
+    return bool(Live.Application.get_application().has_option("EnableArmOnSelection"))
+
+
 def _arm_follows_selection(song: Any) -> bool:
     """Tries it on the selected track, and leaves all as it was. The producer cannot come between, within a callback."""
     track = song.view.selected_track
@@ -36,7 +40,7 @@ def _arm_follows_selection(song: Any) -> bool:
         return False
     if takes.recording(song):
         # A moment's disarming could end a take, so this goes by Live's word for the option.
-        return bool(Live.Application.get_application().has_option("EnableArmOnSelection"))
+        return set_to_arm_on_selection()
     arms = [(each, bool(each.arm)) for each in song.tracks if each.can_be_armed]
     try:
         if track.arm:

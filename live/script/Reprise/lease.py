@@ -11,7 +11,7 @@ import time
 from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
 
 from . import facts, marks, steps
-from .focus import Focus
+from .focus import Focus, set_to_arm_on_selection
 from .objects import Objects, Stale, kind_of
 from .values import Json, describe
 
@@ -211,6 +211,11 @@ class Lease:
             del self._expected[made]
         if not self._expected:
             self.end()
+
+    def abandon(self) -> None:
+        """No one will be there for a late move. A selection does no harm, but an arm must be told of."""
+        if self.state == "lingering" and set_to_arm_on_selection():
+            self._errors.append("the script stopped before Live had selected the new track, which may now be armed")
 
     def end(self, error: str = "") -> None:
         self.state, self._ended_at = "ended", time.time()

@@ -135,6 +135,7 @@ class Leases:
                 lease.stop(reason)
             if lease.state == "stopping":
                 lease.finish()
+            lease.abandon()
         except Exception as failure:
             error = "could not clean up: " + describe(failure)
         lease.end(error)

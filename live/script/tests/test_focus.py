@@ -171,6 +171,26 @@ class ArmFollowsSelection(Bench):
         self.assertEqual(self.arms_after(["Copy", "Chords"]), ["Drums", "Copy"])
 
 
+class Unloading(Bench):
+    def errors_after_a_reload(self):
+        epoch = self.announcement["epoch"]
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        self.live.host.reload()
+        self.live.advance(1)
+        return self.logged(epoch)[-2]["lease"]["errors"]
+
+    def test_a_late_move_that_no_lease_sees_is_reported_if_and_only_if_it_arms(self):
+        errors = self.errors_after_a_reload()
+        self.assertEqual((len(errors), self.live.song.tracks[2].arm), (len(self.quirks), bool(self.quirks)))
+
+
+class UnloadingWhereTheArmFollows(Unloading):
+    quirks = ("arm-follows-selection",)
+
+
 class SeveralLateMoves(Bench):
     quirks = ("selection-late",)
 

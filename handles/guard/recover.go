@@ -57,8 +57,7 @@ func (r *Run) resume() {
 		r.follow()
 		return
 	}
-	settled := make(chan *live.Receipt, 1)
-	r.listening.Go(func() { settled <- r.settle(write.ID, nil) })
+	settled := r.settleAside(write.ID)
 	if r.Operation().Resolution == nil {
 		_, _ = r.awaitSettling(settled, write.Deadline) // the record has the result
 	}

@@ -85,13 +85,13 @@ func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
 	if len(write.Performs) > 0 {
 		r.progress(r.Operation().Steps[write.Performs[0]].Description)
 	}
-	settled := make(chan *live.Receipt, 1)
-	r.listening.Go(func() {
-		receipt := sending.Receipt(g.ctx, settleAfter)
-		sending.Close()
-		settled <- r.settle(stored.ID, receipt)
-	})
-	receipt, err := r.awaitSettling(settled, stored.Deadline)
+	receipt := sending.Receipt(g.ctx, settleAfter)
+	sending.Close()
+	if receipt == nil {
+		receipt, err = r.awaitSettling(r.settleAside(stored.ID), stored.Deadline)
+	} else if r.settle(stored.ID, receipt) == nil {
+		err = errClosing
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +152,13 @@ func purpose(write Write, lease live.Lease) string {
 		return text
 	}
 	return "Put the selection back"
+}
+
+// settleAside settles a write that has had no answer, whether or not anyone goes on waiting for it.
+func (r *Run) settleAside(id string) <-chan *live.Receipt {
+	settled := make(chan *live.Receipt, 1)
+	r.listening.Go(func() { settled <- r.settle(id, nil) })
+	return settled
 }
 
 // awaitSettling waits however long Live stalls, unless someone decides not to: by resolving the operation, or by using another Live.

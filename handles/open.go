@@ -213,5 +213,6 @@ func (s *Store) LastStop() Stop { return s.lastStop }
 func (s *Store) Close() error {
 	_ = s.Update(func(tx *Tx) error { return tx.PutSetting(stopSetting, Clean) }) // it then passes for a kill, which loses nothing
 	s.settingAside.Wait()
+	s.closeStamp()
 	return s.db.Load().Close()
 }

@@ -38,16 +38,43 @@ func readStamp(home string) (s stamp, used bool) {
 	return s, !errors.Is(err, fs.ErrNotExist)
 }
 
+func openStamp(home string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(home, stampFile), os.O_WRONLY|os.O_CREATE, 0o600)
+}
+
 func (s stamp) write(home string) error {
+	file, err := openStamp(home)
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.writeTo(file), file.Close())
+}
+
+func (s stamp) writeTo(file *os.File) error {
 	text, err := json.Marshal(s)
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(home, stampFile), os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
 	text = append(text, bytes.Repeat([]byte(" "), max(0, stampBytes-1-len(text)))...)
-	_, err = file.Write(append(text, '\n'))
-	return errors.Join(err, file.Close())
+	_, err = file.WriteAt(append(text, '\n'), 0)
+	return err
+}
+
+// writeStamp keeps the file open, as a switch waits for it twice. The caller holds s.writing.
+func (s *Store) writeStamp() (err error) {
+	if s.stampOut == nil {
+		if s.stampOut, err = openStamp(s.home); err != nil {
+			return err
+		}
+	}
+	return s.stamp.writeTo(s.stampOut)
+}
+
+func (s *Store) closeStamp() {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.stampOut != nil {
+		_ = s.stampOut.Close() // a stamp that lags only proves less
+		s.stampOut = nil
+	}
 }

@@ -18,6 +18,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,8 +36,9 @@ type Store struct {
 	changed    func(kind, id string)
 
 	// writing is held for a transaction, and guards the stamp and touched.
-	writing sync.Mutex
-	stamp   stamp
+	writing  sync.Mutex
+	stamp    stamp
+	stampOut *os.File
 	// touched collects the handles that change while a pruning is under way. It is nil otherwise.
 	touched map[string]bool
 
@@ -112,7 +114,7 @@ func (tx *Tx) commit() error {
 	s.recent.Store(tx.recent)
 	if counted {
 		s.stamp.Commits++
-		_ = s.stamp.write(s.home) // a stamp that lags only proves less, and this commit stands
+		_ = s.writeStamp() // a stamp that lags only proves less, and this commit stands
 	}
 	for _, each := range tx.changes {
 		if s.touched != nil && each[0] != OperationKind {

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Encode writes a reply as every front end sends it. At any depth a nil slice is
@@ -31,7 +33,7 @@ func Encode(v any) ([]byte, error) {
 // shallow copy. Whatever v shares with the original is copied on the way down.
 func fill(v reflect.Value) {
 	t := v.Type()
-	if t.Implements(reflect.TypeFor[json.Marshaler]()) {
+	if isPlain(t) || t.Implements(reflect.TypeFor[json.Marshaler]()) {
 		return
 	}
 	switch t.Kind() {
@@ -71,24 +73,56 @@ func filledCopy(v reflect.Value) reflect.Value {
 	return c
 }
 
-// fillFields also honours the tag unless:"Field". A get_ operation returns one
-// record or a list, and its list is [] only when the record is absent.
+// fillable is a field that may hold a nil slice or map.
+type fillable struct {
+	index    []int
+	omitZero bool
+	// unless is the field named by the tag unless:"Field". A get_ operation returns
+	// one record or a list, and its list is [] only when the record is absent.
+	unless []int
+}
+
+// fillables holds the []fillable of each struct type, as reading tags would cost more than the encoding.
+var fillables sync.Map
+
 func fillFields(v reflect.Value) {
-	for i := range v.NumField() {
-		f, value := v.Type().Field(i), v.Field(i)
-		if f.Anonymous && f.Type.Kind() == reflect.Struct {
-			fillFields(value)
-			continue
-		}
-		if !value.CanSet() {
-			continue
-		}
-		omitted := value.IsZero() && strings.Contains(f.Tag.Get("json"), ",omitzero")
-		if other := f.Tag.Get("unless"); other != "" {
-			omitted = !v.FieldByName(other).IsZero()
+	fields, known := fillables.Load(v.Type())
+	if !known {
+		fields, _ = fillables.LoadOrStore(v.Type(), fillableIn(v.Type(), nil))
+	}
+	for _, f := range fields.([]fillable) {
+		value := v.FieldByIndex(f.index)
+		omitted := f.omitZero && value.IsZero()
+		if f.unless != nil {
+			omitted = !v.FieldByIndex(f.unless).IsZero()
 		}
 		if !omitted {
 			fill(value)
 		}
 	}
+}
+
+// fillableIn lists the fields of a struct that is embedded at a path, with those of the structs that it embeds.
+func fillableIn(t reflect.Type, path []int) (fields []fillable) {
+	for f := range t.Fields() {
+		found := fillable{index: slices.Concat(path, f.Index), omitZero: strings.Contains(f.Tag.Get("json"), ",omitzero")}
+		if other, ok := t.FieldByName(f.Tag.Get("unless")); ok {
+			found.unless = slices.Concat(path, other.Index)
+		}
+		switch {
+		case f.Anonymous && f.Type.Kind() == reflect.Struct:
+			fields = append(fields, fillableIn(f.Type, found.index)...)
+		case f.IsExported() && !isPlain(f.Type):
+			fields = append(fields, found)
+		}
+	}
+	return fields
+}
+
+// isPlain reports whether a type is a boolean, a number or a string, or points to one.
+func isPlain(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String
 }

@@ -8,6 +8,7 @@ import (
 const (
 	writeKind  = "write"
 	settleKind = "settle"
+	expectKind = "expect"
 )
 
 // Sender is the only way to change anything in Live. A Link gives out one, to the guard.
@@ -25,7 +26,13 @@ func (l *Link) Sender() *Sender {
 type Sending struct{ x *exchange }
 
 // Prepare encodes a write, so that one which cannot be sent is never committed. Close it when done.
+//
+// It also tells the script to expect a write, so that the commit overlaps the wait for Live's tick.
+// That word holds nothing of the write and gets no answer; losing it costs only time.
 func (*Sender) Prepare(conn *Conn, id string, deadline time.Time, write Write) (*Sending, error) {
+	if word, err := askPackets(conn.Secret, expectKind, expectKind, "{}"); err == nil {
+		conn.send(word...)
+	}
 	x, err := conn.prepare(writeKind, struct {
 		ID       string   `json:"id"`
 		Epoch    Epoch    `json:"epoch"`

@@ -11,6 +11,9 @@ from .wire import Request, Wire
 
 SLICE_SECONDS = 0.005
 MAX_READS = 256
+# The daemon says "expect" as it starts to commit a write. A tick that falls within that commit
+# waits so long for the write, once, as it would otherwise lie in the socket until the next tick.
+EXPECT_SECONDS = 0.003
 
 # Looking at the socket is most of the script's idle cost, so it is done on every tick only while more may come.
 # A read is followed at once by the next. A write may be followed by a person's press, after some listening.
@@ -34,6 +37,7 @@ class Requests:
         self._reads: collections.OrderedDict[bytes, Tuple[Request, Read]] = collections.OrderedDict()
         self._alert_until = 0.0
         self._next_look = 0.0
+        self._expecting = False
 
     def none_waiting(self, now: float) -> bool:
         """Whether nothing has come, or it is not yet time to look."""
@@ -47,12 +51,13 @@ class Requests:
         return bool(self._reads)
 
     def tick(self) -> None:
-        until = time.perf_counter() + SLICE_SECONDS
-        for request in self._wire.receive():
-            try:
-                self._take(request)
-            except Exception as error:
-                self._fail(request, error)
+        began = time.perf_counter()
+        self._take_all()
+        # It polls, since a sleep or a socket's timeout may last 15 ms on Windows.
+        while self._expecting and time.perf_counter() < began + EXPECT_SECONDS:
+            self._take_all()
+        self._expecting = False
+        until = began + SLICE_SECONDS
         # Always at least one step, so that a busy socket cannot starve the reads.
         waiting = 0
         while len(self._reads) > waiting:
@@ -60,9 +65,21 @@ class Requests:
             if time.perf_counter() >= until:
                 break
 
+    def _take_all(self) -> None:
+        for request in self._wire.receive():
+            try:
+                self._take(request)
+            except Exception as error:
+                self._fail(request, error)
+
     def _take(self, request: Request) -> None:
         kind = request.kind.decode("ascii")
         self._stay_alert(kind)
+        if kind == "expect":
+            self._expecting = True
+            return
+        if kind == "write":
+            self._expecting = False
         body = json.loads(request.text.decode("utf-8"))
         if kind in self._at_once:
             self._answer(request, self._at_once[kind](body))

@@ -1,7 +1,9 @@
 import ast
+import itertools
 import random
 import sys
 import unittest
+from unittest import mock
 
 from bench import SOURCES, Bench, put
 
@@ -98,6 +100,51 @@ class Link(Bench):
         self.assertEqual(self.longest_wait(), 1)
         self.live.stall(10)
         self.assertEqual(self.longest_wait(), 3)
+
+    def send(self, packet):
+        self.socket.sendto(packet, ("127.0.0.1", self.announcement["port"]))
+
+    def tick_with(self, *arrivals):
+        """Ticks once, on a clock that gains 0.1 ms at each look. Each packet comes so many ms into it. Returns its length."""
+        waiting, looks = list(arrivals), itertools.count()
+
+        def perf_counter():
+            ms = next(looks) / 10
+            while waiting and waiting[0][0] <= ms:
+                self.send(waiting.pop(0)[1])
+            return ms / 1000
+
+        with mock.patch.object(self.clock, "perf_counter", perf_counter):
+            self.live.tick()
+        for _, packet in waiting:
+            self.send(packet)
+        return next(looks) / 10
+
+    def test_a_write_that_is_expected_runs_in_the_tick_that_it_would_have_missed(self):
+        mute = put(self.id("Bass"), "mute", True)
+        self.send(self.packet("expect", {}))
+        self.assertLess(self.tick_with((2, self.packet("write", self.draft(mute)))), 2.5)
+        self.assertTrue(self.track("Bass").mute)
+
+    def test_a_write_that_does_not_come_holds_live_for_3_ms_once(self):
+        mute = put(self.id("Bass"), "mute", True)
+        self.send(self.packet("expect", {}))
+        self.assertLess(self.tick_with((4, self.packet("write", self.draft(mute)))), 3.5)
+        self.assertFalse(self.track("Bass").mute)
+        self.assertLess(self.tick_with(), 0.5)
+        self.assertTrue(self.track("Bass").mute)
+        for _ in range(5):
+            self.send(self.packet("expect", {}))
+        self.assertLess(self.tick_with(), 3.5)
+        self.send(self.packet("ping", {}))
+        self.assertLess(self.tick_with(), 0.5)
+
+    def test_a_write_that_has_come_is_not_waited_for(self):
+        mute = put(self.id("Bass"), "mute", True)
+        self.send(self.packet("expect", {}))
+        self.send(self.packet("write", self.draft(mute)))
+        self.assertLess(self.tick_with(), 0.5)
+        self.assertTrue(self.track("Bass").mute)
 
     def test_each_load_is_a_new_epoch_and_leaves_one_announcement(self):
         before = self.announcement

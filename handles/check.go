@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// screenBytes is the largest database that is read whole before a start. A larger one is read soon after it.
+	// screenBytes is the largest database that is read whole before a start. A larger one is read before the first plan.
 	screenBytes = 4 << 20
 	// writeVersionOffset is where a value above 2 makes SQLite refuse every change, and call nothing corrupt.
 	writeVersionOffset = 18
@@ -81,7 +81,12 @@ func (s *Store) checkClosed() error {
 
 // checkInUse reads the whole database beside other work, and takes it out of use if it is damaged.
 func (s *Store) checkInUse(ctx context.Context) error {
-	return s.failed(checkContent(ctx, s.db.Load()))
+	if s.sound.Load() {
+		return nil
+	}
+	err := s.failed(checkContent(ctx, s.db.Load()))
+	s.sound.CompareAndSwap(false, err == nil)
+	return err
 }
 
 // checkContent looks at every table, page and record of a database of the current format.

@@ -36,7 +36,7 @@ func (s *Store) retireSoon(why string) {
 	}
 	_ = s.standIn() // without one, queries go on failing with the outage
 	s.changed(troubleKind, "")
-	s.settingAside.Go(func() {
+	s.background.Go(func() {
 		s.writing.Lock()
 		defer s.writing.Unlock()
 		s.keepAside(why, db)

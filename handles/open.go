@@ -39,6 +39,9 @@ func Open(home string, changed func(kind, id string)) (*Store, error) {
 	}
 	diskPoint()
 	s := &Store{home: home, changed: changed, lastStop: NeverRan}
+	if sizeOf(filepath.Join(home, databaseFile)) > screenBytes {
+		s.late.over = make(chan struct{})
+	}
 	var used bool
 	s.stamp, used = readStamp(home)
 	err := s.connect(used)
@@ -212,7 +215,8 @@ func (s *Store) LastStop() Stop { return s.lastStop }
 // Close records a clean stop, if the disk allows, and closes the database.
 func (s *Store) Close() error {
 	_ = s.Update(func(tx *Tx) error { return tx.PutSetting(stopSetting, Clean) }) // it then passes for a kill, which loses nothing
-	s.settingAside.Wait()
+	s.late.abandon()
+	s.background.Wait()
 	s.closeStamp()
 	return s.db.Load().Close()
 }

@@ -35,18 +35,15 @@ var standard = retention{
 // KeepPruning forgets what is old and no longer needed, now and then, until ctx ends.
 // First it checks the whole database, as a damaged one cannot tell what is needed.
 func (o *Observer) KeepPruning(ctx context.Context) {
-	keep, checked := retentionPoint(standard), false
+	keep := retentionPoint(standard)
 	for wait := keep.first; ; wait = keep.every {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(wait):
 		}
-		var err error
-		if !checked {
-			err = o.store.checkInUse(ctx)
-		}
-		if checked = err == nil; checked {
+		err := o.store.checkInUse(ctx)
+		if err == nil {
 			err = o.prune(ctx, keep, time.Now())
 		}
 		if err != nil && ctx.Err() == nil {

@@ -9,7 +9,7 @@
 //
 // A full disk fails transactions until there is room again. A damaged database
 // is kept aside, and an empty one that takes no transaction stands in for it
-// until [Repair]. Damage is found by the query that meets it, or by [Screen].
+// until [Repair]. Damage is found by the query that meets it, by [Screen] or by [Store.AwaitCheck].
 package handles
 
 import (
@@ -44,7 +44,11 @@ type Store struct {
 
 	// refusal is why the last transaction failed to reach the disk, and outage why the database is out of use.
 	refusal, outage atomic.Pointer[fault.Error]
-	settingAside    sync.WaitGroup
+	// sound is true once the whole database has been checked while in use.
+	sound atomic.Bool
+	late  lateCheck
+	// background counts a check, and the keeping aside of a damaged database.
+	background sync.WaitGroup
 
 	recent atomic.Pointer[recent]
 	pins   pins

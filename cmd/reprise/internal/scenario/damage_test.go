@@ -10,12 +10,14 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
 )
 
 // stopDaemon stops the daemon in good order.
@@ -113,6 +115,28 @@ func TestDamagedDatabaseIsKeptAndRefusesWritesUntilItIsRepaired(t *testing.T) {
 			assert.Equal(t, []string{"Drums", "Bass", "Copy", "Chords"}, r.trackNames())
 		})
 	}
+}
+
+func TestALargeDatabaseIsCheckedBeforeTheFirstPlan(t *testing.T) {
+	r := start(t)
+	r.stopDaemon()
+	store, err := handles.Open(r.home, func(string, string) {})
+	require.NoError(t, err)
+	require.NoError(t, store.Update(func(tx *handles.Tx) error {
+		half := strings.Repeat("x", 5<<19)
+		return tx.PutSetting("bulk", half+strings.Repeat("never read ", 10)+half)
+	}))
+	require.NoError(t, store.Close())
+	r.restartDaemon()
+	do(r, api.SetTrack, r.mutingBass())
+	r.live.ByHand("track('Bass').mute = False")
+	r.stopDaemon()
+
+	r.spoil("reprise.db", pagesWith("never read"))
+	r.restartDaemon()
+	require.Nil(t, r.storageTrouble(), "no query meets this damage")
+	refused(r, api.CodeStorageFailed, api.SetTrack, r.mutingBass())
+	r.readsLiveButChangesNothing()
 }
 
 // contents returns every file and folder of the home, with its mode.

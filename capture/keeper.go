@@ -29,9 +29,11 @@ func (c *Capture) hear(event guard.Event, now time.Time) {
 		c.Track.ID = cmp.Or(c.Track.ID, Created(event.Write.Receipt))
 	case event.Lease != nil && event.Lease.ID == c.Lease:
 		c.hearLease(event.Lease.LeaseState, now)
-	case event.Concluded && operation.Lease(c.Lease) == nil:
-		c.Stage, c.Cause, c.EndedAt = ended, notLaunched, now
-		if operation.Error != nil {
+	case event.Concluded:
+		if operation.Lease(c.Lease) == nil {
+			c.Stage, c.Cause, c.EndedAt = ended, notLaunched, now
+		}
+		if operation.Error != nil && (c.Cause == notLaunched || c.Cause == scriptFailed) {
 			c.Detail = "(" + operation.Error.Message + ".)"
 		}
 	}

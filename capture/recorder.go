@@ -136,6 +136,7 @@ func (r *Recorder) routed() []live.Check {
 
 // Arm returns the write that disarms the other tracks and arms this one. Its only lease stops the take, disarms
 // the track, waits for both to read back, and then arms the others again. The caller sets how long it is held.
+// If Live ignores any of these arms, the write ends there, before the steps that the caller adds.
 func (r *Recorder) Arm(lease live.LeaseID) guard.Write {
 	var steps []live.Step
 	for _, track := range r.armed {

@@ -29,6 +29,10 @@ def _armed(track: Any) -> bool:
     return alive(track) and bool(track.can_be_armed and track.arm)
 
 
+def would_not_arm(track: Any, arm: bool) -> str:
+    return 'Live would not {} "{}"'.format("arm" if arm else "disarm", track.name)
+
+
 def set_to_arm_on_selection() -> bool:
     return bool(Live.Application.get_application().has_option("EnableArmOnSelection"))
 
@@ -175,6 +179,6 @@ class Focus:
                 group.fold_state = 1
         self._arms += added
         self.glimpse(ours)
-        for track, arm, _ in added + known:
-            if bool(track.arm) != arm:
-                raise RuntimeError("Live would not {} {!r}".format("arm" if arm else "disarm", track.name))
+        stuck = [would_not_arm(track, arm) for track, arm, _ in added + known if bool(track.arm) != arm]
+        if stuck:
+            raise RuntimeError("; ".join(stuck))

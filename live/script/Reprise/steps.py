@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Callable, Dict, Iterable, Iterator, Optio
 import Live
 
 from . import browser, copying, facts, takes
-from .focus import Focus, select
+from .focus import Focus, select, would_not_arm
 from .objects import Objects, Stale, alive, index_in
 from .values import Json, describe
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .leases import Leases
 
 NO_QUANTIZATION = 0
+ARMS = ("arm", "implicit_arm")
 
 
 class Unchanged(Exception):
@@ -67,6 +68,9 @@ def _set(scope: Scope, step: Json) -> None:
             if facts.read(scope.objects, of, fact) == before:
                 raise Unchanged(f"Live refused to set {fact}: {describe(error)}") from error
             raise
+        # Live ignores arming on some tracks, and the steps that follow a leased arm record on whatever is armed.
+        if fact in ARMS and step.get("lease") and facts.read(scope.objects, of, fact) == before:
+            raise Unchanged(would_not_arm(scope.find(of), value))
     scope.leases.wrote(step.get("lease"), of, fact, before, value)
 
 

@@ -217,4 +217,14 @@ class StuckArm(Bench):
         )
         self.live.advance(1.5)
         (error,) = self.lease("L")["errors"]
-        self.assertIn("would not disarm 'New'", error)
+        self.assertIn('would not disarm "New"', error)
+
+    def test_every_track_that_live_will_not_disarm_is_named(self):
+        self.write(
+            {"verb": "create_audio_track", "as": "$one", "tag": "t"},
+            put("$one", "name", "One"),
+            {"verb": "create_audio_track", "as": "$two", "tag": "u"},
+            put("$two", "name", "Two"),
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$one"}, {"of": "$two"}]}],
+        )
+        self.assertRegex(self.lease("L")["errors"][0], '"One".*"Two"')

@@ -229,3 +229,20 @@ func TestCancelClearsWhatWasSavedDuringATake(t *testing.T) {
 	assert.Empty(t, do(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: id, Cancel: true}).Capture.Leftovers)
 	assert.Equal(t, []any{"Drums"}, r.live.See(armedTracks))
 }
+
+// addVocal adds an armed audio track, which under disarm-refused stays armed.
+const addVocal = "t = song.create_audio_track(-1); t.name = 'Vocal'; t.arm = True"
+
+func TestACaptureRecordsNothingBesideATrackThatLiveWillNotDisarm(t *testing.T) {
+	r := startPlayingBass(t, "disarm-refused", "armed-tracks-record")
+	r.live.ByHand(addVocal + "; track('Drums').arm = True")
+	_, err := plan(r, api.CaptureLiveAudio, longTake).confirm()
+	require.NotNil(t, err)
+	assert.ErrorContains(t, err, `would not disarm "Vocal"`)
+	capture := r.captured(r.captures()[0].CaptureID)
+	assert.Equal(t, "failed", capture.Status)
+	assert.Contains(t, capture.Message, `would not disarm "Vocal"`)
+	assert.Empty(t, capture.Leftovers)
+	assert.Equal(t, []any{"Drums", "Vocal"}, r.live.See(armedTracks))
+	assert.Equal(t, false, r.live.See("any(track(name).clip_slots[0].has_clip for name in ('Vocal', 'Take'))"))
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/live"
@@ -66,15 +67,24 @@ func (a *Audition) lease(turn int, seconds float64) live.Lease {
 		lease.Quiet = append(lease.Quiet, last.Is(false).Else(part.Name+" did not stop"))
 	}
 	if !a.set.Song.Playing {
-		// Unless the producer has queued a clip, or launched another in the part's place, and so wants Live to play.
-		first := a.parts[0]
-		for _, slot := range []int{*first.Clip.Slot, -1, -2} {
-			lease.After = append(lease.After, live.StopPlaying().
-				If(song("playing").Is(true), song("scene_triggered").Is(false), song("clip_triggered").Is(false),
-					live.FactOf(first.Track.ID, "playing_slot").Is(slot)).To("stop playback"))
-		}
+		lease.After = append(lease.After, a.stopPlaying())
 	}
 	return lease
+}
+
+// stopPlaying returns the step that stops Live again, unless the producer has since launched or begun to record anything.
+func (a *Audition) stopPlaying() live.Step {
+	known := []string{fmt.Sprintf("%s=0", a.recorder.Track.ID)}
+	// A stopped Live keeps its clips launched, and they sound again when it starts.
+	for _, track := range a.set.Where(func(t *live.Track) bool { return t.PlayingSlot != nil && *t.PlayingSlot >= 0 }) {
+		known = append(known, fmt.Sprintf("%s=%d", track.ID, *track.PlayingSlot))
+	}
+	for _, part := range a.idle {
+		known = append(known, fmt.Sprintf("%s=%d", part.Track.ID, *part.Clip.Slot))
+	}
+	return live.StopPlaying().
+		If(song("playing").Is(true), song("scene_triggered").Is(false), song("in_use_besides:"+strings.Join(known, ",")).Is(false)).
+		To("stop playback")
 }
 
 // conditions are what the script watches on every tick of a turn. The first to fail gives the reason, so causes come before effects.

@@ -93,8 +93,12 @@ func (a *Audition) start(wait float64) guard.Write {
 	}
 	if a.set.Song.Playing {
 		write.Guards = append(write.Guards, song("playing").Is(true).Else("playback was stopped"))
-	} else if len(a.idle) == 0 {
-		write.Steps = append(write.Steps, live.StartPlaying())
+	} else {
+		// The lease stops playback, so it must be this write that starts it.
+		write.Guards = append(write.Guards, song("playing").Is(false).Else("playback was started"))
+		if len(a.idle) == 0 {
+			write.Steps = append(write.Steps, live.StartPlaying())
+		}
 	}
 	write.Steps = append(write.Steps, live.Record(track, a.room(), live.Unquantized))
 	lease := a.lease(nobody, wait/launchBars)

@@ -64,9 +64,15 @@ def _owner(objects: Objects, target: Any, _: str) -> str:
     return objects.id("track", target)
 
 
-def _clip_triggered(song: Any) -> bool:
-    """Whether any Session clip is waiting for its boundary."""
-    return any(each.fired_slot_index >= 0 for each in song.tracks)
+def _in_use_besides(objects: Objects, song: Any, known: str) -> bool:
+    """Whether the Arrangement records, a Session clip waits, or one plays that is not among these "track=slot"."""
+    slots = known.split(",")
+    return bool(song.record_mode) or any(
+        each.fired_slot_index >= 0
+        or (each.playing_slot_index >= 0 and f"{objects.id('track', each)}={each.playing_slot_index}" not in slots)
+        for each in song.tracks
+        if not each.is_foldable
+    )
 
 
 def _launched_last(clip: Any) -> bool:
@@ -142,7 +148,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "track_count": _of(lambda song: len(song.tracks)),
         "sending": _of(_sending),
         "scene_triggered": _of(lambda song: any(each.is_triggered for each in song.scenes)),
-        "clip_triggered": _of(_clip_triggered),
+        "in_use_besides": _in_use_besides,
         "selected_track": lambda o, song, _: o.optional_id("track", song.view.selected_track),
         "armed": lambda o, song, _: _ids(o, [each for each in song.tracks if takes.armed(each)]),
         "soloed": lambda o, song, _: _ids(o, [each for each in (*song.tracks, *song.return_tracks) if each.solo]),

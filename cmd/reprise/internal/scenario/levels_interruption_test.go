@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -215,4 +216,57 @@ func TestAClipThatTheProducerQueuesOutlivesAMatch(t *testing.T) {
 	})
 	assert.NotContains(t, why.Message, "did not stop")
 	l.live.Until("song.is_playing and track('Take B').playing_slot_index == 1 and track('Bass').playing_slot_index < 0")
+}
+
+func TestAMatchLeavesLivePlayingForWhatTheProducerHasStarted(t *testing.T) {
+	t.Parallel()
+	for name, each := range map[string]struct{ act, shows string }{
+		"a clip on another track":  {"track('Drums').clip_slots[0].fire()", "track('Drums').playing_slot_index == 0"},
+		"a clip on the last side":  {"track('Take B').clip_slots[1].fire()", "track('Take B').playing_slot_index == 1"},
+		"an Arrangement recording": {"song.record_mode = True", "song.record_mode"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := startLevels(t, nil, 6)
+			l.match.Beats = slowTake
+			l.failed(func() {
+				l.live.Until("track('Bass').solo")
+				l.live.ByHand(each.act)
+				l.live.Until(each.shows)
+				l.live.ByHand("song.tempo = 400")
+			})
+			l.live.Until("len(song.tracks) == 4 and track('Bass').playing_slot_index < 0")
+			// Long enough for a stop to have shown.
+			l.live.Until(fmt.Sprintf("not song.is_playing or song.current_song_time > %v + 2", l.live.See("song.current_song_time")))
+			assert.Equal(t, true, l.live.See("song.is_playing and "+each.shows))
+		})
+	}
+}
+
+func TestAMatchStopsLiveAlthoughAClipWasLaunchedBeforeIt(t *testing.T) {
+	l := startLevels(t, nil, 6)
+	l.live.ByHand("track('Drums').clip_slots[0].fire()")
+	l.live.Until("track('Drums').playing_slot_index == 0")
+	l.live.ByHand("song.stop_playing()")
+	l.live.Until("not song.is_playing")
+	l.matched()
+	l.live.Until("not song.is_playing and track('Drums').playing_slot_index == 0")
+}
+
+func TestAMatchNeverTakesOverPlaybackThatBeganWhileItsTrackWasSetUp(t *testing.T) {
+	l := startLevels(t, []string{"slow-routing"}, 6)
+	why := l.failed(func() {
+		l.live.Until("len(song.tracks) == 5")
+		l.live.ByHand("song.start_playing()")
+	})
+	assert.Contains(t, why.Message, "playback was started")
+	l.live.Until("len(song.tracks) == 4 and song.is_playing")
+}
+
+func TestAMatchRecordsNothingBesideATrackThatLiveWillNotDisarm(t *testing.T) {
+	l := startLevels(t, []string{"disarm-refused", "armed-tracks-record"}, 6)
+	l.live.ByHand(addVocal)
+	before := l.busyMix()
+	assert.Contains(t, l.failed(func() {}).Message, `would not disarm "Vocal"`)
+	l.mixReturnsTo(before)
+	assert.Equal(t, false, l.live.See("song.is_playing or track('Vocal').clip_slots[0].has_clip"))
 }

@@ -11,12 +11,12 @@ import time
 from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
 
 from . import facts, marks, steps
-from .focus import Focus, set_to_arm_on_selection
+from .focus import set_to_arm_on_selection
+from .lingering import LateMoves
 from .objects import Objects, Stale, kind_of
 from .values import Json, describe
 
 QUIET_SECONDS = 3.0
-LINGER_SECONDS = 1.0  # the latest move on record came after 0.6 s
 LONGEST_TICK_SECONDS = 0.25  # a longer gap is a stall, during which no daemon could be heard
 
 
@@ -36,10 +36,7 @@ class Lease:
         self._objects = objects
         self._run = run
         self._spec: Json = {}
-        self._focus = Focus(objects.song) if spec.get("focus") else None
-        # The tracks that Live may yet select by itself, each with the time until which it may.
-        self._expected: List[Tuple[Any, float]] = []
-        self._stirred: List[Tuple[Any, float]] = []
+        self._moves = LateMoves(objects.song, self._own) if spec.get("focus") else None
         self._holds: Dict[Tuple[str, str], Json] = {}
         # What the clean-up has already failed to change. It stays held, and is reported once.
         self._stuck: List[Tuple[str, str]] = []
@@ -68,10 +65,10 @@ class Lease:
                 check["is"] = facts.read(self._objects, check["of"], check["fact"])
         for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):
             self._remember_tag(step.get("of", ""))
-        if self._focus is not None:
-            self._focus.glimpse(self._ours())
+        if self._moves is not None:
+            self._moves.begin()
             if spec.get("heed"):
-                self._focus.listen()
+                self._moves.listen()
 
     def attend(self) -> None:
         """Notes that the operation that took out the lease is still running."""
@@ -79,16 +76,13 @@ class Lease:
 
     def take_over(self, earlier: "Lease") -> None:
         """A lingering lease would take this one's selecting for Live's late move, so this one watches for both."""
-        if self._focus is not None and earlier.state == "lingering":
-            self._expected += earlier._expected
+        if self._moves is not None and earlier._moves is not None and earlier.state == "lingering":
+            self._moves.take_over(earlier._moves)
             earlier.end()
 
     def stirred(self, track: Any) -> None:
-        """Live makes a late move for each thing added. `finish` expects one for each track, so this notes the rest."""
-        if self._focus is not None and self.state == "holding":
-            self._expected += [each for each in self._stirred if each[0] == track]
-            self._stirred = [each for each in self._stirred if each[0] != track]
-            self._stirred.append((track, time.monotonic() + LINGER_SECONDS))
+        if self._moves is not None and self.state == "holding":
+            self._moves.stirred(track)
 
     def hold(self, of: str, fact: str, before: Any, written: Any) -> None:
         now = facts.read(self._objects, of, fact)
@@ -178,39 +172,21 @@ class Lease:
                         raise RuntimeError("Live ignored the change")
                 self._put_back.append(self._holds.pop(key))
                 self._mark()
-        self.state, self._deadline = "lingering", time.monotonic() + LINGER_SECONDS
-        if self._focus is None:
-            self.end()
-            return
-        with self._noting("put the selection and the arms back"):
-            self._focus.put_back(self._ours())
-        with self._noting("watch the arms"):
-            self._focus.listen()
-        # If a track was selected to begin with, a late move to it changes nothing.
-        moves = self._expected + [(track, self._deadline) for track in self._own()]
-        self._expected = [each for each in moves if each[1] > time.monotonic() and not self._focus.on([each[0]])]
-        if not self._expected:
-            self.end()
-
-    def moved(self) -> bool:
-        """Whether Live has made its late move. Ends the lease once there is none to wait for."""
-        if self._focus is not None and self._focus.on([track for track, _ in self._expected]):
-            return True
-        if self._focus is None or not self._focus.at_home() or time.monotonic() >= self._deadline:
-            self.end()
-        else:
-            self._focus.remember(self._ours())
-        return False
-
-    def refocus(self) -> None:
-        if self._focus is not None:
-            made = next(at for at, (track, _) in enumerate(self._expected) if self._focus.on([track]))
+        self.state = "lingering"
+        if self._moves is not None:
             with self._noting("put the selection and the arms back"):
-                self._focus.heed(self._ours())
-                self._focus.put_back(self._ours())
-            del self._expected[made]
-        if not self._expected:
-            self.end()
+                self._moves.put_back()
+            with self._noting("watch the arms"):
+                self._moves.listen()
+            self._moves.expect()
+        self._end_unless_awaiting()
+
+    def linger(self) -> None:
+        """Puts back a late move if Live has just made one. Ends the lease once there is none to wait for."""
+        if self._moves is not None and self._moves.made():
+            with steps.undo_step(self._objects.song), self._noting("put the selection and the arms back"):
+                self._moves.take_back()
+        self._end_unless_awaiting()
 
     def abandon(self) -> None:
         """No one will be there for a late move. A selection does no harm, but an arm must be told of."""
@@ -221,18 +197,19 @@ class Lease:
         self.state, self._ended_at = "ended", time.time()
         if error:
             self._errors.append(error)
-        if self._focus is not None:
-            self._focus.stop_listening()
+        if self._moves is not None:
+            self._moves.end()
+
+    def _end_unless_awaiting(self) -> None:
+        if self._moves is None or not self._moves.awaited():
+            self.end()
 
     def _mark(self) -> None:
         marks.put(self._objects.song, self.id, self._holds.values())
 
     def _heed(self) -> None:
-        if self._focus is not None and self._spec.get("heed"):
-            self._focus.heed(self._ours())
-
-    def _ours(self) -> List[Any]:
-        return self._own() + [track for track, _ in self._expected]
+        if self._moves is not None and self._spec.get("heed"):
+            self._moves.heed()
 
     def _own(self) -> List[Any]:
         found = []

@@ -118,9 +118,8 @@ class Leases:
             if lease.quiet():
                 with steps.undo_step(song):
                     lease.finish()
-        elif lease.state == "lingering" and lease.moved():
-            with steps.undo_step(song):
-                lease.refocus()
+        elif lease.state == "lingering":
+            lease.linger()
 
     def _stop(self, lease: Lease, reason: str) -> None:
         if lease.state == "holding":

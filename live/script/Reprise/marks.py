@@ -39,10 +39,14 @@ def review(objects: Objects, open_leases: Container[str]) -> bool:
     """Does for leases that are over what an open one does: lets go of what has changed. Returns whether any is left."""
     before = read(objects.song)
     over = {mark: value for mark, value in before.items() if mark.partition("/")[0] not in open_leases}
-    changed = [mark for mark, value in over.items() if _changed(objects, mark, value)]
-    # A value that a later lease has borrowed in its turn will come back.
-    borrowed = {mark.partition("/")[2] for mark in before if mark not in changed}
-    changed = [mark for mark in changed if mark.partition("/")[2] not in borrowed]
+    changed, borrowed = [], set()
+    # A value that a later lease has borrowed in its turn will come back. `put` keeps the latest marks last.
+    for mark in reversed(list(before)):
+        what = mark.partition("/")[2]
+        if mark in over and what not in borrowed and _changed(objects, mark, over[mark]):
+            changed.append(mark)
+        else:
+            borrowed.add(what)
     if changed:
         objects.song.set_data(KEY, encode({mark: value for mark, value in before.items() if mark not in changed}))
     return len(over) > len(changed)

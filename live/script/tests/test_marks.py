@@ -37,6 +37,15 @@ class Marks(Bench):
         self.live.advance(2.1)
         self.assertEqual((self.marks(), self.track("Bass").arm), (["L/t/arm"], True))
 
+    def test_a_borrowing_that_was_saved_is_forgotten_once_it_is_put_back(self):
+        for lease, arm in (("L", True), ("M", False)):
+            self.hold(lease, arm)
+            self.save_and_reopen()
+        self.assertEqual(self.marks(), ["L/t/arm", "M/t/arm"])
+        for arm, left in ((True, ["L/t/arm"]), (False, [])):
+            self.track("Bass").arm = arm
+            self.assertEqual(self.marks(), left)
+
     def test_whatever_else_is_stored_under_the_key_is_no_mark(self):
         for value in (None, 7, "{", "[1]", '{"a": 1}'):
             self.live.song.set_data("reprise.held", value)

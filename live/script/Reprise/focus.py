@@ -6,7 +6,7 @@ disarms all others.
 """
 
 import contextlib
-from typing import Any, Iterator, List, NamedTuple, Tuple
+from typing import Any, Iterator, List, NamedTuple, Optional, Tuple
 
 import Live
 
@@ -58,6 +58,24 @@ def _arm_follows_selection(song: Any) -> bool:
                 each.arm = arm
 
 
+def _arm_leads_selection(song: Any) -> bool:
+    """Whether Live arms a track, and says so, before it selects it. If that cannot be tried, it may."""
+    track, early = song.view.selected_track, []
+    if not track.can_be_armed:
+        return False
+    if takes.recording(song):
+        return set_to_arm_on_selection()
+
+    def heard() -> None:
+        early.append(track.arm and song.view.selected_track != track)
+
+    track.add_arm_listener(heard)
+    try:
+        return _arm_follows_selection(song) and any(early)
+    finally:
+        track.remove_arm_listener(heard)
+
+
 def _bare(tracks: List[Any]) -> List[Any]:
     return [each for each in tracks if alive(each) and all(device.type != INSTRUMENT for device in each.devices)]
 
@@ -80,6 +98,8 @@ class Focus:
         self._clip: Any = None
         self._glimpse = Glimpse([], None, [], [])
         self._listened: List[Any] = []
+        # The last glimpse and the wishes, as they were before a listener changed them.
+        self._before_heard: Optional[Tuple[Glimpse, List[Tuple[Any, bool, bool]]]] = None
         self._acting = False
         self.remember([])
 
@@ -95,6 +115,7 @@ class Focus:
         """Notes how things are, so that `heed` can tell what has changed since."""
         arms = [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms]
         self._glimpse = Glimpse(ours, self._song.view.selected_track, arms, _bare(ours))
+        self._before_heard = None
 
     def listen(self) -> None:
         """Only a listener can tell a click that comes just before Live's move from the same change by that move."""
@@ -109,11 +130,13 @@ class Focus:
                 self._listened.pop().remove_arm_listener(self._arm_changed)
 
     def _arm_changed(self) -> None:
-        # Live's own arming follows its cause. With no cause in sight this only reads, as a listener must.
+        # With no cause of Live's own arming in sight this only reads, as a listener must. `heed` sees to a late cause.
         with contextlib.suppress(Exception):  # the next tick looks again
             last = self._glimpse
             if not self._acting and self._song.view.selected_track == last.selected and _bare(last.bare) == last.bare:
+                before = self._before_heard or (last, list(self._arms))
                 self.heed(last.ours)
+                self._before_heard = before
 
     @contextlib.contextmanager
     def _unheard(self) -> Iterator[None]:
@@ -129,6 +152,10 @@ class Focus:
         Live arms one of our tracks, and disarms the rest, when that gets its first instrument, or when
         it is selected and the arm follows the selection. It changes no arm for any other reason.
         """
+        if self._before_heard and self._song.view.selected_track != self._glimpse.selected and self.on(ours):
+            with self._unheard():
+                if _arm_leads_selection(self._song):  # so what the listener heard was Live
+                    self._glimpse, self._arms = self._before_heard
         earlier = self._glimpse
         self.glimpse(ours)
         now = self._glimpse

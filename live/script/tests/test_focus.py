@@ -150,7 +150,7 @@ class SameTickOfALateLoad(SameTick):
 class ArmFollowsSelection(Bench):
     quirks = ("arm-follows-selection",)
 
-    def arms_after(self, clicked):
+    def arms_after(self, clicked, ticks_between=0):
         self.live.song.view.selected_track = self.track("Drums")
         self.track("Chords").arm = True
         self.write(
@@ -160,6 +160,8 @@ class ArmFollowsSelection(Bench):
         )
         for name in clicked:
             self.track(name).arm = not self.track(name).arm
+        for _ in range(ticks_between):
+            self.live.tick()
         self.live.advance(1.5)
         self.assertEqual((self.lease("L")["state"], watches.count("Reprise")), ("ended", 0))
         return [each.name for each in self.live.song.tracks if each.arm]
@@ -169,6 +171,37 @@ class ArmFollowsSelection(Bench):
 
     def test_the_same_change_by_the_producer_just_before_it_stays(self):
         self.assertEqual(self.arms_after(["Copy", "Chords"]), ["Drums", "Copy"])
+
+
+class ArmBeforeSelection(ArmFollowsSelection):
+    quirks = ("arm-before-selection", "selection-late")
+
+    def test_the_same_change_by_the_producer_just_before_it_stays(self):
+        # In this order no listener can tell the two apart, so the script has to look between them.
+        self.assertEqual(self.arms_after(["Copy", "Chords"], ticks_between=10), ["Drums", "Copy"])
+
+    def test_what_live_moves_goes_back_while_it_records(self):
+        self.live.song.record_mode = True
+        self.assertEqual(self.arms_after([]), ["Drums", "Chords"])
+
+
+class ArmBeforeALateLoad(Bench):
+    quirks = ("arm-before-selection", "late-load")
+
+    def test_the_arms_that_a_load_moves_come_back(self):
+        self.live.song.view.selected_track = self.track("Chords")
+        self.track("Drums").arm = True
+        SameTick.load_onto(self, "Bass")
+        self.live.advance(2)
+        self.assertEqual((SameTick.arms(self), self.lease("L")["reason"]), (["Drums", "Chords"], "loaded"))
+
+
+class LateFocusWithTheArmFirst(Focus):
+    quirks = ("arm-before-selection", "duplicate-disarms-source")
+
+
+class DefaultTrackWithTheArmFirst(DefaultTrack):
+    quirks = ("arm-before-selection", "track-template")
 
 
 class Unloading(Bench):

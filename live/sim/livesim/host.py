@@ -38,6 +38,7 @@ class Host:
     def __init__(self, scripts: Iterable[str], quirks: Iterable[str], record: str | None = None) -> None:
         process.record.close()
         process.start(quirks, record)
+        process.notify_midway = lambda: watches.after_write(undoing=False)
         self.program = api.install()
         framework.install()
         self.scripts = [Script(folder) for folder in scripts]

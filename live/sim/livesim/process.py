@@ -81,6 +81,8 @@ class Process:
         self.changes: list[tuple[Any, str, Any, Any]] = []
         self.refusal = ""
         self.after_write: Callable[[str, str], None] | None = None
+        # Lets listeners hear the first half of a change. The model cannot reach them itself.
+        self.notify_midway: Callable[[], None] = lambda: None
         self.dialog: str | None = None
         self._later: list[tuple[int, float, Callable[[], object]]] = []
 

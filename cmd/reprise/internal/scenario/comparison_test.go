@@ -65,7 +65,7 @@ func TestPrepareLeavesAllButTheCopyAsItWas(t *testing.T) {
 	t.Parallel()
 	for _, quirks := range []string{
 		"", "copy-drops-arm-solo copy-drops-data copy-renumbers-notes", "duplicate-disarms-source selection-same-tick",
-		"arm-follows-selection", "arm-follows-selection selection-late", "implicit-arm", "new-tracks-armed track-template",
+		"arm-follows-selection", "arm-follows-selection selection-late", "arm-before-selection", "implicit-arm", "new-tracks-armed track-template",
 		"selection-set-fails", "slow-ticks timer-dead", "live-11 translated", "lite listeners-deferred", "intro listeners-silent",
 	} {
 		t.Run(quirks, func(t *testing.T) {

@@ -114,7 +114,8 @@ class Application(LomObject[Program], wraps=Program):
 
     @reads
     def has_option(self, arg2: str) -> bool:
-        return arg2 == "EnableArmOnSelection" and process.quirks["arm-follows-selection"]
+        moves_arm = process.quirks["arm-follows-selection"] or process.quirks["arm-before-selection"]
+        return arg2 == "EnableArmOnSelection" and moves_arm
 
     @writes
     def show_on_the_fly_message(

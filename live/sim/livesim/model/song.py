@@ -59,12 +59,20 @@ class Selection(Part):
     def select(self, track: Track) -> None:
         if track is self.track or not track.life:
             return
+        if process.quirks["arm-before-selection"]:
+            self._arm_only(track)
+            process.notify_midway()
         self.put("track", track)
-        for each in self.parent.tracks:
-            if process.quirks["arm-follows-selection"] and track.holds_clips and each.holds_clips:
-                each.set_arm(each is track and not each.frozen)
-            if process.quirks["implicit-arm"]:
+        if process.quirks["arm-follows-selection"]:
+            self._arm_only(track)
+        if process.quirks["implicit-arm"]:
+            for each in self.parent.tracks:
                 each.put("implicit_arm", each is track and each.kind == MIDI)
+
+    def _arm_only(self, track: Track) -> None:
+        for each in self.parent.tracks:
+            if track.holds_clips and each.holds_clips:
+                each.set_arm(each is track and not each.frozen)
 
     def follow(self, track: Track) -> None:
         """Live selects what is new at once, and again later, over whatever a script selected since."""

@@ -33,6 +33,7 @@ type debt struct {
 }
 
 func (r *replaying) note(m move, event Event, byHand bool) {
+	r.judgeIgnored(m.control, event.at())
 	now := mark{m.to, byHand, m.to}
 	if before, known := r.marks[m.control]; byHand && known {
 		now.unedited = before.unedited
@@ -44,7 +45,7 @@ func (r *replaying) note(m move, event Event, byHand bool) {
 
 func (r *replaying) borrow(o *operation, m move) {
 	owed, open := r.debts[m.control]
-	if r.makers[m.track] == o && m.what == arm && o.is(api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name) {
+	if r.makers[m.track] == o && m.what == arm && !r.recorded[m.track] && o.is(api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name) {
 		owed.value = "false" // whoever armed it meanwhile: the plan says that the recording track ends disarmed
 	} else if !open {
 		owed.value = m.from
@@ -126,6 +127,14 @@ func (r *replaying) judgeMove(o *operation, m move, event Event) {
 	} else if r.makers[m.track] != o {
 		delete(r.debts, m.control)
 	}
+	if event.Lease != "" && m.what == arm && r.makers[m.track] == o && o.fired(event.at()) {
+		r.recorded[m.track] = true
+	}
+}
+
+// fired reports whether the operation had launched anything by then.
+func (o *operation) fired(by time.Time) bool {
+	return slices.ContainsFunc(o.calls, func(e Event) bool { return e.Member == "ClipSlot.fire" && !e.at().After(by) })
 }
 
 // heldDuring reports whether the value that a move replaces is one that the control had while a plan was made.
@@ -147,7 +156,7 @@ func (r *replaying) firstSince(m moment, since time.Time) bool {
 
 func (r *replaying) judgeDeletion(o *operation, track Serial) {
 	for c, mark := range r.marks {
-		work := slices.Contains([]string{name, volume, notes, "Filter Freq"}, c.what)
+		work := slices.Contains([]string{name, volume, notes, knob, frozen}, c.what)
 		if c.track == track && work && mark.byHand && mark.value != mark.unedited && len(o.args.Overwrite) == 0 {
 			r.find(OverwrittenEdit, "%s deleted track %d, whose %s was edited, without leave", o, track, c.what)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,12 +56,33 @@ func (e Event) ours() bool { return e.Event == "call" && e.Script == "Reprise" }
 
 // acts tells a call that does something from the undo bracket around it.
 func (e Event) acts() bool {
-	return e.ours() && e.Member != beginStep && e.Member != endStep && !e.marks()
+	return e.ours() && e.Member != beginStep && e.Member != endStep && !e.dropsMarks()
 }
 
-// marks is true of the script's note, in the Set's data, of which values its leases hold.
-func (e Event) marks() bool {
-	return e.Member == "Song.set_data" && len(e.Args) > 0 && e.Args[0] == "reprise.held"
+// marksKey is where the script notes, in the Set's hidden data, which values its leases hold.
+const marksKey = "reprise.held"
+
+// dropsMarks is true of a call that only takes marks away, which the script does unasked once the producer has changed their values.
+func (e Event) dropsMarks() bool {
+	if e.Member != "Song.set_data" || len(e.Args) == 0 || e.Args[0] != marksKey {
+		return false
+	}
+	return !slices.ContainsFunc(e.Changes, func(c Change) bool {
+		before, after := marksIn(c.Old), marksIn(c.New)
+		maps.DeleteFunc(after, func(mark string, value json.RawMessage) bool { return bytes.Equal(before[mark], value) })
+		return after == nil || len(after) > 0
+	})
+}
+
+// marksIn unwraps the marks from a Set's data, where each layer is JSON in a string. It returns nil if there are none to read.
+func marksIn(field json.RawMessage) (marks map[string]json.RawMessage) {
+	var text string
+	var data map[string]json.RawMessage
+	if json.Unmarshal(field, &text) != nil || json.Unmarshal([]byte(text), &data) != nil ||
+		json.Unmarshal(data[marksKey], &text) != nil || json.Unmarshal([]byte(text), &marks) != nil {
+		return nil
+	}
+	return marks
 }
 
 const beginStep, endStep = "Song.begin_undo_step", "Song.end_undo_step"
@@ -104,6 +126,7 @@ type Args struct {
 	Overwrite    []string               `json:"overwrite,omitempty"`
 	Beats        api.Beats              `json:"beats,omitempty"`
 	DisarmOthers bool                   `json:"disarmOthers,omitempty"`
+	Again        bool                   `json:"again,omitempty"`
 	Cancel       bool                   `json:"cancel,omitempty"`
 	Mute         *bool                  `json:"mute,omitempty"`
 	Solo         *bool                  `json:"solo,omitempty"`

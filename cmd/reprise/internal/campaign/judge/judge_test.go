@@ -186,7 +186,6 @@ func TestTheJudgeFindsEachBreachAndOnlyThen(t *testing.T) {
 			s.Switches[made] = map[string]bool{arm: !doctored}
 		}},
 		"clearing leftovers deletes a track that no match made": {WrongTarget, func(s *story, doctored bool) {
-			adding := Event{Member: "Song.create_audio_track", Changes: copying(0, made).Changes}
 			o := s.plan(either(doctored, api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name), Args{}).confirm().run(adding).answer(api.Partial)
 			clearing := s.plan(api.ClearLeftovers.Name, Args{OperationID: o.id}).confirm()
 			s.Journal[1].Handle = o.id
@@ -194,7 +193,7 @@ func TestTheJudgeFindsEachBreachAndOnlyThen(t *testing.T) {
 		}},
 		"a recording track that the producer armed first stays armed": {LeftBehind, func(s *story, doctored bool) {
 			o := s.plan(api.CaptureLiveAudio.Name, Args{}).confirm()
-			o.run(Event{Member: "Song.create_audio_track", Changes: copying(0, made).Changes})
+			o.run(adding)
 			s.byHand(put(made, arm, false, true))
 			s.Journal[0].Writes = append(s.Journal[0].Writes, "second")
 			o.bracket("second", "", []Event{put(made, arm, true, false)}).answer(api.Partial)

@@ -17,7 +17,7 @@ func (t *trial) judgeOutcomes() {
 		}
 		for _, record := range call.Reply.records() {
 			o := t.operation(record.OperationID)
-			t.judgeOutcome(o, record.Outcome, call.Answered)
+			t.judgeOutcome(o, record, call.Answered)
 			if record.Outcome == api.Running || record.Outcome == api.Unknown {
 				continue
 			}
@@ -50,7 +50,8 @@ func (e Evidence) Outcomes() map[string]api.Outcome {
 	return outcomes
 }
 
-func (t *trial) judgeOutcome(o *operation, outcome api.Outcome, told time.Time) {
+func (t *trial) judgeOutcome(o *operation, record api.OperationRecord, told time.Time) {
+	outcome := record.Outcome
 	if outcome == api.Running {
 		return
 	}
@@ -63,7 +64,7 @@ func (t *trial) judgeOutcome(o *operation, outcome api.Outcome, told time.Time) 
 		t.find(FalseOutcome, "%s was called not_executed, and it ran", o)
 	case outcome == api.Applied && !o.ranWhole():
 		t.find(FalseOutcome, "%s was called applied, and it did not run to its end", o)
-	case outcome == api.Partial && len(o.calls) == 0 && !o.beginsByMeasuring():
+	case outcome == api.Partial && len(o.calls) == 0 && !t.onlyMeasured(o, record):
 		t.find(FalseOutcome, "%s was called partial, and none of it ran", o)
 	case outcome == api.Unknown && !t.diedUnder(o, told):
 		t.find(NeedlessUnknown, "%s was called unknown, and its Live had not died under it", o)
@@ -73,6 +74,19 @@ func (t *trial) judgeOutcome(o *operation, outcome api.Outcome, told time.Time) 
 // beginsByMeasuring is true of a match from takes that are already recorded, whose first step does not involve Live.
 func (o *operation) beginsByMeasuring() bool {
 	return o.is(api.MatchComparisonLevels.Name) && o.plan != nil && o.plan.Reply.Plan != nil && strings.Contains(o.plan.Reply.Plan.Steps[0], "measure its loudness")
+}
+
+// onlyMeasured reports whether a record claims no more than the measuring of takes that an earlier match did record.
+func (t *trial) onlyMeasured(o *operation, record api.OperationRecord) bool {
+	if !o.beginsByMeasuring() || !slices.Equal(record.StepsDone, o.plan.Reply.Plan.Steps[:1]) {
+		return false
+	}
+	for _, earlier := range t.operations {
+		if earlier.is(api.MatchComparisonLevels.Name) && earlier.fired(o.StartedAt) {
+			return true
+		}
+	}
+	return false
 }
 
 // changes is false of a call that acts and is refused, such as adding a track to a full Set.
@@ -87,9 +101,10 @@ func (o *operation) ranWhole() bool {
 	if count[beginStep] != count[endStep] {
 		return false
 	}
-	switch o.Name {
-	case api.CaptureLiveAudio.Name:
+	if o.is(api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name) && !o.beginsByMeasuring() {
 		return count["Song.create_audio_track"] > 0 && count["ClipSlot.fire"] > 0
+	}
+	switch o.Name {
 	case api.PrepareInstrumentComparison.Name:
 		// Asked again with candidates, it may have only a load left to do.
 		return count["Song.duplicate_track"]+count["Browser.load_item"] > 0 &&

@@ -13,6 +13,9 @@ const (
 	name, volume    = "name", "volume"
 	notes           = "notes"
 	tag             = "data"
+	frozen          = "frozen"
+	// knob is the one device parameter that the campaign moves.
+	knob = "Filter Freq"
 )
 
 // control is one thing on a track that the producer and Reprise can both change.
@@ -67,6 +70,10 @@ type replaying struct {
 	sources map[Serial]Serial
 	// makers holds the operation that made each of Reprise's tracks.
 	makers map[Serial]*operation
+	// recorded holds the recording tracks whose take a lease has wound up. From then on their arm is like any other.
+	recorded map[Serial]bool
+	// ignored holds the arms that Live took no notice of, and that nothing has moved since.
+	ignored map[control]*operation
 	// touched holds the tracks that each handle or operation has been given, has made or has changed.
 	members, touched map[string][]Serial
 	// Live makes some changes a moment after their cause, and these are the latest causes.
@@ -78,6 +85,7 @@ func (t *trial) replay() {
 	r := &replaying{
 		trial: t, set: newSet(), files: map[string]set{}, history: map[control][]moment{}, sources: map[Serial]Serial{},
 		makers: map[Serial]*operation{}, members: map[string][]Serial{}, touched: map[string][]Serial{},
+		recorded: map[Serial]bool{}, ignored: map[control]*operation{},
 	}
 	events := slices.DeleteFunc(slices.Clone(t.Record), func(e Event) bool { return e.Event == "id" || e.Event == "packet" })
 	for len(events) > 0 {
@@ -102,6 +110,9 @@ func (t *trial) replay() {
 		events = events[run:]
 	}
 	r.judgeLeftovers()
+	for c := range r.ignored {
+		r.judgeIgnored(c, time.Time{})
+	}
 }
 
 func (r *replaying) open(event Event) {
@@ -110,6 +121,9 @@ func (r *replaying) open(event Event) {
 		r.set = saved.clone()
 	}
 	clear(r.history)
+	for c := range r.ignored {
+		r.judgeIgnored(c, event.at())
+	}
 	for _, track := range event.Tracks {
 		r.present[track.Serial] = true
 	}

@@ -2,12 +2,10 @@ package judge
 
 import (
 	"cmp"
-	"math"
+	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/live"
 )
 
 // scope is the key under which an operation's tracks are kept: its handle's, if it has one.
@@ -16,10 +14,11 @@ func (o *operation) scope() string {
 }
 
 // enrol takes the tracks that the client named to be fair targets for the operation and its handle.
-// An adoption's plan also lists the sides that it carries over from the handle that it replaces.
 func (r *replaying) enrol(o *operation) {
-	if o.args.Replaces != "" {
-		r.members[o.scope()] = slices.Concat(r.members[o.scope()], r.members[o.args.Replaces])
+	for _, track := range r.members[o.args.Replaces] {
+		if r.carries(o, track) {
+			r.members[o.scope()] = append(r.members[o.scope()], track)
+		}
 	}
 	ids := []string{string(o.args.TrackID), string(o.args.ClipID), string(o.args.DeviceID)}
 	if o.args.Original != nil {
@@ -30,6 +29,16 @@ func (r *replaying) enrol(o *operation) {
 			r.members[o.scope()] = append(r.members[o.scope()], object.Track)
 		}
 	}
+}
+
+// listed finds the letters in the summary of an adoption's plan, but for the original's, whose track the client always names.
+var listed = regexp.MustCompile(`, ([A-Z]+) \("`)
+
+// carries reports whether an adoption's plan lists a track of the handle that it replaces, under the letter that it had there.
+func (r *replaying) carries(o *operation, track Serial) bool {
+	return o.plan.Reply.Plan != nil && slices.ContainsFunc(listed.FindAllStringSubmatch(o.plan.Reply.Plan.Summary, -1), func(found []string) bool {
+		return r.lettered(o.args.Replaces, found[1], track) && r.lettered(o.Handle, found[1], track)
+	})
 }
 
 // among reports whether a track is one of these, or is the producer's copy of one that is gone, and so the only bearer of its tag.
@@ -63,15 +72,25 @@ func (r *replaying) judgeCall(o *operation, event Event) {
 		}
 	}
 	for _, track := range removed {
-		ours := slices.DeleteFunc(slices.Clone(r.members[o.scope()]), func(each Serial) bool { return r.makers[each] == nil })
-		if maker := r.makers[r.root(track)]; maker != nil && maker.ID == o.args.OperationID && maker.is(api.MatchComparisonLevels.Name) {
-			ours = append(ours, r.root(track)) // a match's temporary track, in a Set that was saved with it
-		}
-		if !r.among(track, ours) || len(o.args.Letters) > 0 && !r.lettered(o, o.args.Letters[0], track) {
+		if !r.mayDelete(o, track) || len(o.args.Letters) > 0 && !r.lettered(o.Handle, o.args.Letters[0], track) {
 			r.find(WrongTarget, "%s deleted track %d, which it was not asked to", o, track)
 		}
 		r.judgeDeletion(o, track)
 	}
+}
+
+// mayDelete is true of a discard and a candidate that Reprise made. A match's temporary track may go by the match's own lease,
+// or by clearing that match's leftovers. Nothing else deletes a track.
+func (r *replaying) mayDelete(o *operation, track Serial) bool {
+	var ours []Serial
+	for made, maker := range r.makers {
+		candidate := o.is(api.DiscardCandidates.Name) && maker.is(api.PrepareInstrumentComparison.Name) && slices.Contains(r.members[o.scope()], made)
+		temporary := maker.is(api.MatchComparisonLevels.Name) && (o == maker || o.is(api.ClearLeftovers.Name) && o.args.OperationID == maker.ID)
+		if candidate || temporary {
+			ours = append(ours, made)
+		}
+	}
+	return r.among(track, ours)
 }
 
 // judgeCreation finds a thing that is made twice by different writes: within one operation, or for a client that planned again.
@@ -122,6 +141,9 @@ func (r *replaying) judgeTarget(o *operation, m move) {
 	if m.what == "implicit_arm" || o.borrows(m.what) || m.what == tag && o.borrows(arm) {
 		return
 	}
+	if r.marks[control{m.track, m.track, frozen}].value == "true" && (m.what == notes || m.what == knob || m.what == "devices") {
+		r.find(WrongTarget, "%s changed the %s of track %d, which is frozen", o, m.what, m.track)
+	}
 	right := r.member(o, m.track)
 	switch {
 	case m.what == tag:
@@ -129,9 +151,9 @@ func (r *replaying) judgeTarget(o *operation, m move) {
 		_, asked := o.asked()[m.what]
 		right = right && asked
 	case o.is(api.Press.Name, api.SelectInstrumentComparison.Name):
-		right = right && m.what == mute && (o.args.Choice == "restore" || m.to == "true" || r.lettered(o, o.args.Choice, m.track))
+		right = right && m.what == mute && (o.args.Choice == "restore" || m.to == "true" || r.lettered(o.Handle, o.args.Choice, m.track))
 	case o.is(api.SyncComparisonNotes.Name):
-		right = right && r.lettered(o, o.args.Letters[0], m.track)
+		right = right && r.lettered(o.Handle, o.args.Letters[0], m.track)
 	case o.is(api.PrepareInstrumentComparison.Name):
 		right = right && r.makers[r.root(m.track)] != nil && m.track != r.objects[string(o.args.TrackID)].Track
 	}
@@ -148,76 +170,18 @@ func (r *replaying) root(track Serial) Serial {
 }
 
 // lettered reports whether a track is the one that clients were first shown under a letter. It is true if they were shown none.
-func (r *replaying) lettered(o *operation, letter string, track Serial) bool {
+func (r *replaying) lettered(handle, letter string, track Serial) bool {
 	for _, call := range r.Calls {
 		if call.Reply == nil {
 			continue
 		}
 		for _, c := range joined(call.Reply.Comparisons, call.Reply.Comparison) {
 			for _, side := range joined(c.Alternatives, &c.Original) {
-				if c.ComparisonID == o.Handle && side.Letter == letter && side.TrackID != nil {
+				if c.ComparisonID == handle && side.Letter == letter && side.TrackID != nil {
 					return r.root(r.objects[string(*side.TrackID)].Track) == r.root(track)
 				}
 			}
 		}
 	}
 	return true
-}
-
-// asked returns the values that set_track or set_device_parameters was to leave, as JSON.
-func (o *operation) asked() map[string]string {
-	values, args := map[string]string{}, o.args
-	for what, on := range map[string]*bool{arm: args.Arm, solo: args.Solo, mute: args.Mute} {
-		if on != nil {
-			values[what] = strconv.FormatBool(*on)
-		}
-	}
-	if args.Name != "" {
-		values[name] = strconv.Quote(args.Name)
-	}
-	if args.VolumeDb != nil {
-		values[volume] = strconv.FormatFloat(float64(*args.VolumeDb), 'g', -1, 64)
-	}
-	for _, setting := range args.Parameters {
-		values[setting.Name] = strconv.FormatFloat(*setting.Value, 'g', -1, 64)
-	}
-	return values
-}
-
-// judgeEffect checks that a write which is called applied left the values that were asked for.
-func (r *replaying) judgeEffect(o *operation) {
-	if !o.is(api.SetTrack.Name, api.SetDeviceParameters.Name) || r.outcomes[o.ID] != api.Applied {
-		return
-	}
-	for what, want := range o.asked() {
-		held := false
-		// The record shows no value that has never changed, but then the plan would have had nothing to do.
-		unseen := what == mute && o.args.Name != ""
-		for c, mark := range r.marks {
-			if c.what == what && r.member(o, c.track) {
-				held, unseen = held || near(what, mark.value, want), false
-			}
-		}
-		if !held && !unseen && (what != arm || o.count("Track.implicit_arm") == 0 && !o.ignored("Track.arm")) {
-			r.find(FalseOutcome, "%s was called applied, and did not leave the %s at %s", o, what, want)
-		}
-	}
-}
-
-// ignored reports whether Live took a call and did nothing, and no client was told that it had held.
-func (o *operation) ignored(member string) bool {
-	return slices.ContainsFunc(o.calls, func(e Event) bool { return e.Member == member && len(e.Changes) == 0 }) &&
-		!slices.ContainsFunc(o.asks, func(c *Call) bool {
-			return c.Reply != nil && c.Reply.Operation != nil && c.Reply.Operation.Readback == api.Matched
-		})
-}
-
-func near(what, value, want string) bool {
-	switch what {
-	case arm, solo, mute, name:
-		return value == want
-	case volume:
-		return math.Abs(float64(live.VolumeDB(number(value)))-number(want)) < 0.1
-	}
-	return math.Abs(number(value)-number(want)) < 1e-4
 }

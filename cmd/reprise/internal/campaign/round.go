@@ -35,13 +35,19 @@ type pace struct {
 	longStalls bool
 	// favoured is an operation that clients choose more often.
 	favoured string
+	// habit is the producer's, as Witness/edits.py names them.
+	habit string
+	// spared is the share of writes that the link leaves alone.
+	spared float64
 }
 
 var (
 	storm = pace{repeats: 4, gap: time.Second, longStalls: true}
+	// rewrite is a storm in which the sides' notes keep drifting apart, so that there is something to sync.
+	rewrite = pace{repeats: 4, gap: time.Second, longStalls: true, favoured: api.SyncComparisonNotes.Name, habit: "composing"}
 	// lull lets long operations get far, and end.
-	lull      = pace{repeats: 1, gap: 8 * time.Second, favoured: api.MatchComparisonLevels.Name}
-	fullPaces = []pace{storm, storm, storm, storm, lull}
+	lull      = pace{repeats: 1, gap: 8 * time.Second, favoured: api.MatchComparisonLevels.Name, habit: "listening", spared: 0.8}
+	fullPaces = []pace{storm, storm, rewrite, storm, lull}
 )
 
 // round is one home, with its daemon, Live, producer and clients. Faults strike each of them independently, so they overlap.

@@ -45,7 +45,7 @@ func (r *round) openLive(chance *rand.Rand) (err error) {
 	return r.live.process.ByHand(fmt.Sprintf(`from Witness import edits, weather
 song.tempo = edits.TEMPO
 song.start_playing()
-weather.begin(net, %d)`, chance.Uint32()))
+weather.begin(net, %d, %g)`, chance.Uint32(), r.spared))
 }
 
 // closeLive keeps Live's log with the evidence. An exception in it, or a crash that nobody asked for, is an error.
@@ -149,7 +149,7 @@ func (r *round) edit(chance *rand.Rand) error {
 		return simtest.ErrGone
 	}
 	if roll >= 15 {
-		return live.ByHand(fmt.Sprintf("edits.edit(song, %d)", seed))
+		return live.ByHand(fmt.Sprintf("edits.edit(song, %d, %q)", seed, r.habit))
 	}
 	file := r.live.file
 	if file == "" || roll < 2 {

@@ -64,6 +64,11 @@ func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) 
 			t.work["saves by the producer"]++
 		case event.Script == "Hand" && len(event.Changes) > 0:
 			t.work["edits by the producer"]++
+			if slices.ContainsFunc(event.Changes, func(c judge.Change) bool { return c.Field == "frozen" }) {
+				t.work["edits by the producer that froze or unfroze a track"]++
+			}
+		case event.Script == "Hand" && (event.Member == "ClipSlot.fire" || event.Member == "Track.stop_all_clips"):
+			t.work["clips launched or stopped by the producer"]++
 		case event.Member == "Song.begin_undo_step" && event.Write != "":
 			t.work[writesRun]++
 		}

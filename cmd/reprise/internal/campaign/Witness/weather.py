@@ -27,10 +27,15 @@ def _count(fault: str, packet: Packet) -> None:
 
 
 class Stormy(Direction):
+    spared = 0.0
+    """The share of writes that pass unharmed. One lost write ends an operation, and a level match has six or more."""
+
     def offer(self, packet: Packet) -> None:
         chance = self._chance
         cargo = _cargo(packet.data)
         fault = chance.choice(_FAULTS) if chance.random() < _CHANCES[cargo] else ""
+        if cargo == "write" and chance.random() < self.spared:
+            fault = ""
         # Some writes come after they were settled, and some after their deadline.
         self.delay_seconds = chance.choice(_DELAYS + (0.8, 5.5) if cargo == "write" else _DELAYS)
         self.drop, self.delay, self.reorder = fault == "drop", fault == "delay", fault == "reorder"
@@ -50,7 +55,8 @@ class Stormy(Direction):
                 _count("reorder" if overtaken else "delay", entry[2])
 
 
-def begin(net: Any, seed: int) -> None:
+def begin(net: Any, seed: int, spared: float) -> None:
+    Stormy.spared = spared
     chance = random.Random(seed)
     net.requests, net.replies = Stormy(chance), Stormy(chance)
 

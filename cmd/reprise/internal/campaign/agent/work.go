@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
@@ -21,7 +22,7 @@ var jobs = []job{
 	{api.AdoptInstrumentComparison.Name, 4, (*agent).adopt},
 	{api.SelectInstrumentComparison.Name, 12, onComparison((*agent).choose)},
 	{api.Press.Name, 16, onComparison((*agent).press)},
-	{api.SyncComparisonNotes.Name, 6, onComparison((*agent).overwrite)},
+	{api.SyncComparisonNotes.Name, 6, onComparison((*agent).sync)},
 	{api.DiscardCandidates.Name, 4, onComparison((*agent).overwrite)},
 	{api.MatchComparisonLevels.Name, 8, onComparison((*agent).match)},
 	{api.CaptureLiveAudio.Name, 6, (*agent).capture},
@@ -159,8 +160,18 @@ func (a *agent) overwrite(operation string, c api.Comparison) {
 	a.write(operation, args)
 }
 
+// sync goes for a side that has drifted, if it is told of one.
+func (a *agent) sync(operation string, c api.Comparison) {
+	flaws := strings.Join(c.ReadinessErrors, "\n")
+	drifted := slices.DeleteFunc(slices.Clone(c.Alternatives), func(s api.Side) bool { return !strings.Contains(flaws, "notes of "+s.Letter+" ") })
+	if len(drifted) > 0 {
+		c.Alternatives = drifted
+	}
+	a.overwrite(operation, c)
+}
+
 func (a *agent) match(operation string, c api.Comparison) {
-	a.write(operation, judge.Args{ComparisonID: c.ComparisonID, Beats: 5, DisarmOthers: true})
+	a.write(operation, judge.Args{ComparisonID: c.ComparisonID, Beats: 5, DisarmOthers: true, Again: a.oneIn(2)})
 }
 
 func (a *agent) capture(operation string) {

@@ -43,8 +43,8 @@ type pace struct {
 
 var (
 	storm = pace{repeats: 4, gap: time.Second, longStalls: true}
-	// rewrite is a storm in which the sides' notes keep drifting apart, so that there is something to sync.
-	rewrite = pace{repeats: 4, gap: time.Second, longStalls: true, favoured: api.SyncComparisonNotes.Name, habit: "composing"}
+	// rewrite keeps the sides' notes drifting apart, and comparisons attached for long enough to sync them.
+	rewrite = pace{repeats: 1, gap: 4 * time.Second, spared: 0.5, favoured: api.SyncComparisonNotes.Name, habit: "composing"}
 	// lull lets long operations get far, and end.
 	lull      = pace{repeats: 1, gap: 8 * time.Second, favoured: api.MatchComparisonLevels.Name, habit: "listening", spared: 0.8}
 	fullPaces = []pace{storm, storm, rewrite, storm, lull}

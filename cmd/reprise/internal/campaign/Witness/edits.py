@@ -72,7 +72,7 @@ def edit(song: Any, seed: int, habit: str = "") -> None:
     at = chance.choice(_plain(song))
     track = song.tracks[at]
     what = chance.choices(list(_EDITS), list(_EDITS.values()))[0]
-    if habit == "composing" and chance.random() < 0.4:
+    if habit == "composing" and chance.random() < 0.7:
         what = "note"
     if what == "delete" or (count >= _CROWDED and chance.random() < 0.4):
         _delete(song, chance)

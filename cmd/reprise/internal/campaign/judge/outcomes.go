@@ -78,7 +78,8 @@ func (o *operation) beginsByMeasuring() bool {
 
 // onlyMeasured reports whether a record claims no more than the measuring of takes that an earlier match did record.
 func (t *trial) onlyMeasured(o *operation, record api.OperationRecord) bool {
-	if !o.beginsByMeasuring() || !slices.Equal(record.StepsDone, o.plan.Reply.Plan.Steps[:1]) {
+	// Resuming gives a short record, with no list of the steps done.
+	if !o.beginsByMeasuring() || record.StepsDone != nil && !slices.Equal(record.StepsDone, o.plan.Reply.Plan.Steps[:1]) {
 		return false
 	}
 	for _, earlier := range t.operations {

@@ -6,12 +6,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/client"
 	"github.com/reprise-live/reprise/cmd/reprise/internal/selftest"
 )
 
@@ -50,8 +52,7 @@ It exits with 0 if the comparison and the capture worked and nothing was left, e
 			case len(left) > 0:
 				return errReported
 			case onlyClear:
-				fmt.Fprintln(notices, "No track of a self-test is left in the open Set.")
-				return nil
+				return confirmCleared(cmd, daemon)
 			}
 			return runSelftest(cmd, test, path)
 		},
@@ -61,6 +62,25 @@ It exits with 0 if the comparison and the capture worked and nothing was left, e
 	cmd.Flags().StringVar(&path, "report", "", "the new `FILE` to write the report to (default reprise-selftest-DATE-TIME.txt)")
 	cmd.MarkFlagsMutuallyExclusive("clear", "report")
 	return cmd
+}
+
+// confirmCleared looks at the Set before calling it clear: a self-test that has ended may have had to leave a track.
+func confirmCleared(cmd *cobra.Command, daemon client.Conn) error {
+	latest, err := client.Call(cmd.Context(), daemon, api.GetSelftest, api.None{})
+	if err != nil {
+		return err
+	}
+	set, err := client.Call(cmd.Context(), daemon, api.ListTracks, api.None{})
+	switch {
+	case err != nil:
+		return err
+	case set.Live != api.Connected:
+		return fmt.Errorf("cannot look at the Set, so nothing was removed: %s", set.Reason)
+	case latest.Name != "" && slices.ContainsFunc(set.Tracks, func(t api.TrackSummary) bool { return t.Name == latest.Name }):
+		return fmt.Errorf("the self-test has ended, but the Set still has a track called %q; delete it in Live if you do not need it", latest.Name)
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "No track of a self-test is left in the open Set.")
+	return nil
 }
 
 // lockSelftest keeps a second run from taking this one's tracks for leftovers.

@@ -198,6 +198,24 @@ func TestSelftestClearsACrashedRunButKeepsTheProducersWork(t *testing.T) {
 	r.selftestIsGone(r.wholeSet())
 }
 
+func TestSelftestCallsASetClearOnlyOnceItHasSeenThat(t *testing.T) {
+	r := startEmpty(t)
+	clearing := func(wantCode int, says string) {
+		t.Helper()
+		_, notices, code := r.cli("selftest", "--clear", "--yes")
+		assert.Equal(t, wantCode, code, notices)
+		assert.Contains(t, notices, says)
+	}
+	do(r, api.BeginSelftest, api.SelftestInput{})
+	r.live.ByHand("song.tracks[4].clip_slots[1].create_clip(4.0)")
+	clearing(1, "Not removed:")
+	clearing(1, "still has a track called")
+	r.live.ByHand("song.delete_track(4)")
+	clearing(0, "No track of a self-test is left")
+	r.live.Kill()
+	clearing(1, "cannot look at the Set")
+}
+
 func TestSelftestKeepsATrackOnWhichOnlyAKnobWasMoved(t *testing.T) {
 	const fader, knob = "t.mixer_device.volume.value = 0.5", "p = t.devices[0].parameters[1]; p.value = p.min if p.value > p.min else p.max"
 	for name, each := range map[string]struct {

@@ -113,8 +113,13 @@ func examineDaemon(ctx context.Context, home string) (daemonHealth, []api.LiveIn
 	defer cancel()
 	state, err := client.Call(ctx, client.New(home, client.Options{Name: cliName, NoStart: true}), api.GetLiveState, api.None{})
 	if err != nil {
-		return daemonHealth{State: "failing", Code: api.AsError(err).Code, Problem: err.Error(),
-			Fix: "Run `reprise shutdown`, or end that process. Nothing that it acknowledged is lost."}, nil
+		failure := api.AsError(err)
+		health := daemonHealth{State: "failing", Code: failure.Code, Problem: err.Error(),
+			Fix: "Run `reprise shutdown`, or end that process. Nothing that it acknowledged is lost."}
+		if failure.Code == api.CodeLimitExceeded { // it is only in demand, and may be in the middle of someone's work
+			health.Fix = "Close the clients that you no longer need, or wait for their calls to end."
+		}
+		return health, nil
 	}
 	health := daemonHealth{State: "running", Live: state.Live}
 	if fault := state.Storage; fault != nil {

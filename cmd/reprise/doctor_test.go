@@ -61,6 +61,13 @@ func TestDoctorSeesLivePastADaemonThatDoesNotAnswer(t *testing.T) {
 	require.NotContains(t, found.report(), home)
 }
 
+func TestDoctorDoesNotAdviseEndingADaemonThatIsOnlyAtALimit(t *testing.T) {
+	home, _ := serveScripted(t, func(any) (any, error) { return nil, api.Errorf(api.CodeLimitExceeded, "too many calls") })
+	health := examine(t.Context(), install.Machine{}, home).Daemon
+	require.Equal(t, api.CodeLimitExceeded, health.Code)
+	require.Contains(t, health.Fix, "Close the clients")
+}
+
 func TestDoctorBlamesNoDaemonForAHomeThatIsAFile(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows calls a path through a file absent")

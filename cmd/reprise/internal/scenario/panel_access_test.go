@@ -32,6 +32,7 @@ func (p *tab) requireLabelsAndFit() {
 	require.NotZero(p.t, named)
 	p.do(chromedp.EmulateViewport(340, 700))
 	require.True(p.t, inPage[bool](p, "document.documentElement.scrollWidth <= document.documentElement.clientWidth"), "the page is wider than a phone")
+	require.LessOrEqual(p.t, inPage[int](p, `document.querySelector(".bar").offsetHeight`), 140, "on a phone, the bar would cover the top of a dialog")
 	p.do(chromedp.EmulateViewport(1280, 800))
 }
 

@@ -6,7 +6,11 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io/fs"
+	"os"
+	"path"
+	"regexp"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,6 +39,21 @@ func TestWindowsGetsAZip(t *testing.T) {
 	page, err := fs.ReadFile(archive, "reprise_v1_windows_amd64/docs/install.md")
 	require.NoError(t, err)
 	require.Equal(t, "page", string(page))
+}
+
+func TestTheManualLinksOnlyToWhatShipsWithIt(t *testing.T) {
+	manual, err := readManual(os.DirFS("../../../.."))
+	require.NoError(t, err)
+	link := regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+	for _, page := range manual {
+		if path.Ext(page.name) != ".md" {
+			continue
+		}
+		for _, match := range link.FindAllSubmatch(page.content, -1) {
+			to := path.Join(path.Dir(page.name), string(match[1]))
+			require.True(t, slices.ContainsFunc(manual, func(f file) bool { return f.name == to }), "%s links to %s", page.name, to)
+		}
+	}
 }
 
 func TestTheLicenceOfWhatIsLinkedInShipsOnce(t *testing.T) {

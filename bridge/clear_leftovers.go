@@ -73,7 +73,7 @@ func deleteUnedited(write *guard.Write, track *live.Track) {
 	write.Guards = append(write.Guards,
 		of("name").Is(track.Name).Else(edited), of("mute").Is(track.Mute).Else(edited), of("clips").Is(track.Content.ClipsDigest).Else(edited),
 		of("devices").Is(track.Content.DevicesDigest).Else(edited), of("mixer").Is(track.Content.Mixer.Digest).Else(edited),
-		live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live is recording"))
+		of("frozen").Is(false).Else(edited), live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live is recording"))
 	write.Steps = append(write.Steps, live.DeleteTrack(track.ID))
 	write.Effects = append(write.Effects, handles.Effect{Check: of("exists").Is(false).Else("the temporary track is back"), Tag: track.Tag, Absent: true})
 }

@@ -39,7 +39,7 @@ func (a *Audition) firstLease() live.Lease {
 // fingerprint lists what must be as it was for the temporary track to count as unedited.
 func fingerprint[T ~string](track T) []live.Fact {
 	var facts []live.Fact
-	for _, name := range []string{"name", "mute", "mixer", "devices"} {
+	for _, name := range []string{"name", "mute", "mixer", "devices", "frozen"} {
 		facts = append(facts, live.FactOf(track, name))
 	}
 	return facts
@@ -97,7 +97,7 @@ func (a *Audition) conditions(turn int) []live.Check {
 		song("playing").Is(true).Else("playback was stopped").OnceStarted(),
 		song("scene_triggered").Is(false).Else("a scene was launched"),
 		of("others_recording").IsNot(true).Else("Live began to record on another track"),
-		of("name").Is(trackName).Else(trackEdited), of("mute").Is(true).Else(trackEdited),
+		of("name").Is(trackName).Else(trackEdited), of("mute").Is(true).Else(trackEdited), of("frozen").Is(false).Else(trackEdited),
 		of("input").Is(live.Resampling).Else(trackEdited), of("arm").Is(true).Else("the temporary track was disarmed"),
 	}, a.mix(turn))
 	if turn == nobody {

@@ -60,6 +60,13 @@ func (c *Change) warn(format string, args ...any) {
 
 func (c *Change) require(checks ...live.Check) { c.Write.Guards = append(c.Write.Guards, checks...) }
 
+// requireUnfrozen guards a track that can be frozen. A group, a return and the main track cannot.
+func (c *Change) requireUnfrozen(track *live.Track) {
+	if track.Kind == live.MIDITrack || track.Kind == live.AudioTrack {
+		c.require(live.FactOf(track.ID, "frozen").Is(false).Else(fmt.Sprintf("%q has been frozen since this was planned", track.Name)))
+	}
+}
+
 // leaves adds an effect. tag is that of the track that it is about, if any.
 func (c *Change) leaves(check live.Check, tag live.Tag) {
 	c.Write.Effects = append(c.Write.Effects, handles.Effect{Check: check, Tag: tag})

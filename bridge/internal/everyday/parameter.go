@@ -84,6 +84,7 @@ func SetParameters(track *live.Track, knobs Knobs, settings []Setting, format fu
 	if track.Frozen && len(c.Steps) > 0 {
 		return nil, ineligible("%q is frozen, so its devices cannot be changed", track.Name).WithField("deviceId")
 	}
+	c.requireUnfrozen(track)
 	return c, nil
 }
 

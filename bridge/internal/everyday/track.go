@@ -116,6 +116,9 @@ func spoken(fact string) string { return strings.ReplaceAll(fact, "_", " ") }
 func (c *trackChange) flip(fact string, from, to bool) { c.put(fact, from, to, onOff(from), onOff(to)) }
 
 func (c *trackChange) arm(on, recording bool) {
+	if on {
+		c.requireUnfrozen(c.track)
+	}
 	c.flip("arm", *c.track.Arm, on)
 	// Push arms the selected track implicitly, and that records just the same.
 	if implicit := c.track.ImplicitArm; !on && implicit != nil {

@@ -142,3 +142,19 @@ knob = track('Chords').devices[at].parameters[1]`)
 	do(r, api.SetDeviceParameters, turning(plugin, api.ParameterSetting{Name: name, Value: new(1.0)}))
 	assert.Equal(t, 1.0, r.live.See("knob.value"))
 }
+
+func TestATrackFrozenWhileAWriteIsOnItsWayIsLeftAlone(t *testing.T) {
+	r := start(t)
+	const freezeOnArrival = `ui.freeze('Bass', False); net.requests.hold = lambda data: b'"guards"' in data and bool(ui.freeze('Bass'))`
+	bass := r.track("Bass").TrackID
+	device := call(r, api.GetTrack, api.GetTrackInput{TrackID: bass}).Devices[0].DeviceID
+
+	r.live.ByHand(freezeOnArrival)
+	turn := api.SetDeviceParametersInput{DeviceID: device, Parameters: []api.ParameterSetting{{Name: "Filter Freq", Value: new(0.123)}}}
+	assert.Contains(t, plan(r, api.SetDeviceParameters, turn).refused(api.CodeGuardFailed).Message, "has been frozen")
+
+	r.live.ByHand(freezeOnArrival)
+	arm := api.SetTrackInput{TrackID: bass, Mute: new(true), Arm: new(true)}
+	assert.Contains(t, plan(r, api.SetTrack, arm).refused(api.CodeGuardFailed).Message, "has been frozen")
+	assert.Empty(t, r.touches())
+}

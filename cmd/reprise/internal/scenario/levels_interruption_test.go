@@ -82,6 +82,10 @@ func TestWhateverEndsAMatchLeavesOnlyTheProducersChange(t *testing.T) {
 			undo: "song.delete_track(index('Keep this'))", says: "temporary track was edited",
 		},
 		{
+			hand: "ui.freeze('Reprise level check')", shows: "track('Reprise level check').is_frozen and not track('Bass').solo",
+			undo: "song.delete_track(index('Reprise level check'))", says: "temporary track was edited",
+		},
+		{
 			hand: "song.duplicate_track(index('Reprise level check')); song.tracks[-1].name = 'Twin'", shows: "'Reprise level check' not in [t.name for t in song.tracks]",
 			undo: "song.delete_track(index('Twin'))", says: "its copy may still be armed",
 		},
@@ -135,6 +139,10 @@ func TestASetSavedDuringAMatchCanBeClearedAfterLiveCrashes(t *testing.T) {
 	assert.Contains(t, why.Message, "Live quit")
 	require.NotEmpty(t, call(l.rig, api.ResumeSession, api.ResumeInput{}).Leftovers)
 	killed := call(l.rig, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID
+	clearing := plan(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
+	l.live.ByHand("ui.freeze('Reprise level check')")
+	assert.Contains(t, clearing.refused(api.CodeGuardFailed).Message, "temporary track has been edited")
+	l.live.ByHand("ui.freeze('Reprise level check', False)")
 	do(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
 	assert.Equal(t, "[['Drums'], ['Chords']]", l.live.See("repr([[t.name for t in song.tracks if getattr(t, on)] for on in ('solo', 'arm')])"))
 	assert.Equal(t, before, l.mix(), "the temporary track is gone too")

@@ -75,7 +75,7 @@ func (s *Store) refused(err error) error {
 		return fmt.Errorf("store: %w", err)
 	}
 	refusal := fault.New(fault.StorageFailed, "Reprise cannot write to its home folder, whose disk may be full: %v. "+
-		"It sends Live nothing that it has not recorded", err).
+		"It changes nothing in Live that it has not recorded", err).
 		WithNext("Make room on that disk. Writes then work again by themselves.")
 	if s.refusal.Swap(refusal) == nil {
 		s.changed(troubleKind, "")

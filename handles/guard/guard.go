@@ -3,7 +3,7 @@
 // A write runs at most once, and its outcome is proved or called unknown. Six
 // rules give that; the script keeps the second and the fourth:
 //
-//  1. The write is committed to disk, then sent once. If the commit fails, nothing is sent.
+//  1. The write is committed to disk, then sent once. If the commit fails, it is never sent.
 //  2. The script refuses a write from another epoch, past its deadline, or already seen.
 //  3. On silence the daemon repeats settle, never the write. The script gives the receipt, or bars the write.
 //  4. The script logs "began" before the first step, the receipt after the last, and "closed" as it unloads.

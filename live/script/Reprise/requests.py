@@ -37,7 +37,7 @@ class Requests:
         self._reads: collections.OrderedDict[bytes, Tuple[Request, Read]] = collections.OrderedDict()
         self._alert_until = 0.0
         self._next_look = 0.0
-        self._expecting = False
+        self._expecting = self._wrote = False
 
     def none_waiting(self, now: float) -> bool:
         """Whether nothing has come, or it is not yet time to look."""
@@ -52,11 +52,12 @@ class Requests:
 
     def tick(self) -> None:
         began = time.perf_counter()
+        self._expecting = self._wrote = False
         self._take_all()
         # It polls, since a sleep or a socket's timeout may last 15 ms on Windows.
-        while self._expecting and time.perf_counter() < began + EXPECT_SECONDS:
+        # It never waits for a second write, which must find what Live does on the tick after the first.
+        while self._expecting and not self._wrote and time.perf_counter() < began + EXPECT_SECONDS:
             self._take_all()
-        self._expecting = False
         until = began + SLICE_SECONDS
         # Always at least one step, so that a busy socket cannot starve the reads.
         waiting = 0
@@ -79,7 +80,7 @@ class Requests:
             self._expecting = True
             return
         if kind == "write":
-            self._expecting = False
+            self._wrote = True
         body = json.loads(request.text.decode("utf-8"))
         if kind in self._at_once:
             self._answer(request, self._at_once[kind](body))

@@ -146,6 +146,13 @@ class Link(Bench):
         self.assertLess(self.tick_with(), 0.5)
         self.assertTrue(self.track("Bass").mute)
 
+    def test_a_tick_that_has_run_a_write_waits_for_no_other(self):
+        bass = self.id("Bass")
+        self.send(self.packet("write", self.draft(put(bass, "mute", True))))
+        self.send(self.packet("expect", {}))
+        self.assertLess(self.tick_with((1, self.packet("write", self.draft(put(bass, "mute", False))))), 0.5)
+        self.assertTrue(self.track("Bass").mute)
+
     def test_each_load_is_a_new_epoch_and_leaves_one_announcement(self):
         before = self.announcement
         self.live.host.reload()

@@ -81,11 +81,13 @@ func (s *Store) checkClosed() error {
 
 // checkInUse reads the whole database beside other work, and takes it out of use if it is damaged.
 func (s *Store) checkInUse(ctx context.Context) error {
+	s.checking.Lock()
+	defer s.checking.Unlock()
 	if s.sound.Load() {
 		return nil
 	}
 	err := s.failed(checkContent(ctx, s.db.Load()))
-	s.sound.CompareAndSwap(false, err == nil)
+	s.sound.Store(err == nil)
 	return err
 }
 

@@ -44,9 +44,10 @@ type Store struct {
 
 	// refusal is why the last transaction failed to reach the disk, and outage why the database is out of use.
 	refusal, outage atomic.Pointer[fault.Error]
-	// sound is true once the whole database has been checked while in use.
-	sound atomic.Bool
-	late  lateCheck
+	// checking is held while the whole database is checked in use, and sound is true once it has passed.
+	checking sync.Mutex
+	sound    atomic.Bool
+	late     lateCheck
 	// background counts a check, and the keeping aside of a damaged database.
 	background sync.WaitGroup
 

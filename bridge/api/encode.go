@@ -106,7 +106,11 @@ func fillFields(v reflect.Value) {
 func fillableIn(t reflect.Type, path []int) (fields []fillable) {
 	for f := range t.Fields() {
 		found := fillable{index: slices.Concat(path, f.Index), omitZero: strings.Contains(f.Tag.Get("json"), ",omitzero")}
-		if other, ok := t.FieldByName(f.Tag.Get("unless")); ok {
+		if name := f.Tag.Get("unless"); name != "" {
+			other, ok := t.FieldByName(name)
+			if !ok {
+				panic(fmt.Sprintf("api: %s.%s is tagged with the unknown field %s", t, f.Name, name))
+			}
 			found.unless = slices.Concat(path, other.Index)
 		}
 		switch {

@@ -59,7 +59,10 @@ func (c *Client) await(ctx context.Context) (net.Conn, daemon.Address, error) {
 			if address.PID != 0 {
 				who = fmt.Sprintf("the daemon (pid %d)", address.PID)
 			}
-			return nil, address, fmt.Errorf("%s owns %s but does not answer: %w (%w)", who, c.home, err, waitErr)
+			if !errors.Is(err, waitErr) {
+				err = fmt.Errorf("%w (%w)", err, waitErr)
+			}
+			return nil, address, fmt.Errorf("%s owns %s but does not answer: %w", who, c.home, err)
 		}
 	}
 }

@@ -105,7 +105,7 @@ class Link(Bench):
         self.socket.sendto(packet, ("127.0.0.1", self.announcement["port"]))
 
     def tick_with(self, *arrivals):
-        """Ticks once, on a clock that gains 0.1 ms at each look. Each packet comes so many ms into it. Returns its length."""
+        """Returns the ms of one tick, whose clock gains 0.1 at each look. Each packet comes so many ms into it."""
         waiting, looks = list(arrivals), itertools.count()
 
         def perf_counter():

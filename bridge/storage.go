@@ -14,10 +14,18 @@ var ofLiveAlone = []string{
 	api.GetDevice.Name, api.GetClip.Name, api.ExportClipMIDI.Name, api.SearchBrowser.Name, api.AnalyzeAudioFile.Name,
 }
 
+// urgent are the writes that someone is listening for, which no check of the database holds up.
+var urgent = []string{api.Stop.Name, api.Press.Name}
+
 // despiteStorage carries out a call. While the database is out of use it refuses
 // those that would take the empty store for the truth, and lets Live be read.
 func (b *Bridge) despiteStorage(ctx context.Context, c call) (result any, err error) {
 	carryOut, unaffected := handlers[c.operation.Name], slices.Contains(ofLiveAlone, c.operation.Name)
+	if c.operation.Writes && !unaffected && !slices.Contains(urgent, c.operation.Name) {
+		if err := b.store.AwaitCheck(ctx); err != nil {
+			return nil, err
+		}
+	}
 	before := b.store.Outage()
 	if before != nil && !unaffected {
 		return nil, stopByHand(c, before)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// screenBytes is the largest database that is read whole before a start. A larger one is read before the first plan.
+	// screenBytes is the largest database that is read whole before a start. A larger one is read before the first change.
 	screenBytes = 4 << 20
 	// writeVersionOffset is where a value above 2 makes SQLite refuse every change, and call nothing corrupt.
 	writeVersionOffset = 18

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// checkPatience is how long planning waits, once in a daemon's life, for a large database to be checked.
+// checkPatience is how long changes wait, once in a daemon's life, for a large database to be checked.
 const checkPatience = 3 * time.Second
 
 // lateCheck is the check of a database that was too large to [Screen] before the start.
@@ -17,7 +17,7 @@ type lateCheck struct {
 	stop context.CancelFunc
 }
 
-// AwaitCheck has a database that was too large to screen checked now, so that no write is planned on a damaged
+// AwaitCheck has a database that was too large to screen checked now, so that nothing is entrusted to a damaged
 // one. A check that takes long goes on beside the work. AwaitCheck returns why the database is out of use, if it is.
 func (s *Store) AwaitCheck(ctx context.Context) error {
 	if s.late.over == nil || s.sound.Load() {

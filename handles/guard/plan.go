@@ -80,9 +80,6 @@ func (g *Guard) Submit(ctx context.Context, request Request, planner Planner) (R
 	if request.Token != "" {
 		return g.confirm(ctx, request)
 	}
-	if err := g.config.Store.AwaitCheck(ctx); err != nil {
-		return Reply{}, err
-	}
 	plan, err := planner(ctx)
 	if fault.Is(err, fault.LiveBusy) {
 		err = cmp.Or(g.unanswered(request.Name), err)

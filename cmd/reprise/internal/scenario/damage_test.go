@@ -117,26 +117,36 @@ func TestDamagedDatabaseIsKeptAndRefusesWritesUntilItIsRepaired(t *testing.T) {
 	}
 }
 
-func TestALargeDatabaseIsCheckedBeforeTheFirstPlan(t *testing.T) {
-	r := start(t)
-	r.stopDaemon()
-	store, err := handles.Open(r.home, func(string, string) {})
-	require.NoError(t, err)
-	require.NoError(t, store.Update(func(tx *handles.Tx) error {
-		half := strings.Repeat("x", 5<<19)
-		return tx.PutSetting("bulk", half+strings.Repeat("never read ", 10)+half)
-	}))
-	require.NoError(t, store.Close())
-	r.restartDaemon()
-	do(r, api.SetTrack, r.mutingBass())
-	r.live.ByHand("track('Bass').mute = False")
-	r.stopDaemon()
+func TestALargeDatabaseIsCheckedBeforeTheFirstChange(t *testing.T) {
+	t.Parallel()
+	for name, first := range map[string]func(*rig){
+		"a plan": func(r *rig) { refused(r, api.CodeStorageFailed, api.SetTrack, r.mutingBass()) },
+		"a checkpoint": func(r *rig) {
+			refused(r, api.CodeStorageFailed, api.SaveCheckpoint, api.SaveCheckpointInput{Task: api.Task{Objective: "a", NextAction: "b"}})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t)
+			r.stopDaemon()
+			store, err := handles.Open(r.home, func(string, string) {})
+			require.NoError(t, err)
+			require.NoError(t, store.Update(func(tx *handles.Tx) error {
+				half := strings.Repeat("x", 5<<19)
+				return tx.PutSetting("bulk", half+strings.Repeat("never read ", 10)+half)
+			}))
+			require.NoError(t, store.Close())
+			r.restartDaemon()
+			do(r, api.SetTrack, r.mutingBass())
+			r.live.ByHand("track('Bass').mute = False")
+			r.stopDaemon()
 
-	r.spoil("reprise.db", pagesWith("never read"))
-	r.restartDaemon()
-	require.Nil(t, r.storageTrouble(), "no query meets this damage")
-	refused(r, api.CodeStorageFailed, api.SetTrack, r.mutingBass())
-	r.readsLiveButChangesNothing()
+			r.spoil("reprise.db", pagesWith("never read"))
+			r.restartDaemon()
+			require.Nil(t, r.storageTrouble(), "no query meets this damage")
+			first(r)
+			r.readsLiveButChangesNothing()
+		})
+	}
 }
 
 // contents returns every file and folder of the home, with its mode.

@@ -58,13 +58,16 @@ def _arm_follows_selection(song: Any) -> bool:
                 each.arm = arm
 
 
-def _arm_leads_selection(song: Any) -> bool:
-    """Whether Live arms a track, and says so, before it selects it. If that cannot be tried, it may."""
+def _arm_leads_selection(song: Any, armed_before: List[Any]) -> bool:
+    """Whether Live arms a track, and says so, before it selects it.
+
+    While Live records that cannot be tried, and all there is to go by is whether the selected track was armed first.
+    """
     track, early = song.view.selected_track, []
     if not track.can_be_armed:
         return False
     if takes.recording(song):
-        return set_to_arm_on_selection()
+        return track in armed_before and set_to_arm_on_selection()
 
     def heard() -> None:
         early.append(track.arm and song.view.selected_track != track)
@@ -154,7 +157,7 @@ class Focus:
         """
         if self._before_heard and self._song.view.selected_track != self._glimpse.selected and self.on(ours):
             with self._unheard():
-                if _arm_leads_selection(self._song):  # so what the listener heard was Live
+                if _arm_leads_selection(self._song, self._glimpsed_armed()):  # so what the listener heard was Live
                     self._glimpse, self._arms = self._before_heard
         earlier = self._glimpse
         self.glimpse(ours)
@@ -176,6 +179,9 @@ class Focus:
             if is_implicit != was_implicit and not selected and not chosen:
                 implicit = is_implicit
             self._arms[at] = (track, arm, implicit)
+
+    def _glimpsed_armed(self) -> List[Any]:
+        return [track for (track, _, _), (arm, _) in zip(self._arms, self._glimpse.arms) if arm]
 
     def at_home(self) -> bool:
         return bool(self._song.view.selected_track == self._track)

@@ -143,8 +143,15 @@ def _delete_track(scope: Scope, step: Json) -> None:
     track, at = scope.find(step["of"]), _index(scope, step)
     if track.is_grouped and sum(each.group_track == track.group_track for each in scope.song.tracks) == 1:
         raise Unchanged("the track is the only one in its group, which Live would delete with it")
-    with _deleting(track):
-        scope.song.delete_track(at)
+    # Live selects a neighbour in its place, and may move the arm there. A moment's disarming could end a take.
+    focus, main = Focus(scope.song), scope.song.master_track
+    if scope.song.view.selected_track == track and takes.recording(scope.song):
+        select(scope.song, main)
+    try:
+        with _deleting(track):
+            scope.song.delete_track(at)
+    finally:
+        focus.put_back([main])
 
 
 def _end_hot_swap(_scope: Scope, _step: Json) -> None:

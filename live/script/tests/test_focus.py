@@ -149,6 +149,7 @@ class SameTickOfALateLoad(SameTick):
 
 class ArmFollowsSelection(Bench):
     quirks = ("arm-follows-selection",)
+    ticks_to_tell_apart = 0
 
     def arms_after(self, clicked, ticks_between=0):
         self.live.song.view.selected_track = self.track("Drums")
@@ -172,13 +173,36 @@ class ArmFollowsSelection(Bench):
     def test_the_same_change_by_the_producer_just_before_it_stays(self):
         self.assertEqual(self.arms_after(["Copy", "Chords"]), ["Drums", "Copy"])
 
+    def test_a_disarm_just_before_it_stays_while_live_records(self):
+        self.live.song.record_mode = True
+        self.assertEqual(self.arms_after(["Chords"], self.ticks_to_tell_apart), ["Drums"])
+
+    def delete_selected(self):
+        self.live.song.view.selected_track = self.track("Bass")
+        self.track("Drums").arm = True
+        changes = []
+        self.track("Drums").add_arm_listener(lambda: changes.append("Drums"))
+        self.assertEqual(self.write({"verb": "delete_track", "of": self.id("Bass")})["outcome"], "applied")
+        self.live.advance(0.2)
+        self.assertEqual([each.name for each in self.live.song.tracks if each.arm], ["Drums"])
+        return changes
+
+    def test_deleting_the_selected_track_leaves_the_other_arms_as_they_were(self):
+        self.delete_selected()
+        self.assertEqual(self.live.song.view.selected_track.name, "Chords")
+
+    def test_deleting_the_selected_track_disarms_nothing_even_for_a_moment_while_live_records(self):
+        self.live.song.record_mode = True
+        self.assertEqual(self.delete_selected(), [])
+
 
 class ArmBeforeSelection(ArmFollowsSelection):
     quirks = ("arm-before-selection", "selection-late")
+    # In this order no listener can tell the two apart, so the script has to look between them.
+    ticks_to_tell_apart = 10
 
     def test_the_same_change_by_the_producer_just_before_it_stays(self):
-        # In this order no listener can tell the two apart, so the script has to look between them.
-        self.assertEqual(self.arms_after(["Copy", "Chords"], ticks_between=10), ["Drums", "Copy"])
+        self.assertEqual(self.arms_after(["Copy", "Chords"], self.ticks_to_tell_apart), ["Drums", "Copy"])
 
     def test_what_live_moves_goes_back_while_it_records(self):
         self.live.song.record_mode = True

@@ -79,6 +79,25 @@ func TestClearingLeftoversDeletesOnlyItsMatchsUneditedTrack(t *testing.T) {
 	}}.check(t)
 }
 
+func TestACandidateIsUneditedOnceTheProducerHasUndoneWhatAClientSet(t *testing.T) {
+	allowance{map[string]Breach{
+		"moved elsewhere": OverwrittenEdit, "back to the producer's own value": OverwrittenEdit, "a trim undone": OverwrittenEdit,
+	}, func(s *story, fault string) {
+		prepare(s).run(copying(bass, made)).answer(api.Applied)
+		s.event(Event{Event: "id", ID: "made", Serial: made, Track: made})
+		was := 0.85
+		if fault == "back to the producer's own value" {
+			s.byHand(put(made, volume, was, 0.5))
+			was = 0.5
+		}
+		setter := either(fault == "a trim undone", api.MatchComparisonLevels.Name, api.SetTrack.Name)
+		setting := s.plan(setter, Args{TrackID: "made", VolumeDb: new(api.Decibels(-6))}).confirm().run(put(made, volume, was, 0.7))
+		setting.answer(either(fault == "a trim undone", api.Partial, api.Applied))
+		s.byHand(put(made, volume, 0.7, either(fault == "moved elsewhere", 0.6, was)))
+		s.plan(api.DiscardCandidates.Name, Args{Letters: []string{"B"}}).confirm().run(deleting(made)).answer(api.Applied)
+	}}.check(t)
+}
+
 func TestALateArmIsReprisesOnlyIfLiveSelectedItsTrack(t *testing.T) {
 	allowance{map[string]Breach{"Reprise's track": LeftBehind}, func(s *story, fault string) {
 		prepare(s).run(copying(bass, made)).answer(api.Applied)

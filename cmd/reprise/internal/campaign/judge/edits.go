@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -18,6 +19,8 @@ type mark struct {
 	byHand bool
 	// unedited is the value from before the producer's edits: the last one that anyone else gave it.
 	unedited string
+	// unset is the value from before clients set the control, while only they and the producer have moved it since.
+	unset string
 }
 
 // moment is a move and its time.
@@ -34,9 +37,9 @@ type debt struct {
 
 func (r *replaying) note(m move, event Event, byHand bool) {
 	r.judgeIgnored(m.control, event.at())
-	now := mark{m.to, byHand, m.to}
+	now := mark{value: m.to, byHand: byHand, unedited: m.to}
 	if before, known := r.marks[m.control]; byHand && known {
-		now.unedited = before.unedited
+		now.unedited, now.unset = before.unedited, before.unset
 	} else if byHand {
 		now.unedited = m.from
 	}
@@ -122,6 +125,9 @@ func (r *replaying) judgeMove(o *operation, m move, event Event) {
 		r.find(OverwrittenEdit, "%s replaced edited notes on track %d without leave", o, m.track)
 	}
 	r.note(m, event, false)
+	if o.is(api.SetTrack.Name, api.SetDeviceParameters.Name) {
+		r.marks[m.control] = mark{value: m.to, unedited: m.to, unset: cmp.Or(before.unset, before.unedited, m.from)}
+	}
 	if borrowed {
 		r.borrow(o, m)
 	} else if r.makers[m.track] != o {
@@ -157,7 +163,8 @@ func (r *replaying) firstSince(m moment, since time.Time) bool {
 func (r *replaying) judgeDeletion(o *operation, track Serial) {
 	for c, mark := range r.marks {
 		work := slices.Contains([]string{name, volume, notes, knob, frozen}, c.what)
-		if c.track == track && work && mark.byHand && mark.value != mark.unedited && len(o.args.Overwrite) == 0 {
+		edited := mark.byHand && mark.value != mark.unedited && mark.value != mark.unset
+		if c.track == track && work && edited && len(o.args.Overwrite) == 0 {
 			r.find(OverwrittenEdit, "%s deleted track %d, whose %s was edited, without leave", o, track, c.what)
 		}
 	}

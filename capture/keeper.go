@@ -79,8 +79,3 @@ func (c *Capture) hearLease(state live.LeaseState, now time.Time) {
 		}
 	}
 }
-
-// owns reports whether a track's first clip is this capture's take, and not one that has taken its place.
-func (c *Capture) owns(take live.Take) bool {
-	return take.ClipID == c.Take.ClipID || take.Path != "" && fileName(take.Path) == fileName(c.Take.Path)
-}

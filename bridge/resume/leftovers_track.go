@@ -2,8 +2,8 @@ package resume
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
@@ -16,7 +16,7 @@ func WithTemporaryTrack(left []Leftover, operation *handles.Operation, open *liv
 			if made.text("verb") != "create_audio_track" || !leaseDeletes(operation, made.id("as")) {
 				continue
 			}
-			if found := open.Tagged(live.Tag(made.text("tag"))); len(found) == 1 && asMade(found[0], made) {
+			if found := open.Tagged(live.Tag(made.text("tag"))); len(found) == 1 && asMade(found[0], operation, made) {
 				left = slices.DeleteFunc(left, func(l Leftover) bool { return l.Of == string(found[0].ID) })
 				left = append(left, Leftover{Seen: true, Track: found[0]})
 			}
@@ -34,7 +34,7 @@ func leaseDeletes(operation *handles.Operation, track live.TrackID) bool {
 }
 
 // asMade reports whether a track is as the write that made it read it back, and holds no clip but its own take.
-func asMade(track *live.Track, made ran) bool {
+func asMade(track *live.Track, operation *handles.Operation, made ran) bool {
 	if track.Content == nil || track.Frozen || track.GroupID != "" || len(track.Clips) > 1 {
 		return false
 	}
@@ -44,11 +44,6 @@ func asMade(track *live.Track, made ran) bool {
 		}
 	}
 	return !slices.ContainsFunc(track.Clips, func(clip live.Clip) bool {
-		if clip.Slot == nil || clip.Audio == nil || clip.HasEnvelopes {
-			return true
-		}
-		// Live names a take's file after its track, and may give no path until the take has ended.
-		path := clip.Audio.Path
-		return path != "" && !strings.HasPrefix(path[strings.LastIndexAny(path, `/\`)+1:], track.Name)
+		return clip.HasEnvelopes || !capture.RecordedBy(operation, track, clip)
 	})
 }

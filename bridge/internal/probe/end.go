@@ -4,16 +4,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// edited says what a fully read track holds that the self-test did not put there, or nothing.
-func (r *record) edited(track *live.Track, left knobs) string {
+// edited says what a fully read track holds that the self-test did not put there, or nothing. recordings are its operations that record.
+func (r *record) edited(track *live.Track, left knobs, recordings ...*handles.Operation) string {
 	foreign := func(clip live.Clip) bool {
 		switch {
 		case clip.Slot == nil || clip.HasEnvelopes:
@@ -21,8 +21,7 @@ func (r *record) edited(track *live.Track, left knobs) string {
 		case clip.MIDI:
 			return clip.NoteCount != len(pitches) || r.Clip != "" && clip.Digest != r.Clip
 		default:
-			// Live names a take and its file after the track.
-			return !strings.Contains(clip.Name, r.Name) && (clip.Audio == nil || !strings.Contains(clip.Audio.Path, r.Name))
+			return !slices.ContainsFunc(recordings, func(o *handles.Operation) bool { return capture.RecordedBy(o, track, clip) })
 		}
 	}
 	devices := r.Devices
@@ -48,7 +47,7 @@ func deletion(track *live.Track) live.Write {
 	return live.Write{
 		Guards: []live.Check{
 			of("tag").Is(track.Tag), of("name").Is(track.Name), of("clips").Is(track.Content.ClipsDigest),
-			of("devices").Is(track.Content.DevicesDigest), of("mixer").Is(track.Content.Mixer.Digest),
+			of("devices").Is(track.Content.DevicesDigest), of("mixer").Is(track.Content.Mixer.Digest), of("frozen").Is(false),
 		},
 		Steps: []live.Step{live.DeleteTrack(track.ID)},
 	}
@@ -133,7 +132,13 @@ func (b Bench) remove(ctx context.Context, run *guard.Run, m *made, id live.Trac
 	} else if err != nil {
 		return err
 	}
-	if why := m.edited(track, m.knobs[track.Tag]); why != "" {
+	var recordings []*handles.Operation
+	if track.Kind == live.AudioTrack && len(track.Clips) > 0 {
+		if recordings, err = b.recordings(ctx, m); err != nil {
+			return err
+		}
+	}
+	if why := m.edited(track, m.knobs[track.Tag], recordings...); why != "" {
 		m.leave(track, why)
 		return run.Local(nil, step)
 	}

@@ -21,19 +21,23 @@ func TestATrackThatHoldsTheProducersWorkIsKept(t *testing.T) {
 		return made
 	}
 	left := knobs{"flat", "none"}
-	assert.Empty(t, r.edited(track(func(*live.Track) {}), left))
-	assert.NotEmpty(t, r.edited(track(func(*live.Track) {}), knobs{}), "nothing is known of its knobs")
+	noted := live.Value{RawMessage: []byte(`{"clipId": "clip_1", "path": "/takes/` + r.Name + ` 1.wav"}`)}
+	trial := &handles.Operation{Leases: []handles.Lease{{LeaseState: live.LeaseState{Notes: []live.Value{{RawMessage: []byte(`{"seconds": 1}`)}, noted}}}}}
+	assert.Empty(t, r.edited(track(func(*live.Track) {}), left, trial))
+	assert.NotEmpty(t, r.edited(track(func(*live.Track) {}), left), "no take was recorded")
+	assert.NotEmpty(t, r.edited(track(func(*live.Track) {}), knobs{}, trial), "nothing is known of its knobs")
 	for name, edit := range map[string]func(*live.Track){
 		"renamed":      func(t *live.Track) { t.Name = "Vocal" },
 		"another take": func(t *live.Track) { t.Clips = append(t.Clips, t.Clips...) },
 		"another file": func(t *live.Track) { t.Clips = take("Vocal") },
+		"a later take": func(t *live.Track) { t.Clips = take(r.Name + " 2") },
 		"arranged":     func(t *live.Track) { t.Clips[0].Slot = nil },
 		"an effect":    func(t *live.Track) { t.Content.Devices = make([]live.Device, 1) },
 		"a note, moved": func(t *live.Track) {
 			t.Clips = []live.Clip{{Slot: new(0), MIDI: true, NoteCount: len(pitches), Digest: "theirs"}}
 		},
 	} {
-		assert.NotEmpty(t, r.edited(track(edit), left), name)
+		assert.NotEmpty(t, r.edited(track(edit), left, trial), name)
 	}
 }
 

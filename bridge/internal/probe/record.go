@@ -7,14 +7,20 @@
 package probe
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
+
+const lookEvery = 50 * time.Millisecond
 
 var setting = handles.DeclaredSetting[record]("selftest")
 
@@ -50,6 +56,8 @@ type made struct {
 	tracks                []handles.TrackRef
 	comparisons, captures []string
 	knobs                 map[live.Tag]knobs
+	// recorders are the ids of the operations that may have recorded a take.
+	recorders []string
 }
 
 func (b Bench) load() (*made, error) {
@@ -63,6 +71,9 @@ func (b Bench) load() (*made, error) {
 		return nil, err
 	}
 	m.knobs = knobsIn(trials...)
+	for _, trial := range trials {
+		m.recorders = append(m.recorders, trial.ID)
+	}
 	comparisons, err := comparison.Shelf.List(b.Store, 0, 0)
 	if err != nil {
 		return nil, err
@@ -93,13 +104,34 @@ func (b Bench) load() (*made, error) {
 		if h.Open {
 			m.captures = append(m.captures, h.ID)
 		}
-		m.tracks = append(m.tracks, h.Body.Track)
+		m.tracks, m.recorders = append(m.tracks, h.Body.Track), append(m.recorders, h.Body.OperationID)
 		if len(m.Tracks) > 0 {
 			// Like the trial's first track, it is a new audio track as Live makes them.
 			m.knobs[h.Body.Track.Tag] = m.knobs[m.Tracks[0].Tag]
 		}
 	}
 	return m, err
+}
+
+// recordings reads the operations that may have recorded a take. After a restart their leases may have yet to tell
+// of it, so it waits for those that are open, except the one that keeps the selection.
+func (b Bench) recordings(ctx context.Context, m *made) (found []*handles.Operation, _ error) {
+	open := func(lease handles.Lease) bool { return !lease.Over() && lease.ID != m.Focus }
+	for _, id := range m.recorders {
+		operation, err := handles.GetOperation(b.Store, id)
+		for err == nil && slices.ContainsFunc(operation.Leases, open) {
+			if !guard.Pause(ctx, lookEvery) {
+				return nil, context.Cause(ctx)
+			}
+			operation, err = handles.GetOperation(b.Store, id)
+		}
+		if err == nil {
+			found = append(found, operation)
+		} else if !fault.Is(err, fault.NotFound) { // one that has been pruned proves nothing
+			return nil, err
+		}
+	}
+	return found, nil
 }
 
 // Latest reports on the latest self-test.

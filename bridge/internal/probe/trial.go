@@ -111,7 +111,7 @@ func (t *trial) remove(ctx context.Context, id live.TrackID) error {
 	if err != nil {
 		return err
 	}
-	if why := t.edited(track, knobsIn(t.run.Operation())[track.Tag]); why != "" {
+	if why := t.edited(track, knobsIn(t.run.Operation())[track.Tag], t.run.Operation()); why != "" {
 		return fault.New(fault.GuardFailed, "a track of the self-test %s", why)
 	}
 	w := deletion(track)

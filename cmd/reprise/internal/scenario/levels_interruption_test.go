@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -153,6 +154,32 @@ func TestASetSavedDuringAMatchCanBeClearedAfterLiveCrashes(t *testing.T) {
 	l.live.ByHand("track('Reprise level check').mixer_device.volume.value = 0.5")
 	do(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
 	assert.Contains(t, strings.Join(plan(l.rig, api.MatchComparisonLevels, l.match).Warnings, " "), "from an earlier match", "once edited, it is kept")
+}
+
+func TestClearingAMatchDeletesItsOwnTakeAndNeverTheProducers(t *testing.T) {
+	t.Parallel()
+	for _, quirks := range [][]string{nil, {"path-empty-while-recording"}} {
+		t.Run(strings.Join(quirks, " "), func(t *testing.T) {
+			l := startLevels(t, quirks, 6).loop()
+			l.match.Beats = slowTake
+			l.failed(func() {
+				l.live.Until("track('Bass').solo")
+				l.live.Command("save " + l.path("song.set"))
+				l.crashLiveInto(l.path("song.set"))
+			})
+			crashed := time.Now()
+			clearing := api.ClearLeftoversInput{OperationID: call(l.rig, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID}
+			do(l.rig, api.ClearLeftovers, clearing)
+			assert.NotContains(t, l.trackNames(), "Reprise level check")
+
+			l.live.Command("open " + l.path("song.set"))
+			l.connected()
+			l.until("a real Live could have started", func() bool { return time.Since(crashed) > 3*time.Second })
+			l.recordByHand("track('Reprise level check')")
+			do(l.rig, api.ClearLeftovers, clearing)
+			assert.Contains(t, l.trackNames(), "Reprise level check")
+		})
+	}
 }
 
 func TestARestartedDaemonDoesNotProlongADeadMatch(t *testing.T) {

@@ -166,6 +166,15 @@ func (r *rig) trackNames() (names []string) {
 }
 
 // track returns the first track with a name, as the daemon lists it.
+// recordByHand has the producer record a beat into the first slot of an audio track, in place of what is there.
+func (r *rig) recordByHand(track string) {
+	r.t.Helper()
+	slot := track + ".clip_slots[0]"
+	r.live.ByHand("if " + slot + ".has_clip: " + slot + ".delete_clip()\n" + track + ".arm = True\n" + slot + ".fire(record_length=1.0)")
+	r.live.Until(slot + ".has_clip and " + slot + ".is_playing and not " + slot + ".is_recording")
+	r.live.ByHand("song.stop_playing(); " + track + ".arm = False")
+}
+
 func (r *rig) track(name string) api.TrackSummary {
 	r.t.Helper()
 	tracks := call(r, api.ListTracks, api.None{}).Tracks

@@ -79,7 +79,7 @@ func confirmCleared(cmd *cobra.Command, daemon client.Conn) error {
 	case latest.Name != "" && slices.ContainsFunc(set.Tracks, func(t api.TrackSummary) bool { return t.Name == latest.Name }):
 		return fmt.Errorf("the self-test has ended, but the Set still has a track called %q; delete it in Live if you do not need it", latest.Name)
 	}
-	fmt.Fprintln(cmd.ErrOrStderr(), "No track of a self-test is left in the open Set.")
+	fmt.Fprintln(cmd.ErrOrStderr(), "No track with a self-test's name is left in the open Set.")
 	return nil
 }
 

@@ -15,6 +15,9 @@ const (
 	newSetReturns = 2
 )
 
+// lowestMainFader is about -29 dB, on a fader that runs from 0 to 1.
+const lowestMainFader = 0.25
+
 // automaticName is a position and one word, which follows Live's language.
 var automaticName = regexp.MustCompile(`^\d+[- ]\pL+$`)
 
@@ -79,6 +82,8 @@ func workedOn(track *live.Track) string {
 		return "has devices that a new Set has not"
 	case track.HoldsClips() && !automaticName.MatchString(track.Name):
 		return "has been named"
+	case track.Kind == live.MainTrack && track.Content.Mixer.Volume.Value < lowestMainFader:
+		return "has its fader far down, so the test would hear nothing"
 	case track.Solo:
 		return "is soloed"
 	case track.Content.Mixer.Volume.Automated || track.Content.Mixer.Pan.Automated:

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/cmd/reprise/internal/selftest"
 )
 
 // startEmpty is start with Live's own new Set.
@@ -134,6 +135,7 @@ func TestSelftestRefusesAnythingButAnEmptySetAndAYes(t *testing.T) {
 
 	// Each edit is found ahead of the one before it.
 	for _, edit := range [][2]string{
+		{"song.master_track.mixer_device.volume.value = 0.0", "fader far down"},
 		{"song.tracks[1].name = 'Lead'", "has been named"},
 		{"song.tracks[0].insert_device('Drift')", "has devices"},
 		{"song.create_audio_track(-1)", "more than 4 tracks"},
@@ -211,9 +213,75 @@ func TestSelftestCallsASetClearOnlyOnceItHasSeenThat(t *testing.T) {
 	clearing(1, "Not removed:")
 	clearing(1, "still has a track called")
 	r.live.ByHand("song.delete_track(4)")
-	clearing(0, "No track of a self-test is left")
+	clearing(0, "No track with a self-test's name is left")
 	r.live.Kill()
 	clearing(1, "cannot look at the Set")
+}
+
+func TestSelftestDeletesItsOwnTakesAndNeverTheProducers(t *testing.T) {
+	t.Parallel()
+	for _, making := range []string{"probe", "capture"} {
+		for _, replaced := range []bool{false, true} {
+			t.Run(fmt.Sprint(making, " replaced ", replaced), func(t *testing.T) {
+				r := startEmpty(t, "path-empty-while-recording")
+				if making == "probe" {
+					plan(r, api.BeginSelftest, api.SelftestInput{}).walkAway()
+				} else {
+					do(r, api.BeginSelftest, api.SelftestInput{})
+					r.live.ByHand("song.start_playing()")
+					r.live.Until("song.is_playing")
+					do(r, api.CaptureLiveAudio, api.CaptureInput{Name: call(r, api.GetSelftest, api.None{}).Name, Beats: 1})
+				}
+				r.live.Until("len(song.tracks) > 4 and song.tracks[-1].has_audio_input and song.tracks[-1].clip_slots[0].has_clip")
+				r.killDaemon()
+				if replaced {
+					r.live.Until("not song.tracks[-1].arm")
+					r.recordByHand("song.tracks[-1]")
+				}
+				r.restartDaemon()
+				r.connected()
+				_, notices, code := r.cli("selftest", "--clear", "--yes")
+				if replaced {
+					assert.Contains(t, notices, "has a clip that has been added")
+					assert.Len(t, r.trackNames(), 5)
+				} else {
+					assert.Zero(t, code, notices)
+					assert.Len(t, r.trackNames(), 4)
+				}
+			})
+		}
+	}
+}
+
+func TestSelftestKeepsATrackThatIsFrozenAsItsDeletionArrives(t *testing.T) {
+	r := startEmpty(t)
+	do(r, api.BeginSelftest, api.SelftestInput{})
+	r.live.ByHand(`net.requests.hold = lambda data: b'"delete_track"' in data and bool(ui.freeze(song.tracks[4]))`)
+	_, notices, code := r.cli("selftest", "--clear", "--yes")
+	assert.Equal(t, 1, code, notices)
+	assert.Len(t, r.trackNames(), 5)
+}
+
+func TestSelftestNeverFollowsTheDaemonIntoAnotherSet(t *testing.T) {
+	r := startEmpty(t)
+	empty := r.live
+	r.startLive("")
+	r.live.ByHand("track('Bass').clip_slots[0].fire()")
+	r.live.Until("song.is_playing")
+	before := r.wholeSet()
+	test := selftest.Test{Daemon: r.client, Ask: func(api.Plan) error { return nil }, Tell: func(doing string) {
+		if doing == "Running a capture." {
+			empty.Kill()
+			r.until("the other Live", func() bool { return call(r, api.GetLiveState, api.None{}).Live == api.Connected })
+		}
+	}}
+	report, err := test.Run(t.Context())
+	require.NoError(t, err)
+	r.selftestIsGone(before)
+	assert.Empty(t, call(r, api.GetLiveAudioCapture, api.GetCaptureInput{}).Captures)
+	assert.False(t, report.Passed())
+	assert.Equal(t, api.FoundAsAssumed, report.Comparison.Result)
+	assert.Equal(t, api.FoundNotObserved, report.Capture.Result, "a Live that quits does not differ from the simulator")
 }
 
 func TestSelftestKeepsATrackOnWhichOnlyAKnobWasMoved(t *testing.T) {

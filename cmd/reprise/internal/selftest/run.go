@@ -69,25 +69,36 @@ func (t Test) Run(ctx context.Context) (*Report, error) {
 
 // exercise runs a comparison and a capture on the part that the probes left.
 func (t Test) exercise(ctx context.Context, begun api.Selftest, state api.LiveState, report *Report) error {
+	daemon := confined{t.Daemon, begun.Part.TrackID}
+	t.Daemon = daemon
 	t.Tell("Running a comparison.")
-	if err := t.compare(ctx, begun, &report.Comparison); err != nil {
-		return failed(ctx, &report.Comparison, err)
+	if err := conclude(ctx, daemon, &report.Comparison, t.compare(ctx, begun, &report.Comparison)); err != nil {
+		return err
 	}
 	t.Tell("Running a capture.")
-	beats := api.Beats(math.Ceil(*state.TempoBPM / 60))
-	if err := do(ctx, t.Daemon, api.CaptureLiveAudio, api.CaptureInput{Name: begun.Name, Beats: beats, DisarmOthers: true}); err != nil {
-		return failed(ctx, &report.Capture, err)
-	}
-	capture, err := t.awaitCapture(ctx)
-	if err != nil {
-		return failed(ctx, &report.Capture, err)
-	}
-	report.noteCapture(capture)
-	return nil
+	return conclude(ctx, daemon, &report.Capture, t.capture(ctx, begun.Name, *state.TempoBPM, report))
 }
 
-func failed(ctx context.Context, finding *api.Finding, err error) error {
-	if ctx.Err() == nil {
+// mishaps are the errors that say nothing of how Live behaves.
+var mishaps = []api.Code{
+	api.CodeLiveOffline, api.CodeLiveBusy, api.CodeLiveAmbiguous, api.CodeDaemonUnavailable, api.CodePlanExpired,
+	api.CodeStorageFailed, api.CodeLimitExceeded,
+}
+
+// conclude enters how a part of the test ended. A failure counts as a difference only if the test was left to run in its Set.
+func conclude(ctx context.Context, daemon confined, finding *api.Finding, err error) error {
+	if ctx.Err() != nil || err == nil && finding.Result == api.FoundAsAssumed {
+		return err
+	}
+	mishap := daemon.stillOpen(ctx)
+	if mishap == nil && err != nil && slices.Contains(mishaps, api.AsError(err).Code) {
+		mishap = err
+	}
+	switch {
+	case mishap != nil:
+		finding.Result, finding.Seen, finding.Quirk = api.FoundNotObserved, "cut short by "+string(api.AsError(mishap).Code), ""
+		return mishap
+	case err != nil:
 		finding.Result, finding.Seen = api.FoundDifferent, "failed with "+string(api.AsError(err).Code)
 	}
 	return err
@@ -128,23 +139,27 @@ func (t Test) compare(ctx context.Context, begun api.Selftest, finding *api.Find
 	return nil
 }
 
-func (t Test) awaitCapture(ctx context.Context) (*api.Capture, error) {
+func (t Test) capture(ctx context.Context, name string, tempo float64, report *Report) error {
+	if err := do(ctx, t.Daemon, api.CaptureLiveAudio, api.CaptureInput{Name: name, Beats: api.Beats(math.Ceil(tempo / 60)), DisarmOthers: true}); err != nil {
+		return err
+	}
 	made, err := client.Call(ctx, t.Daemon, api.GetSelftest, api.None{})
 	if err != nil || len(made.CaptureIDs) == 0 {
-		return nil, cmp.Or(err, errors.New("the capture has been released by someone else"))
+		return cmp.Or(err, errors.New("the capture has been released by someone else"))
 	}
 	for deadline := time.Now().Add(longestCapture); ; {
 		read, err := client.Call(ctx, t.Daemon, api.GetLiveAudioCapture, api.GetCaptureInput{CaptureID: made.CaptureIDs[0]})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if !slices.Contains([]string{"recording", "stopping", "finalizing"}, read.Capture.Status) || time.Now().After(deadline) {
-			return read.Capture, nil
+			report.noteCapture(read.Capture)
+			return nil
 		}
 		select {
 		case <-time.After(lookEvery):
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
 	}
 }

@@ -98,6 +98,8 @@ func TestEveryStateIsToldApart(t *testing.T) {
 		"a traceback in one entry": {logged(later + selected + "1: RemoteScriptError: " + caught("__init__.py", "<module>")), FailedOnImport, "Errno 13"},
 		"a start that the script could not finish": {logged(later + selected + "1: RemoteScriptMessage: Reprise: " + caught("instance.py", "__init__")),
 			FailedOnImport, "Errno 13"},
+		"a socket that the script could not open": {logged(later + selected + "1: RemoteScriptMessage: Reprise: " + caught("instance.py", "_announce")),
+			FailedOnImport, "Errno 13"},
 		"an error that the script outlived": {logged(later + selected + "1: RemoteScriptMessage: Reprise: " + caught("instance.py", "tick")),
 			LiveClosed, "Open Live"},
 		"a log in UTF-16":            {logged(wide), FailedOnImport, "ImportError"},

@@ -34,13 +34,13 @@ type traceback struct {
 	where     string // file and line within the script, with no folder
 	exception string // the type alone
 	message   string // may hold paths and names
-	// caught is set if the script logged it itself. That stops it only while it is starting.
+	// caught is set if the script logged it itself. That stops it only while it is starting, or announcing itself.
 	caught, starting bool
 }
 
 var (
 	surfacePattern = regexp.MustCompile(`MidiRemoteScript (\d+) \[Control Surface="([^"]*)"`)
-	framePattern   = regexp.MustCompile(`[/\\]` + script.Name + `[/\\]+(\w+\.py)", line (\d+)(, in __init__)?`)
+	framePattern   = regexp.MustCompile(`[/\\]` + script.Name + `[/\\]+(\w+\.py)", line (\d+)(, in (?:__init__|_announce))?`)
 	startPattern   = regexp.MustCompile(`^(\S*): \w+: (?:Started: |Init: Version: ')Live `)
 	// importPattern tells an error about the script from one about a track or a Set that has its name.
 	importPattern    = regexp.MustCompile(`(?i:import|module).*\b` + script.Name + `\b`)

@@ -31,6 +31,8 @@ type Operation struct {
 	Leases []Lease `json:"leases,omitempty"`
 
 	Outcome live.Outcome `json:"outcome"`
+	// Salvaged is true if a repair found it with steps still to start. Those may have run, by writes that are not on record.
+	Salvaged bool `json:"salvaged,omitempty"`
 	// Stopped is true once no further step will start.
 	Stopped    bool         `json:"stopped,omitempty"`
 	Error      *fault.Error `json:"error,omitempty"`
@@ -160,9 +162,10 @@ func (o *Operation) Unsettled() bool {
 
 // MayHaveCreated reports whether planning the same again could make a second of something.
 func (o *Operation) MayHaveCreated() bool {
-	return o.Unsettled() && slices.ContainsFunc(o.Writes, func(w Write) bool {
+	lostWrites := o.Salvaged && o.Set.Epoch != ""
+	return o.Unsettled() && (lostWrites || slices.ContainsFunc(o.Writes, func(w Write) bool {
 		return w.Creates && (w.Outcome == live.Running || w.Outcome == live.Unknown)
-	})
+	}))
 }
 
 // Effects returns what the writes that ran, or may have run, should have left true. Of two on one fact, the later counts.
@@ -206,6 +209,8 @@ func (o *Operation) Judge() live.Outcome {
 		return live.Applied
 	case !o.Stopped:
 		return live.Running
+	case o.Salvaged:
+		return live.Unknown
 	case ran:
 		return live.Partial
 	default:

@@ -9,6 +9,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 // repairFolder is where a repair works, so that one that is cut short changes nothing.
@@ -100,6 +102,9 @@ func rebuild(home, work string, commits int64, saved *Salvage) (err error) {
 			return err
 		}
 	}
+	if err := s.Update((*Tx).doubtUnfinished); err != nil {
+		return err
+	}
 	return s.Update(func(tx *Tx) error {
 		// A position that a checkpoint remembers must not be given to a new operation, and none exceeds the count of commits.
 		if err := tx.exec(`DELETE FROM sqlite_sequence WHERE name = 'operations';
@@ -112,4 +117,27 @@ func rebuild(home, work string, commits int64, saved *Salvage) (err error) {
 		}
 		return errors.Join(tx.PutSetting(commitsSetting, commits), tx.dropIncomplete())
 	})
+}
+
+// doubtUnfinished allows for each operation having gone on after the record that was saved of it.
+// The script can still prove the write that was in flight, but nothing names a later one.
+func (tx *Tx) doubtUnfinished() error {
+	running, err := Operations(tx, Query{Outcome: live.Running})
+	if err != nil {
+		return err
+	}
+	for _, o := range running {
+		if o.Stopped {
+			continue
+		}
+		for i, step := range o.Steps {
+			if step.State == NotStarted {
+				o.Steps[i].State, o.Salvaged = StepUnknown, true
+			}
+		}
+		if err := tx.PutOperation(o); err != nil {
+			return err
+		}
+	}
+	return nil
 }

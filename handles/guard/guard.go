@@ -47,6 +47,8 @@ var (
 	errStopped   = fault.New(fault.WriteFailed, "stop cancelled the steps that had not started; nothing was undone").WithNext("get_operation")
 	errClosing   = fault.New(fault.WriteFailed, "the daemon stopped during the operation, which is never continued").WithNext("resume_session")
 	errOverdue   = fault.New(fault.LiveBusy, "Live has not said whether the write ran").WithNext("get_operation")
+	errSalvaged  = fault.New(fault.WriteFailed, "a repair saved only an early record of this operation, so it is not known how far it got. "+
+		"Look at the Set before trying again").WithNext("resolve_operation")
 )
 
 // Event is news of an operation. Exactly one of Write, Lease and Concluded is set.

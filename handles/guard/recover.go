@@ -47,6 +47,9 @@ func (r *Run) resume() {
 	if operation := r.Operation(); operation.Outcome == live.Running && !operation.Stopped {
 		if !r.insist(func(_ *handles.Tx, operation *handles.Operation) error {
 			operation.Stopped, operation.Error = true, errClosing
+			if operation.Salvaged {
+				operation.Error = errSalvaged
+			}
 			return nil
 		}) {
 			return

@@ -82,7 +82,8 @@ func (r *Run) enter(tx *handles.Tx, operation *handles.Operation, id string, rec
 	mark(operation, write.Performs, map[live.Outcome]handles.StepState{
 		live.Applied: handles.StepDone, live.NotExecuted: handles.NotStarted, live.Partial: handles.StepFailed, live.Unknown: handles.StepUnknown,
 	}[receipt.Outcome])
-	if err := failureOf(write.Request, receipt); err != nil && !write.Tidies && (operation.Stopped || receipt.Outcome == live.Unknown) {
+	decisive := !write.Tidies && !operation.Salvaged && (operation.Stopped || receipt.Outcome == live.Unknown)
+	if err := failureOf(write.Request, receipt); err != nil && decisive {
 		operation.Error = fault.From(err)
 	}
 	if receipt.Outcome == live.NotExecuted {

@@ -39,7 +39,15 @@ func (s *Store) retireSoon(why string) {
 	s.background.Go(func() {
 		s.writing.Lock()
 		defer s.writing.Unlock()
-		s.keepAside(why, db)
+		if s.anchor.inPlace() == nil {
+			s.keepAside(why, db)
+			return
+		}
+		if s.atHome() {
+			s.stampDamage(why)
+			s.anchor.rescue(s.stamp.KeptAs)
+		}
+		_ = db.Close() // it has nothing more to give
 	})
 }
 
@@ -69,10 +77,7 @@ func emptyDatabase(source string) (*sql.DB, error) {
 // keepAside records the damage, renames the files and closes db, which may be nil. None of that needs room.
 // Whatever fails is done by the next daemon, or by Repair.
 func (s *Store) keepAside(why string, db *sql.DB) {
-	if s.stamp.Damage == "" {
-		s.stamp.Format, s.stamp.Damage, s.stamp.KeptAs = len(migrations), why, asideName(s.home)
-		_ = s.stamp.write(s.home)
-	}
+	s.stampDamage(why)
 	// SQLite leaves a database that has been renamed as it is. Windows renames only closed files.
 	err := moveAside(s.home, s.stamp.KeptAs)
 	if db != nil {
@@ -80,6 +85,13 @@ func (s *Store) keepAside(why string, db *sql.DB) {
 	}
 	if err != nil {
 		_ = moveAside(s.home, s.stamp.KeptAs)
+	}
+}
+
+func (s *Store) stampDamage(why string) {
+	if s.stamp.Damage == "" {
+		s.stamp.Format, s.stamp.Damage, s.stamp.KeptAs = len(migrations), why, asideName(s.home)
+		_ = s.stamp.write(s.home) // the next start finds the damage again
 	}
 }
 
@@ -103,14 +115,38 @@ func moveAside(home, name string) error {
 	if exists(filepath.Join(home, name)) {
 		return nil
 	}
-	for _, side := range slices.Backward(sideFiles) {
-		to := filepath.Join(home, name+side)
-		if exists(to) {
-			continue
-		}
-		if err := os.Rename(filepath.Join(home, databaseFile+side), to); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("keep the damaged database: %w", err)
+	if err := moveSides(home, name); err != nil {
+		return err
+	}
+	return moveFile(home, name, "")
+}
+
+func moveSides(home, name string) error {
+	for _, side := range slices.Backward(sideFiles[1:]) {
+		if err := moveFile(home, name, side); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// moveFile overwrites nothing.
+func moveFile(home, name, side string) error {
+	to := filepath.Join(home, name+side)
+	if exists(to) {
+		return nil
+	}
+	if err := os.Rename(filepath.Join(home, databaseFile+side), to); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("keep the damaged database: %w", err)
+	}
+	return nil
+}
+
+// reserve takes a name with an empty file.
+func reserve(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }

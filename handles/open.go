@@ -13,7 +13,12 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-const databaseFile = "reprise.db"
+const (
+	databaseFile    = "reprise.db"
+	idleConnections = 3
+
+	emptied damage = "it has been emptied"
+)
 
 var stopSetting = DeclaredSetting[Stop]("stop")
 
@@ -44,7 +49,7 @@ func Open(home string, changed func(kind, id string)) (*Store, error) {
 	}
 	var used bool
 	s.stamp, used = readStamp(home)
-	err := s.connect(used)
+	source, err := s.connect(used)
 	if _, newer := errors.AsType[newerError](err); newer {
 		return nil, errors.Join(err, s.disconnect())
 	}
@@ -55,6 +60,7 @@ func Open(home string, changed func(kind, id string)) (*Store, error) {
 		err = errors.Join(s.disconnect(), s.standIn())
 	} else {
 		s.markRunning()
+		s.dropAnchor(source)
 	}
 	if err != nil {
 		return nil, err
@@ -62,35 +68,38 @@ func Open(home string, changed func(kind, id string)) (*Store, error) {
 	return s, nil
 }
 
-func (s *Store) connect(used bool) error {
+// connect returns the data source by which it has opened the database for writing.
+func (s *Store) connect(used bool) (string, error) {
 	if err := lookAtFiles(s.home, s.stamp, used); err != nil {
-		return err
+		return "", err
 	}
 	path := filepath.Join(s.home, databaseFile)
 	if err := makePrivate(path); err != nil {
-		return err
+		return "", err
 	}
 	// A connection that can write folds the log into the database as it closes, and damage must stay as it was found.
 	_, err := s.inspect(dataSource(path, url.Values{"mode": {"ro"}}), used)
 	if _, newer := errors.AsType[newerError](err); newer || damageIn(err) != "" {
-		return err
+		return "", err
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
 		if err := create(path); err != nil {
-			return err
+			return "", err
 		}
 	}
-	format, err := s.inspect(dataSource(path, durably()), used)
+	source := dataSource(path, durably())
+	format, err := s.inspect(source, used)
 	if wantsRoom(err) && runtime.GOOS != "windows" {
 		// A full disk has no room for the log's index. This keeps it in memory, and other processes out.
 		options := durably()
 		options.Set("vfs", "unix-excl")
-		format, err = s.inspect(dataSource(path, options), used)
+		source = dataSource(path, options)
+		format, err = s.inspect(source, used)
 	}
 	if err != nil {
-		return err
+		return "", err
 	}
-	return migrate(s.db.Load(), format)
+	return source, migrate(s.db.Load(), format)
 }
 
 // lookAtFiles finds the damage that SQLite would take for a new database.
@@ -109,7 +118,7 @@ func lookAtFiles(home string, stamped stamp, used bool) error {
 	case err != nil:
 		return err
 	case len(header) == 0 && used:
-		return damage("it has been emptied")
+		return emptied
 	case len(header) > 0 && !isDatabase(header):
 		return damage("it is not a database")
 	}
@@ -160,7 +169,7 @@ func (s *Store) inspect(source string, used bool) (format int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	db.SetMaxIdleConns(3)
+	db.SetMaxIdleConns(idleConnections)
 	s.db.Store(db)
 	switch err := db.QueryRow(`PRAGMA user_version`).Scan(&format); {
 	case err != nil:

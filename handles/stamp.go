@@ -61,13 +61,25 @@ func (s stamp) writeTo(file *os.File) error {
 }
 
 // writeStamp keeps the file open, as a switch waits for it twice. The caller holds s.writing.
-func (s *Store) writeStamp() (err error) {
-	if s.stampOut == nil {
-		if s.stampOut, err = openStamp(s.home); err != nil {
-			return err
-		}
+func (s *Store) writeStamp() error {
+	if err := s.holdStamp(); err != nil {
+		return err
 	}
 	return s.stamp.writeTo(s.stampOut)
+}
+
+func (s *Store) holdStamp() (err error) {
+	if s.stampOut == nil {
+		s.stampOut, err = openStamp(s.home)
+	}
+	return err
+}
+
+// atHome reports whether the home still has the stamp that the store holds open. If not, it may be another daemon's by now.
+func (s *Store) atHome() bool {
+	held, err := s.stampOut.Stat()
+	named, failure := os.Stat(filepath.Join(s.home, stampFile))
+	return err == nil && failure == nil && os.SameFile(held, named)
 }
 
 func (s *Store) closeStamp() {

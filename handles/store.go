@@ -32,6 +32,7 @@ type Store struct {
 	statements statements
 	home       string
 	db         atomic.Pointer[sql.DB]
+	anchor     *anchor
 	lastStop   Stop
 	changed    func(kind, id string)
 
@@ -86,6 +87,12 @@ func (s *Store) Update(change func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	diskPoint()
+	if s.Outage() == nil {
+		if err := s.anchor.beforeChange(); err != nil {
+			return s.failed(err)
+		}
+		defer s.anchor.afterChange()
+	}
 	db := s.db.Load()
 	inner, err := db.Begin()
 	if err != nil {

@@ -98,6 +98,7 @@ func (s *Store) Outage() error {
 
 // Trouble returns why transactions fail, or nil. If the disk refused one, it tries the disk again.
 func (s *Store) Trouble() *fault.Error {
+	_ = s.failed(s.anchor.inPlace()) // that becomes the outage
 	if refusal := s.refusal.Load(); refusal != nil && s.hasRoom() && s.refusal.CompareAndSwap(refusal, nil) {
 		s.changed(troubleKind, "")
 	}

@@ -118,7 +118,14 @@ func moveAside(home, name string) error {
 	if err := moveSides(home, name); err != nil {
 		return err
 	}
-	return moveFile(home, name, "")
+	if err := moveFile(home, name, ""); err != nil {
+		return err
+	}
+	if to := filepath.Join(home, name); exists(to + "-wal") {
+		// A log whose database is missing must not get the next one that is put in the home. If it does, a repair reads that without it too.
+		_ = reserve(to)
+	}
+	return nil
 }
 
 func moveSides(home, name string) error {

@@ -102,7 +102,7 @@ func rebuild(home, work string, commits int64, saved *Salvage) (err error) {
 			return err
 		}
 	}
-	if err := s.Update((*Tx).doubtUnfinished); err != nil {
+	if err := s.Update(func(tx *Tx) error { return errors.Join(tx.doubtUnfinished(), tx.dropAgain()) }); err != nil {
 		return err
 	}
 	return s.Update(func(tx *Tx) error {
@@ -140,4 +140,15 @@ func (tx *Tx) doubtUnfinished() error {
 		}
 	}
 	return nil
+}
+
+// dropAgain forgets the handles that an earlier copy still had, and whose first write is known never to have run.
+func (tx *Tx) dropAgain() error {
+	refused, err := Operations(tx, Query{Outcome: live.NotExecuted})
+	for _, o := range refused {
+		if err == nil && o.Dropped() {
+			err = tx.Drop(o.Kind, o.Handle)
+		}
+	}
+	return err
 }

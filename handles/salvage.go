@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/url"
 	"os"
 	"slices"
@@ -26,29 +25,40 @@ const (
 
 // salvage copies whatever rows can be read from a damaged database. SQLite is given only a copy of its files.
 func (s *Store) salvage(kept, scratch string) error {
-	tables, err := s.salvageCopy(kept, scratch, nil)
+	if sizeOf(kept+"-wal") > 0 {
+		if err := s.salvageFiles(kept, scratch, true); err != nil {
+			return err
+		}
+	}
+	// The log has the later records. But it may be that of another database, and then hides this one's.
+	return s.salvageFiles(kept, scratch, false)
+}
+
+func (s *Store) salvageFiles(kept, scratch string, withLog bool) error {
+	tables, err := s.salvageCopy(kept, scratch, withLog, nil)
 	if err != nil || tables > 0 || sizeOf(kept) <= 2*pageBytes {
 		return err
 	}
 	// All but the first page may be sound, and that one holds only what any database of this format has there.
 	page, err := soundFirstPage(scratch + ".model")
 	if err == nil {
-		_, err = s.salvageCopy(kept, scratch, page)
+		_, err = s.salvageCopy(kept, scratch, withLog, page)
 	}
 	return err
 }
 
 // salvageCopy reads a copy that begins with start in the place of its own bytes, and counts the tables that it finds.
-func (s *Store) salvageCopy(kept, scratch string, start []byte) (tables int, err error) {
+func (s *Store) salvageCopy(kept, scratch string, withLog bool, start []byte) (tables int, err error) {
 	defer func() {
 		for _, side := range sideFiles {
 			_ = os.Remove(scratch + side) // it may be absent, and its folder is removed in the end
 		}
 	}()
-	for side, start := range map[string][]byte{"": start, "-wal": nil} {
-		if err := copyFile(kept+side, scratch+side, start...); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return 0, err
-		}
+	if err = copyFile(kept, scratch, start...); err == nil && withLog {
+		err = copyFile(kept+"-wal", scratch+"-wal")
+	}
+	if err != nil {
+		return 0, err
 	}
 	// With writable_schema, SQLite reads a file that is shorter than its header says.
 	from, err := sql.Open("sqlite", dataSource(scratch, url.Values{"_pragma": {"writable_schema(on)"}}))
@@ -72,6 +82,7 @@ func (s *Store) salvageCopy(kept, scratch string, start []byte) (tables int, err
 
 // soundFirstPage makes a database at path and returns its header and list of tables.
 func soundFirstPage(path string) ([]byte, error) {
+	defer os.Remove(path)
 	if err := create(path); err != nil {
 		return nil, err
 	}

@@ -100,3 +100,15 @@ func TestAStoreLeavesAloneTheHomeThatHasTakenThePlaceOfItsOwn(t *testing.T) {
 	require.NoError(t, fresh.Close())
 	assert.Nil(t, KnownTrouble(home))
 }
+
+func TestALogCutUnderARunningStoreIsDamage(t *testing.T) {
+	t.Parallel()
+	home, path := closedHome(t)
+	s := openStore(t, home)
+	require.NoError(t, putMemo(s, "early", ""))
+	require.NoError(t, os.Truncate(path+"-wal", 0))
+	require.Error(t, putMemo(s, "late", ""))
+	require.NotNil(t, s.Trouble())
+	assert.Equal(t, "reprise repair", s.Trouble().Next)
+	require.NoError(t, s.Close())
+}

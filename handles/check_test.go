@@ -2,9 +2,11 @@ package handles
 
 import (
 	"bytes"
+	"cmp"
 	"database/sql"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -95,4 +97,33 @@ func TestADatabaseTooLargeToScreenIsCheckedWhileInUse(t *testing.T) {
 	require.NoError(t, putMemo(s, "early", ""))
 	require.Error(t, s.checkInUse(t.Context()))
 	assert.True(t, fault.Is(putMemo(s, "late", ""), fault.StorageFailed))
+}
+
+// homeEndingInALongRecord returns a closed home whose last page is the tail of a setting.
+func homeEndingInALongRecord(t *testing.T, length int) (home, path string) {
+	home, path = closedHome(t)
+	s := openStore(t, home)
+	require.NoError(t, s.Update(func(tx *Tx) error { return tx.PutSetting("bulk", strings.Repeat("x", length)) }))
+	require.NoError(t, s.Close())
+	return home, path
+}
+
+func TestADatabaseCutInsideItsLastPageIsDamagedAndNotOnAFullDisk(t *testing.T) {
+	t.Parallel()
+	for name, length := range map[string]int{"small": 10 * pageBytes, "large": screenBytes} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home, path := homeEndingInALongRecord(t, length)
+			require.NoError(t, os.Truncate(path, sizeOf(path)-4000))
+			require.NotNil(t, KnownTrouble(home))
+			Screen(home)
+			s := openStore(t, home)
+			require.Error(t, cmp.Or(s.Outage(), s.checkInUse(t.Context())))
+			assert.Equal(t, "reprise repair", s.Trouble().Next)
+			require.NoError(t, s.Close())
+			saved, err := Repair(home)
+			require.NoError(t, err)
+			assert.Equal(t, 205, saved.Handles)
+		})
+	}
 }

@@ -26,10 +26,16 @@ func sqliteCode(err error) int {
 	return 0
 }
 
+// endsEarly reports whether SQLite found a file shorter than what refers to it.
+func endsEarly(err error) bool {
+	found, ok := errors.AsType[*sqlite.Error](err)
+	return ok && found.Code() == sqlite3.SQLITE_IOERR_SHORT_READ
+}
+
 // wantsRoom reports whether an error is one that SQLite gives on a full disk.
 func wantsRoom(err error) bool {
 	code := sqliteCode(err)
-	return code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR
+	return code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR && !endsEarly(err)
 }
 
 // damage says in a few words what is wrong with the database.
@@ -45,7 +51,7 @@ func damageIn(err error) string {
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return string(unreadable)
 	}
-	if code := sqliteCode(err); code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB {
+	if code := sqliteCode(err); code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || endsEarly(err) {
 		return "part of it is missing or corrupt"
 	}
 	return ""

@@ -104,7 +104,7 @@ func (b *Bridge) actingAfter(at time.Time) ([]*handles.Operation, error) {
 		}
 		// A long operation, or its lease, may have outlasted any number of presses that came after it.
 		for _, query := range []handles.Query{
-			{Before: before, Pending: true}, {Before: before, After: before - journalReach, Leased: true, Limit: leasesRecalled},
+			{Before: before, Pending: true}, {Before: before, Reach: journalReach, Leased: true, Limit: leasesRecalled},
 		} {
 			if some, err = handles.Operations(b.store, query); err != nil {
 				return nil, err

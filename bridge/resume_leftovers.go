@@ -38,11 +38,7 @@ func (r *resuming) findLeftovers(context.Context) error {
 			}})
 		}
 	}
-	position, err := handles.JournalPosition(r.store)
-	if err != nil {
-		return err
-	}
-	leased, err := handles.Operations(r.store, handles.Query{Leased: true, After: position - journalReach, Limit: leasesRecalled})
+	leased, err := handles.Operations(r.store, handles.Query{Leased: true, Reach: journalReach, Limit: leasesRecalled})
 	if err != nil {
 		return err
 	}

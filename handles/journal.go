@@ -38,11 +38,20 @@ type Query struct {
 	Leased bool
 	// After and Before bound Seq, and leave themselves out.
 	After, Before int64
-	Limit         int
+	// Reach picks among only that many of the newest operations, of any sort, that come before Before.
+	Reach int
+	Limit int
 }
 
 // Operations returns the operations that a query picks, newest first.
 func Operations(from Reader, q Query) ([]*Operation, error) {
+	if q.Reach > 0 {
+		beyond, err := positionBeyond(from, q.Reach, q.Before)
+		if err != nil {
+			return nil, err
+		}
+		q.After = max(q.After, beyond)
+	}
 	query, args := `SELECT seq, body FROM operations WHERE seq > ? AND seq < ?`, []any{q.After, orEndless(q.Before)}
 	for _, each := range [][2]string{
 		{"id", q.ID}, {"token", q.TokenHash}, {"name", q.Name}, {"handle", q.Handle}, {"outcome", string(q.Outcome)},
@@ -90,6 +99,15 @@ func GetOperation(from Reader, id string) (*Operation, error) {
 func JournalPosition(from Reader) (int64, error) {
 	found, err := collect(from, column[int64], `SELECT coalesce(max(seq), 0) FROM operations`)
 	if err != nil {
+		return 0, err
+	}
+	return found[0], nil
+}
+
+// positionBeyond counts back a number of operations from a position, and returns the Seq of the next older one, or zero.
+func positionBeyond(from Reader, count int, before int64) (int64, error) {
+	found, err := collect(from, column[int64], `SELECT seq FROM operations WHERE seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?`, orEndless(before), count)
+	if err != nil || len(found) == 0 {
 		return 0, err
 	}
 	return found[0], nil

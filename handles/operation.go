@@ -13,6 +13,7 @@ import (
 type Operation struct {
 	ID string `json:"id"`
 	// Seq is the operation's position in the journal. It is set when one is read.
+	// Positions have gaps, as each change to a record uses one up: they order operations, and do not count them.
 	Seq     int64  `json:"-"`
 	Name    string `json:"name"`
 	Client  string `json:"client"`

@@ -124,11 +124,14 @@ func (p *pruning) markPartial() error {
 }
 
 func (p *pruning) journal(newest int) error {
+	last, err := positionBeyond(p.store, max(newest, 1), 0) // the newest one is the journal's position
+	if err != nil {
+		return err
+	}
 	return p.forget(`DELETE FROM operations WHERE seq = ? AND id = ?`, func(each row) bool {
 		operation := Operation{Seq: each.id}
 		return json.Unmarshal(each.body, &operation) != nil || p.needs(&operation)
-	}, `SELECT seq, id, body FROM operations WHERE seq > ? AND started_at < ? AND seq <= (SELECT max(seq) FROM operations) - ?`,
-		p.cutoff.UnixMicro(), max(newest, 1)) // the last one is the journal's position
+	}, `SELECT seq, id, body FROM operations WHERE seq > ? AND started_at < ? AND seq <= ?`, p.cutoff.UnixMicro(), last)
 }
 
 func (p *pruning) needs(o *Operation) bool {

@@ -339,3 +339,41 @@ func TestNothingIsPrunedWhileTheDatabaseIsDamaged(t *testing.T) {
 	require.NoError(t, o.prune(t.Context(), eager, time.Now().Add(100*day)))
 	assert.FileExists(t, log)
 }
+
+// putEachThrice stores operations as the guard does, which leaves gaps between their positions.
+func putEachThrice(t *testing.T, s *Store, count int) {
+	old := time.Now().Add(-200 * day)
+	require.NoError(t, s.Update(func(tx *Tx) error {
+		for i := range 3 * count {
+			require.NoError(t, tx.PutOperation(ended(fmt.Sprint(i/3), live.Applied, old)))
+		}
+		return nil
+	}))
+}
+
+func TestNewestOperationsAreCountedAndNotReckonedFromPositions(t *testing.T) {
+	t.Parallel()
+	o := observe(t, t.TempDir())
+	putEachThrice(t, o.store, 6)
+	keep := standard
+	for _, keep.operations = range []int{7, 6, 4} {
+		require.NoError(t, o.prune(t.Context(), keep, time.Now()))
+		assert.Len(t, journalIDs(t, o.store), min(6, keep.operations))
+	}
+	assert.Equal(t, []string{"2", "3", "4", "5"}, journalIDs(t, o.store))
+}
+
+func TestAQueryReachesBackByACountOfOperations(t *testing.T) {
+	t.Parallel()
+	s := openStore(t, t.TempDir())
+	putEachThrice(t, s, 6)
+	all, err := Operations(s, Query{})
+	require.NoError(t, err)
+	for query, want := range map[Query][]*Operation{
+		{Reach: 4}: all[:4], {Reach: 7}: all, {Reach: 2, Before: all[1].Seq}: all[2:4], {Reach: 4, ID: "1"}: nil,
+	} {
+		found, err := Operations(s, query)
+		require.NoError(t, err)
+		assert.Equal(t, want, found, "%+v", query)
+	}
+}

@@ -107,8 +107,14 @@ func rebuild(home, work string, commits int64, saved *Salvage) (err error) {
 	}
 	return s.Update(func(tx *Tx) error {
 		// A position that a checkpoint remembers must not be given to a new operation, and none exceeds the count of commits.
+		// That must hold for the next repair too, even if this one found no count, or a backup that is ahead of it.
+		position, err := JournalPosition(tx)
+		if err != nil {
+			return err
+		}
+		commits = max(commits, position)
 		if err := tx.exec(`DELETE FROM sqlite_sequence WHERE name = 'operations';
-			INSERT INTO sqlite_sequence SELECT 'operations', max(?, coalesce(max(seq), 0)) FROM operations`, commits); err != nil {
+			INSERT INTO sqlite_sequence VALUES ('operations', ?)`, commits); err != nil {
 			return err
 		}
 		if _, err := collect(tx, func(rows *sql.Rows) (any, error) { return nil, rows.Scan(&saved.Handles, &saved.Operations) },

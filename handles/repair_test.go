@@ -75,3 +75,25 @@ func TestRepairDoesNotBringBackAHandleWhoseFirstWriteNeverRan(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 204, saved.Handles)
 }
+
+func TestRepairGivesNoPositionInTheJournalTwice(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	s := openStore(t, home)
+	putEachThrice(t, s, 6)
+	remembered, err := JournalPosition(s)
+	require.NoError(t, err)
+	require.NoError(t, s.Close())
+	// The first repair saves the journal, and the second nothing.
+	for _, change := range []func([]byte) []byte{overwriting(0, 100), func([]byte) []byte { return nil }} {
+		rewrite(t, filepath.Join(home, databaseFile), change)
+		_, err = Repair(home)
+		require.NoError(t, err)
+		require.NoError(t, openStore(t, home).Close())
+	}
+	s = openStore(t, home)
+	putEachThrice(t, s, 1)
+	position, err := JournalPosition(s)
+	require.NoError(t, err)
+	assert.Greater(t, position, remembered)
+}

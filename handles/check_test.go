@@ -29,6 +29,15 @@ func overwriting(at, length int) func([]byte) []byte {
 	}
 }
 
+func alter(t *testing.T, path, statement string, args ...any) {
+	t.Helper()
+	db, err := sql.Open("sqlite", dataSource(path, nil))
+	require.NoError(t, err)
+	_, err = db.Exec(statement, args...)
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+}
+
 func TestDamageThatNoQueryMeetsIsFoundBeforeAnythingIsWritten(t *testing.T) {
 	t.Parallel()
 	for name, each := range map[string]struct {
@@ -52,11 +61,7 @@ func TestDamageThatNoQueryMeetsIsFoundBeforeAnythingIsWritten(t *testing.T) {
 			if each.change != nil {
 				rewrite(t, path, each.change)
 			} else {
-				db, err := sql.Open("sqlite", dataSource(path, nil))
-				require.NoError(t, err)
-				_, err = db.Exec(each.sql)
-				require.NoError(t, err)
-				require.NoError(t, db.Close())
+				alter(t, path, each.sql)
 			}
 			found := filesOf(path)[0]
 			require.NotNil(t, KnownTrouble(home))
@@ -92,7 +97,7 @@ func TestADatabaseTooLargeToScreenIsCheckedWhileInUse(t *testing.T) {
 	t.Parallel()
 	home, path := closedHome(t)
 	rewrite(t, path, spoilPageWith("memo 100 "))
-	screen(home, pageBytes)
+	screen(home, pageBytes, checkContent)
 	s := openStore(t, home)
 	require.NoError(t, putMemo(s, "early", ""))
 	require.Error(t, s.checkInUse(t.Context()))
@@ -124,6 +129,25 @@ func TestADatabaseCutInsideItsLastPageIsDamagedAndNotOnAFullDisk(t *testing.T) {
 			saved, err := Repair(home)
 			require.NoError(t, err)
 			assert.Equal(t, 205, saved.Handles)
+		})
+	}
+}
+
+func TestAStartFindsAWrongHeaderOrAMissingTableAtAnySize(t *testing.T) {
+	t.Parallel()
+	for name, spoil := range map[string]func(t *testing.T, path string){
+		"write version": func(t *testing.T, path string) { rewrite(t, path, overwriting(writeVersionOffset, 1)) },
+		"a table":       func(t *testing.T, path string) { alter(t, path, `DROP TABLE moves`) },
+		"a column":      func(t *testing.T, path string) { alter(t, path, `ALTER TABLE operations DROP COLUMN started_at`) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home, path := homeEndingInALongRecord(t, screenBytes)
+			spoil(t, path)
+			Screen(home)
+			s := openStore(t, home)
+			require.NotNil(t, s.Trouble())
+			assert.Equal(t, "reprise repair", s.Trouble().Next)
 		})
 	}
 }

@@ -162,7 +162,11 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 		for n := range 2 {
 			set := setWith("epoch", n)
 			for i, key := range set.Tracks[0].BlobKeys() {
-				require.NoError(t, tx.putBlob(key, fmt.Appendf(nil, `["blob %d.%d"]`, n, i)))
+				body := fmt.Appendf(nil, `[["blob %d.%d"]]`, n, i)
+				if key == set.Tracks[0].Clips[0].NotesKey {
+					body = []byte(`[]`)
+				}
+				require.NoError(t, tx.putBlob(key, body))
 			}
 			id, err := tx.PutObservation(set)
 			require.NoError(t, err)

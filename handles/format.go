@@ -13,6 +13,8 @@ import (
 const (
 	sqliteMagic       = "SQLite format 3\x00"
 	userVersionOffset = 60
+	// writeVersionOffset is where a value above 2 makes SQLite refuse every change, and call nothing corrupt.
+	writeVersionOffset = 18
 	// absurdFormat is where a format number is taken for damage rather than for a later version.
 	absurdFormat = 1 << 24
 )

@@ -3,7 +3,6 @@ package handles
 import (
 	"bytes"
 	"database/sql"
-	"encoding/json"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -34,7 +33,7 @@ func (m marks) follow(from Reader, key live.Digest) error {
 		live.Track
 		Tracks []live.Digest `json:"tracks"`
 	}
-	if err := json.Unmarshal(body, &either); err != nil {
+	if err := decode(body, &either); err != nil {
 		return from.failed(err)
 	}
 	m.add(either.BlobKeys())
@@ -74,7 +73,7 @@ func eachSighting(from Reader, visit func(row int64, track *live.Track) error) e
 	return eachRow(from, `SELECT rowid, subject, body FROM sightings WHERE rowid > ? AND subject NOT IN (?, ?)`, func(some []row) error {
 		for _, each := range some {
 			var track live.Track
-			if err := json.Unmarshal(each.body, &track); err != nil {
+			if err := decodeSighting(each.body, &track); err != nil {
 				return from.failed(err)
 			}
 			if err := visit(each.id, &track); err != nil {

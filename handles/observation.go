@@ -51,7 +51,7 @@ func readJSON(from Reader, key live.Digest, v any) error {
 	if err != nil {
 		return err
 	}
-	return from.failed(json.Unmarshal(body, v))
+	return from.failed(decodeReading(body, v))
 }
 
 // timeless returns the track without the time of its reading, so that equal tracks are stored once.
@@ -165,7 +165,10 @@ func (s *Store) Notes(clip *live.Clip) ([]live.Note, error) {
 		return nil, err
 	}
 	notes, err := live.DecodeNotes(body)
-	return notes, s.failed(err)
+	if err != nil {
+		return nil, s.failed(unreadable)
+	}
+	return notes, nil
 }
 
 // Parameters returns the parameters of a device as it was read.
@@ -175,5 +178,8 @@ func (s *Store) Parameters(device *live.Device) ([]live.Parameter, error) {
 		return nil, err
 	}
 	parameters, err := live.DecodeParameters(body)
-	return parameters, s.failed(err)
+	if err != nil {
+		return nil, s.failed(unreadable)
+	}
+	return parameters, nil
 }

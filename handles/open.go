@@ -1,6 +1,7 @@
 package handles
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"io/fs"
@@ -121,6 +122,8 @@ func lookAtFiles(home string, stamped stamp, used bool) error {
 		return emptied
 	case len(header) > 0 && !isDatabase(header):
 		return damage("it is not a database")
+	case len(header) > 0 && header[writeVersionOffset] > 2:
+		return damage("its header is wrong")
 	}
 	return nil
 }
@@ -180,6 +183,11 @@ func (s *Store) inspect(source string, used bool) (format int, err error) {
 		return 0, damage("it has lost its tables")
 	case format == 0 || format > len(migrations):
 		return format, checkFormat(format)
+	}
+	if format == len(migrations) {
+		if err := checkTables(context.Background(), db); err != nil {
+			return 0, err
+		}
 	}
 	var commits int64
 	for key, value := range map[string]any{commitsSetting: &commits, stopSetting: &s.lastStop} {

@@ -72,7 +72,7 @@ func keptSince(home, first string) ([]string, error) {
 
 // checkWhole reads every page and record. Damage is kept aside and stamped, as when a daemon meets it.
 func checkWhole(home string) error {
-	screen(home, math.MaxInt64)
+	screen(home, math.MaxInt64, checkReadings)
 	// Opening meets what a reader cannot: a disk that takes no change, or the damage in a database of an older format.
 	s, err := Open(home, func(string, string) {})
 	if err != nil {
@@ -121,7 +121,7 @@ func rebuild(home, work string, commits int64, saved *Salvage) (err error) {
 			`SELECT (SELECT count(*) FROM handles), (SELECT count(*) FROM operations)`); err != nil {
 			return err
 		}
-		return errors.Join(tx.PutSetting(commitsSetting, commits), tx.dropIncomplete())
+		return errors.Join(tx.PutSetting(commitsSetting, commits), tx.dropMisfits(), tx.dropIncomplete())
 	})
 }
 

@@ -146,7 +146,7 @@ func (tx *Tx) salvageRows(from *sql.DB, table string, after int64) (reached int6
 	for i := 1; i < len(names); i++ {
 		targets = append(targets, &values[i])
 	}
-	named := max(0, slices.IndexFunc(names, func(column string) bool { return column == "kind" || column == "key" }))
+	named := max(0, slices.IndexFunc(names, func(column string) bool { return column == "kind" || column == "key" || column == "subject" }))
 	insert := fmt.Sprintf(`INSERT OR IGNORE INTO %s VALUES (?%s)`, table, strings.Repeat(", ?", len(names)-2))
 	for rows.Next() && rows.Scan(targets...) == nil {
 		name, _ := values[named].(string)
@@ -167,6 +167,15 @@ func roomIn(err error) error {
 		return err
 	}
 	return nil
+}
+
+// dropMisfits forgets the blobs that a call would take for damage.
+func (tx *Tx) dropMisfits() error {
+	keys, err := misfits(tx)
+	for _, key := range keys {
+		err = errors.Join(err, tx.exec(`DELETE FROM blobs WHERE key = ?`, string(key)))
+	}
+	return err
 }
 
 // dropIncomplete forgets the observations and sightings of which a part was lost.

@@ -49,7 +49,7 @@ func decodeRecord[T any](body []byte, record *T) error {
 	return nil
 }
 
-// checkShape judges the body of a row. name is a handle's kind or a setting's key.
+// checkShape judges the body of a row. name is a handle's kind, a setting's key or a sighting's subject.
 func checkShape(table, name string, body []byte) error {
 	switch {
 	case table == "operations":
@@ -58,6 +58,8 @@ func checkShape(table, name string, body []byte) error {
 		return shapes.handles[name](body)
 	case table == "settings" && shapes.settings[name] != nil:
 		return shapes.settings[name](body)
+	case table == "sightings":
+		return checkSighting(name, body)
 	case !json.Valid(body):
 		return unreadable
 	}
@@ -66,6 +68,12 @@ func checkShape(table, name string, body []byte) error {
 
 // checkShapes reads every handle, operation and setting as a call would.
 func checkShapes(from Reader) error {
+	return checkRows(from, `SELECT 'handles', kind, body FROM handles UNION ALL SELECT 'operations', name, body FROM operations
+		UNION ALL SELECT 'settings', key, body FROM settings WHERE key != 'probe'`)
+}
+
+// checkRows runs a query that gives the arguments of checkShape.
+func checkRows(from Reader, query string) error {
 	_, err := collect(from, func(rows *sql.Rows) (none struct{}, _ error) {
 		var table, name string
 		var body sql.RawBytes
@@ -73,7 +81,6 @@ func checkShapes(from Reader) error {
 			return none, err
 		}
 		return none, checkShape(table, name, body)
-	}, `SELECT 'handles', kind, body FROM handles UNION ALL SELECT 'operations', name, body FROM operations
-		UNION ALL SELECT 'settings', key, body FROM settings WHERE key != 'probe'`)
+	}, query)
 	return err
 }

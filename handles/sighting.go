@@ -181,7 +181,7 @@ func (o *Observer) recall(epoch live.Epoch, subject string, v any) (time.Time, e
 		if err := rows.Scan(&at, &body); err != nil {
 			return time.Time{}, err
 		}
-		return time.UnixMicro(at).UTC(), json.Unmarshal(body, v)
+		return time.UnixMicro(at).UTC(), decodeSighting(body, v)
 	}, `SELECT seen_at, body FROM sightings WHERE epoch = ? AND subject = ?`, string(epoch), subject)
 	if err != nil || len(found) == 0 {
 		return time.Time{}, err

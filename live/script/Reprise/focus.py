@@ -101,6 +101,7 @@ class Focus:
         self._clip: Any = None
         self._glimpse = Glimpse([], None, [], [])
         self._listened: List[Any] = []
+        self._following = False
         # The last glimpse and the wishes, as they were before a listener changed them.
         self._before_heard: Optional[Tuple[Glimpse, List[Tuple[Any, bool, bool]]]] = None
         self._acting = False
@@ -127,10 +128,30 @@ class Focus:
                 track.add_arm_listener(self._arm_changed)
                 self._listened.append(track)
 
+    def follow(self) -> None:
+        """From now on, a track that the producer selects is the one to go back to, even if Live moves on at once."""
+        self._song.view.add_selected_track_listener(self._selection_changed)
+        self._following = True
+        self._selection_changed()
+
+    def settle(self, ours: List[Any]) -> None:
+        """Takes the selection too to be the producer's wish."""
+        self._track = self._song.view.selected_track
+        self.remember(ours)
+
+    def _selection_changed(self) -> None:
+        with contextlib.suppress(Exception):  # the next tick looks again
+            if not (self._acting or self.at_home() or self.on(self._glimpse.ours)):
+                self.settle(self._glimpse.ours)
+
     def stop_listening(self) -> None:
         while self._listened:
             with contextlib.suppress(RuntimeError, TypeError):  # a deleted track has no listeners
                 self._listened.pop().remove_arm_listener(self._arm_changed)
+        if self._following:
+            self._following = False
+            with contextlib.suppress(RuntimeError, TypeError):  # nor has a Set that is closed
+                self._song.view.remove_selected_track_listener(self._selection_changed)
 
     def _arm_changed(self) -> None:
         # With no cause of Live's own arming in sight this only reads, as a listener must. `heed` sees to a late cause.
@@ -153,7 +174,8 @@ class Focus:
         """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it is Live's doing.
 
         Live arms one of our tracks, and disarms the rest, when that gets its first instrument, or when
-        it is selected and the arm follows the selection. It changes no arm for any other reason.
+        it is selected and the arm follows the selection. It changes no arm for any other reason,
+        and selects no track but ours.
         """
         if self._before_heard and self._song.view.selected_track != self._glimpse.selected and self.on(ours):
             with self._unheard():
@@ -162,6 +184,8 @@ class Focus:
         earlier = self._glimpse
         self.glimpse(ours)
         now = self._glimpse
+        if now.selected != earlier.selected and not self.on(ours):
+            self._track = now.selected
         if now.arms == earlier.arms:
             return
         selected = now.selected != earlier.selected and self.on(ours)

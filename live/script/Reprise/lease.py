@@ -176,8 +176,9 @@ class Lease:
         if self._moves is not None:
             with self._noting("put the selection and the arms back"):
                 self._moves.put_back()
-            with self._noting("watch the arms"):
+            with self._noting("watch the selection and the arms"):
                 self._moves.listen()
+                self._moves.follow()
             self._moves.expect()
         self._end_unless_awaiting()
 

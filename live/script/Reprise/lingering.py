@@ -26,6 +26,9 @@ class LateMoves:
     def listen(self) -> None:
         self._focus.listen()
 
+    def follow(self) -> None:
+        self._focus.follow()
+
     def heed(self) -> None:
         self._focus.heed(self._ours())
 
@@ -46,20 +49,20 @@ class LateMoves:
         now = time.monotonic()
         self._deadline = now + LINGER_SECONDS
         moves = self._expected + [(track, self._deadline) for track in self._own()]
-        # If a track was selected to begin with, a late move to it changes nothing.
-        self._expected = [each for each in moves if each[1] > now and not self._focus.on([each[0]])]
+        # Even a move onto the track that is selected is awaited, as the producer may select another first.
+        self._expected = [each for each in moves if each[1] > now]
 
     def awaited(self) -> bool:
         return bool(self._expected)
 
     def made(self) -> bool:
-        """Whether Live has just made one. None is awaited once time is up, or the producer has selected a track."""
-        if self._focus.on([track for track, _ in self._expected]):
+        """Whether Live has just made one. Any other move is the producer's. None is awaited once time is up."""
+        if not self._focus.at_home() and self._focus.on([track for track, _ in self._expected]):
             return True
-        if not self._focus.at_home() or time.monotonic() >= self._deadline:
+        if time.monotonic() >= self._deadline:
             self._expected = []
         else:
-            self._focus.remember(self._ours())
+            self._focus.settle(self._ours())
         return False
 
     def take_back(self) -> None:

@@ -146,6 +146,13 @@ class SameTick(Bench):
 class SameTickOfALateLoad(SameTick):
     quirks = ("selection-late", "late-load")
 
+    def test_a_track_that_is_selected_while_the_sound_loads_ends_selected(self):
+        self.live.song.view.selected_track = self.track("Chords")
+        self.load_onto("Bass")
+        self.live.song.view.selected_track = self.track("Drums")
+        self.live.advance(3)
+        self.assertEqual((self.live.song.view.selected_track.name, self.arms()), ("Drums", []))
+
 
 class ArmFollowsSelection(Bench):
     quirks = ("arm-follows-selection",)
@@ -207,6 +214,47 @@ class ArmBeforeSelection(ArmFollowsSelection):
     def test_what_live_moves_goes_back_while_it_records(self):
         self.live.song.record_mode = True
         self.assertEqual(self.arms_after([]), ["Drums", "Chords"])
+
+
+class SelectedByHand(Bench):
+    """The producer selects a track before Live's late move."""
+
+    quirks = ("arm-follows-selection",)
+    seconds_before = 0
+
+    def after_selecting(self, name):
+        self.live.advance(self.seconds_before)
+        self.live.song.view.selected_track = self.track(name)
+        self.live.advance(2)
+        self.assertEqual((self.lease("L")["state"], self.lease("L")["errors"]), ("ended", []))
+        self.assertEqual(watches.count("Reprise"), 0)
+        return self.live.song.view.selected_track.name, [each.name for each in self.live.song.tracks if each.arm]
+
+    def test_that_track_ends_selected_and_armed_after_a_copy(self):
+        self.live.song.view.selected_track = self.track("Drums")
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Bass"), "as": "$copy", "tag": "t"},
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        self.assertEqual(self.after_selecting("Chords"), ("Chords", ["Chords"]))
+
+    def test_that_track_ends_selected_and_armed_after_a_load_onto_the_one_that_was_selected(self):
+        self.live.song.view.selected_track = self.track("Bass")
+        item, bass = self.ask("find", paths=[["instruments", "Drift"]])["items"][0], self.id("Bass")
+        self.write(
+            {"verb": "load_item", "of": bass, "item": item["key"]},
+            leases=[{"id": "L", "seconds": 0, "focus": [{"of": bass}]}],
+        )
+        self.assertEqual(self.after_selecting("Chords"), ("Chords", ["Chords"]))
+
+
+class SelectedByHandWellBefore(SelectedByHand):
+    quirks = ("arm-follows-selection", "selection-late")
+    seconds_before = 0.2
+
+
+class SelectedByHandWithTheArmFirst(SelectedByHand):
+    quirks = ("arm-before-selection",)
 
 
 class ArmBeforeALateLoad(Bench):

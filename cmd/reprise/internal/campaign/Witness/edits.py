@@ -16,7 +16,7 @@ _CROWDED = 9
 _EDITS = {
     "rename": 3, "move": 2, "insert": 1, "delete": 1, "duplicate": 1, "group": 1, "note": 5, "mute": 4,
     "fader": 3, "knob": 2, "solo": 2, "arm": 3, "undo": 2, "play": 2,
-    "freeze": 1, "thaw": 2, "launch": 2, "stop": 1,
+    "freeze": 1, "thaw": 2, "launch": 2, "stop": 1, "select": 3,
 }  # fmt: skip
 
 
@@ -58,6 +58,8 @@ def _perform(song: Any, track: Any, what: str) -> None:
         track.clip_slots[0].fire()
     elif what == "stop":
         track.stop_all_clips()
+    elif what == "select":
+        song.view.selected_track = track
 
 
 def edit(song: Any, seed: int, habit: str = "") -> None:

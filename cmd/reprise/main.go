@@ -89,5 +89,9 @@ func main() {
 	// The first signal cancels the command's context; a second one ends the process at once.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup, a closed terminal is no reason to stop
+		// A terminal that closes may send two, so the second must not cut the clean-up short.
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -102,14 +102,16 @@ func runSelftest(cmd *cobra.Command, test selftest.Test, path string) error {
 	if path == "" {
 		path = time.Now().Format("reprise-selftest-20060102-150405.txt")
 	}
-	// The file comes first, so that no test is run for a report that cannot be kept.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
+	// No test is run for a report that cannot be kept, and one that is killed leaves no empty file in the next one's way.
+	if err := writeNew(path, ""); err != nil {
 		return fmt.Errorf("create the report: %w; name a new file with --report", err)
+	}
+	if err := os.Remove(path); err != nil {
+		return err
 	}
 	report, err := test.Run(cmd.Context())
 	if report == nil {
-		return errors.Join(err, file.Close(), os.Remove(path))
+		return err
 	}
 	text, notices := safeLines(report.Text(buildLine())), cmd.ErrOrStderr()
 	fmt.Fprint(cmd.OutOrStdout(), text)
@@ -120,8 +122,7 @@ func runSelftest(cmd *cobra.Command, test selftest.Test, path string) error {
 		fmt.Fprintf(notices, "Its tracks may still be in the Set: %s\nRun `reprise selftest --clear` to try again.\n", safeText(report.CleanupFailure.Error()))
 	}
 	printLeft(notices, report.Left)
-	_, err = io.WriteString(file, text)
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := writeNew(path, text); err != nil {
 		return fmt.Errorf("write the report: %w", err)
 	}
 	fmt.Fprintln(notices, "The report is in", safeText(path))
@@ -129,6 +130,15 @@ func runSelftest(cmd *cobra.Command, test selftest.Test, path string) error {
 		return errReported
 	}
 	return nil
+}
+
+func writeNew(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
 }
 
 func printLeft(w io.Writer, left []string) {

@@ -7,10 +7,8 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,13 +42,7 @@ Once it is ready, daemon.json in the home holds its url, token and pid. It logs 
 			if err != nil {
 				return err
 			}
-			ctx := cmd.Context()
-			if !signal.Ignored(syscall.SIGHUP) { // under nohup, a closed terminal is no reason to stop
-				var stop context.CancelFunc
-				ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
-				defer stop()
-			}
-			return serve(ctx, home, listen, cmd.ErrOrStderr(), openBridge)
+			return serve(cmd.Context(), home, listen, cmd.ErrOrStderr(), openBridge)
 		},
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:0",

@@ -1,13 +1,14 @@
 package scenario
 
 import (
-	"bytes"
 	"fmt"
 	"os"
+	"os/signal"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -152,21 +153,29 @@ func TestSelftestRefusesAnythingButAnEmptySetAndAYes(t *testing.T) {
 	assert.Empty(t, r.touches())
 }
 
-func TestSelftestCleansUpAfterCtrlC(t *testing.T) {
+func TestSelftestCleansUpAfterCtrlCOrAClosedTerminal(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("a process cannot be sent Ctrl-C here")
+		t.Skip("a process cannot be sent these signals here")
 	}
-	r := startEmpty(t)
-	before := r.wholeSet()
-	var report bytes.Buffer
-	cmd := r.command("selftest", "--yes", "--report", r.path("report.txt"))
-	cmd.Stdout = &report
-	require.NoError(t, cmd.Start())
-	r.live.Until("len(song.tracks) > 4")
-	require.NoError(t, cmd.Process.Signal(os.Interrupt))
-	require.Error(t, cmd.Wait())
-	assert.Contains(t, report.String(), "interrupted")
-	r.selftestIsGone(before)
+	for _, sent := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		t.Run(sent.String(), func(t *testing.T) {
+			if sent == syscall.SIGHUP && signal.Ignored(sent) {
+				t.Skip("the tests run under nohup")
+			}
+			r := startEmpty(t)
+			before := r.wholeSet()
+			cmd := r.command("selftest", "--yes", "--report", r.path("report.txt"))
+			require.NoError(t, cmd.Start())
+			r.live.Until("len(song.tracks) > 4")
+			assert.NoFileExists(t, r.path("report.txt"), "a run that is killed now would leave it empty")
+			require.NoError(t, cmd.Process.Signal(sent))
+			require.Error(t, cmd.Wait())
+			report, err := os.ReadFile(r.path("report.txt"))
+			require.NoError(t, err)
+			assert.Contains(t, string(report), "interrupted")
+			r.selftestIsGone(before)
+		})
+	}
 }
 
 func TestSelftestClearsATrackWhoseMakingWasNeverHeardOf(t *testing.T) {

@@ -20,7 +20,9 @@ type campaign struct {
 	faults, each, rounds, first int
 	workers                     int
 	// paces are taken in turn.
-	paces    []pace
+	paces []pace
+	// only holds the quirks of every round. If it is empty, they take turns.
+	only     quirks
 	evidence string
 	progress io.Writer
 }
@@ -66,8 +68,13 @@ func (c campaign) play(ctx context.Context, kit kit, number int) (result tally, 
 	if err != nil {
 		return result, "", err
 	}
-	r := &round{kit: kit, pace: c.paces[number%len(c.paces)], dir: dir, seed: c.seed, number: number}
-	r.quirks = quirksOf(number, r.chance(4+clientsPerRound))
+	r := &round{kit: kit, pace: c.paces[number%len(c.paces)], dir: dir, seed: c.seed, number: number, quirks: c.only}
+	again := fmt.Sprintf("-seed %d -round %d", c.seed, number)
+	if len(c.only) == 0 {
+		r.quirks = quirksOf(number, r.chance(4+clientsPerRound))
+	} else {
+		again += " -quirks " + c.only.String()
+	}
 	if result, err = r.play(ctx); err != nil {
 		return result, "", fmt.Errorf("round %d, left in %s: %w", number, dir, err)
 	}
@@ -78,7 +85,7 @@ func (c campaign) play(ctx context.Context, kit kit, number int) (result tally, 
 	for _, finding := range result.findings {
 		report += fmt.Sprintf("  %s: %s\n", finding.Breach, finding.Detail)
 	}
-	return result, report + fmt.Sprintf("  left in %s; run it again with -seed %d -round %d\n", dir, c.seed, number), nil
+	return result, report + fmt.Sprintf("  left in %s; run it again with %s\n", dir, again), nil
 }
 
 // kit holds the paths of what every round starts.

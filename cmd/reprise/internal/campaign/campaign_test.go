@@ -63,3 +63,11 @@ func TestEveryQuirkHasARoundAloneAndThenOneWithOthers(t *testing.T) {
 		assert.True(t, mixed[1:].workable())
 	}
 }
+
+func TestQuirksAreChosenByName(t *testing.T) {
+	var chosen quirks
+	require.NoError(t, chosen.Set("late-load,arm-follows-selection"))
+	assert.Equal(t, []string{"late-load", "arm-follows-selection"}, chosen.names())
+	assert.Equal(t, "late-load,arm-follows-selection", chosen.String())
+	assert.ErrorContains(t, chosen.Set("late-lode"), `no quirk "late-lode"`)
+}

@@ -50,6 +50,7 @@ func run(ctx context.Context) error {
 	flag.IntVar(&c.rounds, "rounds", 2*rotation(), "the least number of rounds; the default has every quirk alone, and with others")
 	flag.IntVar(&c.workers, "workers", 4, "how many rounds run at once")
 	flag.StringVar(&c.evidence, "evidence", filepath.Join(os.TempDir(), "reprise-campaign"), "the `folder` in which failed rounds are left")
+	flag.Var(&c.only, "quirks", "run every round under the quirks with these `names`, with commas between")
 	only := flag.Int("round", -1, "run only the round with this `number`")
 	folder := flag.String("judge", "", "run nothing, and judge the round in this `folder` again")
 	flag.Parse()

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/reprise-live/reprise/live/sim"
 )
@@ -29,6 +31,21 @@ func quirksOf(round int, chance *rand.Rand) (chosen quirks) {
 		chosen = append(chosen, others[at])
 	}
 	return chosen
+}
+
+// String and Set make quirks a flag, whose value is names with commas between.
+func (q *quirks) String() string { return strings.Join(q.names(), ",") }
+
+func (q *quirks) Set(names string) error {
+	all := sim.Quirks()
+	for name := range strings.SplitSeq(names, ",") {
+		at := slices.IndexFunc(all, func(each sim.Quirk) bool { return each.Name == name })
+		if at < 0 {
+			return fmt.Errorf("the simulator has no quirk %q", name)
+		}
+		*q = append(*q, all[at])
+	}
+	return nil
 }
 
 func (q quirks) names() (names []string) {

@@ -34,6 +34,7 @@ type Lease struct {
 	// arms and folds that moved along, and once more if Live moves it again within a second.
 	Focus []Fact `json:"focus,omitempty"`
 	// Heed keeps the arms that change while a Focus lease is held, as only the producer changes any then.
+	// The arms that the write moved go back in its own callback, and so does the selection if one of While fails by then.
 	Heed bool `json:"heed,omitempty"`
 }
 

@@ -170,12 +170,12 @@ class Focus:
         finally:
             self._acting = False
 
-    def heed(self, ours: List[Any]) -> None:
+    def heed(self, ours: List[Any]) -> bool:
         """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it is Live's doing.
 
         Live arms one of our tracks, and disarms the rest, when that gets its first instrument, or when
         it is selected and the arm follows the selection. It changes no arm for any other reason,
-        and selects no track but ours.
+        and selects no track but ours. Returns whether it has moved any.
         """
         if self._before_heard and self._song.view.selected_track != self._glimpse.selected and self.on(ours):
             with self._unheard():
@@ -187,7 +187,7 @@ class Focus:
         if now.selected != earlier.selected and not self.on(ours):
             self._track = now.selected
         if now.arms == earlier.arms:
-            return
+            return False
         selected = now.selected != earlier.selected and self.on(ours)
         chosen = [each for each in earlier.bare if _armed(each) and each not in now.bare]
         # Whether it is armed now proves nothing: the default track may have disarmed it again.
@@ -203,6 +203,7 @@ class Focus:
             if is_implicit != was_implicit and not selected and not chosen:
                 implicit = is_implicit
             self._arms[at] = (track, arm, implicit)
+        return bool(chosen)
 
     def _glimpsed_armed(self) -> List[Any]:
         return [track for (track, _, _), (arm, _) in zip(self._arms, self._glimpse.arms) if arm]
@@ -217,6 +218,14 @@ class Focus:
         """Call only when it is Live, not the producer, that has just moved things."""
         with self._unheard():
             self._put_back(ours)
+
+    def put_arms_back(self) -> None:
+        """Leaves the selection, and Push's implicit arm with it. It is `put_back` that tells of a stuck arm."""
+        with self._unheard():
+            for track, arm, _ in self._arms:
+                if alive(track) and bool(track.arm) != arm:
+                    track.arm = arm
+        self.glimpse(self._glimpse.ours)
 
     def _put_back(self, ours: List[Any]) -> None:
         view = self._song.view

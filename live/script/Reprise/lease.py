@@ -70,6 +70,22 @@ class Lease:
             if spec.get("heed"):
                 self._moves.listen()
 
+    def first_look(self) -> str:
+        """Returns the reason to end in the write's own callback, if there is one.
+
+        Live's late move can be counted only once the selection is back, so a load that shows at once ends
+        its lease at once. One that does not needs its track selected for seconds, but not armed.
+        """
+        if not self._spec["seconds"]:
+            return "done"
+        reason = ""
+        if self._spec.get("heed"):
+            with self._noting("read the Set"):
+                reason = self._broken()
+            if not reason:
+                self._put_arms_back()
+        return reason
+
     def attend(self) -> None:
         """Notes that the operation that took out the lease is still running."""
         self._looked, self._alone = time.monotonic(), 0.0
@@ -124,16 +140,17 @@ class Lease:
         spec = self._spec
         if self._started_at is None and facts.holds(self._objects, spec["start"]):
             self._started_at, self._deadline = time.time(), time.monotonic() + spec["seconds"]
-        started = self._started_at is not None
-        for check in spec.get("while", ()):
-            if (started or not check.get("onceStarted")) and not facts.holds(self._objects, check):
-                return str(check["reason"])
-        self._heed()
+        reason = self._broken()
+        if reason:
+            return reason
+        if self._heed():
+            with steps.undo_step(self._objects.song):
+                self._put_arms_back()
         if spec.get("strict") and self._let_go:
             return "changed"
         now = time.monotonic()
         if now >= self._deadline:
-            return "deadline" if started else "never_started"
+            return "never_started" if self._started_at is None else "deadline"
         self._looked, self._alone = now, self._alone + min(now - self._looked, LONGEST_TICK_SECONDS)
         return "unattended" if 0 < spec.get("attended", 0) <= self._alone else ""
 
@@ -201,6 +218,12 @@ class Lease:
         if self._moves is not None:
             self._moves.end()
 
+    def _broken(self) -> str:
+        for check in self._spec.get("while", ()):
+            if (self._started_at is not None or not check.get("onceStarted")) and not facts.holds(self._objects, check):
+                return str(check["reason"])
+        return ""
+
     def _end_unless_awaiting(self) -> None:
         if self._moves is None or not self._moves.awaited():
             self.end()
@@ -208,9 +231,13 @@ class Lease:
     def _mark(self) -> None:
         marks.put(self._objects.song, self.id, self._holds.values())
 
-    def _heed(self) -> None:
-        if self._moves is not None and self._spec.get("heed"):
-            self._moves.heed()
+    def _heed(self) -> bool:
+        return self._moves is not None and bool(self._spec.get("heed")) and self._moves.heed()
+
+    def _put_arms_back(self) -> None:
+        if self._moves is not None:
+            with self._noting("put the arms back"):
+                self._moves.put_arms_back()
 
     def _own(self) -> List[Any]:
         found = []

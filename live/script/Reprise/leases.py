@@ -65,10 +65,9 @@ class Leases:
             for earlier in self._open.values():
                 lease.take_over(earlier)
             lease.begin(spec, bound)
-            if outcome != "applied":
-                self._stop(lease, "failed")
-            elif not spec["seconds"]:
-                self._stop(lease, "done")
+            reason = lease.first_look() if outcome == "applied" else "failed"
+            if reason:
+                self._stop(lease, reason)
         for lease in list(self._open.values()):
             self._record(lease)
 

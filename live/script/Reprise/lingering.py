@@ -29,11 +29,14 @@ class LateMoves:
     def follow(self) -> None:
         self._focus.follow()
 
-    def heed(self) -> None:
-        self._focus.heed(self._ours())
+    def heed(self) -> bool:
+        return self._focus.heed(self._ours())
 
     def put_back(self) -> None:
         self._focus.put_back(self._ours())
+
+    def put_arms_back(self) -> None:
+        self._focus.put_arms_back()
 
     def take_over(self, earlier: "LateMoves") -> None:
         self._expected += earlier._expected

@@ -268,6 +268,60 @@ class ArmBeforeALateLoad(Bench):
         self.assertEqual((SameTick.arms(self), self.lease("L")["reason"]), (["Drums", "Chords"], "loaded"))
 
 
+class RightAfterALoad(Bench):
+    def test_the_producer_may_select_the_track_as_soon_as_live_has(self):
+        self.live.song.view.selected_track = self.track("Chords")
+        SameTick.load_onto(self, "Bass")
+        self.assertEqual((self.live.song.view.selected_track.name, self.lease("L")["reason"]), ("Chords", "loaded"))
+        self.live.advance(0.2)
+        self.live.song.view.selected_track = self.track("Bass")
+        self.live.advance(2)
+        self.assertEqual((self.live.song.view.selected_track.name, self.lease("L")["state"]), ("Bass", "ended"))
+
+
+class DuringALateLoad(Bench):
+    """A Set that is saved meanwhile keeps its arms, and whoever plays the armed track is still heard."""
+
+    quirks = ("arm-follows-selection", "late-load")
+
+    def setUp(self):
+        super().setUp()
+        self.live.song.view.selected_track = self.track("Chords")
+        self.track("Drums").arm = True
+        SameTick.load_onto(self, "Bass")
+
+    def test_only_the_selection_waits_for_the_sound(self):
+        self.assertEqual((self.lease("L")["state"], self.live.song.view.selected_track.name), ("holding", "Bass"))
+        self.assertEqual(SameTick.arms(self), ["Drums", "Chords"])
+
+    def test_a_track_that_the_producer_disarms_meanwhile_stays_so(self):
+        self.track("Drums").arm = False
+        self.live.advance(2)
+        self.assertEqual((SameTick.arms(self), self.lease("L")["reason"]), (["Chords"], "loaded"))
+
+
+class LateMoveDuringALateLoad(Bench):
+    quirks = ("arm-follows-selection", "late-load", "selection-late")
+
+    def test_the_arms_go_back_before_the_sound_shows(self):
+        self.live.song.view.selected_track = self.track("Chords")
+        self.write(
+            {"verb": "duplicate_track", "of": self.id("Drums"), "as": "$copy", "tag": "t"},
+            put("$copy", "name", "Copy"),
+            leases=[{"id": "K", "seconds": 0, "focus": [{"of": "$copy"}]}],
+        )
+        self.live.advance(0.4)
+        SameTick.load_onto(self, "Bass")
+        while self.live.song.view.selected_track.name != "Copy":
+            self.assertEqual(self.lease("L")["state"], "holding")
+        self.live.tick()
+        self.assertEqual((SameTick.arms(self), self.lease("L")["state"]), (["Chords"], "holding"))
+
+
+class DuringALateLoadWithTheArmFirst(DuringALateLoad):
+    quirks = ("arm-before-selection", "late-load")
+
+
 class LateFocusWithTheArmFirst(Focus):
     quirks = ("arm-before-selection", "duplicate-disarms-source")
 

@@ -91,7 +91,7 @@ func judgeAgain(folder string) error {
 	if err != nil {
 		return err
 	}
-	for _, finding := range judge.Judge(evidence) {
+	for _, finding := range judge.Judge(evidence).Findings {
 		fmt.Printf("%s: %s\n", finding.Breach, finding.Detail)
 		err = errBroken
 	}

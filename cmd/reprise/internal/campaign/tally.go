@@ -39,7 +39,9 @@ type tally struct {
 }
 
 func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) tally {
-	t := tally{faults: injected, work: map[string]int{}, quirks: map[string]int{}, rounds: 1, findings: judge.Judge(evidence)}
+	verdict := judge.Judge(evidence)
+	t := tally{faults: injected, work: map[string]int{}, quirks: map[string]int{}, rounds: 1, findings: verdict.Findings}
+	t.work["selections by the producer that were taken for Live's, and put back"] = verdict.MistakenClicks
 	for _, name := range quirks {
 		t.quirks[name]++
 	}
@@ -64,6 +66,9 @@ func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) 
 			t.work["saves by the producer"]++
 		case event.Script == "Hand" && len(event.Changes) > 0:
 			t.work["edits by the producer"]++
+			if event.Member == "Song.View.selected_track" {
+				t.work["selections by the producer"]++
+			}
 			if slices.ContainsFunc(event.Changes, func(c judge.Change) bool { return c.Field == "frozen" }) {
 				t.work["edits by the producer that froze or unfroze a track"]++
 			}

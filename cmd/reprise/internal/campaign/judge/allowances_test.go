@@ -2,7 +2,9 @@ package judge
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -25,11 +27,11 @@ func (a allowance) check(t *testing.T) {
 	t.Helper()
 	sound := newStory()
 	a.tell(sound, "")
-	assert.Empty(t, Judge(sound.Evidence))
+	assert.Empty(t, Judge(sound.Evidence).Findings)
 	for fault, breach := range a.breaches {
 		doctored := newStory()
 		a.tell(doctored, fault)
-		findings := Judge(doctored.Evidence)
+		findings := Judge(doctored.Evidence).Findings
 		require.NotEmpty(t, findings, fault)
 		for _, finding := range findings {
 			assert.Equal(t, breach, finding.Breach, "%s: %s", fault, finding.Detail)
@@ -106,6 +108,48 @@ func TestALateArmIsReprisesOnlyIfLiveSelectedItsTrack(t *testing.T) {
 		s.event(Event{Event: "change", Changes: append(selecting.Changes, put(drums, arm, true, false).Changes...)})
 		s.Switches[drums] = map[string]bool{arm: false}
 	}}.check(t)
+}
+
+func TestOneClickOnANewTrackMayBeTakenForLivesMove(t *testing.T) {
+	// selecting moves the selection, and the arm with it.
+	selecting := func(from, to Serial) Event {
+		return Event{Changes: slices.Concat(
+			put(0, "track", nil, map[string]Serial{"serial": to}).Changes, put(from, arm, true, false).Changes, put(to, arm, false, true).Changes)}
+	}
+	tell := func(s *story, fault string) {
+		s.step = 20 * time.Millisecond
+		copied := copying(bass, made)
+		copied.Changes = append(copied.Changes, selecting(drums, made).Changes...)
+		o := prepare(s).run(copied).cleanUp(selecting(made, drums))
+		clicked := either(fault == "another track", bass, made)
+		if fault == "too late" {
+			s.now = s.now.Add(2 * time.Second)
+		}
+		s.byHand(selecting(drums, clicked))
+		back := []Event{selecting(clicked, drums)}
+		if fault == "another arm too" {
+			s.byHand(put(bass, arm, false, true))
+			back = append(back, put(bass, arm, true, false))
+		}
+		o.cleanUp(back...)
+		if fault == "a second click" {
+			s.byHand(selecting(drums, made))
+			o.cleanUp(selecting(made, drums))
+		}
+		if fault == "" || fault == "Live's move comes too late" {
+			s.now = s.now.Add(either(fault == "", time.Second/2, 2*time.Second))
+			s.event(Event{Event: "change", Changes: selecting(drums, made).Changes})
+			s.Switches[made], s.Switches[drums] = map[string]bool{arm: true}, map[string]bool{arm: false}
+		}
+		o.answer(api.Applied)
+	}
+	allowance{map[string]Breach{
+		"another track": OverwrittenEdit, "too late": OverwrittenEdit, "another arm too": OverwrittenEdit, "a second click": OverwrittenEdit,
+		"Live's move comes too late": LeftBehind,
+	}, tell}.check(t)
+	s := newStory()
+	tell(s, "")
+	assert.Equal(t, 1, Judge(s.Evidence).MistakenClicks)
 }
 
 func TestAMatchIsPartialWithoutLiveOnlyForMeasuringRecordedTakes(t *testing.T) {

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"time"
@@ -57,6 +56,7 @@ func (r *replaying) borrow(o *operation, m move) {
 }
 
 func (r *replaying) byHand(event Event) {
+	r.clicks.follow(event, true)
 	added, removed := r.rearrange(event)
 	if len(added)+len(removed) > 0 {
 		r.handShifted, r.lastShifter = event.at(), nil
@@ -80,6 +80,7 @@ func (r *replaying) byHand(event Event) {
 // byLive charges an arm that Live moves by itself to the maker of the track that it has selected,
 // or else to whoever last added or removed a track.
 func (r *replaying) byLive(event Event) {
+	r.clicks.follow(event, false)
 	maker := r.makers[selectedIn(event)]
 	for _, change := range event.Changes {
 		m := moveOf(change)
@@ -93,17 +94,6 @@ func (r *replaying) byLive(event Event) {
 			delete(r.debts, m.control)
 		}
 	}
-}
-
-// selectedIn returns the track that an event leaves selected, or zero if it does not move the selection.
-func selectedIn(event Event) Serial {
-	var selected struct{ Serial Serial }
-	for _, change := range event.Changes {
-		if change.Field == "track" {
-			_ = json.Unmarshal(change.New, &selected) // what is not a track selects none
-		}
-	}
-	return selected.Serial
 }
 
 // judgeMove finds a value of the producer's that Reprise replaced without having been shown it and asked.

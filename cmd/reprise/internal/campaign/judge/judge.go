@@ -38,6 +38,13 @@ type Finding struct {
 	Detail string
 }
 
+// Verdict is what the evidence of a round shows.
+type Verdict struct {
+	Findings []Finding
+	// MistakenClicks counts a known limit: selections by the producer that a lease took for Live's late move, and put back.
+	MistakenClicks int
+}
+
 // operation is what the evidence says of one operation.
 type operation struct {
 	Entry
@@ -69,11 +76,11 @@ type trial struct {
 	// objects holds the witness's event for each id that the script gave out.
 	objects  map[string]Event
 	outcomes map[string]api.Outcome
-	findings []Finding
+	verdict  Verdict
 }
 
-// Judge returns every promise that the evidence shows to be broken.
-func Judge(evidence Evidence) []Finding {
+// Judge finds every promise that the evidence shows to be broken.
+func Judge(evidence Evidence) Verdict {
 	t := &trial{Evidence: evidence, operations: map[string]*operation{}, owners: map[string]*operation{}, objects: map[string]Event{}}
 	t.outcomes = evidence.Outcomes()
 	t.gatherOperations()
@@ -81,12 +88,12 @@ func Judge(evidence Evidence) []Finding {
 	t.judgeOutcomes()
 	t.judgeRecords()
 	t.replay()
-	return t.findings
+	return t.verdict
 }
 
 func (t *trial) find(breach Breach, format string, args ...any) {
-	if found := (Finding{breach, fmt.Sprintf(format, args...)}); !slices.Contains(t.findings, found) {
-		t.findings = append(t.findings, found)
+	if found := (Finding{breach, fmt.Sprintf(format, args...)}); !slices.Contains(t.verdict.Findings, found) {
+		t.verdict.Findings = append(t.verdict.Findings, found)
 	}
 }
 

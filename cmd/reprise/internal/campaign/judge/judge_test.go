@@ -224,8 +224,8 @@ func TestTheJudgeFindsEachBreachAndOnlyThen(t *testing.T) {
 			sound, doctored := newStory(), newStory()
 			c.tell(sound, false)
 			c.tell(doctored, true)
-			assert.Empty(t, Judge(sound.Evidence))
-			findings := Judge(doctored.Evidence)
+			assert.Empty(t, Judge(sound.Evidence).Findings)
+			findings := Judge(doctored.Evidence).Findings
 			assert.NotEmpty(t, findings)
 			for _, finding := range findings {
 				assert.Equal(t, c.breach, finding.Breach, finding.Detail)

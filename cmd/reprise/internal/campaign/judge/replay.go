@@ -79,6 +79,7 @@ type replaying struct {
 	// Live makes some changes a moment after their cause, and these are the latest causes.
 	handShifted time.Time
 	lastShifter *operation
+	clicks      clicks
 }
 
 func (t *trial) replay() {
@@ -102,7 +103,7 @@ func (t *trial) replay() {
 				run++
 			}
 			r.byReprise(events[:run])
-		case first.Script == "Hand":
+		case first.Script == "Hand" || r.clicks.redone(first):
 			r.byHand(first)
 		default:
 			r.byLive(first)
@@ -116,7 +117,7 @@ func (t *trial) replay() {
 }
 
 func (r *replaying) open(event Event) {
-	r.set = newSet()
+	r.set, r.clicks = newSet(), clicks{}
 	if saved, found := r.files[event.Path]; found {
 		r.set = saved.clone()
 	}
@@ -147,6 +148,10 @@ func (r *replaying) rearrange(event Event) (added, removed []Serial) {
 
 func (r *replaying) byReprise(events []Event) {
 	first := events[0]
+	clicked, mistaken := r.clicks.followReprise(events)
+	if mistaken {
+		r.verdict.MistakenClicks++
+	}
 	o := r.owners[first.Write]
 	if first.Lease != "" {
 		o = r.owners[first.Lease]
@@ -171,7 +176,9 @@ func (r *replaying) byReprise(events []Event) {
 		}
 	}
 	for _, m := range moves {
-		if m.from != m.to || m.what == "devices" {
+		if slices.Contains(clicked, move{m.control, m.to, m.from}) {
+			r.note(m, first, true)
+		} else if m.from != m.to || m.what == "devices" {
 			r.judgeTarget(o, m)
 			r.judgeMove(o, m, first)
 		}

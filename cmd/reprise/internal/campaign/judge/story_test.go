@@ -13,15 +13,16 @@ const (
 	pid                      = 7
 )
 
-// story writes the evidence of a round, a second to an event, for a test to doctor.
+// story writes the evidence of a round, a step of time to an event, for a test to doctor.
 type story struct {
 	Evidence
 	now      time.Time
+	step     time.Duration
 	callback int
 }
 
 func newStory() *story {
-	s := &story{now: time.Unix(1_000_000, 0)}
+	s := &story{now: time.Unix(1_000_000, 0), step: time.Second}
 	s.Deaths, s.Switches = map[int]time.Time{}, map[Serial]map[string]bool{}
 	s.event(Event{Event: "start", Tracks: []struct{ Serial Serial }{{bass}, {drums}}})
 	s.event(Event{Event: "id", ID: "bass", Serial: bass, Track: bass})
@@ -29,12 +30,12 @@ func newStory() *story {
 }
 
 func (s *story) tick() time.Time {
-	s.now = s.now.Add(time.Second)
+	s.now = s.now.Add(s.step)
 	return s.now
 }
 
 func (s *story) event(e Event) {
-	e.Time, e.PID = float64(s.tick().Unix()), pid
+	e.Time, e.PID = float64(s.tick().UnixMicro())/1e6, pid
 	s.Record = append(s.Record, e)
 }
 

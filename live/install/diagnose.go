@@ -138,7 +138,7 @@ func (e Evidence) diagnoseSilence() Diagnosis {
 	installed, ok := e.installed()
 	switch {
 	case !ok && len(e.copies) > 0:
-		return diagnosis(WrongFolder, reinstall, "The script is in %s, not in the User Library that Live uses.", e.copies[0].dir)
+		return diagnosis(WrongFolder, reinstall, "The script is in %s, not in the Remote Scripts folder of the User Library that Live uses.", e.copies[0].dir)
 	case !ok:
 		return diagnosis(NotInstalled, reinstall, "The script is not installed.")
 	case tooOld(e.lastLive):

@@ -89,7 +89,7 @@ func installScript(cmd *cobra.Command, dir string) error {
 		}
 		fmt.Fprintf(out, "%s in %s%s\n", verbs[outcome], safeText(library.ScriptDir()), forLive)
 		if outcome == install.ReplacedAndKept {
-			fmt.Fprintln(out, "Reprise had not installed the one that was there, so it is kept in", safeText(filepath.Join(home, install.KeptFolder)))
+			fmt.Fprintln(out, "The one that was there had been changed, or was not installed by Reprise, so it is kept in", safeText(filepath.Join(home, install.KeptFolder)))
 		}
 	}
 	if len(failures) < len(libraries) {

@@ -1,8 +1,10 @@
 package install
 
 import (
-	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,6 +33,7 @@ type scriptCopy struct {
 	ours      bool // Reprise wrote it
 	version   int  // 0 if unknown
 	current   bool // it holds this build's files and no others
+	intact    bool // it holds the files that some build installed, and no others
 	loadable  bool // Live would list it
 	ourHome   bool // it reports to the home in use
 	installed time.Time
@@ -40,7 +43,9 @@ var scriptVersionPattern = regexp.MustCompile(`(?m)^VERSION\b[^=\n]*= *(\d+)`)
 
 // inspect reads what it can of the copy in dir; a damaged copy is just not current.
 func inspect(dir, home string) scriptCopy {
-	found := scriptCopy{dir: dir, current: holdsSources(dir), loadable: isScript(dir)}
+	sum := digest(os.DirFS(dir))
+	current := sum == digest(script.Sources())
+	found := scriptCopy{dir: dir, current: current, intact: current, loadable: isScript(dir)}
 	source, _ := os.ReadFile(filepath.Join(dir, "version.py"))
 	if match := scriptVersionPattern.FindSubmatch(source); match != nil {
 		found.version, _ = strconv.Atoi(string(match[1]))
@@ -55,6 +60,7 @@ func inspect(dir, home string) scriptCopy {
 	var config script.Config
 	text, _ := os.ReadFile(file)
 	found.ourHome = json.Unmarshal(text, &config) == nil && config.Home != "" && samePath(config.Home, home)
+	found.intact = current || sum != "" && sum == config.Digest
 	return found
 }
 
@@ -66,32 +72,36 @@ func isScript(dir string) bool {
 	})
 }
 
-func holdsSources(dir string) bool {
-	want, err := fs.ReadDir(script.Sources(), ".")
+// digest sums up the names and contents of a script's files, or is empty if one cannot be read.
+// Installed copies hold it, so the way in which it is computed must not change.
+func digest(files fs.FS) string {
+	names, err := contents(files)
 	if err != nil {
-		return false
+		return ""
 	}
-	for _, entry := range want {
-		ours, _ := fs.ReadFile(script.Sources(), entry.Name())
-		theirs, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err != nil || !bytes.Equal(ours, theirs) {
-			return false
+	sum := sha256.New()
+	for _, name := range names {
+		if name == script.ConfigFile {
+			continue
 		}
+		text, err := fs.ReadFile(files, name)
+		if err != nil {
+			return ""
+		}
+		fmt.Fprintf(sum, "%q %x\n", name, sha256.Sum256(text))
 	}
-	names, err := contents(dir)
-	delete(names, script.ConfigFile)
-	return err == nil && len(names) == len(want)
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// contents names what is in dir, apart from what Live and file browsers leave everywhere.
-func contents(dir string) (map[string]bool, error) {
-	entries, err := os.ReadDir(dir)
-	names := map[string]bool{}
+// contents names what is in a folder, in order, apart from what Live and file browsers leave everywhere.
+func contents(folder fs.FS) ([]string, error) {
+	entries, err := fs.ReadDir(folder, ".")
+	var names []string
 	for _, entry := range entries {
 		name := entry.Name()
 		// On a drive that is not formatted for it, macOS keeps a "._" file beside every file.
 		if !slices.Contains([]string{"__pycache__", ".DS_Store", "desktop.ini", "Thumbs.db"}, name) && !strings.HasPrefix(name, "._") {
-			names[name] = true
+			names = append(names, name)
 		}
 	}
 	return names, err

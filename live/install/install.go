@@ -24,16 +24,16 @@ const (
 	Replaced
 	// Unchanged means that this very script was there, so a running Live needs no restart.
 	Unchanged
-	// ReplacedAndKept means that Reprise cannot have installed the script that was there, so it is now in KeptFolder.
+	// ReplacedAndKept means that the script that was there was not as Reprise had installed it, so it is now in KeptFolder.
 	ReplacedAndKept
 )
 
-// KeptFolder is the folder in the home for scripts that were replaced although Reprise had not installed them.
+// KeptFolder is the folder in the home for replaced scripts that were edited, or someone else's.
 const KeptFolder = "replaced-scripts"
 
 // Install puts the script into a library, set to report to home, which must exist. An older copy is
-// replaced whole. So is any other Remote Script of that name, once it has been copied into the home.
-// A folder of that name that is no script is an error.
+// replaced whole. So is an edited one, or any other Remote Script of that name, once it has been copied
+// into the home. A folder of that name that is no script is an error.
 func Install(library Library, home string) (Outcome, error) {
 	dir := library.ScriptDir()
 	outcome, err := plan(dir, home)
@@ -46,7 +46,7 @@ func Install(library Library, home string) (Outcome, error) {
 		}
 	}
 	if outcome != Unchanged {
-		if err := put(dir, script.Config{Home: home}); err != nil {
+		if err := put(dir, script.Config{Home: home, Digest: digest(script.Sources())}); err != nil {
 			return 0, fmt.Errorf("install into %s: %w", dir, err)
 		}
 	}
@@ -66,13 +66,13 @@ func plan(dir, home string) (Outcome, error) {
 	if old.current && old.ourHome {
 		return Unchanged, nil
 	}
-	if old.ours {
+	if old.intact {
 		return Replaced, nil
 	}
-	if names, err := contents(dir); err == nil && len(names) == 0 {
+	if names, err := contents(os.DirFS(dir)); err == nil && len(names) == 0 {
 		return Installed, nil
 	}
-	if isScript(dir) || isScript(filepath.Join(dir, script.Name)) {
+	if old.ours || isScript(dir) || isScript(filepath.Join(dir, script.Name)) {
 		return ReplacedAndKept, nil
 	}
 	return 0, fmt.Errorf("%s was not put there by Reprise, so it is left alone; move it away and try again", dir)

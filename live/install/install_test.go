@@ -127,8 +127,9 @@ func TestLibraryConfigReadsTheSameInAnyEncoding(t *testing.T) {
 func TestAnOlderCopyIsReplacedWhole(t *testing.T) {
 	s := newStudio(t, "darwin")
 	library := Library{Path: s.folder("library")}
-	dir := s.install(library.Path)
+	dir := library.ScriptDir()
 	s.write(filepath.Join(dir, "retired.py"), "")
+	s.write(filepath.Join(dir, script.ConfigFile), `{"digest": "cd75dfab286cf016c0ce1b16ef9a1058539d31e476058471ade0a76c30e96fa1"}`)
 	s.write(filepath.Join(dir, "__pycache__", "retired.pyc"), "")
 	neighbour := filepath.Join(filepath.Dir(dir), "Other", "__init__.py")
 	s.write(neighbour, "")
@@ -136,12 +137,33 @@ func TestAnOlderCopyIsReplacedWhole(t *testing.T) {
 	outcome, err := Install(library, s.home)
 	require.NoError(t, err)
 	require.Equal(t, Replaced, outcome)
+	require.NoDirExists(t, filepath.Join(s.home, KeptFolder))
 	require.NoFileExists(t, filepath.Join(dir, "retired.py"))
 	require.NoDirExists(t, filepath.Join(dir, "__pycache__"))
 	require.Equal(t, []string{filepath.Dir(neighbour), dir}, subfolders(filepath.Dir(dir)))
 	found := inspect(dir, s.home)
 	require.True(t, found.current && found.ourHome)
 	require.Equal(t, script.Version, found.version)
+}
+
+func TestEditsToAnInstalledScriptAreKept(t *testing.T) {
+	for _, name := range []string{"lease.py", "mine.txt", filepath.Join("more", "mine.py")} {
+		s := newStudio(t, "darwin")
+		library := Library{Path: s.folder("library")}
+		dir := s.install(library.Path)
+		config, err := os.ReadFile(filepath.Join(dir, script.ConfigFile))
+		require.NoError(t, err)
+		require.Contains(t, string(config), digest(os.DirFS(dir)), "a later build must find it intact")
+		s.write(filepath.Join(dir, name), "mine")
+
+		outcome, err := Install(library, s.home)
+		require.NoError(t, err)
+		require.Equal(t, ReplacedAndKept, outcome, name)
+		require.True(t, inspect(dir, s.home).current)
+		kept, err := os.ReadFile(filepath.Join(subfolders(filepath.Join(s.home, KeptFolder))[0], name))
+		require.NoError(t, err)
+		require.Equal(t, "mine", string(kept))
+	}
 }
 
 func TestInstallingTheSameScriptTouchesNothing(t *testing.T) {

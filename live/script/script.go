@@ -33,6 +33,8 @@ type Config struct {
 	Home string `json:"home"`
 	// Label is shown to people beside this Live's name. No code branches on it.
 	Label string `json:"label,omitempty"`
+	// Digest is of the files as they were installed, so that any later build can tell whether they have been edited.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Sources returns the script's Python files.

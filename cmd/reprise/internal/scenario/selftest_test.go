@@ -93,6 +93,8 @@ func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
 		},
 		"a dead timer":         {"timer": "timer-dead", "arm-on-select": "arm-follows-selection", "reselect": "selection-same-tick"},
 		"locks":                {"take-lock": "locked-takes", "capture": "locked-takes", "take-disarm": "disarm-refused"},
+		"a lock alone":         {"take-lock": "locked-takes", "capture": "locked-takes"},
+		"an arm that stays":    {"take-disarm": "disarm-refused", "capture": "disarm-refused"},
 		"slow routing":         {"routing-lists": "slow-routing"},
 		"no audio, slow loads": {"audio-device": "no-audio-device", "capture": "no-audio-device", "edition": "intro", "load-time": "slow-load"},
 	} {
@@ -114,6 +116,9 @@ func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
 			}
 			assert.Equal(t, want, found, report+notices)
 			assert.Equal(t, want["capture"] == "", code == 0, report+notices)
+			assert.Equal(t, code == 0, strings.HasSuffix(report, "\nPassed.\n"), report)
+			assert.Equal(t, code != 0, strings.Contains(report, "\nNot passed"), report)
+			assert.Equal(t, name == "a lock alone", strings.Contains(report, "only because Live has locked"), report)
 			r.selftestIsGone(before)
 		})
 	}

@@ -19,6 +19,8 @@ type Report struct {
 	Interrupted    bool
 	CleanupFailure error
 	Left           []string
+	// onlyLocked means that nothing is wrong with the capture but that Live will not let its file be read.
+	onlyLocked bool
 }
 
 func newReport(state api.LiveState) *Report {
@@ -41,7 +43,11 @@ func (r *Report) noteCapture(capture *api.Capture) {
 	}
 	if len(capture.CleanupErrors) > 0 {
 		found.Seen += ", clean-up failed"
+		if found.Quirk == "" && slices.ContainsFunc(r.Findings, func(f api.Finding) bool { return f.Quirk == "disarm-refused" }) {
+			found.Quirk = "disarm-refused"
+		}
 	}
+	r.onlyLocked = found.Quirk == "locked-takes" && len(capture.CleanupErrors) == 0
 	if capture.Status != "complete" || capture.Reason != nil || len(capture.CleanupErrors) > 0 {
 		found.Result = api.FoundDifferent
 	}
@@ -49,8 +55,21 @@ func (r *Report) noteCapture(capture *api.Capture) {
 
 // Passed reports whether Reprise did its job on this Live and left nothing behind. Live may differ from the simulator even so.
 func (r *Report) Passed() bool {
-	return r.Failure == nil && r.CleanupFailure == nil && len(r.Left) == 0 &&
-		r.Comparison.Result == api.FoundAsAssumed && r.Capture.Result == api.FoundAsAssumed
+	return r.passedButForTheCapture() && r.Capture.Result == api.FoundAsAssumed
+}
+
+func (r *Report) passedButForTheCapture() bool {
+	return r.Failure == nil && r.CleanupFailure == nil && len(r.Left) == 0 && r.Comparison.Result == api.FoundAsAssumed
+}
+
+func (r *Report) verdict() string {
+	switch {
+	case r.Passed():
+		return "Passed."
+	case r.passedButForTheCapture() && r.onlyLocked:
+		return "Not passed, only because Live has locked the take, as it may on Windows. Try \"Windows file lock\" in docs/selftest.md."
+	}
+	return "Not passed."
 }
 
 // Text is the report to attach to a bug. build names this program and the system.
@@ -85,5 +104,6 @@ func (r *Report) Text(build string) string {
 	default:
 		text.WriteString("None of its tracks is left in the open Set.\n")
 	}
+	fmt.Fprintln(&text, r.verdict())
 	return text.String()
 }

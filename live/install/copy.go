@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/reprise-live/reprise/live/script"
@@ -41,26 +42,32 @@ type scriptCopy struct {
 
 var scriptVersionPattern = regexp.MustCompile(`(?m)^VERSION\b[^=\n]*= *(\d+)`)
 
+// sourcesDigest is the digest of this build's script.
+var sourcesDigest = sync.OnceValue(func() string { return digest(script.Sources()) })
+
 // inspect reads what it can of the copy in dir; a damaged copy is just not current.
 func inspect(dir, home string) scriptCopy {
-	sum := digest(os.DirFS(dir))
-	current := sum == digest(script.Sources())
-	found := scriptCopy{dir: dir, current: current, intact: current, loadable: isScript(dir)}
+	found := scriptCopy{dir: dir, loadable: isScript(dir)}
 	source, _ := os.ReadFile(filepath.Join(dir, "version.py"))
 	if match := scriptVersionPattern.FindSubmatch(source); match != nil {
 		found.version, _ = strconv.Atoi(string(match[1]))
 	}
+	var config script.Config
 	file := filepath.Join(dir, script.ConfigFile)
 	info, err := os.Stat(file)
-	found.ours = err == nil || found.current
-	if err != nil {
-		return found
+	configured := err == nil
+	if configured {
+		found.installed = info.ModTime()
+		text, _ := os.ReadFile(file)
+		found.ourHome = json.Unmarshal(text, &config) == nil && config.Home != "" && samePath(config.Home, home)
 	}
-	found.installed = info.ModTime()
-	var config script.Config
-	text, _ := os.ReadFile(file)
-	found.ourHome = json.Unmarshal(text, &config) == nil && config.Home != "" && samePath(config.Home, home)
-	found.intact = current || sum != "" && sum == config.Digest
+	if !configured && !found.loadable {
+		return found // it may be a producer's folder, with hours of audio that must not be read
+	}
+	sum := digest(os.DirFS(dir))
+	found.current = sum == sourcesDigest()
+	found.intact = found.current || sum != "" && sum == config.Digest
+	found.ours = configured || found.current
 	return found
 }
 

@@ -46,7 +46,7 @@ func Install(library Library, home string) (Outcome, error) {
 		}
 	}
 	if outcome != Unchanged {
-		if err := put(dir, script.Config{Home: home, Digest: digest(script.Sources())}); err != nil {
+		if err := put(dir, script.Config{Home: home, Digest: sourcesDigest()}); err != nil {
 			return 0, fmt.Errorf("install into %s: %w", dir, err)
 		}
 	}
@@ -72,7 +72,7 @@ func plan(dir, home string) (Outcome, error) {
 	if names, err := contents(os.DirFS(dir)); err == nil && len(names) == 0 {
 		return Installed, nil
 	}
-	if old.ours || isScript(dir) || isScript(filepath.Join(dir, script.Name)) {
+	if old.ours || old.loadable || isScript(filepath.Join(dir, script.Name)) {
 		return ReplacedAndKept, nil
 	}
 	return 0, fmt.Errorf("%s was not put there by Reprise, so it is left alone; move it away and try again", dir)

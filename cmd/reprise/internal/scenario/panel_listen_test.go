@@ -51,7 +51,9 @@ func TestACaptureIsFollowedThenHeardAndSavedWithLiveClosed(t *testing.T) {
 	r.live.Kill()
 	p.do(chromedp.Reload())
 	p.shows(".bar", "Live is offline")
-	p.shows(".figures", fmt.Sprintf("−%.1f LUFS", -*measured.IntegratedLUFS))
+	// Loudness comes in thousandths, so it can lie half way. JavaScript rounds that up, and %.1f may not.
+	tenths := math.Floor(float64(*measured.IntegratedLUFS*10) + 0.5)
+	p.shows(".figures", fmt.Sprintf("−%.1f LUFS", -tenths/10))
 	for _, graph := range []string{".wave path", ".spectrum path"} {
 		require.Greater(t, inPage[float64](p, withJSON("document.querySelector(%s).getBBox().height", graph)), 20.0, graph)
 	}

@@ -21,10 +21,11 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // inUseSetting remembers, across restarts, which of several Lives is in use.
-var inUseSetting = handles.DeclaredSetting[live.Process]("liveInUse")
+var inUseSetting = handles.DeclaredSetting[link.Process]("liveInUse")
 
 // Config is what a Bridge needs. The caller must own the home.
 type Config struct {
@@ -38,7 +39,7 @@ type Config struct {
 type Bridge struct {
 	config   Config
 	store    *handles.Store
-	link     *live.Link
+	link     *link.Link
 	observer *handles.Observer
 	guard    *guard.Guard
 
@@ -88,11 +89,11 @@ func openOnce(config Config) (*Bridge, error) {
 }
 
 func (b *Bridge) start() (err error) {
-	var inUse live.Process
+	var inUse link.Process
 	if _, err := handles.Setting(b.store, inUseSetting, &inUse); err != nil {
 		return err
 	}
-	b.link = live.Open(live.LinkConfig{
+	b.link = link.Open(link.Config{
 		Home: b.config.Home, Log: b.config.Log, InUse: inUse, Chose: b.rememberInUse,
 		Changed: func() { b.config.Publish(api.Event{Kind: api.EventLive}) },
 	})
@@ -111,7 +112,7 @@ func (b *Bridge) start() (err error) {
 	return nil
 }
 
-func (b *Bridge) rememberInUse(process live.Process) {
+func (b *Bridge) rememberInUse(process link.Process) {
 	if err := b.store.Update(func(tx *handles.Tx) error { return tx.PutSetting(inUseSetting, process) }); err != nil {
 		b.config.Log.Warn("cannot remember which Live is in use", "error", err)
 	}

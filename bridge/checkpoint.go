@@ -85,7 +85,7 @@ func (b *Bridge) saveCheckpoint(ctx context.Context, c call, in api.SaveCheckpoi
 
 func putCheckpoint(tx *handles.Tx, saved, earlier *resume.Saved, open *live.Set) (err error) {
 	if open != nil {
-		if saved.Observation, err = tx.PutObservation(open); err != nil {
+		if saved.Observation, err = tx.PutReading(open); err != nil {
 			return err
 		}
 	}

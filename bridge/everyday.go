@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/internal/display"
 	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 )
 
 // changer reads Live and plans an everyday change. It returns the Set that it read.

@@ -12,7 +12,7 @@ import (
 // mark is a handle of any kind, as something to compare Live with.
 type mark struct {
 	kind        string
-	observation handles.ObservationID
+	observation handles.ReadingID
 	set         handles.SetRef
 }
 
@@ -38,8 +38,8 @@ func (b *Bridge) markOf(field, id string) (mark, error) {
 }
 
 // observationOf returns a stored observation, or nil if there never was one or it is no longer kept.
-func (b *Bridge) observationOf(id handles.ObservationID) (*live.Set, error) {
-	set, err := handles.Observation(b.store, id)
+func (b *Bridge) observationOf(id handles.ReadingID) (*live.Set, error) {
+	set, err := handles.Reading(b.store, id)
 	if fault.Is(err, fault.NotFound) {
 		return nil, nil
 	}

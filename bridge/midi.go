@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 var midiSetting = handles.DeclaredSetting[[]api.MIDIMapping]("midiMappings")
@@ -38,8 +39,8 @@ func (b *Bridge) MIDI() MIDIPort { return MIDIPort{b} }
 func (p MIDIPort) Serve(mapper Mapper) { p.bridge.mapper = mapper }
 
 // Listen calls hear, which must not block, for each message from any Live until stop is called.
-func (p MIDIPort) Listen(hear func(live.MIDIMessage)) (stop func()) {
-	return p.bridge.link.Listen(func(notice live.Notice) {
+func (p MIDIPort) Listen(hear func(link.MIDIMessage)) (stop func()) {
+	return p.bridge.link.Listen(func(notice link.Notice) {
 		if message, ok := notice.MIDI(); ok {
 			hear(message)
 		}
@@ -53,7 +54,7 @@ func (p MIDIPort) Epoch() (live.Epoch, error) {
 }
 
 // SetUp gives a script its controls and lights. Calls must not overlap.
-func (p MIDIPort) SetUp(ctx context.Context, epoch live.Epoch, setup live.MIDISetup) error {
+func (p MIDIPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MIDISetup) error {
 	conn := p.bridge.link.Conn(epoch)
 	if conn == nil {
 		return fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 var (
@@ -103,7 +104,7 @@ func (b *Bridge) planStop(ctx context.Context, in api.StopInput) (*guard.Plan, e
 		return everyday.StopTransport().Plan(open), err
 	}
 	// A long operation is when stop is wanted most, and is what makes Live busy.
-	ctx, cancel := context.WithTimeoutCause(live.Patient(ctx), stopPatience,
+	ctx, cancel := context.WithTimeoutCause(link.Patient(ctx), stopPatience,
 		fault.New(fault.LiveBusy, "Live is not answering, so the clips could not be found").WithNext("stop"))
 	defer cancel()
 	target, err := b.playable(ctx, in.ClipID, in.ComparisonID, true)

@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/internal/display"
 	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 )
 
 var _ = handle(api.SetDeviceParameters, (*Bridge).setDeviceParameters)

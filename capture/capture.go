@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // Kind is what the store and the journal call a capture.
@@ -39,7 +40,7 @@ type Capture struct {
 	Name        string           `json:"name"`
 	OperationID string           `json:"operationId"`
 	Set         handles.SetRef   `json:"set"`
-	Process     live.Process     `json:"process"`
+	Process     link.Process     `json:"process"`
 	Track       handles.TrackRef `json:"track"`
 	Beats       live.Beats       `json:"beats"`
 	Tempo       float64          `json:"tempo"`

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/reprise-live/reprise/handles"
-	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // copiesFolder is where, in the home, the kept copies are.
@@ -17,7 +17,7 @@ const copiesFolder = "captures"
 type Config struct {
 	Home     string
 	Store    *handles.Store
-	Link     *live.Link
+	Link     *link.Link
 	Observer *handles.Observer
 	Log      *slog.Logger
 }

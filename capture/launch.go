@@ -28,7 +28,7 @@ func record(ctx context.Context, run *guard.Run, recorder *Recorder, h *Handle, 
 	create := recorder.Create()
 	create.Guards, create.Performs, create.Opens = append(create.Guards, playing...), []int{0}, true
 	create.Commit = func(tx *handles.Tx) (err error) {
-		if h.Observation, err = tx.PutObservation(planned); err != nil {
+		if h.Observation, err = tx.PutReading(planned); err != nil {
 			return err
 		}
 		return Shelf.Put(tx, h)

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const (
@@ -97,7 +98,7 @@ func present(h *Handle, request Request, open *live.Set) *guard.Plan {
 	return plan
 }
 
-func planCapture(open *live.Set, instance live.Instance, unreleased []*Handle, request Request) (*guard.Plan, error) {
+func planCapture(open *live.Set, instance link.Instance, unreleased []*Handle, request Request) (*guard.Plan, error) {
 	tempo := open.Song.Tempo
 	seconds := request.Beats.Seconds(tempo)
 	if seconds > maxSeconds+coverSeconds {

@@ -79,7 +79,7 @@ func readBack[T any](write *handles.Write, fact live.Fact) (T, bool) {
 
 // observe makes a reading the handle's baseline.
 func observe(tx *handles.Tx, h *Handle, set *live.Set) (err error) {
-	h.Observation, err = tx.PutObservation(set)
+	h.Observation, err = tx.PutReading(set)
 	return err
 }
 
@@ -105,7 +105,7 @@ func accept(h *Handle) { h.Observation = h.Body.Proposed }
 
 // amend changes the handle's baseline by what a write did.
 func amend(tx *handles.Tx, h *Handle, change func(*live.Set)) error {
-	set, err := handles.Observation(tx, h.Observation)
+	set, err := handles.Reading(tx, h.Observation)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const (
@@ -147,7 +148,7 @@ func (s *Service) findToLoad(ctx context.Context, r *guard.Run, l load) (browser
 	return browser.FindAgain(ctx, conn, l.item.Path)
 }
 
-func (s *Service) script(v *View) (*live.Conn, error) {
+func (s *Service) script(v *View) (*link.Conn, error) {
 	if conn := s.link.Conn(v.Set.Epoch); conn != nil {
 		return conn, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 func present(v *View, warnings ...string) *guard.Plan {
@@ -68,7 +69,7 @@ func (v *View) stillOpen(tx *handles.Tx) error {
 // observeAfter makes Live as an operation leaves it the comparison's baseline observation, and keeps that view for the reply.
 // The journal has the digests that each write left, so nothing is lost if Live cannot be read.
 func (s *Service) observeAfter(ctx context.Context, r *guard.Run, id string) {
-	v, err := s.Attached(live.Impatient(ctx), id)
+	v, err := s.Attached(link.Impatient(ctx), id)
 	if err == nil {
 		r.Keep(v)
 		err = s.store.Update(func(tx *handles.Tx) error {

@@ -45,7 +45,7 @@ type Record struct {
 	// Presses counts a person's presses, so that a plan can tell that one came after it.
 	Presses int `json:"presses,omitempty"`
 	// Proposed is the observation that the latest confirmed write leaves, if it is applied.
-	Proposed handles.ObservationID `json:"proposed,omitempty"`
+	Proposed handles.ReadingID `json:"proposed,omitempty"`
 	// SeenAt is when the sides' names and mutes were last found to have changed.
 	SeenAt time.Time `json:"seenAt"`
 	// WrittenAt is when Reprise last changed the Set for this comparison.

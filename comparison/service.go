@@ -21,12 +21,13 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // Service reads comparisons and plans their operations. Register [Keep] with its guard.
 type Service struct {
 	store    *handles.Store
-	link     *live.Link
+	link     *link.Link
 	observer *handles.Observer
 	guard    *guard.Guard
 	log      *slog.Logger
@@ -36,8 +37,8 @@ type Service struct {
 }
 
 // NewService returns the comparisons of a home.
-func NewService(store *handles.Store, link *live.Link, observer *handles.Observer, g *guard.Guard, log *slog.Logger) *Service {
-	return &Service{store: store, link: link, observer: observer, guard: g, log: log}
+func NewService(store *handles.Store, lives *link.Link, observer *handles.Observer, g *guard.Guard, log *slog.Logger) *Service {
+	return &Service{store: store, link: lives, observer: observer, guard: g, log: log}
 }
 
 // Get returns a comparison in any status, as it is in Live now.
@@ -235,7 +236,7 @@ func (s *Service) recall(h *Handle) *View {
 			return v
 		}
 	}
-	if set, err := handles.Observation(s.store, h.Observation); err == nil {
+	if set, err := handles.Reading(s.store, h.Observation); err == nil {
 		return from(set)
 	}
 	return nil // a fresh reading takes the place of one that cannot be loaded

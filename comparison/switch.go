@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // levelsOperation is the operation whose takes a press would spoil.
@@ -174,7 +175,7 @@ func (s *Service) Press(ctx context.Context, id, choice string) (*guard.Plan, er
 				return err
 			}
 			// That write is proved not to have run, so this is not a second sending.
-			fresh, err := s.Attached(live.Impatient(ctx), id)
+			fresh, err := s.Attached(link.Impatient(ctx), id)
 			if err != nil {
 				return err
 			}

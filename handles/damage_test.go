@@ -168,7 +168,7 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 				}
 				require.NoError(t, tx.putBlob(key, body))
 			}
-			id, err := tx.PutObservation(set)
+			id, err := tx.PutReading(set)
 			require.NoError(t, err)
 			require.NoError(t, memos.Put(tx, &Handle[string]{ID: fmt.Sprint(n), Observation: id}))
 		}

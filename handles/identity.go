@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // SetRef remembers which Set something belongs to.
@@ -63,7 +64,7 @@ func (r SetRef) MayBe(open *live.Set) bool {
 }
 
 // after returns the reference with its path moved along by each Save As, given oldest first.
-func (r SetRef) after(moves []live.Move) SetRef {
+func (r SetRef) after(moves []link.Move) SetRef {
 	for _, move := range moves {
 		sameSet := move.Epoch == r.Epoch || r.Path != "" && r.Tag != "" && move.Tag == r.Tag && move.At.After(r.At)
 		if sameSet && move.From == r.Path {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 func TestOnlyTagAndPathTogetherProveASetInAnotherEpoch(t *testing.T) {
@@ -30,7 +31,7 @@ func TestOnlyTagAndPathTogetherProveASetInAnotherEpoch(t *testing.T) {
 
 func TestSaveAsMovesOnlyItsOwnSet(t *testing.T) {
 	at := func(second int64) time.Time { return time.Unix(second, 0) }
-	moves := []live.Move{
+	moves := []link.Move{
 		{Epoch: "old", At: at(1), Tag: "t", From: "/a", To: "/before"},
 		{Epoch: "template", At: at(3), Tag: "t", From: "", To: "/sibling"},
 		{Epoch: "one", At: at(4), Tag: "t", From: "", To: "/a"},

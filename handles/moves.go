@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // Follow returns a reference with its path moved along by every Save As on record.
@@ -20,8 +21,8 @@ func (o *Observer) Follow(ref SetRef) SetRef {
 func (o *Observer) Relate(ref SetRef, open *live.Set) Relation { return o.Follow(ref).Relate(open) }
 
 func (o *Observer) loadMoves() error {
-	moves, err := collect(o.store, func(rows *sql.Rows) (live.Move, error) {
-		var move live.Move
+	moves, err := collect(o.store, func(rows *sql.Rows) (link.Move, error) {
+		var move link.Move
 		var at int64
 		err := rows.Scan(&move.Epoch, &at, &move.Tag, &move.From, &move.To)
 		move.At = time.UnixMicro(at)
@@ -59,18 +60,18 @@ func (o *Observer) gatherMoves() error {
 	return errors.Join(failures...)
 }
 
-func (o *Observer) keepMoves(moves []live.Move) error {
+func (o *Observer) keepMoves(moves []link.Move) error {
 	o.mu.Lock()
-	fresh := slices.DeleteFunc(moves, func(move live.Move) bool {
-		return slices.ContainsFunc(o.moves, func(known live.Move) bool { return known.Epoch == move.Epoch && known.At.Equal(move.At) })
+	fresh := slices.DeleteFunc(moves, func(move link.Move) bool {
+		return slices.ContainsFunc(o.moves, func(known link.Move) bool { return known.Epoch == move.Epoch && known.At.Equal(move.At) })
 	})
 	o.moves = append(o.moves, fresh...)
-	slices.SortStableFunc(o.moves, func(a, b live.Move) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(o.moves, func(a, b link.Move) int { return a.At.Compare(b.At) })
 	o.mu.Unlock()
 	return o.storeMoves(fresh)
 }
 
-func (o *Observer) storeMoves(moves []live.Move) error {
+func (o *Observer) storeMoves(moves []link.Move) error {
 	if len(moves) == 0 {
 		return nil
 	}

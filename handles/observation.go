@@ -14,8 +14,8 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// ObservationID names a stored reading of a Set.
-type ObservationID string
+// ReadingID names a stored reading of a Set.
+type ReadingID string
 
 // observation is a Set as it is stored. Its tracks are blobs of their own, so readings share the unchanged ones.
 type observation struct {
@@ -66,7 +66,7 @@ func timeless(track live.Track) live.Track {
 // Draft is an observation that is ready to be stored. A plan makes one, so that its confirmation has little left to do.
 // It can be stored for as long as a plan can wait.
 type Draft struct {
-	id ObservationID
+	id ReadingID
 	// missing holds the blobs that the store lacks. The others are pinned.
 	missing map[live.Digest][]byte
 }
@@ -107,11 +107,11 @@ func (s *Store) draft(from Reader, set *live.Set) (*Draft, error) {
 	for _, key := range present {
 		delete(bodies, key)
 	}
-	return &Draft{ObservationID(id), bodies}, err
+	return &Draft{ReadingID(id), bodies}, err
 }
 
 // PutDraft stores an observation.
-func (tx *Tx) PutDraft(draft *Draft) (ObservationID, error) {
+func (tx *Tx) PutDraft(draft *Draft) (ReadingID, error) {
 	for key, body := range draft.missing {
 		if err := tx.putBlob(key, body); err != nil {
 			return "", err
@@ -120,8 +120,8 @@ func (tx *Tx) PutDraft(draft *Draft) (ObservationID, error) {
 	return draft.id, nil
 }
 
-// PutObservation drafts and stores at once.
-func (tx *Tx) PutObservation(set *live.Set) (ObservationID, error) {
+// PutReading drafts and stores at once.
+func (tx *Tx) PutReading(set *live.Set) (ReadingID, error) {
 	draft, err := tx.Draft(set)
 	if err != nil {
 		return "", err
@@ -132,8 +132,8 @@ func (tx *Tx) PutObservation(set *live.Set) (ObservationID, error) {
 // Draft is [Store.Draft] within a transaction.
 func (tx *Tx) Draft(set *live.Set) (*Draft, error) { return tx.store.draft(tx, set) }
 
-// Observation returns a stored Set.
-func Observation(from Reader, id ObservationID) (*live.Set, error) {
+// Reading returns a stored Set.
+func Reading(from Reader, id ReadingID) (*live.Set, error) {
 	var stored observation
 	if err := readJSON(from, live.Digest(id), &stored); err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // tracksAtOnce keeps the script supplied with work for each of its slices.
@@ -22,21 +23,21 @@ const tracksAtOnce = 16
 // disk costs it that memory, but never a reading.
 type Observer struct {
 	store *Store
-	link  *live.Link
+	link  *link.Link
 	log   *slog.Logger
 	// gathered holds the epochs that are gone and whose moves are on record.
 	gathered sync.Map
 
 	mu    sync.Mutex
-	moves []live.Move
+	moves []link.Move
 	// open is the Set as last outlined, and seen is what is stored of it, by subject.
 	open SetRef
 	seen map[string]sighting
 }
 
 // NewObserver returns the observer of a link.
-func NewObserver(store *Store, link *live.Link, log *slog.Logger) (*Observer, error) {
-	o := &Observer{store: store, link: link, log: log, seen: map[string]sighting{}}
+func NewObserver(store *Store, lives *link.Link, log *slog.Logger) (*Observer, error) {
+	o := &Observer{store: store, link: lives, log: log, seen: map[string]sighting{}}
 	if err := o.loadMoves(); err != nil {
 		return nil, err
 	}
@@ -154,7 +155,7 @@ func (o *Observer) Facts(ctx context.Context, epoch live.Epoch, facts ...live.Fa
 	return conn.Facts(ctx, facts...)
 }
 
-func (o *Observer) conn(epoch live.Epoch) (*live.Conn, error) {
+func (o *Observer) conn(epoch live.Epoch) (*link.Conn, error) {
 	if conn := o.link.Conn(epoch); conn != nil {
 		return conn, nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // Operation is the journal's record of one confirmed call. Its JSON is part of the stored format.
@@ -22,7 +23,7 @@ type Operation struct {
 	TokenHash string `json:"tokenHash,omitempty"`
 	// Set and Process are empty for an operation that only changes the store.
 	Set     SetRef       `json:"set,omitzero"`
-	Process live.Process `json:"process,omitzero"`
+	Process link.Process `json:"process,omitzero"`
 	// Kind and Handle name what the operation is about, if anything.
 	Kind   string `json:"kind,omitempty"`
 	Handle string `json:"handle,omitempty"`

@@ -18,6 +18,7 @@ import (
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // eager keeps nothing for its age alone.
@@ -28,9 +29,9 @@ var checkpoints = Shelf[any]{Kind: checkpointKind}
 func observe(t *testing.T, home string) *Observer {
 	t.Helper()
 	log := slog.New(slog.DiscardHandler)
-	link := live.Open(live.LinkConfig{Home: home, Log: log, Chose: func(live.Process) {}, Changed: func() {}})
-	t.Cleanup(link.Close)
-	o, err := NewObserver(openStore(t, home), link, log)
+	lives := link.Open(link.Config{Home: home, Log: log, Chose: func(link.Process) {}, Changed: func() {}})
+	t.Cleanup(lives.Close)
+	o, err := NewObserver(openStore(t, home), lives, log)
 	require.NoError(t, err)
 	return o
 }
@@ -161,7 +162,7 @@ func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
 	o := observe(t, t.TempDir())
 	first := read(t, o, "aaaaaaaaaaaa", 1, func() {})
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
-		id, err := tx.PutObservation(first)
+		id, err := tx.PutReading(first)
 		require.NoError(t, err)
 		return memos.Put(tx, &Handle[string]{ID: "finished", Observation: id})
 	}))
@@ -202,7 +203,7 @@ func TestDraftIsStoredWholeAlthoughAPruningCameInBetween(t *testing.T) {
 	o := observe(t, t.TempDir())
 	set := read(t, o, "aaaaaaaaaaaa", 1, func() {})
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
-		_, err := tx.PutObservation(set)
+		_, err := tx.PutReading(set)
 		return err
 	}))
 	read(t, o, "aaaaaaaaaaaa", 2, func() {})
@@ -217,7 +218,7 @@ func TestDraftIsStoredWholeAlthoughAPruningCameInBetween(t *testing.T) {
 		_, err := tx.PutDraft(draft)
 		return err
 	}))
-	stored, err := Observation(o.store, draft.id)
+	stored, err := Reading(o.store, draft.id)
 	require.NoError(t, err)
 	assert.Equal(t, "another", stored.Song.Path)
 	requireWhole(t, o.store, &stored.Tracks[0])
@@ -257,7 +258,7 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 				set, op := rapid.SampledFrom(plans).Draw(r, "plan"), ended(NewID("op"), live.Applied, time.Now())
 				id := fmt.Sprint(rapid.IntRange(0, 3).Draw(r, "handle"))
 				require.NoError(r, s.Update(func(tx *Tx) error {
-					observation, err := tx.PutObservation(set)
+					observation, err := tx.PutReading(set)
 					require.NoError(r, err)
 					require.NoError(r, tx.PutOperation(op))
 					return memos.Put(tx, &Handle[string]{ID: id, Open: true, Observation: observation, Body: op.ID})
@@ -284,7 +285,7 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 				require.NoError(r, err)
 				for _, h := range all {
 					if h.Open || h.Observation != "" {
-						set, err := Observation(s, h.Observation)
+						set, err := Reading(s, h.Observation)
 						require.NoError(r, err)
 						requireWhole(r, s, &set.Tracks[0])
 					}

@@ -31,7 +31,7 @@ func recallAll(o *Observer) error {
 		}
 	}
 	if h.Observation != "" {
-		_, err = Observation(o.store, h.Observation)
+		_, err = Reading(o.store, h.Observation)
 	}
 	return err
 }
@@ -61,7 +61,7 @@ func TestAReadingOfTheWrongShapeIsDamageThatARepairDrops(t *testing.T) {
 				o := observe(t, home)
 				set := read(t, o, anEpoch, 0, func() {})
 				require.NoError(t, o.store.Update(func(tx *Tx) error {
-					id, err := tx.PutObservation(set)
+					id, err := tx.PutReading(set)
 					return errors.Join(err, memos.Put(tx, &Handle[string]{ID: "memo", Observation: id}))
 				}))
 				require.NoError(t, recallAll(o))

@@ -19,7 +19,7 @@ type Handle[T any] struct {
 	// Open is true until the work is finished.
 	Open bool
 	// Observation is the baseline that changes are told against. It may be empty.
-	Observation ObservationID
+	Observation ReadingID
 	CreatedAt   time.Time
 	Body        T
 }

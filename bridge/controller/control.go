@@ -10,7 +10,7 @@ import (
 	"gitlab.com/gomidi/midi/v2"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // The actions other than a candidate's number.
@@ -101,7 +101,7 @@ var errStale = errors.New("it was too old when it arrived")
 // stale is never true of a release, which must still end a hold.
 func (p press) stale() bool { return p.down && time.Since(p.at) > pressLife }
 
-func (c *Controller) listen(ctx context.Context, messages <-chan live.MIDIMessage) {
+func (c *Controller) listen(ctx context.Context, messages <-chan link.MIDIMessage) {
 	values := decoder{}
 	for {
 		select {

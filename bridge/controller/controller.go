@@ -17,6 +17,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/events"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const (
@@ -29,10 +30,10 @@ const (
 // Port is the daemon's way to the controller, and its memory.
 type Port interface {
 	// Listen calls hear, which does not block, for each message until stop is called.
-	Listen(hear func(live.MIDIMessage)) (stop func())
+	Listen(hear func(link.MIDIMessage)) (stop func())
 	// Epoch names the script in use.
 	Epoch() (live.Epoch, error)
-	SetUp(context.Context, live.Epoch, live.MIDISetup) error
+	SetUp(context.Context, live.Epoch, link.MIDISetup) error
 	// Active returns the comparison that presses are for, or nil. Unless fresh, it may be as last read.
 	Active(ctx context.Context, fresh bool) (*api.Comparison, error)
 	Load() ([]api.MIDIMapping, error)
@@ -65,7 +66,7 @@ type Controller struct {
 
 	// sending keeps set-ups in order, and guards what was last sent.
 	sending   sync.Mutex
-	sent      live.MIDISetup
+	sent      link.MIDISetup
 	sentEpoch live.Epoch
 }
 
@@ -77,8 +78,8 @@ func Start(config Config) (*Controller, error) {
 	}
 	c := &Controller{config: config, mappings: mappings, presses: make(chan press, backlog), changed: make(chan struct{}, 1)}
 	ctx, cancel := context.WithCancel(context.Background())
-	messages := make(chan live.MIDIMessage, backlog)
-	deafen := config.Port.Listen(func(message live.MIDIMessage) { offer(messages, message) })
+	messages := make(chan link.MIDIMessage, backlog)
+	deafen := config.Port.Listen(func(message link.MIDIMessage) { offer(messages, message) })
 	c.stop = func() {
 		deafen()
 		cancel()

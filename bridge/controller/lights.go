@@ -10,8 +10,8 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/events"
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const (
@@ -108,7 +108,7 @@ func (c *Controller) setUp(ctx context.Context) error {
 	return nil
 }
 
-func (c *Controller) wanted() (setup live.MIDISetup, touched bool) {
+func (c *Controller) wanted() (setup link.MIDISetup, touched bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, mapping := range c.mappings {

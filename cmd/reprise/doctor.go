@@ -14,8 +14,8 @@ import (
 	"github.com/reprise-live/reprise/bridge/client"
 	"github.com/reprise-live/reprise/bridge/daemon"
 	"github.com/reprise-live/reprise/handles"
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/install"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // doctorPatience outlasts the silence after which the daemon calls Live busy.
@@ -78,8 +78,8 @@ func newDoctorCommand() *cobra.Command {
 
 func examine(ctx context.Context, machine install.Machine, home string) checkup {
 	health, known := examineDaemon(ctx, home)
-	announced, err := live.Announcements(home)
-	running := each(announced, func(a live.Instance) install.Running {
+	announced, err := link.Announcements(home)
+	running := each(announced, func(a link.Instance) install.Running {
 		return install.Running{
 			PID: a.PID, LiveVersion: a.LiveVersion.String(), ScriptVersion: a.Version, ScriptDir: a.ScriptPath, Label: a.Label,
 			InUse: slices.ContainsFunc(known, func(k api.LiveInstance) bool { return k.InUse && k.PID == a.PID }),

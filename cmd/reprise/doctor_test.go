@@ -15,6 +15,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/daemon"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/install"
+	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/script"
 )
 
@@ -46,8 +47,8 @@ func TestDoctorSeesLivePastADaemonThatDoesNotAnswer(t *testing.T) {
 	owner, err := daemon.Claim(t.Context(), home)
 	require.NoError(t, err)
 	defer func() { require.NoError(t, owner.Release()) }()
-	announcement, err := json.Marshal(live.Announcement{Epoch: "0123456789ab", PID: os.Getpid(), Port: 1,
-		AnnouncedAt: live.UnixTime(time.Now().Unix()), Version: script.Version, LiveVersion: live.Version{12, 1, 5}})
+	announcement, err := json.Marshal(link.Announcement{Epoch: "0123456789ab", PID: os.Getpid(), Port: 1,
+		AnnouncedAt: live.UnixTime(time.Now().Unix()), Version: script.Version, LiveVersion: link.Version{12, 1, 5}})
 	require.NoError(t, err)
 	require.NoError(t, os.Mkdir(filepath.Join(home, "live"), 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(home, "live", "0123456789ab.json"), announcement, 0o600))

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/sim/simtest"
 )
 
@@ -40,24 +41,24 @@ func (b *bench) open() {
 	log := slog.New(slog.DiscardHandler)
 	store, err := handles.Open(b.live.Home(), func(string, string) {})
 	require.NoError(b.t, err)
-	link := live.Open(live.LinkConfig{Home: b.live.Home(), Log: log, Chose: func(live.Process) {}, Changed: func() {}})
+	lives := link.Open(link.Config{Home: b.live.Home(), Log: log, Chose: func(link.Process) {}, Changed: func() {}})
 	b.store = store
-	b.observer, err = handles.NewObserver(store, link, log)
+	b.observer, err = handles.NewObserver(store, lives, log)
 	require.NoError(b.t, err)
-	guard, err := New(Config{Store: store, Link: link, Observer: b.observer, Log: log})
+	guard, err := New(Config{Store: store, Link: lives, Observer: b.observer, Log: log})
 	require.NoError(b.t, err)
 	b.guard = guard
 	b.close = sync.OnceFunc(func() {
 		guard.close() // with no grace, as in a crash
 		guard.Close()
-		link.Close()
+		lives.Close()
 		require.NoError(b.t, store.Close())
 	})
 	b.t.Cleanup(b.close)
 }
 
 func (b *bench) outline() (*live.Set, live.TrackID) {
-	set, err := b.observer.Outline(live.Patient(b.t.Context()))
+	set, err := b.observer.Outline(link.Patient(b.t.Context()))
 	require.NoError(b.t, err)
 	return set, set.Where(func(t *live.Track) bool { return t.Name == "Bass" })[0].ID
 }

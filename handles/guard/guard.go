@@ -26,6 +26,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const (
@@ -70,7 +71,7 @@ type Keeper func(*handles.Tx, Event) error
 // Config is what a Guard works with.
 type Config struct {
 	Store    *handles.Store
-	Link     *live.Link
+	Link     *link.Link
 	Observer *handles.Observer
 	Log      *slog.Logger
 	// Keepers holds the Keeper for each kind of handle.
@@ -80,7 +81,7 @@ type Config struct {
 // Guard plans, confirms, writes, reads back and settles.
 type Guard struct {
 	config Config
-	sender *live.Sender
+	sender *link.Sender
 	// ctx ends when the daemon must stop listening for news.
 	ctx     context.Context
 	close   context.CancelFunc

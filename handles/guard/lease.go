@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // leasesEvery is how often leases are asked about, in case the script's notice is lost.
@@ -70,7 +71,7 @@ func (r *Run) follow() {
 	r.following.Do(func() {
 		r.listening.Go(func() {
 			wake := make(chan struct{}, 1)
-			defer r.guard.config.Link.Listen(func(live.Notice) {
+			defer r.guard.config.Link.Listen(func(link.Notice) {
 				select {
 				case wake <- struct{}{}:
 				default:

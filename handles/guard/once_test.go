@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/sim/simtest"
 )
 
@@ -214,11 +215,11 @@ func TestLogCutAtAnyByteNeverGivesAFalseOutcome(t *testing.T) {
 		holed := append(append(append([]byte{}, text[:cut]...), make([]byte, min(150, len(text)-cut))...), text[min(cut+150, len(text)):]...)
 		for _, damaged := range [][]byte{text[:cut], holed} {
 			for _, write := range operation.Writes {
-				outcomes[judge(live.ParseLog("", damaged), write.ID, false).Outcome] = true
+				outcomes[judge(link.ParseLog("", damaged), write.ID, false).Outcome] = true
 			}
 		}
 	}
 	assert.Equal(t, map[live.Outcome]bool{live.Applied: true, live.Unknown: true}, outcomes)
-	assert.Equal(t, live.NotExecuted, judge(live.ParseLog("", text), "never sent", false).Outcome)
-	assert.Equal(t, live.Unknown, judge(live.ParseLog("", nil), "never sent", true).Outcome, "a missing log proves nothing")
+	assert.Equal(t, live.NotExecuted, judge(link.ParseLog("", text), "never sent", false).Outcome)
+	assert.Equal(t, live.Unknown, judge(link.ParseLog("", nil), "never sent", true).Outcome, "a missing log proves nothing")
 }

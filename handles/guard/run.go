@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // Run is one operation, from its confirmation until there is no more to hear of it.
@@ -19,7 +20,7 @@ type Run struct {
 	guard   *Guard
 	request Request
 	plan    *Plan
-	conn    *live.Conn
+	conn    *link.Conn
 	planned bool
 	// ctx ends when no further step may start.
 	ctx    context.Context
@@ -47,7 +48,7 @@ type Run struct {
 
 func (g *Guard) newRun(operation *handles.Operation) *Run {
 	r := &Run{guard: g, abandoned: make(chan struct{}), returned: make(chan struct{}), news: make(chan struct{})}
-	r.ctx, r.cancel = context.WithCancelCause(live.Patient(g.ctx))
+	r.ctx, r.cancel = context.WithCancelCause(link.Patient(g.ctx))
 	r.abandon = sync.OnceFunc(func() { close(r.abandoned) })
 	r.record.Store(operation)
 	r.listening.Add(1)
@@ -63,7 +64,7 @@ func (g *Guard) newRun(operation *handles.Operation) *Run {
 }
 
 // admit makes the run of a plan. The caller holds g.mu, and must start it.
-func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *live.Conn) (*Run, error) {
+func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *link.Conn) (*Run, error) {
 	if g.closing {
 		return nil, expired("the daemon is shutting down")
 	}
@@ -150,7 +151,7 @@ func (r *Run) perform() (err error) {
 		}
 	}()
 	if r.plan.Recheck != nil {
-		again, err := r.plan.Recheck(live.Impatient(r.ctx))
+		again, err := r.plan.Recheck(link.Impatient(r.ctx))
 		if err != nil {
 			return err
 		}

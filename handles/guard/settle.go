@@ -7,6 +7,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // lookEvery is how often a script that is neither reachable nor gone is looked for.
@@ -35,7 +36,7 @@ func (r *Run) inquire(id string) *live.Receipt {
 	g, operation := r.guard, r.Operation()
 	for {
 		if conn := g.config.Link.Conn(operation.Set.Epoch); conn != nil {
-			if receipt, err := g.sender.Settle(live.Patient(g.ctx), conn, id); err == nil {
+			if receipt, err := g.sender.Settle(link.Patient(g.ctx), conn, id); err == nil {
 				return receipt
 			}
 		}
@@ -49,7 +50,7 @@ func (r *Run) inquire(id string) *live.Receipt {
 }
 
 // lastWords returns the script's log, provided that the script is gone and so will add nothing to it.
-func (r *Run) lastWords() (log live.Log, sawExit, gone bool) {
+func (r *Run) lastWords() (log link.Log, sawExit, gone bool) {
 	link, operation := r.guard.config.Link, r.Operation()
 	if gone, sawExit = link.Fate(operation.Set.Epoch, operation.Process); !gone {
 		return log, false, false
@@ -62,7 +63,7 @@ func (r *Run) lastWords() (log live.Log, sawExit, gone bool) {
 }
 
 // judge reads the outcome of a write from the log of a script that is gone.
-func judge(log live.Log, id string, sawExit bool) *live.Receipt {
+func judge(log link.Log, id string, sawExit bool) *live.Receipt {
 	switch {
 	case log.Receipts[id] != nil:
 		return log.Receipts[id]

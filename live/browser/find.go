@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // longestFind allows for a folder of 100,000 items when only Live's slow tick is running.
@@ -77,7 +77,7 @@ func find(ctx context.Context, script Reader, recent bool, paths []Path) ([]Find
 		Filtered bool
 	}
 	// Listing a very large folder can itself keep Live silent for longer than other reads allow.
-	ctx, cancel := context.WithTimeoutCause(live.Patient(ctx), longestFind,
+	ctx, cancel := context.WithTimeoutCause(link.Patient(ctx), longestFind,
 		fault.New(fault.LiveBusy, "Live has not finished reading its browser; it may be loading or showing a dialog").WithNext("get_live_state"))
 	defer cancel()
 	if err := script.Ask(ctx, "find", map[string]any{"paths": asked, "recent": recent}, &answer); err != nil {

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const (
@@ -30,7 +30,7 @@ type Index struct {
 	walking sync.WaitGroup
 
 	mu       sync.Mutex
-	process  live.Process
+	process  link.Process
 	sections *[len(roots)]section
 }
 
@@ -73,7 +73,7 @@ func (x *Index) Close() {
 }
 
 // Search returns up to limit sounds of the Live that is this process. It starts the walks that are due, and waits briefly for them.
-func (x *Index) Search(ctx context.Context, script Reader, process live.Process, text string, limit int) (Results, error) {
+func (x *Index) Search(ctx context.Context, script Reader, process link.Process, text string, limit int) (Results, error) {
 	q := parseQuery(text)
 	if len(q.words) == 0 {
 		return Results{}, fault.New(fault.InvalidArgument, "give a word to look for, such as \"bass\"").WithField("query")
@@ -101,7 +101,7 @@ func (s *section) rested() bool {
 	return s.took <= quickWalk || time.Since(s.wholeAt) > restFactor*s.took
 }
 
-func (x *Index) refresh(ctx context.Context, script Reader, process live.Process, due func(*section) bool) error {
+func (x *Index) refresh(ctx context.Context, script Reader, process link.Process, due func(*section) bool) error {
 	x.mu.Lock()
 	if x.process != process {
 		x.process, x.sections = process, new([len(roots)]section)
@@ -136,7 +136,7 @@ func (x *Index) walk(script Reader, in root, s *section) {
 			Rows           []row
 			Done, Filtered bool
 		}
-		err := script.Ask(live.Patient(x.ctx), "browse", map[string]any{"walk": id, "root": in.member, "page": page}, &answer)
+		err := script.Ask(link.Patient(x.ctx), "browse", map[string]any{"walk": id, "root": in.member, "page": page}, &answer)
 		for _, r := range answer.Rows {
 			g.add(r)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/script"
 )
 
@@ -149,8 +149,8 @@ func TestTwoLivesNeedNoFixOnceOneIsInUse(t *testing.T) {
 }
 
 func TestALiveIsTooOldExactlyWhenTheLinkRefusesIt(t *testing.T) {
-	for _, version := range []live.Version{{10, 9, 99}, {11, 3, 24}, {11, 3, 25}, {12, 0, 0}} {
-		refused := live.Announcement{LiveVersion: version, Version: script.Version}.Unsupported() != nil
+	for _, version := range []link.Version{{10, 9, 99}, {11, 3, 24}, {11, 3, 25}, {12, 0, 0}} {
+		refused := link.Announcement{LiveVersion: version, Version: script.Version}.Unsupported() != nil
 		require.Equal(t, refused, tooOld(version.String()), version)
 	}
 }

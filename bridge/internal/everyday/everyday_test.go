@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprise-live/reprise/bridge/internal/display"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 	"github.com/reprise-live/reprise/live/fault"
 )
 

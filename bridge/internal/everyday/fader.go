@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/reprise-live/reprise/bridge/internal/display"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 )
 
 // silence is the level at and below which a fader is all the way down.

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/reprise-live/reprise/bridge/internal/display"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 	"github.com/reprise-live/reprise/live/fault"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/reprise-live/reprise/bridge/internal/display"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 )
 
 // TrackSettings holds the values to give a track. What is nil is left alone.

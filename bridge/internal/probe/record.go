@@ -18,6 +18,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const lookEvery = 50 * time.Millisecond
@@ -27,7 +28,7 @@ var setting = handles.DeclaredSetting[record]("selftest")
 // Bench is what a self-test works with.
 type Bench struct {
 	Store    *handles.Store
-	Link     *live.Link
+	Link     *link.Link
 	Observer *handles.Observer
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const (
@@ -24,7 +25,7 @@ type trial struct {
 	Bench
 	record
 	run     *guard.Run
-	conn    *live.Conn
+	conn    *link.Conn
 	planned *live.Set
 
 	// main is selected whenever nothing else need be, since it cannot be armed.

@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 // readTries is how often a read is begun again when the Set changes under it.
@@ -27,8 +29,8 @@ func (c *Conn) read(ctx context.Context, kind string, body, answer any) error {
 }
 
 // Outline reads the song and each track's switches and, if asked, where the clips are.
-func (c *Conn) Outline(ctx context.Context, withClips bool) (*Set, error) {
-	set := &Set{Epoch: c.Epoch}
+func (c *Conn) Outline(ctx context.Context, withClips bool) (*live.Set, error) {
+	set := &live.Set{Epoch: c.Epoch}
 	if err := c.read(ctx, "outline", map[string]bool{"clips": withClips}, set); err != nil {
 		return nil, err
 	}
@@ -36,8 +38,8 @@ func (c *Conn) Outline(ctx context.Context, withClips bool) (*Set, error) {
 	own, returns := 0, 0
 	for i := range set.Tracks {
 		switch track := &set.Tracks[i]; track.Kind {
-		case MainTrack:
-		case ReturnTrack:
+		case live.MainTrack:
+		case live.ReturnTrack:
 			track.Index, returns = returns, returns+1
 		default:
 			track.Index, own = own, own+1
@@ -47,15 +49,15 @@ func (c *Conn) Outline(ctx context.Context, withClips bool) (*Set, error) {
 }
 
 // Fill reads a track in full. It returns the notes and parameters whose keys are not in have.
-func (c *Conn) Fill(ctx context.Context, track *Track, have []Digest) (map[Digest]json.RawMessage, error) {
+func (c *Conn) Fill(ctx context.Context, track *live.Track, have []live.Digest) (map[live.Digest]json.RawMessage, error) {
 	var answer struct {
 		Track struct {
-			Content
-			Clips []Clip `json:"clips"`
+			live.Content
+			Clips []live.Clip `json:"clips"`
 		}
-		Blobs map[Digest]json.RawMessage
+		Blobs map[live.Digest]json.RawMessage
 	}
-	body := map[string]any{"id": track.ID, "holdsClips": track.HoldsClips(), "have": append([]Digest{}, have...)}
+	body := map[string]any{"id": track.ID, "holdsClips": track.HoldsClips(), "have": append([]live.Digest{}, have...)}
 	if err := c.read(ctx, "track", body, &answer); err != nil {
 		return nil, err
 	}
@@ -65,10 +67,10 @@ func (c *Conn) Fill(ctx context.Context, track *Track, have []Digest) (map[Diges
 }
 
 // Facts reads facts, and returns their values in the same order.
-func (c *Conn) Facts(ctx context.Context, facts ...Fact) ([]Value, error) {
-	var values []Value
+func (c *Conn) Facts(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
+	var values []live.Value
 	for some := range slices.Chunk(facts, factsPerRequest) {
-		var answer struct{ Values []Value }
+		var answer struct{ Values []live.Value }
 		if err := c.read(ctx, "facts", map[string]any{"facts": some}, &answer); err != nil {
 			return nil, err
 		}
@@ -82,8 +84,8 @@ func (c *Conn) Facts(ctx context.Context, facts ...Fact) ([]Value, error) {
 
 // Leases returns the states of those of the leases that the script knows.
 // attending tells the script that their operation is still running.
-func (c *Conn) Leases(ctx context.Context, ids []LeaseID, attending bool) ([]LeaseState, error) {
-	var answer struct{ Leases []LeaseState }
+func (c *Conn) Leases(ctx context.Context, ids []live.LeaseID, attending bool) ([]live.LeaseState, error) {
+	var answer struct{ Leases []live.LeaseState }
 	err := c.read(ctx, "leases", map[string]any{"ids": ids, "attending": attending}, &answer)
 	return answer.Leases, err
 }

@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"encoding/json"
@@ -9,12 +9,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 func TestOnlyTheAnnouncementOfARunningScriptCounts(t *testing.T) {
 	exited := exec.Command(os.Args[0], "-test.run=^$")
 	require.NoError(t, exited.Run())
-	home, now := t.TempDir(), UnixTime(time.Now().Unix())
+	home, now := t.TempDir(), live.UnixTime(time.Now().Unix())
 	require.NoError(t, os.Mkdir(folder(home), 0o700))
 	for _, a := range []Announcement{
 		{Epoch: "00000000000a", PID: os.Getpid(), AnnouncedAt: now},
@@ -33,7 +35,7 @@ func TestOnlyTheAnnouncementOfARunningScriptCounts(t *testing.T) {
 	running, err := Announcements(home)
 	require.NoError(t, err)
 	require.Len(t, running, 1)
-	assert.Equal(t, Epoch("00000000000a"), running[0].Epoch)
+	assert.Equal(t, live.Epoch("00000000000a"), running[0].Epoch)
 	assert.False(t, running[0].Process.Dead())
 	assert.True(t, Process{PID: os.Getpid(), Start: "earlier"}.Dead(), "a process is its pid and its start")
 }

@@ -1,8 +1,10 @@
-package live
+package link
 
 import (
 	"context"
 	"time"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 const (
@@ -29,16 +31,16 @@ type Sending struct{ x *exchange }
 //
 // It also tells the script to expect a write, so that the commit overlaps the wait for Live's tick.
 // That word holds nothing of the write and gets no answer; losing it costs only time.
-func (*Sender) Prepare(conn *Conn, id string, deadline time.Time, write Write) (*Sending, error) {
+func (*Sender) Prepare(conn *Conn, id string, deadline time.Time, write live.Write) (*Sending, error) {
 	if word, err := askPackets(conn.Secret, expectKind, expectKind, "{}"); err == nil {
 		conn.send(word...)
 	}
 	x, err := conn.prepare(writeKind, struct {
-		ID       string   `json:"id"`
-		Epoch    Epoch    `json:"epoch"`
-		Deadline UnixTime `json:"deadline"`
-		Write
-	}{id, conn.Epoch, UnixTime(deadline.UnixMicro()) / 1e6, write})
+		ID       string        `json:"id"`
+		Epoch    live.Epoch    `json:"epoch"`
+		Deadline live.UnixTime `json:"deadline"`
+		live.Write
+	}{id, conn.Epoch, live.UnixTime(deadline.UnixMicro()) / 1e6, write})
 	return &Sending{x}, err
 }
 
@@ -49,8 +51,8 @@ func (s *Sending) Send() {
 }
 
 // Receipt waits for the reply. Nil means silence, which says nothing about whether the write ran.
-func (s *Sending) Receipt(ctx context.Context, silence time.Duration) *Receipt {
-	var receipt Receipt
+func (s *Sending) Receipt(ctx context.Context, silence time.Duration) *live.Receipt {
+	var receipt live.Receipt
 	if text, whole, _ := s.x.await(ctx, silence); !whole || decodeReply(text, &receipt) != nil {
 		return nil
 	}
@@ -61,8 +63,8 @@ func (s *Sending) Receipt(ctx context.Context, silence time.Duration) *Receipt {
 func (s *Sending) Close() { s.x.close() }
 
 // Settle asks for a write's receipt. If the script has not seen the write, it bars it for good.
-func (*Sender) Settle(ctx context.Context, conn *Conn, id string) (*Receipt, error) {
-	var receipt Receipt
+func (*Sender) Settle(ctx context.Context, conn *Conn, id string) (*live.Receipt, error) {
+	var receipt live.Receipt
 	if err := conn.ask(ctx, settleKind, map[string]string{"write": id}, &receipt); err != nil {
 		return nil, err
 	}

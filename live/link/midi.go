@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"time"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 // MIDISetup is all that the script needs to know about a controller. It replaces the one before.
@@ -22,7 +24,7 @@ type MIDISetup struct {
 
 // MIDIMessage is what a controller sent.
 type MIDIMessage struct {
-	Epoch Epoch
+	Epoch live.Epoch
 	Bytes [3]byte
 	// At is the earliest that it can have been played, which after a stall is long before it arrived.
 	At time.Time
@@ -32,7 +34,7 @@ type MIDIMessage struct {
 func (n Notice) MIDI() (MIDIMessage, bool) {
 	var body struct {
 		Bytes [3]byte
-		At    UnixTime
+		At    live.UnixTime
 	}
 	if n.Kind != "midi" || json.Unmarshal(n.Body, &body) != nil {
 		return MIDIMessage{}, false

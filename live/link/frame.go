@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"crypto/md5" // Live's Python is only known to have MD5, and this guards against damage alone

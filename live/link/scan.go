@@ -1,9 +1,10 @@
-package live
+package link
 
 import (
 	"context"
 	"time"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -33,7 +34,7 @@ func (l *Link) scan() {
 	if err != nil {
 		l.config.Log.Warn("cannot look for Live", "error", err)
 	}
-	announced := map[Epoch]bool{}
+	announced := map[live.Epoch]bool{}
 	for _, instance := range running {
 		announced[instance.Epoch] = true
 		if conn := l.conns[instance.Epoch]; conn != nil {
@@ -56,7 +57,7 @@ func (l *Link) scan() {
 }
 
 // pick keeps to the Live in use, and otherwise takes a lone one.
-func (l *Link) pick(announced map[Epoch]bool) *Conn {
+func (l *Link) pick(announced map[live.Epoch]bool) *Conn {
 	if l.current != nil && l.current.Process == l.inUse && announced[l.current.Epoch] && l.conns[l.current.Epoch] != nil {
 		l.inUseSeen = time.Now()
 		return l.current

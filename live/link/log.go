@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"bytes"
@@ -9,13 +9,15 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 // Log is what an epoch's receipt log says.
 type Log struct {
 	Began    map[string]bool
-	Receipts map[string]*Receipt
-	Leases   map[LeaseID]LeaseState
+	Receipts map[string]*live.Receipt
+	Leases   map[live.LeaseID]live.LeaseState
 	Moves    []Move
 	// Sound is true if the log starts where it should and every line of it can be read.
 	Sound bool
@@ -25,28 +27,28 @@ type Log struct {
 
 // Move is a Save As: the Set with this tag went from one path to another.
 type Move struct {
-	Epoch    Epoch
+	Epoch    live.Epoch
 	At       time.Time
 	From, To string
-	Tag      Tag
+	Tag      live.Tag
 }
 
-func logPath(home string, epoch Epoch) string {
+func logPath(home string, epoch live.Epoch) string {
 	return filepath.Join(folder(home), string(epoch)+".log")
 }
 
 // ParseLog reads a receipt log, however it was cut or damaged.
-func ParseLog(epoch Epoch, text []byte) Log {
-	log := Log{Began: map[string]bool{}, Receipts: map[string]*Receipt{}, Leases: map[LeaseID]LeaseState{}}
+func ParseLog(epoch live.Epoch, text []byte) Log {
+	log := Log{Began: map[string]bool{}, Receipts: map[string]*live.Receipt{}, Leases: map[live.LeaseID]live.LeaseState{}}
 	opened, damaged := false, false
 	for line := range bytes.Lines(text) {
 		var entry struct {
 			Event, Write, From, To string
-			At                     UnixTime
-			Tag                    Tag
+			At                     live.UnixTime
+			Tag                    live.Tag
 			Began                  int
-			Receipt                *Receipt
-			Lease                  *LeaseState
+			Receipt                *live.Receipt
+			Lease                  *live.LeaseState
 		}
 		if json.Unmarshal(line, &entry) != nil {
 			damaged = true
@@ -73,7 +75,7 @@ func ParseLog(epoch Epoch, text []byte) Log {
 	return log
 }
 
-func (l *Link) logText(epoch Epoch) ([]byte, error) {
+func (l *Link) logText(epoch live.Epoch) ([]byte, error) {
 	text, err := os.ReadFile(logPath(l.home, epoch))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read receipt log: %w", err)
@@ -82,13 +84,13 @@ func (l *Link) logText(epoch Epoch) ([]byte, error) {
 }
 
 // Log reads an epoch's receipt log. One that is missing reads as empty, and so proves nothing.
-func (l *Link) Log(epoch Epoch) (Log, error) {
+func (l *Link) Log(epoch live.Epoch) (Log, error) {
 	text, err := l.logText(epoch)
 	return ParseLog(epoch, text), err
 }
 
 // Moves returns each Save As in an epoch's log, without the cost of decoding its receipts.
-func (l *Link) Moves(epoch Epoch) ([]Move, error) {
+func (l *Link) Moves(epoch live.Epoch) ([]Move, error) {
 	text, err := l.logText(epoch)
 	var paths []byte
 	for line := range bytes.Lines(text) {
@@ -100,13 +102,13 @@ func (l *Link) Moves(epoch Epoch) ([]Move, error) {
 }
 
 // Logged lists the epochs that have a receipt log.
-func (l *Link) Logged() ([]Epoch, error) { return epochsWith(l.home, ".log") }
+func (l *Link) Logged() ([]live.Epoch, error) { return epochsWith(l.home, ".log") }
 
 // LogInfo tells the size of an epoch's log, and when it was last written.
-func (l *Link) LogInfo(epoch Epoch) (fs.FileInfo, error) { return os.Stat(logPath(l.home, epoch)) }
+func (l *Link) LogInfo(epoch live.Epoch) (fs.FileInfo, error) { return os.Stat(logPath(l.home, epoch)) }
 
 // Forget deletes the files of an epoch, which must be gone.
-func (l *Link) Forget(epoch Epoch) error {
+func (l *Link) Forget(epoch live.Epoch) error {
 	announcement := announcementPath(l.home, epoch)
 	for _, path := range []string{announcement + ".tmp", announcement, logPath(l.home, epoch)} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -117,7 +119,7 @@ func (l *Link) Forget(epoch Epoch) error {
 }
 
 // logClosed reports whether the log's last line is the script's farewell.
-func logClosed(home string, epoch Epoch) bool {
+func logClosed(home string, epoch live.Epoch) bool {
 	file, err := os.Open(logPath(home, epoch))
 	if err != nil {
 		return false

@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -23,8 +24,8 @@ const (
 	reopening = time.Minute
 )
 
-// LinkConfig tells a Link where to look and whom to tell. The functions must not block.
-type LinkConfig struct {
+// Config tells a Link where to look and whom to tell. The functions must not block.
+type Config struct {
 	Home string
 	Log  *slog.Logger
 	// InUse is the Live that was in use when the daemon last ran, and Chose hears of each new one.
@@ -37,7 +38,7 @@ type LinkConfig struct {
 // Link finds running scripts and keeps to one of them.
 type Link struct {
 	home        string
-	config      LinkConfig
+	config      Config
 	senderTaken atomic.Bool
 	version     atomic.Uint64
 	stop        context.CancelFunc
@@ -45,7 +46,7 @@ type Link struct {
 
 	mu        sync.Mutex
 	closed    bool
-	conns     map[Epoch]*Conn
+	conns     map[live.Epoch]*Conn
 	current   *Conn
 	inUse     Process
 	inUseSeen time.Time
@@ -57,10 +58,10 @@ type Link struct {
 }
 
 // Open starts watching a home for scripts.
-func Open(config LinkConfig) *Link {
+func Open(config Config) *Link {
 	ctx, stop := context.WithCancel(context.Background())
 	l := &Link{
-		home: config.Home, config: config, stop: stop, conns: map[Epoch]*Conn{}, witnessed: map[Process]bool{},
+		home: config.Home, config: config, stop: stop, conns: map[live.Epoch]*Conn{}, witnessed: map[Process]bool{},
 		inUse: config.InUse, inUseSeen: time.Now(), listeners: map[*func(Notice)]bool{},
 	}
 	l.watching.Go(func() { l.watch(ctx) })
@@ -113,7 +114,7 @@ func (l *Link) Running() (all []*Conn, inUse *Conn) {
 }
 
 // Conn returns the connection to an epoch, in use or not, or nil.
-func (l *Link) Conn(epoch Epoch) *Conn {
+func (l *Link) Conn(epoch live.Epoch) *Conn {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.verify(l.conns[epoch])
@@ -138,7 +139,7 @@ func (l *Link) Use(pid int) error {
 // Fate tells whether an epoch is gone: closed, or its process dead. A stall is
 // not gone, and neither is a newer epoch elsewhere. sawExit is true if this
 // daemon saw the process alive, so that no power cut can have come in between.
-func (l *Link) Fate(epoch Epoch, process Process) (gone, sawExit bool) {
+func (l *Link) Fate(epoch live.Epoch, process Process) (gone, sawExit bool) {
 	dead := process.Dead()
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"cmp"
@@ -13,17 +13,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/script"
 )
 
 // Announcement is the file in which a script says where it listens.
 type Announcement struct {
-	Epoch       Epoch    `json:"epoch"`
-	PID         int      `json:"pid"`
-	Port        int      `json:"port"`
-	Secret      string   `json:"secret"`
-	AnnouncedAt UnixTime `json:"announcedAt"`
+	Epoch       live.Epoch    `json:"epoch"`
+	PID         int           `json:"pid"`
+	Port        int           `json:"port"`
+	Secret      string        `json:"secret"`
+	AnnouncedAt live.UnixTime `json:"announcedAt"`
 	// Version is the script's protocol, and ScriptPath is its folder.
 	Version     int     `json:"version"`
 	ScriptPath  string  `json:"scriptPath"`
@@ -63,26 +64,26 @@ var epochPattern = regexp.MustCompile(`^[0-9a-f]{12}$`)
 
 func folder(home string) string { return filepath.Join(home, "live") }
 
-func announcementPath(home string, epoch Epoch) string {
+func announcementPath(home string, epoch live.Epoch) string {
 	return filepath.Join(folder(home), string(epoch)+".json")
 }
 
 // epochsWith lists the epochs that have a file with this extension.
-func epochsWith(home, extension string) ([]Epoch, error) {
+func epochsWith(home, extension string) ([]live.Epoch, error) {
 	entries, err := os.ReadDir(folder(home))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("list Live's files: %w", err)
 	}
-	var epochs []Epoch
+	var epochs []live.Epoch
 	for _, entry := range entries {
 		if name, ok := strings.CutSuffix(entry.Name(), extension); ok && epochPattern.MatchString(name) {
-			epochs = append(epochs, Epoch(name))
+			epochs = append(epochs, live.Epoch(name))
 		}
 	}
 	return epochs, nil
 }
 
-func readAnnouncement(home string, epoch Epoch) (Announcement, bool) {
+func readAnnouncement(home string, epoch live.Epoch) (Announcement, bool) {
 	var a Announcement
 	text, err := os.ReadFile(announcementPath(home, epoch))
 	ok := err == nil && json.Unmarshal(text, &a) == nil

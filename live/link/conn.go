@@ -1,4 +1,4 @@
-package live
+package link
 
 import (
 	"crypto/rand"
@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -27,7 +28,7 @@ const (
 )
 
 var (
-	errGone = fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
+	errGone = fault.New(fault.LiveOffline, "Live has quit, or has closed that live.Set").WithNext("get_live_state")
 	errBusy = fault.New(fault.LiveBusy, "Live is running but has not answered for 3 s; it may be loading or showing a dialog").
 		WithNext("get_live_state")
 )
@@ -52,7 +53,7 @@ type Conn struct {
 
 // Notice is something that the script said unasked. It may be lost, but it comes at most once and never out of order.
 type Notice struct {
-	Epoch Epoch
+	Epoch live.Epoch
 	Kind  string
 	Body  json.RawMessage
 }

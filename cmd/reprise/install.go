@@ -41,7 +41,7 @@ With --client or --skill, set up an agent instead.`,
 			if (given("client") || given("skill")) && !given("dir") {
 				return nil
 			}
-			return installScript(cmd, expandTilde(dir))
+			return installScript(cmd.OutOrStdout(), cmd.ErrOrStderr(), expandTilde(dir))
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
@@ -60,8 +60,8 @@ func expandTilde(path string) string {
 }
 
 // installScript installs into the library at dir or, with no dir, into all that can be found.
-func installScript(cmd *cobra.Command, dir string) error {
-	libraries, err := chooseLibraries(cmd.ErrOrStderr(), dir)
+func installScript(out, warnings io.Writer, dir string) error {
+	libraries, err := chooseLibraries(warnings, dir)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,6 @@ func installScript(cmd *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
 	verbs := map[install.Outcome]string{
 		install.Installed:       "Installed the script",
 		install.Replaced:        "Replaced the script",

@@ -8,6 +8,7 @@ import (
 
 func newMCPCommand() *cobra.Command {
 	var profile string
+	var withScript bool
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve an agent over the Model Context Protocol",
@@ -15,6 +16,12 @@ func newMCPCommand() *cobra.Command {
 this command; "reprise install --client NAME" prints how to set that up.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if withScript {
+				// The agent is served all the same, and can tell the user why Live does not answer.
+				if err := installScript(cmd.ErrOrStderr(), cmd.ErrOrStderr(), ""); err != nil {
+					cmd.PrintErrln("The Remote Script was not installed:", safeText(err.Error()))
+				}
+			}
 			daemon, err := newClient("mcp")
 			if err != nil {
 				return err
@@ -24,5 +31,6 @@ this command; "reprise install --client NAME" prints how to set that up.`,
 		},
 	}
 	cmd.Flags().StringVar(&profile, "profile", string(mcp.All), "the tools to offer: all, or read for those that change nothing")
+	cmd.Flags().BoolVar(&withScript, "install-script", false, `first do what "reprise install" does, as the Claude Desktop bundle asks`)
 	return cmd
 }

@@ -1,5 +1,5 @@
-// Command release builds Reprise's archives and their checksums. Run it from the
-// root of the repository:
+// Command release builds Reprise's archives, its bundles for Claude Desktop and their
+// checksums. Run it from the root of the repository:
 //
 //	go run ./cmd/reprise/internal/release [-version v1.2.3] [-out dist]
 //
@@ -62,15 +62,21 @@ func release(version, out string) error {
 		if err != nil {
 			return fmt.Errorf("build for %s/%s: %w", t.os, t.arch, err)
 		}
-		name, archive, err := t.pack(version, append(files, manual...))
-		if err != nil {
-			return fmt.Errorf("pack %s: %w", name, err)
+		packers := []func(string, []file) (string, []byte, error){t.pack}
+		if desktopPlatforms[t.os] != "" {
+			packers = append(packers, t.bundle)
 		}
-		if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
-			return err
+		for _, pack := range packers {
+			name, archive, err := pack(version, slices.Concat(files, manual))
+			if err != nil {
+				return fmt.Errorf("pack %s: %w", name, err)
+			}
+			if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
+				return err
+			}
+			fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
+			fmt.Println(filepath.Join(out, name))
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
-		fmt.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), []byte(sums.String()), 0o644)
 }

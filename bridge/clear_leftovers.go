@@ -69,11 +69,11 @@ func planClearing(operation *handles.Operation, open *live.Set, left []resume.Le
 // deleteUnedited adds to a write the deleting of a track, provided that it is as it was read.
 func deleteUnedited(write *guard.Write, track *live.Track) {
 	const edited = "the temporary track has been edited since this was planned"
-	of := func(name string) live.Fact { return live.FactOf(track.ID, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(track.ID, name) }
 	write.Guards = append(write.Guards,
-		of("name").Is(track.Name).Else(edited), of("mute").Is(track.Mute).Else(edited), of("clips").Is(track.Content.ClipsDigest).Else(edited),
-		of("devices").Is(track.Content.DevicesDigest).Else(edited), of("mixer").Is(track.Content.Mixer.Digest).Else(edited),
-		of("frozen").Is(false).Else(edited), live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live is recording"))
+		of(live.FactName).Is(track.Name).Else(edited), of(live.FactMute).Is(track.Mute).Else(edited), of(live.FactClips).Is(track.Content.ClipsDigest).Else(edited),
+		of(live.FactDevices).Is(track.Content.DevicesDigest).Else(edited), of(live.FactMixer).Is(track.Content.Mixer.Digest).Else(edited),
+		of(live.FactFrozen).Is(false).Else(edited), live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live is recording"))
 	write.Steps = append(write.Steps, live.DeleteTrack(track.ID))
-	write.Effects = append(write.Effects, handles.Effect{Check: of("exists").Is(false).Else("the temporary track is back"), Tag: track.Tag, Absent: true})
+	write.Effects = append(write.Effects, handles.Effect{Check: of(live.FactExists).Is(false).Else("the temporary track is back"), Tag: track.Tag, Absent: true})
 }

@@ -70,7 +70,7 @@ func (b *Bridge) readSelection(ctx context.Context) (*live.Set, error) {
 		if song.DetailClipID == "" || song.DetailClipID == song.HighlightedClipID {
 			return tracks, nil
 		}
-		values, err := b.observer.Facts(ctx, set.Epoch, live.FactOf(song.DetailClipID, "track"))
+		values, err := b.observer.Facts(ctx, set.Epoch, live.FactOf(song.DetailClipID, live.FactTrack))
 		if err != nil {
 			return nil, err
 		}

@@ -29,7 +29,7 @@ func TestLiveDyingAfterTheTakeEndedInterruptsNothing(t *testing.T) {
 }
 
 func TestOnlyArmsThatTheLeaseStillOwesAreLeftovers(t *testing.T) {
-	hold := func(track string) live.Hold { return live.Hold{Fact: live.FactOf(track, "arm")} }
+	hold := func(track string) live.Hold { return live.Hold{Fact: live.FactOf(track, live.FactArm)} }
 	c := Capture{Stage: preparing, Set: handles.SetRef{Epoch: "now"}, Track: handles.TrackRef{ID: "take"}}
 	c.hearLease(live.LeaseState{Phase: live.Holding, Holds: []live.Hold{hold("failed"), hold("touched"), hold("restored"), hold("take")}}, time.Now())
 	c.hearLease(live.LeaseState{
@@ -39,5 +39,5 @@ func TestOnlyArmsThatTheLeaseStillOwesAreLeftovers(t *testing.T) {
 	for _, name := range []string{"take", "failed", "touched", "restored"} {
 		open.Tracks = append(open.Tracks, live.Track{ID: live.TrackID(name), Name: name, Arm: new(false)})
 	}
-	assert.Equal(t, []leftover{{live.FactOf("failed", "arm"), true, `"failed" is still disarmed`}}, c.leftovers(open, &open.Tracks[0]))
+	assert.Equal(t, []leftover{{live.FactOf("failed", live.FactArm), true, `"failed" is still disarmed`}}, c.leftovers(open, &open.Tracks[0]))
 }

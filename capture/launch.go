@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -21,9 +20,9 @@ const (
 // record makes the track, routes it and launches the take, in three writes.
 func record(ctx context.Context, run *guard.Run, recorder *Recorder, h *Handle, planned *live.Set) error {
 	playing := []live.Check{
-		song("playing").Is(true).Ineligible("Live is no longer playing"),
-		song("tempo").Is(h.Body.Tempo).Else("the tempo has changed since this was planned"),
-		song("scene_triggered").Is(false).Ineligible("a scene is about to launch, which would stop the take"),
+		song(live.FactPlaying).Is(true).Ineligible("Live is no longer playing"),
+		song(live.FactTempo).Is(h.Body.Tempo).Else("the tempo has changed since this was planned"),
+		song(live.FactSceneTriggered).Is(false).Ineligible("a scene is about to launch, which would stop the take"),
 	}
 	create := recorder.Create()
 	create.Guards, create.Performs, create.Opens = append(create.Guards, playing...), []int{0}, true
@@ -49,12 +48,12 @@ func record(ctx context.Context, run *guard.Run, recorder *Recorder, h *Handle, 
 // launchWrite arms the recorder and fires its first slot, under the lease that ends the take whatever happens.
 func launchWrite(r *Recorder, c *Capture) guard.Write {
 	write := r.Arm(c.Lease)
-	write.Guards = append(write.Guards, r.fact("clip_count").Is(0).Else("a clip has been put on the new track"))
+	write.Guards = append(write.Guards, r.fact(live.FactClipCount).Is(0).Else("a clip has been put on the new track"))
 	write.Steps = append(write.Steps, live.Record(r.Track.ID, c.Beats, live.Unquantized))
-	write.Effects = []handles.Effect{{Check: r.fact("take").IsNot(nil).Else("the track holds no take"), Tag: r.Track.Tag, Later: true}}
+	write.Effects = []handles.Effect{{Check: r.fact(live.FactTake).IsNot(nil).Else("the track holds no take"), Tag: r.Track.Tag, Later: true}}
 
 	lease := &write.Leases[0]
-	lease.Start, lease.StartWithin = new(r.fact("take_begun").Is(true)), startSeconds
+	lease.Start, lease.StartWithin = new(r.fact(live.FactTakeBegun).Is(true)), startSeconds
 	lease.Seconds = c.Seconds() + overrunSeconds
 	ends := func(reason Reason, checks ...live.Check) {
 		for _, check := range checks {
@@ -62,16 +61,16 @@ func launchWrite(r *Recorder, c *Capture) guard.Write {
 		}
 	}
 	// The first to fail gives the reason, so causes come before what they bring about.
-	ends(trackDeleted, song("tagged:"+string(r.Track.Tag)).IsNot([]string{}))
+	ends(trackDeleted, song(live.FactTagged.With(string(r.Track.Tag))).IsNot([]string{}))
 	// Moving a track may make it a new object, which has the tag but none of the old one's facts.
-	ends(trackMoved, r.fact("index").Stays())
-	ends(playbackStopped, song("playing").Is(true))
-	ends(sceneLaunched, song("scene_triggered").Is(false), r.fact(fmt.Sprint("cut_by_scene:", c.Beats)).IsNot(true).OnceStarted())
-	ends(tempoChanged, song("tempo").Stays())
-	ends(otherRecording, r.fact("others_recording").IsNot(true))
+	ends(trackMoved, r.fact(live.FactIndex).Stays())
+	ends(playbackStopped, song(live.FactPlaying).Is(true))
+	ends(sceneLaunched, song(live.FactSceneTriggered).Is(false), r.fact(live.FactCutByScene.With(c.Beats)).IsNot(true).OnceStarted())
+	ends(tempoChanged, song(live.FactTempo).Stays())
+	ends(otherRecording, r.fact(live.FactOthersRecording).IsNot(true))
 	ends(trackEdited, r.routed()...)
-	ends(trackEdited, r.fact("arm").Is(true), r.fact("name").Stays(), r.fact("solo").Stays(), r.fact("mixer").Stays(),
-		r.fact("device_count").Stays(), r.fact("clip_count").Is(1).OnceStarted())
-	ends(ranOut, r.fact("recording").Is(true).OnceStarted())
+	ends(trackEdited, r.fact(live.FactArm).Is(true), r.fact(live.FactName).Stays(), r.fact(live.FactSolo).Stays(), r.fact(live.FactMixer).Stays(),
+		r.fact(live.FactDeviceCount).Stays(), r.fact(live.FactClipCount).Is(1).OnceStarted())
+	ends(ranOut, r.fact(live.FactRecording).Is(true).OnceStarted())
 	return write
 }

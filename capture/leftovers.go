@@ -22,17 +22,19 @@ func (c *Capture) leftovers(open *live.Set, track *live.Track) []leftover {
 		return nil
 	}
 	// After a clean end, arms are the producer's, unless the Set comes back with the marks of a save made under the lease.
-	marked := func(tag live.Tag) bool { return open.Epoch != c.Set.Epoch && open.Song.Marked(c.Lease, tag, "arm") }
+	marked := func(tag live.Tag) bool {
+		return open.Epoch != c.Set.Epoch && open.Song.Marked(c.Lease, tag, live.FactArm)
+	}
 	failed := len(c.CleanupErrors) > 0
 	var found []leftover
 	if track != nil && isTrue(track.Arm) && (failed || marked(c.Track.Tag)) {
-		found = append(found, leftover{live.FactOf(track.ID, "arm"), false, fmt.Sprintf("%q is still armed", track.Name)})
+		found = append(found, leftover{live.FactOf(track.ID, live.FactArm), false, fmt.Sprintf("%q is still armed", track.Name)})
 	}
 	for _, hold := range c.Disarmed {
 		owed := marked(hold.Tag) || failed && open.Epoch == c.Set.Epoch && slices.Contains(c.NotPutBack, hold.Fact)
 		other, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(open)
-		if owed && hold.Name == "arm" && other != nil && other.Arm != nil && !*other.Arm {
-			found = append(found, leftover{live.FactOf(other.ID, "arm"), true, fmt.Sprintf("%q is still disarmed", other.Name)})
+		if owed && hold.Name == live.FactArm && other != nil && other.Arm != nil && !*other.Arm {
+			found = append(found, leftover{live.FactOf(other.ID, live.FactArm), true, fmt.Sprintf("%q is still disarmed", other.Name)})
 		}
 	}
 	return found
@@ -44,7 +46,7 @@ func retryWrite(track *live.Track, left []leftover) (guard.Write, string) {
 	write := guard.Write{Performs: []int{0}, Write: live.Write{Steps: []live.Step{}}}
 	if track != nil {
 		lease, step = windDown(lease.ID, track.ID), fmt.Sprintf("Stop the take and disarm %q", track.Name)
-		write.Effects = []handles.Effect{{Check: live.FactOf(track.ID, "arm").IsNot(true).Else("the track is armed"), Tag: track.Tag}}
+		write.Effects = []handles.Effect{{Check: live.FactOf(track.ID, live.FactArm).IsNot(true).Else("the track is armed"), Tag: track.Tag}}
 	}
 	for _, each := range left {
 		if each.back {

@@ -57,9 +57,9 @@ func NewRecorder(open *live.Set, edition, name string, disarmOthers bool) (*Reco
 // Others names the tracks that Arm disarms. It is empty if there are none.
 func (r *Recorder) Others() string { return live.TrackNames(r.armed) }
 
-func song(fact string) live.Fact { return live.FactOf(live.TheSong, fact) }
+func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
 
-func (r *Recorder) fact(name string) live.Fact { return live.FactOf(r.Track.ID, name) }
+func (r *Recorder) fact(name live.Property) live.Fact { return live.FactOf(r.Track.ID, name) }
 
 // clear guards that nothing records, and that nothing would but the tracks that the plan disarms.
 func (r *Recorder) clear() []live.Check {
@@ -69,8 +69,8 @@ func (r *Recorder) clear() []live.Check {
 	}
 	slices.Sort(armed)
 	return []live.Check{
-		song("recording").Is(false).Ineligible("Live is recording"),
-		song("armed").Is(armed).Else("a track has been armed or disarmed since this was planned"),
+		song(live.FactRecording).Is(false).Ineligible("Live is recording"),
+		song(live.FactArmed).Is(armed).Else("a track has been armed or disarmed since this was planned"),
 	}
 }
 
@@ -80,14 +80,14 @@ func (r *Recorder) Create() guard.Write {
 		Guards: r.clear(),
 		Steps: []live.Step{
 			live.CreateAudioTrack(newTrack, r.Track.Tag),
-			live.Put(live.FactOf(newTrack, "mute"), true),
-			live.Put(live.FactOf(newTrack, "name"), r.Name),
-			live.Put(song("tag"), r.Set.Tag).If(song("tag").Is("")),
+			live.Put(live.FactOf(newTrack, live.FactMute), true),
+			live.Put(live.FactOf(newTrack, live.FactName), r.Name),
+			live.Put(song(live.FactTag), r.Set.Tag).If(song(live.FactTag).Is("")),
 		},
 		Leases: []live.Lease{live.Refocus(r.refocus, newTrack)},
 	}}
 	write.Effects = []handles.Effect{{
-		Check: live.FactOf(newTrack, "mute").Is(true).Else(fmt.Sprintf("the track %q is no longer muted", r.Name)), Tag: r.Track.Tag,
+		Check: live.FactOf(newTrack, live.FactMute).Is(true).Else(fmt.Sprintf("the track %q is no longer muted", r.Name)), Tag: r.Track.Tag,
 	}}
 	return write
 }
@@ -107,18 +107,18 @@ func (r *Recorder) Route(ctx context.Context, run *guard.Run, created *live.Rece
 	if _, err := run.AwaitLease(ctx, r.refocus); err != nil {
 		return err
 	}
-	if err := run.Await(ctx, routingWait, r.fact("can_resample").Is(true).Else("Live does not offer Resampling on the new track")); err != nil {
+	if err := run.Await(ctx, routingWait, r.fact(live.FactCanResample).Is(true).Else("Live does not offer Resampling on the new track")); err != nil {
 		return err
 	}
 	if !guard.Pause(ctx, time.Until(templateApplied)) {
 		return context.Cause(ctx)
 	}
 	if _, err := run.Write(guard.Write{Performs: performs, Write: live.Write{
-		Guards: []live.Check{r.fact("clip_count").Is(0).Else("a clip has been put on the new track")},
+		Guards: []live.Check{r.fact(live.FactClipCount).Is(0).Else("a clip has been put on the new track")},
 		Steps: []live.Step{
-			live.Put(r.fact("input"), live.Resampling),
-			live.Put(r.fact("monitoring"), live.MonitorOff),
-			live.Put(r.fact("arm"), false),
+			live.Put(r.fact(live.FactInput), live.Resampling),
+			live.Put(r.fact(live.FactMonitoring), live.MonitorOff),
+			live.Put(r.fact(live.FactArm), false),
 		},
 	}}); err != nil {
 		return err
@@ -128,9 +128,9 @@ func (r *Recorder) Route(ctx context.Context, run *guard.Run, created *live.Rece
 
 func (r *Recorder) routed() []live.Check {
 	return []live.Check{
-		r.fact("input").Is(live.Resampling).Else("the new track's input is not Resampling"),
-		r.fact("monitoring").Is(live.MonitorOff).Else("the new track's monitoring is not off"),
-		r.fact("mute").Is(true).Else("the new track has been unmuted"),
+		r.fact(live.FactInput).Is(live.Resampling).Else("the new track's input is not Resampling"),
+		r.fact(live.FactMonitoring).Is(live.MonitorOff).Else("the new track's monitoring is not off"),
+		r.fact(live.FactMute).Is(true).Else("the new track has been unmuted"),
 	}
 }
 
@@ -141,11 +141,11 @@ func (r *Recorder) Arm(lease live.LeaseID) guard.Write {
 	var steps []live.Step
 	for _, track := range r.armed {
 		// With a tag, a track can be armed again even in a Set that was saved meanwhile and opened again.
-		tag := live.FactOf(track.ID, "tag")
+		tag := live.FactOf(track.ID, live.FactTag)
 		steps = append(steps,
 			live.Put(tag, handles.NewTag()).If(tag.Is("")),
-			live.Put(live.FactOf(track.ID, "arm"), false).Under(lease),
-			live.Put(live.FactOf(track.ID, "implicit_arm"), false).Under(lease))
+			live.Put(live.FactOf(track.ID, live.FactArm), false).Under(lease),
+			live.Put(live.FactOf(track.ID, live.FactImplicitArm), false).Under(lease))
 	}
 	purpose := fmt.Sprintf("Stop the take and disarm %q", r.Name)
 	if len(r.armed) > 0 {
@@ -153,21 +153,21 @@ func (r *Recorder) Arm(lease live.LeaseID) guard.Write {
 	}
 	return guard.Write{Purposes: map[live.LeaseID]string{lease: purpose}, Write: live.Write{
 		Guards: append(r.routed(), r.clear()...),
-		Steps:  append(steps, live.Put(r.fact("arm"), true).Under(lease)),
+		Steps:  append(steps, live.Put(r.fact(live.FactArm), true).Under(lease)),
 		Leases: []live.Lease{windDown(lease, r.Track.ID)},
 	}}
 }
 
 // windDown is the lease that stops a track's take and disarms it.
 func windDown(id live.LeaseID, track live.TrackID) live.Lease {
-	arm := live.FactOf(track, "arm")
+	arm := live.FactOf(track, live.FactArm)
 	return live.Lease{
 		ID:      id,
 		Cleanup: []live.Step{live.StopTake(track).To("stop the take"), live.Put(arm, false).To("disarm the recording track")},
 		Quiet: []live.Check{
-			live.FactOf(track, "take_active").Is(false).Else("the take did not stop"),
+			live.FactOf(track, live.FactTakeActive).Is(false).Else("the take did not stop"),
 			arm.IsNot(true).Else("the recording track is still armed"),
 		},
-		Notes: []live.Fact{live.FactOf(track, "take")},
+		Notes: []live.Fact{live.FactOf(track, live.FactTake)},
 	}
 }

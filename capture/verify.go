@@ -124,13 +124,13 @@ func (d *Deck) takeInLive(ctx context.Context, c *Capture) (live.Take, bool) {
 	if err != nil {
 		return live.Take{}, false
 	}
-	values, err := conn.Facts(ctx, song("tagged:"+string(c.Track.Tag)))
+	values, err := conn.Facts(ctx, song(live.FactTagged.With(string(c.Track.Tag))))
 	if err != nil {
 		return live.Take{}, false
 	}
 	tagged, _ := live.As[[]live.TrackID](values[0])
 	for _, track := range tagged {
-		if values, err = conn.Facts(ctx, live.FactOf(track, "take")); err != nil {
+		if values, err = conn.Facts(ctx, live.FactOf(track, live.FactTake)); err != nil {
 			break
 		}
 		if take, ok := live.As[live.Take](values[0]); ok && (c.owns(take) || c.Take.Path == "" && c.couldBe(take.Path)) {

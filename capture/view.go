@@ -129,7 +129,7 @@ func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, budget *int6
 			v.Message = sentence(v.Message, each.String()+".")
 		}
 		if track != nil {
-			values, err := d.Observer.Facts(ctx, open.Epoch, live.FactOf(track.ID, "take"))
+			values, err := d.Observer.Facts(ctx, open.Epoch, live.FactOf(track.ID, live.FactTake))
 			if err != nil && !fault.Unanswered(err) {
 				return nil, err
 			} else if err == nil {

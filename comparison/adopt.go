@@ -187,16 +187,16 @@ func adoptWrite(planned, now *View) guard.Write {
 			return fmt.Sprintf("the %s of %s changed since this was planned", what, side)
 		}
 		write.Guards = append(write.Guards,
-			live.FactOf(side.Track.ID, "mute").Is(side.Track.Mute).Else(changed("mute")),
-			live.FactOf(side.Track.ID, "devices").Is(side.Track.Content.DevicesDigest).Else(changed("devices")))
+			live.FactOf(side.Track.ID, live.FactMute).Is(side.Track.Mute).Else(changed("mute")),
+			live.FactOf(side.Track.ID, live.FactDevices).Is(side.Track.Content.DevicesDigest).Else(changed("devices")))
 		if clip := side.Clip; clip != nil {
-			write.Guards = append(write.Guards, live.FactOf(clip.ID, "track").Is(side.Track.ID).Else(changed("clip")),
-				live.FactOf(clip.ID, "content").Is(clip.Digest).Else(changed("clip")))
+			write.Guards = append(write.Guards, live.FactOf(clip.ID, live.FactTrack).Is(side.Track.ID).Else(changed("clip")),
+				live.FactOf(clip.ID, live.FactContent).Is(clip.Digest).Else(changed("clip")))
 		}
 	}
 	after := now.tag(&write.Write)
 	for _, side := range now.Bound() {
-		write.Effects = append(write.Effects, side.effect(live.FactOf(side.Track.ID, "tag").Is(side.Ref.Tag).Else(fmt.Sprintf("%s has lost its tag", side))))
+		write.Effects = append(write.Effects, side.effect(live.FactOf(side.Track.ID, live.FactTag).Is(side.Ref.Tag).Else(fmt.Sprintf("%s has lost its tag", side))))
 	}
 	write.Commit = func(tx *handles.Tx) error {
 		h := cloned(now.Handle)

@@ -57,7 +57,7 @@ func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
 	side.Mute, side.RestoreMute, side.Made, side.Missing = true, true, true, false
 	side.Trim = v.Sides[0].Trim // the copy's fader is the original's, trim and all
 
-	of := func(name string) live.Fact { return live.FactOf(theCopy, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(theCopy, name) }
 	news := copied{Letter: side.Letter, Then: then, Source: source.ID}
 	news.Clip = slices.IndexFunc(source.Clips, func(c live.Clip) bool { return c.ID == clip.ID })
 	write := guard.Write{
@@ -65,30 +65,30 @@ func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
 			Guards: copyGuards(source, clip),
 			Steps: []live.Step{
 				live.DuplicateTrack(source.ID, theCopy, side.Ref.Tag),
-				live.Put(of("mute"), true), live.Put(of("solo"), false), live.Put(of("arm"), false),
-				live.Put(of("monitoring"), live.MonitorOff), live.Put(of("name"), side.Name),
+				live.Put(of(live.FactMute), true), live.Put(of(live.FactSolo), false), live.Put(of(live.FactArm), false),
+				live.Put(of(live.FactMonitoring), live.MonitorOff), live.Put(of(live.FactName), side.Name),
 			},
 			Leases: []live.Lease{live.Refocus(guard.NewLease(), theCopy)},
-			Read:   []live.Fact{of("ids"), of("name"), of("settings")},
+			Read:   []live.Fact{of(live.FactIDs), of(live.FactName), of(live.FactSettings)},
 		},
 		Performs: performs, Creates: true, Opens: v.CreatedAt.IsZero(),
 		Effects: []handles.Effect{
-			side.effect(of("clips").Is(side.Baseline.Clips).Else(fmt.Sprintf("the clips of %s are not as they were copied", side))),
-			side.effect(of("mute").Is(true).Else(fmt.Sprintf("%s is no longer muted", side))),
+			side.effect(of(live.FactClips).Is(side.Baseline.Clips).Else(fmt.Sprintf("the clips of %s are not as they were copied", side))),
+			side.effect(of(live.FactMute).Is(true).Else(fmt.Sprintf("%s is no longer muted", side))),
 		},
 	}
 	if then == Ready {
 		// A Max device can show its parameters some time after it is made.
-		devices := side.effect(of("devices").Is(side.Baseline.Devices).Else(fmt.Sprintf("the devices of %s are not as they were copied", side)))
+		devices := side.effect(of(live.FactDevices).Is(side.Baseline.Devices).Else(fmt.Sprintf("the devices of %s are not as they were copied", side)))
 		devices.Later = true
 		write.Effects = append(write.Effects, devices)
 	}
 	for i := range write.Effects {
-		write.Effects[i].Yields = true
+		write.Effects[i].Replaceable = true
 	}
 	before := v.Set
 	if write.Opens {
-		write.Guards = append(write.Guards, live.FactOf(source.ID, "mute").Is(source.Mute).Else("the original has just been muted or unmuted"))
+		write.Guards = append(write.Guards, live.FactOf(source.ID, live.FactMute).Is(source.Mute).Else("the original has just been muted or unmuted"))
 		before = v.tag(&write.Write)
 	}
 	write.Note = noteCopied(news)
@@ -111,14 +111,14 @@ func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
 }
 
 func copyGuards(source *live.Track, clip *live.Clip) []live.Check {
-	of := func(name string) live.Fact { return live.FactOf(source.ID, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(source.ID, name) }
 	return []live.Check{
-		live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live has begun to record"),
-		of("frozen").Is(false).Ineligible("the original has been frozen"),
-		live.FactOf(clip.ID, "track").Is(source.ID).Else("the clip has been moved to another track"),
-		of("clips").Is(source.Content.ClipsDigest).Else("the original's clips have changed since this was planned"),
-		of("devices").Is(source.Content.DevicesDigest).Else("the original's devices have changed since this was planned"),
-		of("mixer").Is(source.Content.Mixer.Digest).Else("the original's mixer has changed since this was planned"),
+		live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live has begun to record"),
+		of(live.FactFrozen).Is(false).Ineligible("the original has been frozen"),
+		live.FactOf(clip.ID, live.FactTrack).Is(source.ID).Else("the clip has been moved to another track"),
+		of(live.FactClips).Is(source.Content.ClipsDigest).Else("the original's clips have changed since this was planned"),
+		of(live.FactDevices).Is(source.Content.DevicesDigest).Else("the original's devices have changed since this was planned"),
+		of(live.FactMixer).Is(source.Content.Mixer.Digest).Else("the original's mixer has changed since this was planned"),
 	}
 }
 

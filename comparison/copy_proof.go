@@ -23,7 +23,7 @@ var noteCopied = noteKind("copied", settleCopy)
 func settleCopy(tx *handles.Tx, h *Handle, write *handles.Write, news copied) error {
 	side := h.Body.Side(news.Letter)
 	side.Ref.ID, h.Body.SeenAt = write.Receipt.Bound[theCopy], time.Now().UTC()
-	clips, read := readBack[live.Digest](write, live.FactOf(theCopy, "clips"))
+	clips, read := readBack[live.Digest](write, live.FactOf(theCopy, live.FactClips))
 	switch {
 	case write.Outcome == live.NotExecuted:
 		side.State, side.Made = NotStarted, false
@@ -39,11 +39,11 @@ func settleCopy(tx *handles.Tx, h *Handle, write *handles.Write, news copied) er
 	default:
 		side.State = news.Then
 	}
-	if name, ok := readBack[string](write, live.FactOf(theCopy, "name")); ok {
+	if name, ok := readBack[string](write, live.FactOf(theCopy, live.FactName)); ok {
 		side.Name, side.Baseline.Name = name, name
 	}
-	side.Baseline.Settings, _ = readBack[live.Digest](write, live.FactOf(theCopy, "settings"))
-	ids, _ := readBack[contentIDs](write, live.FactOf(theCopy, "ids"))
+	side.Baseline.Settings, _ = readBack[live.Digest](write, live.FactOf(theCopy, live.FactSettings))
+	ids, _ := readBack[contentIDs](write, live.FactOf(theCopy, live.FactIDs))
 	if news.Clip < len(ids.Clips) {
 		side.Part.ID = ids.Clips[news.Clip]
 	}

@@ -55,7 +55,7 @@ func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []s
 			text += ". " + leavesSilence
 			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s is the side being heard. %s.", side, leavesSilence))
 		} else if !side.Track.Mute {
-			write.Guards = append(write.Guards, heard[0].asRead("mute")...)
+			write.Guards = append(write.Guards, heard[0].asRead(live.FactMute)...)
 		}
 		plan.Steps, writes = append(plan.Steps, text), append(writes, &write)
 	}
@@ -80,7 +80,7 @@ func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []s
 func (s *Service) settingsOf(ctx context.Context, v *View) (map[Letter]live.Value, error) {
 	var facts []live.Fact
 	for _, side := range v.Bound() {
-		facts = append(facts, live.FactOf(side.Track.ID, "settings"))
+		facts = append(facts, live.FactOf(side.Track.ID, live.FactSettings))
 	}
 	values, err := s.observer.Facts(ctx, v.Set.Epoch, facts...)
 	if err != nil {
@@ -137,13 +137,13 @@ func emptiesGroup(set *live.Set, track *live.Track, going []*SideView) bool {
 }
 
 func discardWrite(v *View, side *SideView, settings live.Value, step int) guard.Write {
-	gone := side.effect(live.FactOf(side.Track.ID, "exists").Is(false).Else(fmt.Sprintf("the track of %s is back", side)))
+	gone := side.effect(live.FactOf(side.Track.ID, live.FactExists).Is(false).Else(fmt.Sprintf("the track of %s is back", side)))
 	gone.Absent = true
 	return guard.Write{
 		Write: live.Write{
-			Guards: append(side.asRead("name", "mute", "frozen", "clips", "devices", "mixer"),
-				live.FactOf(side.Track.ID, "settings").Is(settings).Else(fmt.Sprintf("%s has changed since this was planned (settings)", side)),
-				live.FactOf(side.Track.ID, "recording").Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))),
+			Guards: append(side.asRead(live.FactName, live.FactMute, live.FactFrozen, live.FactClips, live.FactDevices, live.FactMixer),
+				live.FactOf(side.Track.ID, live.FactSettings).Is(settings).Else(fmt.Sprintf("%s has changed since this was planned (settings)", side)),
+				live.FactOf(side.Track.ID, live.FactRecording).Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))),
 			Steps: []live.Step{live.DeleteTrack(side.Track.ID)},
 		},
 		Performs: []int{step}, Effects: []handles.Effect{gone}, Note: noteDiscarded(side.Letter), Commit: v.stillOpen,

@@ -155,7 +155,7 @@ func TestAReplacementKeepsLettersAndOwnsOnlyWhatIsProved(t *testing.T) {
 			assert.Equal(t, c.made[i], side.Made, "%s: %s", name, side.Letter)
 		}
 		for _, step := range adoptWrite(o.view, o.view).Steps {
-			assert.Equal(t, "tag", step["fact"], name)
+			assert.Equal(t, live.FactTag, step.Fact, name)
 		}
 	}
 }
@@ -165,14 +165,14 @@ func TestACopyIsRefusableFirstAndBlindToPlaceAndName(t *testing.T) {
 	o, err := (&survey{set: set}).opening("new", lawParts(set, 0)[0], "Other")
 	require.NoError(t, err)
 	write := copyWrite(o.view, Side{Letter: "B", Name: "Other"}, Ready, 0)
-	assert.Equal(t, "duplicate_track", write.Steps[0]["verb"])
+	assert.Equal(t, live.VerbDuplicateTrack, write.Steps[0].Verb)
 	assert.True(t, write.Opens && write.Creates)
 	for _, step := range write.Steps[1:] {
-		assert.True(t, step["of"] == theCopy || step["fact"] == "tag", "%v touches the original", step)
+		assert.True(t, step.Of == theCopy || step.Fact == live.FactTag, "%v touches the original", step)
 	}
 	var guarded []string
 	for _, check := range write.Guards {
-		guarded = append(guarded, check.Name)
+		guarded = append(guarded, check.Name.String())
 	}
 	assert.Subset(t, guarded, []string{"clips", "devices", "mixer", "frozen", "recording", "tag"})
 	assert.NotContains(t, guarded, "index")
@@ -214,8 +214,8 @@ func TestASwitchMutesBeforeItUnmutes(t *testing.T) {
 	v := bind(h, set)
 	var values []any
 	for _, step := range switchWrite(v, switched{Mutes: mutesFor(v, v.Side("a"))}).Steps {
-		assert.Equal(t, "mute", step["fact"])
-		values = append(values, step["value"])
+		assert.Equal(t, live.FactMute, step.Fact)
+		values = append(values, step.Value)
 	}
 	assert.Equal(t, []any{true, true, false}, values)
 }

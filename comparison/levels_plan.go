@@ -160,7 +160,7 @@ func (s *Service) planRecording(ctx context.Context, plan *guard.Plan, v *View, 
 	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
 		return s.observer.Facts(ctx, v.Set.Epoch, facts...)
 	}
-	sending, err := read(ctx, live.FactOf(live.TheSong, "sending"))
+	sending, err := read(ctx, live.FactOf(live.TheSong, live.FactSending))
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ var noteTrimmed = noteKind("trimmed", func(tx *handles.Tx, h *Handle, write *han
 		case i < write.Receipt.Done:
 			side.Trim = move.Trim
 			// A trim is not the producer's edit, but neither does it hide one that was made before.
-			if mixer, ok := readBack[live.Digest](write, live.FactOf(move.Track, "mixer")); ok && side.Baseline.Mixer == move.Mixer {
+			if mixer, ok := readBack[live.Digest](write, live.FactOf(move.Track, live.FactMixer)); ok && side.Baseline.Mixer == move.Mixer {
 				side.Baseline.Mixer = mixer
 			}
 		}
@@ -49,7 +49,7 @@ var noteTrimmed = noteKind("trimmed", func(tx *handles.Tx, h *Handle, write *han
 		for _, move := range change.Faders {
 			voicing := &takeOf(change.Match.Takes, move.Letter).Voicing
 			voicing.Fader = move.Trim.To
-			refresh(write, move.Track, "mixer", &voicing.Mixer)
+			refresh(write, move.Track, live.FactMixer, &voicing.Mixer)
 		}
 	}
 	if !h.Open {
@@ -61,8 +61,8 @@ var noteTrimmed = noteKind("trimmed", func(tx *handles.Tx, h *Handle, write *han
 			if track := set.Track(move.Track); track != nil && track.Content != nil {
 				content := *track.Content
 				content.Mixer.Volume.Value, track.Content = move.Trim.To, &content
-				refresh(write, move.Track, "volume_display", &content.Mixer.Volume.Display)
-				refresh(write, move.Track, "mixer", &content.Mixer.Digest)
+				refresh(write, move.Track, live.FactVolumeDisplay, &content.Mixer.Volume.Display)
+				refresh(write, move.Track, live.FactMixer, &content.Mixer.Digest)
 			}
 		}
 	})
@@ -78,16 +78,16 @@ func trimWrite(v *View, change trimmed) guard.Write {
 	write := guard.Write{Note: noteTrimmed(change)}
 	for _, move := range change.Faders {
 		side := v.Side(move.Letter)
-		of := func(name string) live.Fact { return live.FactOf(move.Track, name) }
+		of := func(name live.Property) live.Fact { return live.FactOf(move.Track, name) }
 		write.Guards = append(write.Guards,
-			of("volume_automated").Is(false).Ineligible(fmt.Sprintf("the fader of %s has been automated", side)),
-			of("volume").Is(move.Was).Else(fmt.Sprintf("the fader of %s has been moved since this was planned", side)),
-			of("mixer").Is(move.Mixer).Else(fmt.Sprintf("the mixer of %s has changed since this was planned", side)))
-		write.Steps = append(write.Steps, live.Put(of("volume"), move.Trim.To))
-		write.Read = append(write.Read, of("mixer"), of("volume_display"))
-		write.Effects = append(write.Effects, side.effect(of("volume").Is(move.Trim.To).Else(fmt.Sprintf("the fader of %s has been moved", side))))
+			of(live.FactVolumeAutomated).Is(false).Ineligible(fmt.Sprintf("the fader of %s has been automated", side)),
+			of(live.FactVolume).Is(move.Was).Else(fmt.Sprintf("the fader of %s has been moved since this was planned", side)),
+			of(live.FactMixer).Is(move.Mixer).Else(fmt.Sprintf("the mixer of %s has changed since this was planned", side)))
+		write.Steps = append(write.Steps, live.Put(of(live.FactVolume), move.Trim.To))
+		write.Read = append(write.Read, of(live.FactMixer), of(live.FactVolumeDisplay))
+		write.Effects = append(write.Effects, side.effect(of(live.FactVolume).Is(move.Trim.To).Else(fmt.Sprintf("the fader of %s has been moved", side))))
 	}
-	write.Guards = append(write.Guards, live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live is recording, and could write the trims as automation"))
+	write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live is recording, and could write the trims as automation"))
 	write.Commit = func(tx *handles.Tx) error {
 		if !v.Open {
 			return nil
@@ -125,8 +125,8 @@ func (s *Service) applyMatch(r *guard.Run, v *View, recording *Recording, step i
 		side := v.Side(take.Letter)
 		take.Trim, change.Faders = to.InForce(to.To), append(change.Faders, moveFader(side, to))
 		unchanged = append(unchanged,
-			live.FactOf(side.Track.ID, "devices").Is(take.Voicing.Devices).Else(fmt.Sprintf("the sound of %s has changed since it was recorded", side)),
-			live.FactOf(side.Clip.ID, "content").Is(take.Voicing.Clip).Else(fmt.Sprintf("the clip of %s has changed since it was recorded", side)))
+			live.FactOf(side.Track.ID, live.FactDevices).Is(take.Voicing.Devices).Else(fmt.Sprintf("the sound of %s has changed since it was recorded", side)),
+			live.FactOf(side.Clip.ID, live.FactContent).Is(take.Voicing.Clip).Else(fmt.Sprintf("the clip of %s has changed since it was recorded", side)))
 	}
 	write := trimWrite(v, change)
 	write.Guards, write.Performs = append(write.Guards, unchanged...), []int{step}

@@ -49,31 +49,31 @@ func lineupOf(track *live.Track) live.Lineup {
 // write returns the write that loads the item that the script keeps under key. Its first lease watches for the sound.
 func (l load) write(key string) guard.Write {
 	side, track, title := l.side, l.side.Track, l.item.Title()
-	of := func(name string) live.Fact { return live.FactOf(track.ID, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(track.ID, name) }
 	news := loading{side.Letter, track.ID, title, lineupOf(track), l.rename, sound{side.State, side.Reason, side.BrowserPath, side.Preset}}
 	lease := live.Refocus(guard.NewLease(), string(track.ID))
 	write := guard.Write{Performs: []int{l.step}}
-	write.Guards = append(side.asRead("frozen", "devices", "envelopes"),
-		of("instrument").Is(news.From).Else(fmt.Sprintf("the devices of %s have been replaced since this was planned", side)),
-		live.FactOf(live.TheSong, "recording").Is(false).Ineligible("Live has begun to record"))
+	write.Guards = append(side.asRead(live.FactFrozen, live.FactDevices, live.FactEnvelopes),
+		of(live.FactInstrument).Is(news.From).Else(fmt.Sprintf("the devices of %s have been replaced since this was planned", side)),
+		live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live has begun to record"))
 
-	effect := of("devices").IsNot(track.Content.DevicesDigest)
+	effect := of(live.FactDevices).IsNot(track.Content.DevicesDigest)
 	if strings.EqualFold(news.From.Name, title) {
 		// Loading the preset that is there may change nothing visible, but it does give the device its name back.
 		news.From.Name += replacing
-		write.Steps, effect = []live.Step{live.Put(live.FactOf(news.From.ID, "name"), news.From.Name).Under(lease.ID)}, of("exists").Is(true)
+		write.Steps, effect = []live.Step{live.Put(live.FactOf(news.From.ID, live.FactName), news.From.Name).Under(lease.ID)}, of(live.FactExists).Is(true)
 	}
 	write.Steps = append(write.Steps, live.LoadItem(track.ID, key))
 	if l.rename != "" {
-		write.Steps = append(write.Steps, live.Put(of("name"), l.rename))
-		write.Guards = append(write.Guards, side.asRead("name")...)
+		write.Steps = append(write.Steps, live.Put(of(live.FactName), l.rename))
+		write.Guards = append(write.Guards, side.asRead(live.FactName)...)
 	}
 	write.Effects = []handles.Effect{side.effect(effect.Else(fmt.Sprintf("%s does not hold %q", side, title)))}
-	write.Effects[0].Yields = true
-	write.Read = []live.Fact{of("instrument"), of("devices"), of("name")}
+	write.Effects[0].Replaceable = true
+	write.Read = []live.Fact{of(live.FactInstrument), of(live.FactDevices), of(live.FactName)}
 
-	lease.Seconds, lease.Heed = loadWithin.Seconds(), true
-	lease.While, lease.Notes = []live.Check{of("instrument").Is(news.From).Else("loaded")}, []live.Fact{of("instrument"), of("devices")}
+	lease.Seconds, lease.KeepArms = loadWithin.Seconds(), true
+	lease.While, lease.Notes = []live.Check{of(live.FactInstrument).Is(news.From).Else("loaded")}, []live.Fact{of(live.FactInstrument), of(live.FactDevices)}
 	write.Leases, write.Note = []live.Lease{lease}, noteLoading(news)
 	l.join(&write)
 	write.Commit = func(tx *handles.Tx) error {
@@ -101,10 +101,10 @@ func (l load) join(write *guard.Write) {
 	}
 	original, clip := l.view.Sides[0].Clip.ID, l.side.Clip.ID
 	write.Steps = append(write.Steps, live.FireOn(clip, live.Unquantized).If(
-		live.FactOf(live.TheSong, "playing").Is(true), live.FactOf(original, "playing").Is(true), live.FactOf(clip, "launched").Is(false)))
+		live.FactOf(live.TheSong, live.FactPlaying).Is(true), live.FactOf(original, live.FactPlaying).Is(true), live.FactOf(clip, live.FactLaunched).Is(false)))
 	lease := live.Lease{
 		ID: guard.NewLease(), Seconds: joinWithin.Seconds(),
-		While:   []live.Check{live.FactOf(clip, "playing").Is(false).Else("started")},
+		While:   []live.Check{live.FactOf(clip, live.FactPlaying).Is(false).Else("started")},
 		Cleanup: []live.Step{live.CopyPosition(original, clip).To("bring the copy into step")},
 	}
 	write.Leases = append(write.Leases, lease)
@@ -188,8 +188,8 @@ func (s *Service) removeEffect(ctx context.Context, r *guard.Run, l load) error 
 		return nil
 	}
 	_, err = r.Write(guard.Write{Write: live.Write{
-		Guards: side.asRead("devices"), Steps: []live.Step{live.DeleteDevice(side.Track.Content.Devices[at].ID)},
-		Read: []live.Fact{live.FactOf(side.Track.ID, "devices")},
+		Guards: side.asRead(live.FactDevices), Steps: []live.Step{live.DeleteDevice(side.Track.Content.Devices[at].ID)},
+		Read: []live.Fact{live.FactOf(side.Track.ID, live.FactDevices)},
 	}})
 	return err
 }

@@ -71,11 +71,11 @@ func (l loading) judge(side *Side, now live.Lineup, devices live.Digest, sameCal
 
 func settleLoad(_ *handles.Tx, h *Handle, write *handles.Write, news loading) error {
 	side := h.Body.Side(news.Letter)
-	if name, _ := readBack[string](write, live.FactOf(news.Track, "name")); news.Rename != "" && write.Outcome == live.Applied {
+	if name, _ := readBack[string](write, live.FactOf(news.Track, live.FactName)); news.Rename != "" && write.Outcome == live.Applied {
 		side.Name, side.Baseline.Name = name, name
 	}
-	now, read := readBack[live.Lineup](write, live.FactOf(news.Track, "instrument"))
-	devices, _ := readBack[live.Digest](write, live.FactOf(news.Track, "devices"))
+	now, read := readBack[live.Lineup](write, live.FactOf(news.Track, live.FactInstrument))
+	devices, _ := readBack[live.Digest](write, live.FactOf(news.Track, live.FactDevices))
 	switch {
 	case side.Awaits != write.Request.Leases[0].ID:
 		// The write was given up on, and the side has been loaded again since.

@@ -35,11 +35,11 @@ func replanned(planner guard.Planner) guard.Planner {
 }
 
 // asRead returns guards that the named facts of a side's track are as they were read.
-func (s *SideView) asRead(names ...string) []live.Check {
+func (s *SideView) asRead(names ...live.Property) []live.Check {
 	track := s.Track
-	values := map[string]any{
-		"name": track.Name, "mute": track.Mute, "frozen": track.Frozen, "envelopes": hasEnvelopes(track),
-		"clips": track.Content.ClipsDigest, "devices": track.Content.DevicesDigest, "mixer": track.Content.Mixer.Digest,
+	values := map[live.Property]any{
+		live.FactName: track.Name, live.FactMute: track.Mute, live.FactFrozen: track.Frozen, live.FactEnvelopes: hasEnvelopes(track),
+		live.FactClips: track.Content.ClipsDigest, live.FactDevices: track.Content.DevicesDigest, live.FactMixer: track.Content.Mixer.Digest,
 	}
 	guards := make([]live.Check, len(names))
 	for i, name := range names {

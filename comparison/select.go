@@ -105,7 +105,7 @@ func choosable(side *SideView) error {
 func (s *Service) selectWrite(v *View, change switched) (guard.Write, error) {
 	write, after := switchWrite(v, change), v.Set.Clone()
 	for _, side := range v.Bound() {
-		write.Guards = append(write.Guards, live.FactOf(side.Track.ID, "mute").Is(side.Track.Mute).
+		write.Guards = append(write.Guards, live.FactOf(side.Track.ID, live.FactMute).Is(side.Track.Mute).
 			Else(fmt.Sprintf("%s has been muted or unmuted since this was planned", side)))
 		after.Track(side.Track.ID).Mute = change.Mutes[side.Letter]
 	}

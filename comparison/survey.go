@@ -103,7 +103,7 @@ func (s *Service) staleClip(ctx context.Context, y *survey, parts ...Part) error
 		if _, err := live.ParseID[live.ClipID]("", string(part.Clip)); err != nil || track.Kind != live.MIDITrack || track.Clip(part.Clip) != nil {
 			continue
 		}
-		values, err := s.observer.Facts(ctx, y.set.Epoch, live.FactOf(part.Clip, "exists"))
+		values, err := s.observer.Facts(ctx, y.set.Epoch, live.FactOf(part.Clip, live.FactExists))
 		if err != nil {
 			return err
 		}
@@ -188,9 +188,9 @@ func (v *View) tag(write *live.Write) *live.Set {
 		write.Steps = append(write.Steps, live.Put(fact, tag))
 		*now = tag
 	}
-	put(live.FactOf(live.TheSong, "tag"), &after.Song.Tag, v.Body.Set.Tag)
+	put(live.FactOf(live.TheSong, live.FactTag), &after.Song.Tag, v.Body.Set.Tag)
 	for _, side := range v.Bound() {
-		put(live.FactOf(side.Track.ID, "tag"), &after.Track(side.Track.ID).Tag, side.Ref.Tag)
+		put(live.FactOf(side.Track.ID, live.FactTag), &after.Track(side.Track.ID).Tag, side.Ref.Tag)
 	}
 	return after
 }

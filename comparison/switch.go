@@ -57,24 +57,24 @@ func mutesFor(v *View, chosen *SideView) map[Letter]bool {
 // switchWrite sets mutes in one callback, and reads back all that a reply needs. It holds only while the view's ids do.
 func switchWrite(v *View, change switched) guard.Write {
 	write := guard.Write{Note: noteSwitched(change)}
-	write.Read = []live.Fact{live.FactOf(live.TheSong, "playing")}
+	write.Read = []live.Fact{live.FactOf(live.TheSong, live.FactPlaying)}
 	if anySolo(v.Set) {
 		// This looks at every track. Otherwise the sides themselves show whether a solo has come to matter.
-		write.Read = append(write.Read, live.FactOf(live.TheSong, "soloed"))
+		write.Read = append(write.Read, live.FactOf(live.TheSong, live.FactSoloed))
 	}
 	var unmutes []live.Step
 	for _, side := range v.Bound() {
-		of := func(name string) live.Fact { return live.FactOf(side.Track.ID, name) }
-		write.Guards = append(write.Guards, of("exists").Is(true))
-		write.Read = append(write.Read, of("name"), of("solo"), of("muted_via_solo"), of("playing_slot"), of("fired_slot"))
+		of := func(name live.Property) live.Fact { return live.FactOf(side.Track.ID, name) }
+		write.Guards = append(write.Guards, of(live.FactExists).Is(true))
+		write.Read = append(write.Read, of(live.FactName), of(live.FactSolo), of(live.FactMutedViaSolo), of(live.FactPlayingSlot), of(live.FactFiredSlot))
 		// Muting comes first, so that two sides never sound together.
 		mute, undone := change.Mutes[side.Letter], "%s is muted again"
 		if mute {
-			write.Steps, undone = append(write.Steps, live.Put(of("mute"), true)), "%s is no longer muted"
+			write.Steps, undone = append(write.Steps, live.Put(of(live.FactMute), true)), "%s is no longer muted"
 		} else {
-			unmutes = append(unmutes, live.Put(of("mute"), false))
+			unmutes = append(unmutes, live.Put(of(live.FactMute), false))
 		}
-		write.Effects = append(write.Effects, side.effect(of("mute").Is(mute).Else(fmt.Sprintf(undone, side))))
+		write.Effects = append(write.Effects, side.effect(of(live.FactMute).Is(mute).Else(fmt.Sprintf(undone, side))))
 	}
 	write.Steps = append(write.Steps, unmutes...)
 	for _, side := range v.lost() {
@@ -83,7 +83,7 @@ func switchWrite(v *View, change switched) guard.Write {
 			carriers = append(carriers, track.ID)
 		}
 		slices.Sort(carriers)
-		write.Guards = append(write.Guards, live.FactOf(live.TheSong, "tagged:"+string(side.Ref.Tag)).Is(carriers).
+		write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactTagged.With(string(side.Ref.Tag))).Is(carriers).
 			Else(fmt.Sprintf("%s was missing, and may be back", side)))
 	}
 	return write
@@ -120,25 +120,25 @@ func (s *Service) runSwitch(r *guard.Run, v *View, write guard.Write) error {
 func afterSwitch(v *View, write *handles.Write) *live.Set {
 	set := v.Set.Clone()
 	set.At = time.Now().UTC()
-	refresh(write, live.TheSong, "playing", &set.Song.Playing)
-	if solos, ok := readBack[[]live.TrackID](write, live.FactOf(live.TheSong, "soloed")); ok {
+	refresh(write, live.TheSong, live.FactPlaying, &set.Song.Playing)
+	if solos, ok := readBack[[]live.TrackID](write, live.FactOf(live.TheSong, live.FactSoloed)); ok {
 		for i := range set.Tracks {
 			set.Tracks[i].Solo = slices.Contains(solos, set.Tracks[i].ID)
 		}
 	}
 	for _, side := range v.Bound() {
 		track := set.Track(side.Track.ID)
-		refresh(write, track.ID, "mute", &track.Mute)
-		refresh(write, track.ID, "name", &track.Name)
-		refresh(write, track.ID, "solo", &track.Solo)
-		refresh(write, track.ID, "muted_via_solo", &track.MutedViaSolo)
-		refresh(write, track.ID, "playing_slot", &track.PlayingSlot)
-		refresh(write, track.ID, "fired_slot", &track.FiredSlot)
+		refresh(write, track.ID, live.FactMute, &track.Mute)
+		refresh(write, track.ID, live.FactName, &track.Name)
+		refresh(write, track.ID, live.FactSolo, &track.Solo)
+		refresh(write, track.ID, live.FactMutedViaSolo, &track.MutedViaSolo)
+		refresh(write, track.ID, live.FactPlayingSlot, &track.PlayingSlot)
+		refresh(write, track.ID, live.FactFiredSlot, &track.FiredSlot)
 	}
 	return set
 }
 
-func refresh[T any](write *handles.Write, of live.TrackID, name string, value *T) {
+func refresh[T any](write *handles.Write, of live.TrackID, name live.Property, value *T) {
 	if found, ok := readBack[T](write, live.FactOf(of, name)); ok {
 		*value = found
 	}

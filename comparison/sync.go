@@ -21,14 +21,14 @@ type synced struct {
 
 var noteSynced = noteKind("synced", func(_ *handles.Tx, h *Handle, write *handles.Write, news synced) error {
 	side := h.Body.Side(news.Letter)
-	notes, read := readBack[live.Digest](write, live.FactOf(news.Clip, "notes"))
+	notes, read := readBack[live.Digest](write, live.FactOf(news.Clip, live.FactNotes))
 	if write.Outcome != live.Applied || !read {
 		return nil
 	}
-	side.Baseline.Clips, _ = readBack[live.Digest](write, live.FactOf(news.Track, "clips"))
+	side.Baseline.Clips, _ = readBack[live.Digest](write, live.FactOf(news.Track, live.FactClips))
 	side.Baseline.Notes, side.Baseline.Timing, side.Baseline.Synced = notes, news.Timing, true
 	// Should the Set be opened again before any reading, only this content can find the clip.
-	content, _ := readBack[live.Digest](write, live.FactOf(news.Clip, "content"))
+	content, _ := readBack[live.Digest](write, live.FactOf(news.Clip, live.FactContent))
 	side.Part.Versions = slices.Insert(side.Part.Versions, 0, ClipVersion{content, notes})
 	return nil
 })
@@ -46,7 +46,7 @@ func (s *Service) Sync(ctx context.Context, id string, letters, overwrite []stri
 		return present(v, warnings...), nil
 	}
 	source := v.Sides[0].Clip
-	timing, err := s.observer.Facts(ctx, v.Set.Epoch, live.FactOf(source.ID, "timing"))
+	timing, err := s.observer.Facts(ctx, v.Set.Epoch, live.FactOf(source.ID, live.FactTiming))
 	if err != nil {
 		return nil, err
 	}
@@ -128,26 +128,26 @@ func syncWrite(v *View, side *SideView, timing live.Value, step int) guard.Write
 	news.Timing.Muted = target.Timing.Muted
 	write := guard.Write{
 		Write: live.Write{
-			Guards: append(side.asRead("frozen"),
-				live.FactOf(source.ID, "content").Is(source.Digest).Else("the original's clip has changed since this was planned"),
-				live.FactOf(target.ID, "content").Is(target.Digest).Else(fmt.Sprintf("the clip of %s has changed since this was planned", side)),
-				live.FactOf(target.ID, "track").Is(side.Track.ID).Else(fmt.Sprintf("the clip of %s has been moved to another track", side)),
+			Guards: append(side.asRead(live.FactFrozen),
+				live.FactOf(source.ID, live.FactContent).Is(source.Digest).Else("the original's clip has changed since this was planned"),
+				live.FactOf(target.ID, live.FactContent).Is(target.Digest).Else(fmt.Sprintf("the clip of %s has changed since this was planned", side)),
+				live.FactOf(target.ID, live.FactTrack).Is(side.Track.ID).Else(fmt.Sprintf("the clip of %s has been moved to another track", side)),
 			),
 			Steps: []live.Step{live.CopyNotes(source.ID, target.ID)},
-			Read:  []live.Fact{live.FactOf(target.ID, "content")},
+			Read:  []live.Fact{live.FactOf(target.ID, live.FactContent)},
 		},
 		Performs: []int{step}, Note: noteSynced(news),
 		Commit: v.stillOpen,
 	}
-	onClip := func(name string, value any, undone string) handles.Effect {
-		return handles.Effect{Check: live.FactOf(target.ID, name).Is(value).Else(fmt.Sprintf(undone, side)), Within: side.Ref.Tag, Yields: true}
+	onClip := func(name live.Property, value any, undone string) handles.Effect {
+		return handles.Effect{Check: live.FactOf(target.ID, name).Is(value).Else(fmt.Sprintf(undone, side)), Within: side.Ref.Tag, Replaceable: true}
 	}
 	// A clip has no tag, so in another epoch only the track can show that the sync was lost.
-	onTrack := side.effect(live.FactOf(side.Track.ID, "clips").IsNot(side.Track.Content.ClipsDigest).Else(fmt.Sprintf("%s has its earlier notes", side)))
-	onTrack.Yields = true
-	write.Effects = []handles.Effect{onTrack, onClip("notes", source.NotesDigest, "the notes of %s are not those that were copied")}
+	onTrack := side.effect(live.FactOf(side.Track.ID, live.FactClips).IsNot(side.Track.Content.ClipsDigest).Else(fmt.Sprintf("%s has its earlier notes", side)))
+	onTrack.Replaceable = true
+	write.Effects = []handles.Effect{onTrack, onClip(live.FactNotes, source.NotesDigest, "the notes of %s are not those that were copied")}
 	if news.Timing == source.Timing {
-		write.Effects = append(write.Effects, onClip("timing", timing, "the loop of %s is not the one that was copied"))
+		write.Effects = append(write.Effects, onClip(live.FactTiming, timing, "the loop of %s is not the one that was copied"))
 	}
 	return write
 }

@@ -182,7 +182,7 @@ func ReadOwner[T live.ID](ctx context.Context, o *Observer, field string, id T) 
 	owner, isTrack := any(id).(live.TrackID)
 	set, err := o.Read(ctx, func(set *live.Set) ([]*live.Track, error) {
 		if !isTrack {
-			values, err := o.Facts(ctx, set.Epoch, live.FactOf(id, "track"))
+			values, err := o.Facts(ctx, set.Epoch, live.FactOf(id, live.FactTrack))
 			if err != nil {
 				return nil, err
 			}

@@ -94,8 +94,8 @@ type Effect struct {
 	Absent bool `json:"absent,omitempty"`
 	// Later is true if Live shows the value only on a later tick.
 	Later bool `json:"later,omitempty"`
-	// Yields is true of a starting value, which ceases to count once a later operation on the same handle sets that fact.
-	Yields bool `json:"yields,omitempty"`
+	// Replaceable is true of a starting value, which ceases to count once a later operation on the same handle sets that fact.
+	Replaceable bool `json:"yields,omitempty"`
 }
 
 // HeldBy reports whether the effect holds of a value that was read.

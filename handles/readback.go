@@ -103,7 +103,7 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 // standing reduces each effect that has yielded to a later operation to the existence of its track,
 // and leaves out those on a track that a later operation deleted.
 func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, error) {
-	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e Effect) bool { return e.Yields }) {
+	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e Effect) bool { return e.Replaceable }) {
 		return effects, nil
 	}
 	later, err := Operations(o.store, Query{Handle: operation.Handle, After: operation.Seq})
@@ -116,8 +116,8 @@ func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, e
 				effects = slices.DeleteFunc(effects, func(e Effect) bool { return e.Tag == newer.Tag || e.Within == newer.Tag })
 			}
 			for i, effect := range effects {
-				if effect.Yields && effect.Tag == newer.Tag && effect.Within == newer.Within && effect.Name == newer.Name {
-					effects[i].Check = live.FactOf(effect.Of, "exists").Is(true).Else(effect.Reason)
+				if effect.Replaceable && effect.Tag == newer.Tag && effect.Within == newer.Within && effect.Name == newer.Name {
+					effects[i].Check = live.FactOf(effect.Of, live.FactExists).Is(true).Else(effect.Reason)
 				}
 			}
 		}

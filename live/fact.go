@@ -11,15 +11,15 @@ import (
 // TheSong is the subject of facts about the Set as a whole.
 const TheSong = "song"
 
-// Fact names one small thing that the script can read. facts.py has the closed list.
+// Fact names one small thing that the script can read.
 type Fact struct {
 	// Of is an id, TheSong, or the name that an earlier step of the same write gave to a new track.
-	Of   string `json:"of"`
-	Name string `json:"fact"`
+	Of   string   `json:"of"`
+	Name Property `json:"fact"`
 }
 
 // FactOf returns the named fact about an object.
-func FactOf[T ~string](of T, name string) Fact { return Fact{string(of), name} }
+func FactOf[T ~string](of T, name Property) Fact { return Fact{string(of), name} }
 
 // Is returns the check that the fact has this value.
 func (f Fact) Is(value any) Check { return Check{Fact: f, Value: value} }

@@ -33,9 +33,9 @@ type Lease struct {
 	// Focus names tracks that the write makes Live select. The lease puts the selection back, with the
 	// arms and folds that moved along, and once more if Live moves it again within a second.
 	Focus []Fact `json:"focus,omitempty"`
-	// Heed keeps the arms that change while a Focus lease is held, as only the producer changes any then.
+	// KeepArms keeps the arms that change while a Focus lease is held, as only the producer changes any then.
 	// The arms that the write moved go back in its own callback, and so does the selection if one of While fails by then.
-	Heed bool `json:"heed,omitempty"`
+	KeepArms bool `json:"heed,omitempty"`
 }
 
 // Refocus returns the lease that undoes Live's selecting of the given new tracks.

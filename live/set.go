@@ -47,8 +47,8 @@ type Song struct {
 }
 
 // Marked reports whether a fact of the track with this tag, or with none of the Set itself, is still as a lease set it.
-func (s Song) Marked(lease LeaseID, tag Tag, fact string) bool {
-	return slices.Contains(strings.Fields(s.Marks), string(lease)+"/"+string(tag)+"/"+fact)
+func (s Song) Marked(lease LeaseID, tag Tag, fact Property) bool {
+	return slices.Contains(strings.Fields(s.Marks), string(lease)+"/"+string(tag)+"/"+fact.String())
 }
 
 // Quantization is a value of Live.Song.Quantization.

@@ -2,6 +2,7 @@ package resume
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -82,7 +83,7 @@ func newLedger(base Baseline, now *live.Set) *ledger {
 			earlier := !operation.EndedAt.IsZero() && operation.EndedAt.Before(base.Set.At) || write.Deadline.Before(base.Set.At)
 			for _, step := range stepsRun(write) {
 				// A take goes on long after the write that launched it.
-				if !earlier || step.text("verb") == "record" && ActedAfter(operation, base.Set.At) {
+				if !earlier || step.Verb == live.VerbRecord && ActedAfter(operation, base.Set.At) {
 					l.enter(operation.ID, step, firm)
 				}
 			}
@@ -115,35 +116,35 @@ func (l *ledger) learnTags(operation *handles.Operation) {
 	}
 	for i := range operation.Writes {
 		for _, step := range stepsRun(&operation.Writes[i]) {
-			if step.text("fact") == "tag" && step.text("of") != live.TheSong {
-				l.tags[step.id("of")] = live.Tag(step.text("value"))
-			} else if step.text("as") != "" {
-				l.tags[step.id("as")] = live.Tag(step.text("tag"))
+			if step.Fact == live.FactTag && step.Of != live.TheSong {
+				l.tags[step.id(step.Of)] = live.Tag(fmt.Sprint(step.Value))
+			} else if step.MakesTrack() {
+				l.tags[step.id(step.As)] = step.Tag
 			}
 		}
 	}
 }
 
 func (l *ledger) enter(operation string, step ran, firm bool) {
-	id := step.id("of")
+	id := step.id(step.Of)
 	of := subjectOf(l.pairing, id)
-	switch verb := step.text("verb"); {
-	case verb == "set" && step.text("lease") == "":
-		value := step.Step["value"]
+	switch verb := step.Verb; {
+	case verb == live.VerbSet && step.Lease == "":
+		value := step.Value
 		// Live trims names and rounds numbers.
-		if read, ok := readBack(step.write, id, step.text("fact")); ok && step.text("fact") == "name" {
+		if read, ok := readBack(step.write, id, step.Fact.String()); ok && step.Fact == live.FactName {
 			value = read
 		}
-		l.facts[factKey{of, step.text("fact")}] = written{operation, []any{value}, firm && step.Step["if"] == nil}
-	case step.text("as") != "":
-		l.create(creation{operation: operation, id: step.id("as"), source: id, firm: firm}, step.write)
-	case verb == "delete_track":
+		l.facts[factKey{of, step.Fact.String()}] = written{operation, []any{value}, firm && len(step.Conditions) == 0}
+	case step.MakesTrack():
+		l.create(creation{operation: operation, id: step.id(step.As), source: id, firm: firm}, step.write)
+	case verb == live.VerbDeleteTrack:
 		l.deleted[of] = operation
 		if at := slices.Index(l.order, of); at >= 0 {
 			l.order = slices.Delete(l.order, at, at+1)
 			l.shift(at, operation)
 		}
-	case verb == "record":
+	case verb == live.VerbRecord:
 		l.recorded[of] = operation
 	}
 }
@@ -155,8 +156,8 @@ func (l *ledger) enterUnsettled(operation string, write *handles.Write) {
 	}
 	for _, each := range write.Request.Steps {
 		step := ran{each, write}
-		if tagged := l.now.Tagged(live.Tag(step.text("tag"))); len(tagged) == 1 {
-			l.create(creation{operation: operation, id: tagged[0].ID, source: step.id("of")}, write)
+		if tagged := l.now.Tagged(step.Tag); len(tagged) == 1 {
+			l.create(creation{operation: operation, id: tagged[0].ID, source: step.id(step.Of)}, write)
 		}
 	}
 }
@@ -169,7 +170,7 @@ func (l *ledger) create(made creation, write *handles.Write) {
 	made.digests = map[string]live.Digest{}
 	for _, guard := range write.Request.Guards {
 		if digest, ok := guard.Value.(string); ok && guard.Of == string(made.source) && !guard.Not {
-			made.digests[guard.Name] = live.Digest(digest)
+			made.digests[guard.Name.String()] = live.Digest(digest)
 		}
 	}
 	for _, aspect := range []string{devicesFact, clipsFact, mixerFact} {

@@ -16,19 +16,19 @@ func (l *ledger) enterLease(operation *handles.Operation, lease handles.Lease, r
 	}
 	done := lease.Phase == live.Ended && ended.Before(readFrom)
 	allow := func(fact live.Fact, value any) {
-		key := factKey{subjectOf(l.pairing, fact.Of), fact.Name}
+		key := factKey{subjectOf(l.pairing, fact.Of), fact.Name.String()}
 		l.facts[key] = written{operation: operation.ID, values: append([]any{value}, l.facts[key].values...)}
 	}
 	for _, step := range cleanupOf(operation, lease.ID) {
-		fact := live.FactOf(step.id("of"), step.text("fact"))
-		switch verb := step.text("verb"); {
-		case verb == "delete_track" && lease.Phase != live.Lost && l.find(step.id("of")) == nil:
+		fact := live.FactOf(step.id(step.Of), step.Fact)
+		switch verb := step.Verb; {
+		case verb == live.VerbDeleteTrack && lease.Phase != live.Lost && l.find(step.id(step.Of)) == nil:
 			l.enter(operation.ID, step, false)
-		case verb != "set":
-		case done && len(lease.Errors) == 0 && step.Step["if"] == nil:
-			l.facts[factKey{subjectOf(l.pairing, fact.Of), fact.Name}] = written{operation.ID, []any{step.Step["value"]}, true}
+		case verb != live.VerbSet:
+		case done && len(lease.Errors) == 0 && len(step.Conditions) == 0:
+			l.facts[factKey{subjectOf(l.pairing, fact.Of), fact.Name.String()}] = written{operation.ID, []any{step.Value}, true}
 		default:
-			allow(fact, step.Step["value"])
+			allow(fact, step.Value)
 		}
 	}
 	for _, hold := range slices.Concat(lease.Holds, lease.PutBack) {

@@ -7,9 +7,6 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// rewriting gives the aspect of a track that a verb replaces with something that its arguments do not spell out.
-var rewriting = map[string]string{"load_item": devicesFact, "delete_device": devicesFact, "copy_notes": clipsFact}
-
 // rewrite is an aspect of a track that an operation replaced.
 type rewrite struct {
 	operation string
@@ -24,8 +21,9 @@ func (r rewrite) left(track *live.Track, aspect string) bool {
 // enterRewrites notes the digests that a write left. It names the track by reading that aspect of it back.
 func (l *ledger) enterRewrites(operation *handles.Operation, write *handles.Write) {
 	for _, step := range stepsRun(write) {
-		aspect := rewriting[step.text("verb")]
-		at := slices.IndexFunc(write.Request.Read, func(f live.Fact) bool { return f.Name == aspect })
+		rewritten, _ := step.Rewrites()
+		aspect := rewritten.String()
+		at := slices.IndexFunc(write.Request.Read, func(f live.Fact) bool { return f.Name == rewritten })
 		if at < 0 {
 			continue
 		}

@@ -27,7 +27,7 @@ func Owed(operation *handles.Operation, open *live.Set, relation handles.Relatio
 		holds, given := lease.Holds, slices.Clone(lease.PutBack)
 		// A lease lets go of a value that its own clean-up sets.
 		for _, hold := range lease.LetGo {
-			if slices.ContainsFunc(cleanupOf(operation, lease.ID), func(step ran) bool { return live.FactOf(step.id("of"), step.text("fact")) == hold.Fact }) {
+			if slices.ContainsFunc(cleanupOf(operation, lease.ID), func(step ran) bool { return live.FactOf(step.id(step.Of), step.Fact) == hold.Fact }) {
 				given = append(given, hold)
 			}
 		}
@@ -40,16 +40,13 @@ func Owed(operation *handles.Operation, open *live.Set, relation handles.Relatio
 		}
 		for _, hold := range holds {
 			// Where playback stands is not kept by a Set, and moves by itself.
-			if slices.Contains(lasting, hold.Name) && !slices.ContainsFunc(debt.Holds, func(h live.Hold) bool { return h.Fact == hold.Fact }) {
+			if hold.Name.Saved() && !slices.ContainsFunc(debt.Holds, func(h live.Hold) bool { return h.Fact == hold.Fact }) {
 				debt.Holds = append(debt.Holds, hold)
 			}
 		}
 	}
 	return debt
 }
-
-// lasting lists the facts that a lease can hold and a saved Set keeps.
-var lasting = []string{"mute", "solo", "arm", "monitoring", "volume", "loop", "loop_start", "loop_length"}
 
 // Leftover is a held value that has not been put back.
 type Leftover struct {
@@ -60,25 +57,15 @@ type Leftover struct {
 	Track *live.Track
 }
 
-// reading returns one of the lasting facts from a reading. track is nil for the song.
-func reading(set *live.Set, track *live.Track, fact string) (value any, read bool) {
-	if track == nil {
-		value, read = map[string]any{"loop": set.Song.Loop, "loop_start": set.Song.LoopStartBeats, "loop_length": set.Song.LoopLengthBeats}[fact]
-		return value, read
-	}
-	if fact == "volume" && track.Content != nil {
-		return track.Content.Mixer.Volume.Value, true
-	}
-	value, read = map[string]any{"mute": track.Mute, "solo": track.Solo, "arm": track.Arm, "monitoring": track.Monitoring}[fact]
-	return value, read
-}
-
 // Leftovers checks owed values against the open Set, which is nil if Live gave none. Those that no longer hold are left out.
 func Leftovers(holds []live.Hold, open *live.Set, relation handles.Relation) []Leftover {
 	var left []Leftover
 	for _, hold := range holds {
 		holdsIn := func(track *live.Track) bool {
-			value, read := reading(open, track, hold.Name)
+			value, read := open.Song.Value(hold.Name)
+			if track != nil {
+				value, read = track.Value(hold.Name)
+			}
 			return read && hold.Held.Equals(value)
 		}
 		switch {

@@ -16,12 +16,12 @@ func (l Leftover) String() string {
 	text := func(v live.Value) string {
 		if on, isSwitch := live.As[bool](v); isSwitch {
 			return onOff(on)
-		} else if position, isNumber := live.As[float64](v); isNumber && l.Name == "volume" {
+		} else if position, isNumber := live.As[float64](v); isNumber && l.Name == live.FactVolume {
 			return fmt.Sprintf("%.1f dB", live.VolumeDB(position))
 		}
 		return string(v.RawMessage)
 	}
-	what := strings.ReplaceAll(l.Name, "_", " ")
+	what := strings.ReplaceAll(l.Name.String(), "_", " ")
 	if l.Of != live.TheSong {
 		what = l.TrackName + "'s " + what
 	}
@@ -78,12 +78,12 @@ func TrackReports(left []Leftover) (reports []api.Leftover, rest []Leftover) {
 // setting returns the argument of set_track that puts the value back, or "" if there is none.
 func (l Leftover) setting() (argument string, value any) {
 	switch l.Name {
-	case "mute", "solo", "arm":
-		return l.Name, l.Back
-	case "monitoring":
+	case live.FactMute, live.FactSolo, live.FactArm:
+		return l.Name.String(), l.Back
+	case live.FactMonitoring:
 		monitoring, _ := live.As[live.Monitoring](l.Back)
-		return l.Name, monitoring.String()
-	case "volume":
+		return l.Name.String(), monitoring.String()
+	case live.FactVolume:
 		position, _ := live.As[float64](l.Back)
 		return "volumeDb", api.Decibels(live.Mixer{Volume: live.Level{Value: position}}.VolumeDB())
 	default:

@@ -13,10 +13,10 @@ import (
 func WithTemporaryTrack(left []Leftover, operation *handles.Operation, open *live.Set) []Leftover {
 	for i := range operation.Writes {
 		for _, made := range stepsRun(&operation.Writes[i]) {
-			if made.text("verb") != "create_audio_track" || !leaseDeletes(operation, made.id("as")) {
+			if made.Verb != live.VerbCreateAudioTrack || !leaseDeletes(operation, made.id(made.As)) {
 				continue
 			}
-			if found := open.Tagged(live.Tag(made.text("tag"))); len(found) == 1 && asMade(found[0], operation, made) {
+			if found := open.Tagged(made.Tag); len(found) == 1 && asMade(found[0], operation, made) {
 				left = slices.DeleteFunc(left, func(l Leftover) bool { return l.Of == string(found[0].ID) })
 				left = append(left, Leftover{Seen: true, Track: found[0]})
 			}
@@ -28,7 +28,7 @@ func WithTemporaryTrack(left []Leftover, operation *handles.Operation, open *liv
 func leaseDeletes(operation *handles.Operation, track live.TrackID) bool {
 	return slices.ContainsFunc(operation.Leases, func(lease handles.Lease) bool {
 		return lease.Over() && slices.ContainsFunc(cleanupOf(operation, lease.ID), func(step ran) bool {
-			return step.text("verb") == "delete_track" && step.id("of") == track
+			return step.Verb == live.VerbDeleteTrack && step.id(step.Of) == track
 		})
 	})
 }
@@ -38,8 +38,9 @@ func asMade(track *live.Track, operation *handles.Operation, made ran) bool {
 	if track.Content == nil || track.Frozen || track.GroupID != "" || len(track.Clips) > 1 {
 		return false
 	}
-	for name, now := range map[string]any{"name": track.Name, "mute": track.Mute, "mixer": track.Content.Mixer.Digest, "devices": track.Content.DevicesDigest} {
-		if was, read := readBack(made.write, made.id("as"), name); !read || !was.Equals(now) {
+	for _, fact := range []live.Property{live.FactName, live.FactMute, live.FactMixer, live.FactDevices} {
+		now, _ := track.Value(fact)
+		if was, read := readBack(made.write, made.id(made.As), fact.String()); !read || !was.Equals(now) {
 			return false
 		}
 	}

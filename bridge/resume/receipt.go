@@ -13,13 +13,8 @@ type ran struct {
 	write *handles.Write
 }
 
-func (r ran) text(key string) string {
-	text, _ := r.Step[key].(string)
-	return text
-}
-
 // id returns the id behind one of the step's arguments, which may be a name that the write bound.
-func (r ran) id(key string) live.TrackID { return boundID(r.write, r.text(key)) }
+func (r ran) id(name string) live.TrackID { return boundID(r.write, name) }
 
 func boundID(write *handles.Write, name string) live.TrackID {
 	if write.Receipt != nil && write.Receipt.Bound[name] != "" {
@@ -46,7 +41,7 @@ func stepsRun(write *handles.Write) []ran {
 func readBack(write *handles.Write, of live.TrackID, name string) (live.Value, bool) {
 	if write.Receipt != nil && len(write.Receipt.Values) == len(write.Request.Read) {
 		for i, fact := range write.Request.Read {
-			if fact.Name == name && boundID(write, fact.Of) == of {
+			if fact.Name.String() == name && boundID(write, fact.Of) == of {
 				return write.Receipt.Values[i], true
 			}
 		}

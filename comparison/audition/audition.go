@@ -162,4 +162,4 @@ func ineligible(format string, args ...any) *fault.Error {
 	return fault.New(fault.NotEligible, format, args...)
 }
 
-func song(fact string) live.Fact { return live.FactOf(live.TheSong, fact) }
+func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }

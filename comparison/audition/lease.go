@@ -30,16 +30,16 @@ func (a *Audition) firstLease() live.Lease {
 		untouched = append(untouched, fact.Stays())
 	}
 	return live.Lease{
-		ID: a.Lease, Start: new(live.FactOf(capture.Added, "can_resample").Is(true)), StartWithin: routingSeconds, Seconds: graceSeconds,
+		ID: a.Lease, Start: new(live.FactOf(capture.Added, live.FactCanResample).Is(true)), StartWithin: routingSeconds, Seconds: graceSeconds,
 		Attended: attendedSeconds,
-		After:    []live.Step{remove(capture.Added, untouched, live.FactOf(capture.Added, "clip_count").Is(0))},
+		After:    []live.Step{remove(capture.Added, untouched, live.FactOf(capture.Added, live.FactClipCount).Is(0))},
 	}
 }
 
 // fingerprint lists what must be as it was for the temporary track to count as unedited.
 func fingerprint[T ~string](track T) []live.Fact {
 	var facts []live.Fact
-	for _, name := range []string{"name", "mute", "mixer", "devices", "frozen"} {
+	for _, name := range []live.Property{live.FactName, live.FactMute, live.FactMixer, live.FactDevices, live.FactFrozen} {
 		facts = append(facts, live.FactOf(track, name))
 	}
 	return facts
@@ -53,16 +53,16 @@ func remove[T ~string](track T, untouched []live.Check, holds ...live.Check) liv
 func (a *Audition) lease(turn int, seconds float64) live.Lease {
 	lease, track := a.recorder.Arm(a.Lease).Leases[0], a.recorder.Track.ID
 	lease.Seconds, lease.Attended, lease.Strict, lease.While = seconds+graceSeconds, attendedSeconds, true, a.conditions(turn)
-	clips := live.FactOf(track, "clip_count")
+	clips := live.FactOf(track, live.FactClipCount)
 	ours := []live.Check{clips.Is(1)}
 	if a.take != "" {
-		ours = append(ours, live.FactOf(a.take, "track").Is(track))
+		ours = append(ours, live.FactOf(a.take, live.FactTrack).Is(track))
 	}
 	// At most one of the two runs, as nothing holds of a deleted track.
 	lease.After = []live.Step{remove(track, a.untouched, ours...), remove(track, a.untouched, clips.Is(0))}
 	for _, part := range a.idle {
 		// Stopping a clip cancels whatever is queued on its track. A launch of the producer's ends the clip anyway.
-		last := live.FactOf(part.Clip.ID, "launched_last")
+		last := live.FactOf(part.Clip.ID, live.FactLaunchedLast)
 		lease.Cleanup = append(lease.Cleanup, live.StopClip(part.Clip.ID).If(last.Is(true)).To("stop "+part.Name))
 		lease.Quiet = append(lease.Quiet, last.Is(false).Else(part.Name+" did not stop"))
 	}
@@ -83,53 +83,53 @@ func (a *Audition) stopPlaying() live.Step {
 		known = append(known, fmt.Sprintf("%s=%d", part.Track.ID, *part.Clip.Slot))
 	}
 	return live.StopPlaying().
-		If(song("playing").Is(true), song("scene_triggered").Is(false), song("in_use_besides:"+strings.Join(known, ",")).Is(false)).
+		If(song(live.FactPlaying).Is(true), song(live.FactSceneTriggered).Is(false), song(live.FactInUseBesides.With(strings.Join(known, ","))).Is(false)).
 		To("stop playback")
 }
 
 // conditions are what the script watches on every tick of a turn. The first to fail gives the reason, so causes come before effects.
 func (a *Audition) conditions(turn int) []live.Check {
-	of := func(name string) live.Fact { return live.FactOf(a.recorder.Track.ID, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(a.recorder.Track.ID, name) }
 	checks := slices.Concat([]live.Check{
-		of("exists").Is(true).Else("the temporary track was deleted or moved"),
-		song("tagged:" + string(a.recorder.Track.Tag)).Is([]live.TrackID{a.recorder.Track.ID}).
+		of(live.FactExists).Is(true).Else("the temporary track was deleted or moved"),
+		song(live.FactTagged.With(string(a.recorder.Track.Tag))).Is([]live.TrackID{a.recorder.Track.ID}).
 			Else("the temporary track was duplicated, and its copy may still be armed"),
-		song("playing").Is(true).Else("playback was stopped").OnceStarted(),
-		song("scene_triggered").Is(false).Else("a scene was launched"),
-		of("others_recording").IsNot(true).Else("Live began to record on another track"),
-		of("name").Is(trackName).Else(trackEdited), of("mute").Is(true).Else(trackEdited), of("frozen").Is(false).Else(trackEdited),
-		of("input").Is(live.Resampling).Else(trackEdited), of("arm").Is(true).Else("the temporary track was disarmed"),
+		song(live.FactPlaying).Is(true).Else("playback was stopped").OnceStarted(),
+		song(live.FactSceneTriggered).Is(false).Else("a scene was launched"),
+		of(live.FactOthersRecording).IsNot(true).Else("Live began to record on another track"),
+		of(live.FactName).Is(trackName).Else(trackEdited), of(live.FactMute).Is(true).Else(trackEdited), of(live.FactFrozen).Is(false).Else(trackEdited),
+		of(live.FactInput).Is(live.Resampling).Else(trackEdited), of(live.FactArm).Is(true).Else("the temporary track was disarmed"),
 	}, a.mix(turn))
 	if turn == nobody {
 		return checks
 	}
 	for _, part := range a.parts {
 		if a.stretch.arranged {
-			checks = append(checks, live.FactOf(part.Track.ID, "playing_slot").Is(part.Track.PlayingSlot).Else("a Session clip took over from "+part.Name))
+			checks = append(checks, live.FactOf(part.Track.ID, live.FactPlayingSlot).Is(part.Track.PlayingSlot).Else("a Session clip took over from "+part.Name))
 		} else {
-			checks = append(checks, live.FactOf(part.Clip.ID, "playing").Is(true).Else(part.Name+" stopped playing its clip"))
+			checks = append(checks, live.FactOf(part.Clip.ID, live.FactPlaying).Is(true).Else(part.Name+" stopped playing its clip"))
 		}
 	}
-	return append(checks, of("recording").Is(true).Else("the recording was stopped"))
+	return append(checks, of(live.FactRecording).Is(true).Else("the recording was stopped"))
 }
 
 // mix returns the tempo, loop, solos, mutes and faders that hold during a turn.
 func (a *Audition) mix(turn int) []live.Check {
 	now := a.set.Song
-	checks := []live.Check{song("tempo").Is(now.Tempo).Else("the tempo changed")}
+	checks := []live.Check{song(live.FactTempo).Is(now.Tempo).Else("the tempo changed")}
 	if a.stretch.arranged {
 		const moved = "Live's loop was changed"
-		checks = append(checks, song("loop").Is(true).Else(moved),
-			song("loop_start").Is(now.LoopStartBeats).Else(moved), song("loop_length").Is(now.LoopLengthBeats).Else(moved))
+		checks = append(checks, song(live.FactLoop).Is(true).Else(moved),
+			song(live.FactLoopStart).Is(now.LoopStartBeats).Else(moved), song(live.FactLoopLength).Is(now.LoopLengthBeats).Else(moved))
 	}
 	for name, track := range a.tracks() {
-		of := func(fact string) live.Fact { return live.FactOf(track.ID, fact) }
-		checks = append(checks, of("exists").Is(true).Else(name+" was deleted or moved"))
+		of := func(fact live.Property) live.Fact { return live.FactOf(track.ID, fact) }
+		checks = append(checks, of(live.FactExists).Is(true).Else(name+" was deleted or moved"))
 		if track.Kind != live.MainTrack {
-			checks = append(checks, of("mute").Is(a.muted(track, turn)).Else(name+" was muted or unmuted"))
+			checks = append(checks, of(live.FactMute).Is(a.muted(track, turn)).Else(name+" was muted or unmuted"))
 		}
 		if fader := track.Content.Mixer.Volume; !fader.Moves() {
-			checks = append(checks, of("volume").Is(fader.Value).Else(fmt.Sprintf("the fader of %s was moved", name)))
+			checks = append(checks, of(live.FactVolume).Is(fader.Value).Else(fmt.Sprintf("the fader of %s was moved", name)))
 		}
 	}
 	soloed := []live.TrackID{}
@@ -137,7 +137,7 @@ func (a *Audition) mix(turn int) []live.Check {
 		soloed = append(soloed, track.ID)
 	}
 	slices.Sort(soloed)
-	return append(checks, song("soloed").Is(soloed).Else("a solo was changed"))
+	return append(checks, song(live.FactSoloed).Is(soloed).Else("a solo was changed"))
 }
 
 // sounds returns what costs too much to watch on every tick, and so is guarded at each switch.
@@ -145,11 +145,11 @@ func (a *Audition) sounds() []live.Check {
 	var checks []live.Check
 	for name, track := range a.tracks() {
 		checks = append(checks,
-			live.FactOf(track.ID, "devices").Is(track.Content.DevicesDigest).Else(fmt.Sprintf("a device of %s was changed", name)),
-			live.FactOf(track.ID, "mixer").Is(track.Content.Mixer.Digest).Else(fmt.Sprintf("the mixer of %s was changed", name)))
+			live.FactOf(track.ID, live.FactDevices).Is(track.Content.DevicesDigest).Else(fmt.Sprintf("a device of %s was changed", name)),
+			live.FactOf(track.ID, live.FactMixer).Is(track.Content.Mixer.Digest).Else(fmt.Sprintf("the mixer of %s was changed", name)))
 	}
 	for _, part := range a.parts {
-		checks = append(checks, live.FactOf(part.Clip.ID, "content").Is(part.Clip.Digest).Else(fmt.Sprintf("the clip of %s was edited", part.Name)))
+		checks = append(checks, live.FactOf(part.Clip.ID, live.FactContent).Is(part.Clip.Digest).Else(fmt.Sprintf("the clip of %s was edited", part.Name)))
 	}
 	return checks
 }
@@ -185,15 +185,15 @@ func (a *Audition) soloedIn(turn int) []*live.Track {
 // handOver returns the steps from one turn to the next. The new solo comes first, so that the whole Set never blares between two.
 func (a *Audition) handOver(turn int) []live.Step {
 	next := a.parts[turn].Track
-	steps := []live.Step{live.Put(live.FactOf(next.ID, "solo"), true).Under(a.Lease)}
+	steps := []live.Step{live.Put(live.FactOf(next.ID, live.FactSolo), true).Under(a.Lease)}
 	for _, track := range a.soloedIn(turn - 1) {
 		if track != next {
-			steps = append(steps, live.Put(live.FactOf(track.ID, "solo"), false).Under(a.Lease))
+			steps = append(steps, live.Put(live.FactOf(track.ID, live.FactSolo), false).Under(a.Lease))
 		}
 	}
 	for _, track := range a.tracks() {
 		if mute := a.muted(track, turn); mute != a.muted(track, turn-1) {
-			steps = append(steps, live.Put(live.FactOf(track.ID, "mute"), mute).Under(a.Lease))
+			steps = append(steps, live.Put(live.FactOf(track.ID, live.FactMute), mute).Under(a.Lease))
 		}
 	}
 	return steps

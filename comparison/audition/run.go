@@ -45,7 +45,7 @@ func (a *Audition) Run(ctx context.Context, r *guard.Run, read Reader, note func
 func (a *Audition) begin(ctx context.Context, r *guard.Run) error {
 	create := a.recorder.Create()
 	create.Guards = slices.Concat(create.Guards, a.mix(nobody), a.sounds(),
-		[]live.Check{song("playing").Is(a.set.Song.Playing).Else("Live has been started or stopped since this was planned")})
+		[]live.Check{song(live.FactPlaying).Is(a.set.Song.Playing).Else("Live has been started or stopped since this was planned")})
 	create.Leases, create.Read, create.Performs = append(create.Leases, a.firstLease()), fingerprint(capture.Added), []int{stepCreate}
 	create.Purposes = map[live.LeaseID]string{a.Lease: a.Steps[len(a.Steps)-1]}
 	// The track is not meant to last, so its going is no sign that the work was undone.
@@ -67,10 +67,10 @@ func (a *Audition) begin(ctx context.Context, r *guard.Run) error {
 	if _, err := r.Write(a.start(wait)); err != nil {
 		return err
 	}
-	begun := []live.Check{live.FactOf(a.recorder.Track.ID, "recording").Is(true).Else("Live did not begin to record")}
+	begun := []live.Check{live.FactOf(a.recorder.Track.ID, live.FactRecording).Is(true).Else("Live did not begin to record")}
 	for _, part := range a.parts {
 		if !a.stretch.arranged {
-			begun = append(begun, live.FactOf(part.Clip.ID, "playing").Is(true).Else(part.Name+" did not begin to play"))
+			begun = append(begun, live.FactOf(part.Clip.ID, live.FactPlaying).Is(true).Else(part.Name+" did not begin to play"))
 		}
 	}
 	return r.Await(ctx, duration(wait+graceSeconds), begun...)
@@ -80,29 +80,29 @@ func (a *Audition) begin(ctx context.Context, r *guard.Run) error {
 func (a *Audition) start(wait float64) guard.Write {
 	write, track := a.recorder.Arm(a.Lease), a.recorder.Track.ID
 	write.Holding, write.Performs = []live.LeaseID{a.Lease}, []int{stepStart}
-	write.Guards = slices.Concat(write.Guards, a.mix(nobody), []live.Check{live.FactOf(track, "clip_count").Is(0).Else(trackEdited)})
+	write.Guards = slices.Concat(write.Guards, a.mix(nobody), []live.Check{live.FactOf(track, live.FactClipCount).Is(0).Else(trackEdited)})
 	for _, other := range slices.Concat(a.soloed(), a.downstream()) {
 		// With a tag, a track gets its solo or mute back even if it is moved meanwhile.
-		if tag := live.FactOf(other.ID, "tag"); other.Solo || other.Mute {
+		if tag := live.FactOf(other.ID, live.FactTag); other.Solo || other.Mute {
 			write.Steps = append(write.Steps, live.Put(tag, handles.NewTag()).If(tag.Is("")))
 		}
 	}
 	for _, part := range a.idle {
-		write.Guards = append(write.Guards, live.FactOf(part.Clip.ID, "launched").Is(false).Else(part.Name+" has been launched since this was planned"))
+		write.Guards = append(write.Guards, live.FactOf(part.Clip.ID, live.FactLaunched).Is(false).Else(part.Name+" has been launched since this was planned"))
 		write.Steps = append(write.Steps, live.FireOn(part.Clip.ID, live.OnBar))
 	}
 	if a.set.Song.Playing {
-		write.Guards = append(write.Guards, song("playing").Is(true).Else("playback was stopped"))
+		write.Guards = append(write.Guards, song(live.FactPlaying).Is(true).Else("playback was stopped"))
 	} else {
 		// The lease stops playback, so it must be this write that starts it.
-		write.Guards = append(write.Guards, song("playing").Is(false).Else("playback was started"))
+		write.Guards = append(write.Guards, song(live.FactPlaying).Is(false).Else("playback was started"))
 		if len(a.idle) == 0 {
 			write.Steps = append(write.Steps, live.StartPlaying())
 		}
 	}
 	write.Steps = append(write.Steps, live.Record(track, a.room(), live.Unquantized))
 	lease := a.lease(nobody, wait/launchBars)
-	lease.Start, lease.StartWithin = new(live.FactOf(track, "take_begun").Is(true)), wait+graceSeconds
+	lease.Start, lease.StartWithin = new(live.FactOf(track, live.FactTakeBegun).Is(true)), wait+graceSeconds
 	write.Leases = []live.Lease{lease}
 	return write
 }
@@ -116,11 +116,11 @@ func (a *Audition) room() live.Beats {
 func (a *Audition) record(ctx context.Context, r *guard.Run, read Reader, turn int) (live.Beats, error) {
 	s := a.stretch
 	position, top := s.position(a.parts[turn])
-	progress := live.FactOf(a.recorder.Track.ID, "take_progress")
+	progress := live.FactOf(a.recorder.Track.ID, live.FactTakeProgress)
 	places := []live.Fact{progress, position, progress}
 	write := a.during(turn - 1)
 	write.Steps, write.Performs = a.handOver(turn), []int{stepFirstPart + turn}
-	write.Read = append(slices.Clone(places), live.FactOf(a.recorder.Track.ID, "take"))
+	write.Read = append(slices.Clone(places), live.FactOf(a.recorder.Track.ID, live.FactTake))
 	write.Leases = []live.Lease{a.lease(turn, s.seconds(s.gap+s.period+s.length))}
 	receipt, err := r.Write(write)
 	if err != nil {

@@ -129,9 +129,9 @@ func (s stretch) whole(parts int) live.Beats { return live.Beats(parts)*s.turn()
 // position is the fact that tells where a part is in its loop, and top is its value where a take begins.
 func (s stretch) position(part Part) (fact live.Fact, top live.Beats) {
 	if s.arranged {
-		return song("position"), s.top
+		return song(live.FactPosition), s.top
 	}
-	return live.FactOf(part.Clip.ID, "position"), part.Clip.Timing.LoopStart
+	return live.FactOf(part.Clip.ID, live.FactPosition), part.Clip.Timing.LoopStart
 }
 
 // place is a moment in a part's turn.

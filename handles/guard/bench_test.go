@@ -75,11 +75,11 @@ func (b *bench) copyPlan(count int, between func(context.Context)) *Plan {
 			tag := handles.NewTag()
 			if _, err := r.Write(Write{
 				Write: live.Write{
-					Guards: []live.Check{live.FactOf(bass, "mute").Is(false).Else("Bass has been muted")},
+					Guards: []live.Check{live.FactOf(bass, live.FactMute).Is(false).Else("Bass has been muted")},
 					Steps:  []live.Step{live.DuplicateTrack(bass, "$copy", tag)},
 				},
 				Performs: []int{step}, Creates: true, Opens: step == 0,
-				Effects: []handles.Effect{{Check: live.FactOf("$copy", "exists").Is(true), Tag: tag}},
+				Effects: []handles.Effect{{Check: live.FactOf("$copy", live.FactExists).Is(true), Tag: tag}},
 				Commit: func(tx *handles.Tx) error {
 					return copies.Put(tx, &handles.Handle[string]{ID: plan.Handle, Open: true})
 				},

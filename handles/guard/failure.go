@@ -22,7 +22,7 @@ func failureOf(write live.Write, receipt *live.Receipt) error {
 			code = guard.Code
 		}
 		if why == "" {
-			why = "its " + guard.Name + " has changed since this was planned"
+			why = "its " + guard.Name.String() + " has changed since this was planned"
 		}
 		return fault.New(code, "the write was refused: %s", why)
 	}

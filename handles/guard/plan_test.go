@@ -156,7 +156,7 @@ func TestLeaseIsFollowedToItsEnd(t *testing.T) {
 			_, bass := b.outline()
 			plan.Run = func(ctx context.Context, r *Run) error {
 				_, err := r.Write(Write{Performs: []int{0}, Write: live.Write{
-					Steps: []live.Step{live.Put(live.FactOf(bass, "solo"), true).Under(lease)}, Leases: []live.Lease{{ID: lease, Seconds: 600}},
+					Steps: []live.Step{live.Put(live.FactOf(bass, live.FactSolo), true).Under(lease)}, Leases: []live.Lease{{ID: lease, Seconds: 600}},
 				}})
 				close(held)
 				if err == nil {

@@ -45,7 +45,7 @@ func NewLease() live.LeaseID { return live.LeaseID(handles.NewID("lease")) }
 func (r *Run) Write(write Write) (*live.Receipt, error) {
 	if len(r.Operation().Writes) > 0 {
 		// A stall must not use up the deadline of a later write.
-		if _, err := r.conn.Facts(r.ctx, live.FactOf(live.TheSong, "path")); err != nil {
+		if _, err := r.conn.Facts(r.ctx, live.FactOf(live.TheSong, live.FactPath)); err != nil {
 			return nil, err
 		}
 	}

@@ -35,44 +35,44 @@ func (c *Change) playArrangement(set *live.Set, parts []Part, loop bool) error {
 	if err := c.recordNothing(set, parts); err != nil {
 		return err
 	}
-	c.require(live.FactOf(first.Clip.ID, "place").Is([]live.Beats{start, end}).Else(fmt.Sprintf("%s has been moved or resized", first)))
+	c.require(live.FactOf(first.Clip.ID, live.FactPlace).Is([]live.Beats{start, end}).Else(fmt.Sprintf("%s has been moved or resized", first)))
 	if loop && !looped {
 		c.loopOver(now, start, length)
 	}
 	c.returnToArrangement(set, parts)
 	if now.Playing {
-		c.step(fmt.Sprintf("Move the playhead to beat %g, where %s starts", start, first), live.Put(song("position"), start))
+		c.step(fmt.Sprintf("Move the playhead to beat %g, where %s starts", start, first), live.Put(song(live.FactPosition), start))
 	} else {
 		c.step(fmt.Sprintf("Move the start marker to beat %g, where %s starts, and play from there", start, first),
-			live.Put(song("start_time"), start), live.StartPlaying())
+			live.Put(song(live.FactStartTime), start), live.StartPlaying())
 	}
-	c.require(song("playing").Is(now.Playing).Else("Live has been started or stopped since this was planned"))
-	c.Passing = []live.Check{song(fmt.Sprintf("between:%g,%g", start, start+min(length, 2))).Is(true)}
+	c.require(song(live.FactPlaying).Is(now.Playing).Else("Live has been started or stopped since this was planned"))
+	c.Passing = []live.Check{song(live.FactBetween.With(fmt.Sprintf("%g,%g", start, start+min(length, 2)))).Is(true)}
 	return nil
 }
 
 func (c *Change) loopOver(now live.Song, start, length live.Beats) {
 	const moved = "Live's loop has been changed"
-	c.require(song("loop").Is(now.Loop).Else(moved),
-		song("loop_start").Is(now.LoopStartBeats).Else(moved), song("loop_length").Is(now.LoopLengthBeats).Else(moved))
-	steps := []live.Step{live.Put(song("loop_start"), start), live.Put(song("loop_length"), length)}
+	c.require(song(live.FactLoop).Is(now.Loop).Else(moved),
+		song(live.FactLoopStart).Is(now.LoopStartBeats).Else(moved), song(live.FactLoopLength).Is(now.LoopLengthBeats).Else(moved))
+	steps := []live.Step{live.Put(song(live.FactLoopStart), start), live.Put(song(live.FactLoopLength), length)}
 	if length < now.LoopLengthBeats {
 		slices.Reverse(steps) // so that the loop never reaches past the end of the song
 	}
 	was := fmt.Sprintf("%s, beats %g to %g", onOff(now.Loop), now.LoopStartBeats, now.LoopStartBeats+now.LoopLengthBeats)
-	c.step(fmt.Sprintf("Loop beats %g to %g (the loop was %s)", start, start+length, was), append(steps, live.Put(song("loop"), true))...)
-	c.leaves(song("loop_start").Is(start).Else(moved), "")
-	c.leaves(song("loop_length").Is(length).Else(moved), "")
-	c.leavesLater(song("loop").Is(true).Else("Live's loop is off"))
+	c.step(fmt.Sprintf("Loop beats %g to %g (the loop was %s)", start, start+length, was), append(steps, live.Put(song(live.FactLoop), true))...)
+	c.leaves(song(live.FactLoopStart).Is(start).Else(moved), "")
+	c.leaves(song(live.FactLoopLength).Is(length).Else(moved), "")
+	c.leavesLater(song(live.FactLoop).Is(true).Else("Live's loop is off"))
 }
 
 // returnToArrangement gives the parts' tracks back to the Arrangement, and no others where Live allows that.
 func (c *Change) returnToArrangement(set *live.Set, parts []Part) {
 	for _, part := range parts {
-		button, affected := live.FactOf(part.Track.ID, "back_to_arranger"), []*live.Track{part.Track}
+		button, affected := live.FactOf(part.Track.ID, live.FactBackToArranger), []*live.Track{part.Track}
 		words := fmt.Sprintf("Press Back to Arrangement on %q", part.Track.Name)
 		if !part.ReturnsAlone {
-			button, affected, words = song("back_to_arranger"), set.Where((*live.Track).HoldsClips), "Press Back to Arrangement"
+			button, affected, words = song(live.FactBackToArranger), set.Where((*live.Track).HoldsClips), "Press Back to Arrangement"
 		}
 		if part.Overridden {
 			c.step(words, live.Put(button, false))

@@ -63,7 +63,7 @@ func (c *Change) require(checks ...live.Check) { c.Write.Guards = append(c.Write
 // requireUnfrozen guards a track that can be frozen. A group, a return and the main track cannot.
 func (c *Change) requireUnfrozen(track *live.Track) {
 	if track.Kind == live.MIDITrack || track.Kind == live.AudioTrack {
-		c.require(live.FactOf(track.ID, "frozen").Is(false).Else(fmt.Sprintf("%q has been frozen since this was planned", track.Name)))
+		c.require(live.FactOf(track.ID, live.FactFrozen).Is(false).Else(fmt.Sprintf("%q has been frozen since this was planned", track.Name)))
 	}
 }
 
@@ -77,7 +77,7 @@ func (c *Change) leavesLater(check live.Check) {
 	c.Write.Effects = append(c.Write.Effects, handles.Effect{Check: check, Later: true})
 }
 
-func song(fact string) live.Fact { return live.FactOf(live.TheSong, fact) }
+func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
 
 func ineligible(format string, args ...any) *fault.Error {
 	return fault.New(fault.NotEligible, format, args...)

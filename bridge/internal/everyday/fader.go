@@ -26,11 +26,11 @@ func (c *trackChange) fade(level live.Decibels, fader display.Format) error {
 	}
 	if from.Automated {
 		c.warn("The volume of %q is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", c.track.Name)
-		c.assign("volume", from.Value, to.Value, from.Display, to.Text)
+		c.assign(live.FactVolume, from.Value, to.Value, from.Display, to.Text)
 		return nil
 	}
-	c.require(c.fact("volume_automated").Is(false).Else(fmt.Sprintf("the volume of %q has been automated", c.track.Name)))
-	c.put("volume", from.Value, to.Value, from.Display, to.Text)
+	c.require(c.fact(live.FactVolumeAutomated).Is(false).Else(fmt.Sprintf("the volume of %q has been automated", c.track.Name)))
+	c.put(live.FactVolume, from.Value, to.Value, from.Display, to.Text)
 	return nil
 }
 

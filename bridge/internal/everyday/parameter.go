@@ -74,7 +74,7 @@ func SetParameters(track *live.Track, knobs Knobs, settings []Setting, format fu
 	device := knobs.Device
 	c := &Change{Summary: fmt.Sprintf("Change %q on %q", device.Name, track.Name)}
 	// Loading a preset keeps the device and its parameters, and shows only in the name.
-	c.require(live.FactOf(device.ID, "name").Is(device.Name).Else(fmt.Sprintf("%q has been renamed, or given another preset", device.Name)))
+	c.require(live.FactOf(device.ID, live.FactName).Is(device.Name).Else(fmt.Sprintf("%q has been renamed, or given another preset", device.Name)))
 	for i, parameter := range chosen {
 		c.turn(device.ID, parameter, targets[i])
 		if targets[i].Nearest {
@@ -90,14 +90,14 @@ func SetParameters(track *live.Track, knobs Knobs, settings []Setting, format fu
 
 // turn addresses a parameter by name, since one switch can change the length of a device's list.
 func (c *Change) turn(device live.DeviceID, from *live.Parameter, to display.Found) {
-	value := live.FactOf(device, "parameter:"+from.Name)
+	value := live.FactOf(device, live.FactParameter.With(from.Name))
 	was, becomes := worded(from.Value, from.Display), worded(to.Value, to.Text)
 	if from.Automated {
 		c.warn("%q is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", from.Name)
 		c.require(value.IsNot(nil).Else(fmt.Sprintf("the device no longer has %q", from.Name)))
 	} else {
 		c.require(value.Is(from.Value).Else(fmt.Sprintf("%q is no longer %s", from.Name, was)),
-			live.FactOf(device, "parameter_automated:"+from.Name).Is(false).Else(fmt.Sprintf("%q has been automated", from.Name)))
+			live.FactOf(device, live.FactParameterAutomated.With(from.Name)).Is(false).Else(fmt.Sprintf("%q has been automated", from.Name)))
 	}
 	if to.Value != from.Value {
 		c.step(fmt.Sprintf("Set %q from %s to %s", from.Name, was, becomes), live.Put(value, to.Value))

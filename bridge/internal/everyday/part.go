@@ -55,10 +55,10 @@ func Sense(ctx context.Context, read func(context.Context, ...live.Fact) ([]live
 	var facts []live.Fact
 	for _, part := range parts {
 		facts = append(facts,
-			live.FactOf(part.Clip.ID, "position"), live.FactOf(part.Clip.ID, "toggles"), live.FactOf(part.Track.ID, "back_to_arranger"))
+			live.FactOf(part.Clip.ID, live.FactPosition), live.FactOf(part.Clip.ID, live.FactToggles), live.FactOf(part.Track.ID, live.FactBackToArranger))
 	}
 	// Reads are sliced, so the first position comes again last, to show whether time passed in between.
-	facts = append(facts, song("back_to_arranger"), facts[0])
+	facts = append(facts, song(live.FactBackToArranger), facts[0])
 	for range positionTries {
 		values, err := read(ctx, facts...)
 		if err != nil {

@@ -16,7 +16,7 @@ func PlayTransport(set *live.Set) (*Change, error) {
 	if err := c.recordNothing(set, nil); err != nil {
 		return nil, err
 	}
-	c.step("Start the transport from the start marker", live.StartPlaying().If(song("playing").Is(false)))
+	c.step("Start the transport from the start marker", live.StartPlaying().If(song(live.FactPlaying).Is(false)))
 	c.leavesPlaying()
 	return c, nil
 }
@@ -45,7 +45,9 @@ func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) 
 	return c, nil
 }
 
-func (c *Change) leavesPlaying() { c.leavesLater(song("playing").Is(true).Else("Live is not playing")) }
+func (c *Change) leavesPlaying() {
+	c.leavesLater(song(live.FactPlaying).Is(true).Else("Live is not playing"))
+}
 
 func (c *Change) warnOfSilence(track *live.Track) {
 	if track.Mute {
@@ -59,7 +61,7 @@ func (c *Change) warnOfSilence(track *live.Track) {
 func (c *Change) recordNothing(set *live.Set, parts []Part) error {
 	switch {
 	case !set.Song.Recording:
-		c.require(song("recording").Is(false).Ineligible("a record button has been switched on in Live since this was planned"))
+		c.require(song(live.FactRecording).Is(false).Ineligible("a record button has been switched on in Live since this was planned"))
 		return nil
 	case !set.Song.Playing:
 		onto := ""
@@ -69,13 +71,13 @@ func (c *Change) recordNothing(set *live.Set, parts []Part) error {
 		// Even with no track armed, Arrangement Record writes clip launches and automation.
 		return ineligible("a record button is on in Live, so playing would start a recording%s; switch it off first", onto)
 	}
-	c.require(song("playing").Is(true).Ineligible("Live has stopped with a record button on, so playing would start a recording"))
+	c.require(song(live.FactPlaying).Is(true).Ineligible("Live has stopped with a record button on, so playing would start a recording"))
 	for _, part := range parts {
 		if part.Track.Armed() {
 			return ineligible("Live is recording and %q is armed, so launching would end its take or record into the clip", part.Track.Name).WithNext("stop")
 		}
 		if part.Track.Arm != nil {
-			c.require(live.FactOf(part.Track.ID, "arm").Is(false).Ineligible(fmt.Sprintf("%q has been armed while Live records", part.Track.Name)))
+			c.require(live.FactOf(part.Track.ID, live.FactArm).Is(false).Ineligible(fmt.Sprintf("%q has been armed while Live records", part.Track.Name)))
 		}
 	}
 	c.warn("Live is recording, so this launch becomes part of what it records.")
@@ -101,13 +103,13 @@ func (c *Change) launch(set *live.Set, parts []Part, loop bool) error {
 		if part.Toggles && part.Clip.Playing && set.Song.Playing {
 			return ineligible("%s is playing in Toggle mode, so launching it again would stop it; stop it first", part).WithNext("stop")
 		}
-		c.require(live.FactOf(part.Clip.ID, "track").Is(part.Track.ID).Else(fmt.Sprintf("%s has been moved to another track", part)))
+		c.require(live.FactOf(part.Clip.ID, live.FactTrack).Is(part.Track.ID).Else(fmt.Sprintf("%s has been moved to another track", part)))
 		if len(parts) == 1 {
 			c.step(fmt.Sprintf("Launch %s", part), live.Fire(part.Clip.ID))
 		} else {
 			c.step(fmt.Sprintf("Launch %s, on the same boundary as the others", part), live.FireOn(part.Clip.ID, boundary))
 		}
-		c.leavesLater(live.FactOf(part.Clip.ID, "launched").Is(true).Else(fmt.Sprintf("%s is not playing", part)))
+		c.leavesLater(live.FactOf(part.Clip.ID, live.FactLaunched).Is(true).Else(fmt.Sprintf("%s is not playing", part)))
 		if other := otherLaunched(part); other != nil {
 			c.warn("It replaces %s.", Part{Track: part.Track, Clip: other})
 		}

@@ -11,7 +11,7 @@ func StopTransport() *Change {
 	c := &Change{Summary: "Stop playback"}
 	// Not only if playing: a start shows on a later tick, and a stop just behind it must still count.
 	c.step("Stop the transport", live.StopPlaying())
-	c.leavesLater(song("playing").Is(false).Else("Live is playing"))
+	c.leavesLater(song(live.FactPlaying).Is(false).Else("Live is playing"))
 	return c
 }
 
@@ -23,7 +23,7 @@ func Stop(what string, parts []Part) (*Change, error) {
 			c.warn("%s is in the Arrangement, and stops only with the transport.", part)
 			continue
 		}
-		launched := live.FactOf(part.Clip.ID, "launched")
+		launched := live.FactOf(part.Clip.ID, live.FactLaunched)
 		// The condition also passes over a deleted clip, which must not keep the others playing.
 		c.step(fmt.Sprintf("Stop %s", part), live.StopClip(part.Clip.ID).If(launched.Is(true)))
 		c.leavesLater(launched.Is(false).Else(fmt.Sprintf("%s is playing", part)))

@@ -67,10 +67,10 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.
 	}
 	c := &trackChange{Change{Summary: fmt.Sprintf("Change track %q", track.Name)}, track}
 	if to.Mute != nil {
-		c.flip("mute", track.Mute, *to.Mute)
+		c.flip(live.FactMute, track.Mute, *to.Mute)
 	}
 	if to.Solo != nil {
-		c.flip("solo", track.Solo, *to.Solo)
+		c.flip(live.FactSolo, track.Solo, *to.Solo)
 		if others := set.Where(func(t *live.Track) bool { return t.Solo && t != track }); len(others) > 0 {
 			c.warn("Still soloed: %s.", live.TrackNames(others))
 		}
@@ -79,7 +79,7 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.
 		c.arm(*to.Arm, set.Song.Recording)
 	}
 	if to.Monitoring != nil {
-		c.put("monitoring", *track.Monitoring, *to.Monitoring, track.Monitoring.String(), to.Monitoring.String())
+		c.put(live.FactMonitoring, *track.Monitoring, *to.Monitoring, track.Monitoring.String(), to.Monitoring.String())
 	}
 	if to.Name != nil {
 		c.rename(strings.TrimRight(*to.Name, " "))
@@ -92,42 +92,44 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.
 	return &c.Change, nil
 }
 
-func (c *trackChange) fact(name string) live.Fact { return live.FactOf(c.track.ID, name) }
+func (c *trackChange) fact(name live.Property) live.Fact { return live.FactOf(c.track.ID, name) }
 
 // put sets a fact, provided that it still has the value that the plan shows.
-func (c *trackChange) put(fact string, from, to any, fromText, toText string) {
+func (c *trackChange) put(fact live.Property, from, to any, fromText, toText string) {
 	c.require(c.fact(fact).Is(from).Else(c.noLonger(fact, fromText)))
 	c.assign(fact, from, to, fromText, toText)
 }
 
-func (c *trackChange) assign(fact string, from, to any, fromText, toText string) {
+func (c *trackChange) assign(fact live.Property, from, to any, fromText, toText string) {
 	if from != to {
 		c.step(fmt.Sprintf("Set %s of %q from %s to %s", spoken(fact), c.track.Name, fromText, toText), live.Put(c.fact(fact), to))
 	}
 	c.leaves(c.fact(fact).Is(to).Else(c.noLonger(fact, toText)), c.track.Tag)
 }
 
-func (c *trackChange) noLonger(fact, text string) string {
+func (c *trackChange) noLonger(fact live.Property, text string) string {
 	return fmt.Sprintf("%s of %q is no longer %s", spoken(fact), c.track.Name, text)
 }
 
-func spoken(fact string) string { return strings.ReplaceAll(fact, "_", " ") }
+func spoken(fact live.Property) string { return strings.ReplaceAll(fact.String(), "_", " ") }
 
-func (c *trackChange) flip(fact string, from, to bool) { c.put(fact, from, to, onOff(from), onOff(to)) }
+func (c *trackChange) flip(fact live.Property, from, to bool) {
+	c.put(fact, from, to, onOff(from), onOff(to))
+}
 
 func (c *trackChange) arm(on, recording bool) {
 	if on {
 		c.requireUnfrozen(c.track)
 	}
-	c.flip("arm", *c.track.Arm, on)
+	c.flip(live.FactArm, *c.track.Arm, on)
 	// Push arms the selected track implicitly, and that records just the same.
 	if implicit := c.track.ImplicitArm; !on && implicit != nil {
-		c.flip("implicit_arm", *implicit, false)
+		c.flip(live.FactImplicitArm, *implicit, false)
 	}
 	switch {
 	case on == c.track.Armed():
 	case !recording:
-		c.require(song("recording").Is(false).Else("a record button has been switched on in Live since this was planned"))
+		c.require(song(live.FactRecording).Is(false).Else("a record button has been switched on in Live since this was planned"))
 	case on:
 		c.warn("A record button is on in Live, so %q may record as soon as it is armed.", c.track.Name)
 	default:
@@ -137,23 +139,23 @@ func (c *trackChange) arm(on, recording bool) {
 
 func (c *trackChange) rename(name string) {
 	from := c.track.Name
-	held := c.fact("name").Is(from)
+	held := c.fact(live.FactName).Is(from)
 	if bare := bareName(c.track); bare != from {
-		held = c.fact("bare_name").Is(bare)
+		held = c.fact(live.FactBareName).Is(bare)
 	}
-	c.require(held.Else(c.noLonger("name", strconv.Quote(from))))
+	c.require(held.Else(c.noLonger(live.FactName, strconv.Quote(from))))
 	if c.track.Kind != live.ReturnTrack {
-		c.assign("name", from, name, strconv.Quote(from), strconv.Quote(name))
+		c.assign(live.FactName, from, name, strconv.Quote(from), strconv.Quote(name))
 		return
 	}
 	// Live puts a return's letter before whatever it is given.
 	letter := returnLetter.FindString(from)
 	name = cmp.Or(strings.TrimPrefix(name, letter), name)
 	if letter+name != from {
-		c.step(fmt.Sprintf("Set name of %q to %q", from, letter+name), live.Put(c.fact("name"), name))
+		c.step(fmt.Sprintf("Set name of %q to %q", from, letter+name), live.Put(c.fact(live.FactName), name))
 	}
-	c.Write.Read = append(c.Write.Read, c.fact("name"))
-	c.leaves(c.fact("bare_name").Is(name).Else(c.noLonger("name", strconv.Quote(letter+name))), c.track.Tag)
+	c.Write.Read = append(c.Write.Read, c.fact(live.FactName))
+	c.leaves(c.fact(live.FactBareName).Is(name).Else(c.noLonger(live.FactName, strconv.Quote(letter+name))), c.track.Tag)
 }
 
 var returnLetter = regexp.MustCompile(`^[A-Z]-`)

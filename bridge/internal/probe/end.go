@@ -43,11 +43,11 @@ func (r *record) edited(track *live.Track, left knobs, recordings ...*handles.Op
 
 // deletion deletes one track, if it is still as it was read. Several deletes in one callback have crashed Live.
 func deletion(track *live.Track) live.Write {
-	of := func(name string) live.Fact { return live.FactOf(track.ID, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(track.ID, name) }
 	return live.Write{
 		Guards: []live.Check{
-			of("tag").Is(track.Tag), of("name").Is(track.Name), of("clips").Is(track.Content.ClipsDigest),
-			of("devices").Is(track.Content.DevicesDigest), of("mixer").Is(track.Content.Mixer.Digest), of("frozen").Is(false),
+			of(live.FactTag).Is(track.Tag), of(live.FactName).Is(track.Name), of(live.FactClips).Is(track.Content.ClipsDigest),
+			of(live.FactDevices).Is(track.Content.DevicesDigest), of(live.FactMixer).Is(track.Content.Mixer.Digest), of(live.FactFrozen).Is(false),
 		},
 		Steps: []live.Step{live.DeleteTrack(track.ID)},
 	}
@@ -97,7 +97,7 @@ func (b Bench) End(ctx context.Context) (*guard.Plan, error) {
 		calm = append(calm, live.EndLease(m.Focus, "done"))
 		// With a clip of the producer's in the Set, the playing may be theirs.
 		if len(open.Where(func(t *live.Track) bool { return len(t.Clips) > 0 && !slices.Contains(tracks, t) })) == 0 {
-			calm = append(calm, live.StopPlaying().If(song("playing").Is(true)))
+			calm = append(calm, live.StopPlaying().If(song(live.FactPlaying).Is(true)))
 		}
 	}
 	for _, track := range tracks {
@@ -142,7 +142,7 @@ func (b Bench) remove(ctx context.Context, run *guard.Run, m *made, id live.Trac
 		m.leave(track, why)
 		return run.Local(nil, step)
 	}
-	gone := handles.Effect{Check: live.Check{Fact: live.FactOf(id, "exists"), Reason: "a deleted track is back"}, Tag: track.Tag, Absent: true}
+	gone := handles.Effect{Check: live.Check{Fact: live.FactOf(id, live.FactExists), Reason: "a deleted track is back"}, Tag: track.Tag, Absent: true}
 	_, err = run.Write(guard.Write{Write: deletion(track), Performs: []int{step}, Effects: []handles.Effect{gone}})
 	return err
 }

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/reprise-live/reprise/handles"
@@ -13,7 +12,7 @@ type knobs struct{ mixer, devices live.Digest }
 
 // knobFacts are what a write reads back so that the journal has a track's knobs, whenever the daemon dies.
 func knobFacts[T ~string](track T) []live.Fact {
-	return []live.Fact{live.FactOf(track, "mixer"), live.FactOf(track, "devices")}
+	return []live.Fact{live.FactOf(track, live.FactMixer), live.FactOf(track, live.FactDevices)}
 }
 
 // knobsIn returns, by tag, the knobs of the tracks that trials have made. Only the first reading
@@ -26,20 +25,20 @@ func knobsIn(trials ...*handles.Operation) map[live.Tag]knobs {
 				continue
 			}
 			steps := write.Request.Steps
-			if at := slices.IndexFunc(steps, func(step live.Step) bool { return step["as"] == fresh }); at >= 0 {
-				tag := live.Tag(fmt.Sprint(steps[at]["tag"]))
+			if at := slices.IndexFunc(steps, func(step live.Step) bool { return step.As == fresh }); at >= 0 {
+				tag := steps[at].Tag
 				tags[fresh], tags[string(write.Receipt.Bound[fresh])] = tag, tag
 			}
-			loads := slices.ContainsFunc(steps, func(step live.Step) bool { return step["verb"] == "load_item" })
+			loads := slices.ContainsFunc(steps, func(step live.Step) bool { return step.Verb == live.VerbLoadItem })
 			for i, fact := range write.Request.Read {
 				digest, _ := live.As[live.Digest](write.Receipt.Values[i])
 				left := found[tags[fact.Of]]
 				switch {
-				case fact.Name == "mixer" && left.mixer == "":
+				case fact.Name == live.FactMixer && left.mixer == "":
 					left.mixer = digest
-				case fact.Name == "devices" && loads && left.devices == digest:
+				case fact.Name == live.FactDevices && loads && left.devices == digest:
 					left.devices = ""
-				case fact.Name == "devices" && (loads || left.devices == ""):
+				case fact.Name == live.FactDevices && (loads || left.devices == ""):
 					left.devices = digest
 				default:
 					continue

@@ -20,23 +20,23 @@ const (
 // addRecorder adds an audio track, checks what Live does with a new track, and routes it for a take.
 func (t *trial) addRecorder(ctx context.Context) error {
 	f, tag := t.Findings, handles.NewTag()
-	of := func(name string) live.Fact { return live.FactOf(fresh, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(fresh, name) }
 	watches := []live.Lease{
-		watch(song("selected_track").Is(t.main), afterthoughts),
-		watch(of("monitoring").Is(live.MonitorOff), afterthoughts),
-		watch(of("can_resample").Is(false), patience),
+		watch(song(live.FactSelectedTrack).Is(t.main), afterthoughts),
+		watch(of(live.FactMonitoring).Is(live.MonitorOff), afterthoughts),
+		watch(of(live.FactCanResample).Is(false), patience),
 	}
 	a, err := t.add(tag, live.Write{
 		Steps: []live.Step{
-			live.CreateAudioTrack(fresh, tag), live.Put(of("name"), t.Name), live.Put(of("mute"), true),
-			live.Put(of("monitoring"), live.MonitorOff), live.SelectTrack(t.main),
+			live.CreateAudioTrack(fresh, tag), live.Put(of(live.FactName), t.Name), live.Put(of(live.FactMute), true),
+			live.Put(of(live.FactMonitoring), live.MonitorOff), live.SelectTrack(t.main),
 		},
-		Leases: watches, Read: []live.Fact{of("device_count"), of("pointer"), song("selected_track")},
+		Leases: watches, Read: []live.Fact{of(live.FactDeviceCount), of(live.FactPointer), song(live.FactSelectedTrack)},
 	})
 	if err != nil {
 		return err
 	}
-	t.recorder, t.recorderPointer, t.Devices = a.made, value[string](a, of("pointer")), value[int](a, of("device_count"))
+	t.recorder, t.recorderPointer, t.Devices = a.made, value[string](a, of(live.FactPointer)), value[int](a, of(live.FactDeviceCount))
 	seen := make([]sighting, len(watches))
 	for i, lease := range watches {
 		if seen[i], err = t.watched(ctx, a, lease); err != nil {
@@ -44,7 +44,7 @@ func (t *trial) addRecorder(ctx context.Context) error {
 		}
 	}
 	switch selection := seen[0]; {
-	case value[live.TrackID](a, song("selected_track")) != t.main:
+	case value[live.TrackID](a, song(live.FactSelectedTrack)) != t.main:
 		f.skip("the selection could not be moved off the new track", "reselect")
 	case !selection.changed:
 		f.noteAs("reselect", false, "selection-same-tick", "not within a second")
@@ -60,21 +60,21 @@ func (t *trial) addRecorder(ctx context.Context) error {
 }
 
 func (t *trial) route(ctx context.Context) error {
-	of := func(name string) live.Fact { return live.FactOf(t.recorder, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(t.recorder, name) }
 	a, err := t.write(guard.Write{Write: live.Write{
-		Steps: []live.Step{live.SelectTrack(t.main), live.Put(of("arm"), false), live.SelectTrack(t.recorder)},
-		Read:  []live.Fact{of("arm")},
+		Steps: []live.Step{live.SelectTrack(t.main), live.Put(of(live.FactArm), false), live.SelectTrack(t.recorder)},
+		Read:  []live.Fact{of(live.FactArm)},
 	}})
 	if err != nil {
 		return err
 	}
-	t.Findings.note("arm-on-select", !value[bool](a, of("arm")), "")
+	t.Findings.note("arm-on-select", !value[bool](a, of(live.FactArm)), "")
 	if _, err := t.write(guard.Write{Write: live.Write{Steps: []live.Step{
-		live.SelectTrack(t.main), live.Put(of("arm"), false), live.Put(of("input"), live.Resampling), live.Put(of("monitoring"), live.MonitorOff),
+		live.SelectTrack(t.main), live.Put(of(live.FactArm), false), live.Put(of(live.FactInput), live.Resampling), live.Put(of(live.FactMonitoring), live.MonitorOff),
 	}}}); err != nil {
 		return err
 	}
-	if err := t.run.Await(ctx, patience, of("input").Is(live.Resampling).Else("the new track's input is not Resampling")); err != nil {
+	if err := t.run.Await(ctx, patience, of(live.FactInput).Is(live.Resampling).Else("the new track's input is not Resampling")); err != nil {
 		return err
 	}
 	_, track, err := handles.ReadOwner(ctx, t.Observer, "trackId", t.recorder)

@@ -42,16 +42,16 @@ func (t *trial) take(ctx context.Context) error {
 		return err
 	}
 	recorder.Track.ID = t.recorder
-	of := func(name string) live.Fact { return live.FactOf(t.recorder, name) }
+	of := func(name live.Property) live.Fact { return live.FactOf(t.recorder, name) }
 	tempo := open.Song.Tempo
 	beats := live.Beats(math.Ceil(takeSeconds * tempo / 60))
 
 	w := recorder.Arm(guard.NewLease())
 	w.Steps = append(w.Steps, live.Record(t.recorder, beats, live.Unquantized))
 	lease := &w.Leases[0]
-	lease.Start, lease.StartWithin, lease.Seconds = new(of("take_begun").Is(true)), patience.Seconds(), beats.Seconds(tempo)+overrunSeconds
-	lease.While = []live.Check{of("recording").Is(true).OnceStarted().Else("recorded")}
-	start := watch(of("take_begun").Is(false), patience, of("take"), of("take_progress"))
+	lease.Start, lease.StartWithin, lease.Seconds = new(of(live.FactTakeBegun).Is(true)), patience.Seconds(), beats.Seconds(tempo)+overrunSeconds
+	lease.While = []live.Check{of(live.FactRecording).Is(true).OnceStarted().Else("recorded")}
+	start := watch(of(live.FactTakeBegun).Is(false), patience, of(live.FactTake), of(live.FactTakeProgress))
 	w.Leases = append(w.Leases, start)
 	a, err := t.write(w)
 	if err != nil {
@@ -68,7 +68,7 @@ func (t *trial) take(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	values, err := t.conn.Facts(ctx, of("take"), of("arm"))
+	values, err := t.conn.Facts(ctx, of(live.FactTake), of(live.FactArm))
 	if err != nil {
 		return err
 	}

@@ -23,13 +23,13 @@ func (t *trial) ticks(ctx context.Context) error {
 	t.touched = []string{string(t.main)}
 	first, err := t.write(guard.Write{Write: live.Write{
 		Guards: stillEmpty(t.planned),
-		Steps:  []live.Step{live.SelectTrack(t.main), live.Put(song("tag"), t.Set.Tag).If(song("tag").Is(""))},
-		Read:   []live.Fact{song("selected_track")},
+		Steps:  []live.Step{live.SelectTrack(t.main), live.Put(song(live.FactTag), t.Set.Tag).If(song(live.FactTag).Is(""))},
+		Read:   []live.Fact{song(live.FactSelectedTrack)},
 	}})
 	if err != nil {
 		return err
 	}
-	f.note("select", value[live.TrackID](first, song("selected_track")) == t.main, "")
+	f.note("select", value[live.TrackID](first, song(live.FactSelectedTrack)) == t.main, "")
 	if t.planned.Song.SelectedTrackID == t.main {
 		f.skip("the main track was selected already", "select")
 	}
@@ -42,7 +42,7 @@ func (t *trial) ticks(ctx context.Context) error {
 		}
 		took := stopped.since(started)
 		slowest = pulse{Timers: max(slowest.Timers, took.Timers), Seconds: max(slowest.Seconds, took.Seconds)}
-		span = stopped.since(value[pulse](first, song("pulse")))
+		span = stopped.since(value[pulse](first, song(live.FactPulse)))
 	}
 	f.note("timer", span.Timers > 0, "Timer %.0f a second, update_display %.1f",
 		float64(span.Timers)/span.Seconds, float64(span.Displays)/span.Seconds)
@@ -56,7 +56,7 @@ func (t *trial) ticks(ctx context.Context) error {
 // startAndStop tells when the transport was seen to start, and to stop. The script stops it in the tick in which
 // it sees it start: a change that waits for update_display would look prompt if it were made just before one.
 func (t *trial) startAndStop(ctx context.Context) (started, stopped pulse, err error) {
-	playing := song("playing")
+	playing := song(live.FactPlaying)
 	start, stop := watch(playing.Is(false), patience), watch(playing.Is(true).OnceStarted(), patience)
 	start.Cleanup = []live.Step{live.StopPlaying().To("stop playback")}
 	stop.Start, stop.StartWithin = new(playing.Is(true)), patience.Seconds()
@@ -84,17 +84,17 @@ func (t *trial) stop(ctx context.Context) error {
 	if _, err := t.write(guard.Write{Write: live.Write{Steps: []live.Step{live.StopPlaying()}}}); err != nil {
 		return err
 	}
-	return t.run.Await(ctx, patience, song("playing").Is(false).Else("Live did not stop"))
+	return t.run.Await(ctx, patience, song(live.FactPlaying).Is(false).Else("Live did not stop"))
 }
 
 // launch checks what stopping does to a clip, and hands the selection back.
 func (t *trial) launch(ctx context.Context) error {
 	clip := live.ClipID(t.Part.ClipID)
-	playing := live.FactOf(clip, "playing")
+	playing := live.FactOf(clip, live.FactPlaying)
 	if _, err := t.write(guard.Write{Write: live.Write{Steps: []live.Step{live.FireOn(clip, live.Unquantized)}}}); err != nil {
 		return err
 	}
-	if err := t.run.Await(ctx, patience, playing.Is(true).Else("the clip did not start"), song("playing").Is(true).Else("Live did not play")); err != nil {
+	if err := t.run.Await(ctx, patience, playing.Is(true).Else("the clip did not start"), song(live.FactPlaying).Is(true).Else("Live did not play")); err != nil {
 		return err
 	}
 	if err := t.stop(ctx); err != nil {
@@ -106,7 +106,7 @@ func (t *trial) launch(ctx context.Context) error {
 	}
 	t.Findings.note("stop-keeps-clips", values[0].Equals(true), "")
 	if _, err := t.run.Write(guard.Write{Write: live.Write{
-		Steps: []live.Step{live.StopClip(clip), live.Put(live.FactOf(t.part, "mute"), false), live.EndLease(t.Focus, "done")},
+		Steps: []live.Step{live.StopClip(clip), live.Put(live.FactOf(t.part, live.FactMute), false), live.EndLease(t.Focus, "done")},
 	}}); err != nil {
 		return err
 	}

@@ -16,10 +16,15 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-var memos = Shelf[string]{Kind: "memo"}
+// memo is a record that refers to the one whose id is its text.
+type memo string
+
+func (m *memo) References() References { return References{Records: []string{string(*m)}} }
+
+var memos = Shelf[memo]{Kind: "memo"}.Declared()
 
 func putMemo(s *Store, id, text string) error {
-	return s.Update(func(tx *Tx) error { return memos.Put(tx, &Handle[string]{ID: id, Open: true, Body: text}) })
+	return s.Update(func(tx *Tx) error { return memos.Put(tx, &Handle[memo]{ID: id, Open: true, Body: memo(text)}) })
 }
 
 // killedHome returns what a killed daemon leaves: 200 memos in the database, and 5 more in its log.
@@ -29,7 +34,7 @@ func killedHome(t *testing.T) string {
 	s := openStore(t, source)
 	require.NoError(t, s.Update(func(tx *Tx) (err error) {
 		for n := 0; n < 200 && err == nil; n++ {
-			err = memos.Put(tx, &Handle[string]{ID: fmt.Sprint(n), Body: fmt.Sprintf("memo %d %s", n, strings.Repeat("x", 500))})
+			err = memos.Put(tx, &Handle[memo]{ID: fmt.Sprint(n), Body: memo(fmt.Sprintf("memo %d %s", n, strings.Repeat("x", 500)))})
 		}
 		return err
 	}))
@@ -170,7 +175,7 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 			}
 			id, err := tx.PutReading(set)
 			require.NoError(t, err)
-			require.NoError(t, memos.Put(tx, &Handle[string]{ID: fmt.Sprint(n), Observation: id}))
+			require.NoError(t, memos.Put(tx, &Handle[memo]{ID: fmt.Sprint(n), Observation: id}))
 		}
 		return nil
 	}))

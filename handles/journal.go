@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -14,16 +15,30 @@ const OperationKind = "operation"
 
 // PutOperation stores an operation, new or not.
 func (tx *Tx) PutOperation(o *Operation) error {
+	tx.changes = append(tx.changes, change{kind: OperationKind, id: o.ID})
+	return tx.storeOperation(`INSERT INTO operations (`+changingColumns+`, id, token, name, started_at)
+		VALUES (`+changingValues+`, ?9, nullif(?10, ''), ?11, ?12)
+		ON CONFLICT (id) DO UPDATE SET (`+changingColumns+`) = (`+changingValues+`)`, o, o.TokenHash, o.Name, o.StartedAt.UnixMicro())
+}
+
+// rewriteOperation stores anew an operation that is in the journal. It uses up no position, and tells nobody.
+func (tx *Tx) rewriteOperation(o *Operation) error {
+	return tx.storeOperation(`UPDATE operations SET (`+changingColumns+`) = (`+changingValues+`) WHERE id = ?9`, o)
+}
+
+const (
+	changingColumns = `handle, outcome, pending, unsettled, epoch, leased, format, body`
+	changingValues  = `?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8`
+)
+
+func (tx *Tx) storeOperation(statement string, o *Operation, more ...any) error {
 	body, err := json.Marshal(o)
 	if err != nil {
 		return fmt.Errorf("encode operation: %w", err)
 	}
-	tx.changes = append(tx.changes, [2]string{OperationKind, o.ID})
-	return tx.exec(`INSERT INTO operations (id, token, name, handle, outcome, pending, unsettled, started_at, body)
-		VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET handle = excluded.handle, outcome = excluded.outcome,
-			pending = excluded.pending, unsettled = excluded.unsettled, body = excluded.body`,
-		o.ID, o.TokenHash, o.Name, o.Handle, string(o.Outcome), o.Pending(), o.Unsettled(), o.StartedAt.UnixMicro(), body)
+	return tx.exec(statement, append([]any{
+		o.Handle, string(o.Outcome), o.Pending(), o.Unsettled(), string(o.Set.Epoch), len(o.Leases) > 0, format, body, o.ID,
+	}, more...)...)
 }
 
 // Query picks operations from the journal. A zero field picks all.
@@ -38,9 +53,37 @@ type Query struct {
 	Leased bool
 	// After and Before bound Seq, and leave themselves out.
 	After, Before int64
+	// Since picks those that started at that time or later.
+	Since time.Time
 	// Reach picks among only that many of the newest operations, of any sort, that come before Before.
 	Reach int
 	Limit int
+}
+
+func (q Query) where() (string, []any) {
+	where, args := `WHERE seq > ? AND seq < ?`, []any{q.After, orEndless(q.Before)}
+	for _, each := range [][2]string{
+		{"id", q.ID}, {"token", q.TokenHash}, {"name", q.Name}, {"handle", q.Handle}, {"outcome", string(q.Outcome)}, {"epoch", string(q.Epoch)},
+	} {
+		if each[1] != "" {
+			where, args = where+` AND `+each[0]+` = ?`, append(args, each[1])
+		}
+	}
+	if !q.Since.IsZero() {
+		// The second condition spares a walk through all that is older.
+		where, args = where+` AND started_at >= ? AND seq >= (SELECT min(seq) FROM operations INDEXED BY operations_by_time WHERE started_at >= ?)`,
+			append(args, q.Since.UnixMicro(), q.Since.UnixMicro())
+	}
+	if q.Pending {
+		where += ` AND pending`
+	}
+	if q.Unsettled {
+		where += ` AND unsettled`
+	}
+	if q.Leased {
+		where += ` AND leased`
+	}
+	return where, args
 }
 
 // Operations returns the operations that a query picks, newest first.
@@ -52,26 +95,7 @@ func Operations(from Reader, q Query) ([]*Operation, error) {
 		}
 		q.After = max(q.After, beyond)
 	}
-	query, args := `SELECT seq, body FROM operations WHERE seq > ? AND seq < ?`, []any{q.After, orEndless(q.Before)}
-	for _, each := range [][2]string{
-		{"id", q.ID}, {"token", q.TokenHash}, {"name", q.Name}, {"handle", q.Handle}, {"outcome", string(q.Outcome)},
-	} {
-		if each[1] != "" {
-			query, args = query+` AND `+each[0]+` = ?`, append(args, each[1])
-		}
-	}
-	if q.Pending {
-		query += ` AND pending`
-	}
-	if q.Unsettled {
-		query += ` AND unsettled`
-	}
-	if q.Epoch != "" {
-		query, args = query+` AND instr(body, CAST(? AS BLOB))`, append(args, `"epoch":"`+string(q.Epoch)+`"`)
-	}
-	if q.Leased {
-		query += ` AND instr(body, CAST('"takenAt":' AS BLOB))`
-	}
+	where, args := q.where()
 	return collect(from, func(rows *sql.Rows) (*Operation, error) {
 		var o Operation
 		var body []byte
@@ -79,7 +103,17 @@ func Operations(from Reader, q Query) ([]*Operation, error) {
 			return nil, err
 		}
 		return &o, decodeRecord(body, &o)
-	}, query+` ORDER BY seq DESC LIMIT ?`, append(args, orEndless(int64(q.Limit)))...)
+	}, `SELECT seq, body FROM operations `+where+` ORDER BY seq DESC LIMIT ?`, append(args, orEndless(int64(q.Limit)))...)
+}
+
+// CountOperations counts what a query picks without reading any of it. It ignores Reach and Limit.
+func CountOperations(from Reader, q Query) (int, error) {
+	where, args := q.where()
+	found, err := collect(from, column[int], `SELECT count(*) FROM operations `+where, args...)
+	if err != nil {
+		return 0, err
+	}
+	return found[0], nil
 }
 
 // GetOperation returns one operation, or not_found.

@@ -67,8 +67,8 @@ func (o *Observer) LastTrack(id live.TrackID) (*live.Track, error) {
 // LastOwner returns, as last read in full, the track that is or held the object with this id, or nil.
 func LastOwner[T live.ID](o *Observer, id T) (*live.Track, error) {
 	subjects, err := collect(o.store, column[live.TrackID],
-		`SELECT subject FROM sightings WHERE epoch = ? AND subject NOT IN (?, ?) AND instr(body, CAST(? AS BLOB)) ORDER BY seen_at DESC`,
-		string(live.EpochOf(id)), outlineSubject, partsSubject, `"`+string(id)+`"`)
+		`SELECT subject FROM sightings WHERE epoch = ? AND subject NOT IN (?, ?) ORDER BY seen_at DESC`,
+		string(live.EpochOf(id)), outlineSubject, partsSubject)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ func (m marks) add(keys []live.Digest) {
 
 // follow marks a key and, if it is that of an observation or a track, all that this refers to.
 func (m marks) follow(from Reader, key live.Digest) error {
-	if m[key] {
+	if key == "" || m[key] {
 		return nil
 	}
 	m[key] = true

@@ -100,7 +100,10 @@ func (s *Store) connect(used bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return source, migrate(s.db.Load(), format)
+	if err := migrate(s.db.Load(), format); err != nil {
+		return "", err
+	}
+	return source, s.upgrade()
 }
 
 // lookAtFiles finds the damage that SQLite would take for a new database.

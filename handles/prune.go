@@ -16,12 +16,15 @@ import (
 // rowsAtOnce bounds a pruning's queries and transactions, so that no write waits long behind one.
 const rowsAtOnce = 128
 
+// checkpointKind is the kind of handle whose making acknowledges the partial operations before it.
+const checkpointKind = "checkpoint"
+
 // pruning is one pass over a store that is in use. It forgets what is older than cutoff and not referred to.
 type pruning struct {
 	ctx    context.Context
 	store  *Store
 	cutoff time.Time
-	references
+	needed
 }
 
 // watch has the store note every handle that changes, until stop is called.
@@ -38,7 +41,7 @@ func (s *Store) watch() (stop func()) {
 // pass keeps the newest operations, and the sightings of the epochs in use, whatever their age.
 func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, inUse func(live.Epoch) bool) error {
 	defer s.watch()()
-	p := &pruning{ctx, s, cutoff, newReferences()}
+	p := &pruning{ctx, s, cutoff, nothingNeeded()}
 	for _, step := range []func() error{
 		func() error { return p.mark(`open`) },
 		p.markPartial,
@@ -117,7 +120,7 @@ func (p *pruning) markPartial() error {
 			return err
 		}
 		for _, each := range append(answer, o) {
-			p.named[each.ID] = true
+			p.records[each.ID] = true
 		}
 	}
 	return nil
@@ -142,10 +145,10 @@ func (p *pruning) needs(o *Operation) bool {
 	leftovers := slices.ContainsFunc(o.Leases, func(l Lease) bool { return l.Phase == live.Lost || len(l.Errors) > 0 })
 	if leftovers {
 		// A later operation that cleared them is what says that they are gone.
-		p.named[o.ID], p.named[cmp.Or(o.Handle, o.ID)] = true, true
+		p.records[o.ID], p.records[cmp.Or(o.Handle, o.ID)] = true, true
 	}
 	sinceCheckpoint := o.Seq > p.position || !p.since.IsZero() && !last.Before(p.since)
-	return o.Pending() || o.Unsettled() || leftovers || sinceCheckpoint || !last.Before(p.cutoff) || p.names(o.ID) || p.names(o.Handle)
+	return o.Pending() || o.Unsettled() || leftovers || sinceCheckpoint || !last.Before(p.cutoff) || p.records[o.ID] || p.records[o.Handle]
 }
 
 // sightings forgets an epoch as a whole, and never the one that was seen last.
@@ -157,7 +160,7 @@ func (p *pruning) sightings(inUse func(live.Epoch) bool) error {
 		return err
 	}
 	for _, epoch := range slices.DeleteFunc(old, inUse) {
-		if err := p.forget(`DELETE FROM sightings WHERE rowid = ? AND epoch = ?`, func(row) bool { return p.names(string(epoch)) },
+		if err := p.forget(`DELETE FROM sightings WHERE rowid = ? AND epoch = ?`, func(row) bool { return p.epochs[epoch] },
 			`SELECT rowid, epoch, NULL FROM sightings WHERE rowid > ? AND epoch = ?`, string(epoch)); err != nil {
 			return err
 		}
@@ -168,7 +171,7 @@ func (p *pruning) sightings(inUse func(live.Epoch) bool) error {
 // observations takes the baseline from finished handles. The handles themselves are history, and stay.
 func (p *pruning) observations() error {
 	return p.forget(`UPDATE handles SET observation = '' WHERE seq = ? AND observation = ? AND NOT open`,
-		func(each row) bool { return p.names(string(each.body)) || p.blobs[live.Digest(each.key)] },
+		func(each row) bool { return p.records[string(each.body)] || p.blobs[live.Digest(each.key)] },
 		`SELECT seq, observation, id FROM handles JOIN blobs ON key = observation WHERE seq > ? AND NOT open AND max(stored_at, created_at) < ?`,
 		p.cutoff.UnixMicro())
 }

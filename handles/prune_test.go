@@ -24,7 +24,16 @@ import (
 // eager keeps nothing for its age alone.
 var eager = retention{bytes: 1 << 40, pinned: standard.pinned}
 
-var checkpoints = Shelf[any]{Kind: checkpointKind}
+type task struct {
+	Position int64
+	Evidence []string
+}
+
+func (t *task) References() References {
+	return References{Records: t.Evidence, JournalAfter: &t.Position}
+}
+
+var checkpoints = Shelf[task]{Kind: checkpointKind}.Declared()
 
 func observe(t *testing.T, home string) *Observer {
 	t.Helper()
@@ -107,10 +116,10 @@ func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
 			require.NoError(t, tx.PutOperation(op))
 			want = append(want, op.ID)
 		}
-		require.NoError(t, memos.Put(tx, &Handle[string]{ID: "open", Open: true}))
-		require.NoError(t, memos.Put(tx, &Handle[string]{ID: "finished"}))
-		task := map[string]any{"position": len(want) - 2, "evidence": []string{evidence, namedHandle}}
-		return checkpoints.Put(tx, &Handle[any]{ID: "task", Open: true, CreatedAt: checkpointed, Body: task})
+		require.NoError(t, memos.Put(tx, &Handle[memo]{ID: "open", Open: true}))
+		require.NoError(t, memos.Put(tx, &Handle[memo]{ID: "finished"}))
+		body := task{int64(len(want) - 2), []string{evidence, namedHandle}}
+		return checkpoints.Put(tx, &Handle[task]{ID: "task", Open: true, CreatedAt: checkpointed, Body: body})
 	}))
 	keep := standard
 	keep.operations = 1
@@ -164,7 +173,7 @@ func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
 		id, err := tx.PutReading(first)
 		require.NoError(t, err)
-		return memos.Put(tx, &Handle[string]{ID: "finished", Observation: id})
+		return memos.Put(tx, &Handle[memo]{ID: "finished", Observation: id})
 	}))
 	read(t, o, "bbbbbbbbbbbb", 2, func() {})
 	last := read(t, o, "bbbbbbbbbbbb", 3, func() {})
@@ -191,7 +200,7 @@ func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
 		return tx.PutOperation(ended("newest", live.Applied, time.Now()))
 	}))
 	defer o.store.watch()()
-	p := &pruning{t.Context(), o.store, time.Now().Add(day), newReferences()}
+	p := &pruning{t.Context(), o.store, time.Now().Add(day), nothingNeeded()}
 	require.NoError(t, p.mark(`open`))
 	require.NoError(t, putMemo(o.store, "late", evidence))
 	require.NoError(t, p.journal(0))
@@ -261,7 +270,7 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 					observation, err := tx.PutReading(set)
 					require.NoError(r, err)
 					require.NoError(r, tx.PutOperation(op))
-					return memos.Put(tx, &Handle[string]{ID: id, Open: true, Observation: observation, Body: op.ID})
+					return memos.Put(tx, &Handle[memo]{ID: id, Open: true, Observation: observation, Body: memo(op.ID)})
 				}))
 				ids, evidence[id] = append(ids, id), op.ID
 			},
@@ -271,7 +280,7 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 				}
 				id := rapid.SampledFrom(ids).Draw(r, "handle")
 				require.NoError(r, s.Update(func(tx *Tx) error {
-					return memos.Change(tx, id, func(h *Handle[string]) error { h.Open = false; return nil })
+					return memos.Change(tx, id, func(h *Handle[memo]) error { h.Open = false; return nil })
 				}))
 				delete(evidence, id)
 			},

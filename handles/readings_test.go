@@ -62,7 +62,7 @@ func TestAReadingOfTheWrongShapeIsDamageThatARepairDrops(t *testing.T) {
 				set := read(t, o, anEpoch, 0, func() {})
 				require.NoError(t, o.store.Update(func(tx *Tx) error {
 					id, err := tx.PutReading(set)
-					return errors.Join(err, memos.Put(tx, &Handle[string]{ID: "memo", Observation: id}))
+					return errors.Join(err, memos.Put(tx, &Handle[memo]{ID: "memo", Observation: id}))
 				}))
 				require.NoError(t, recallAll(o))
 				require.NoError(t, o.store.Close())

@@ -1,80 +1,77 @@
 package handles
 
 import (
-	"encoding/json"
 	"math"
-	"regexp"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
 )
 
-// checkpointKind is the kind of handle that needs every operation after its body's position, while it is open.
-const checkpointKind = "checkpoint"
+// References is what a record needs the store to keep. The body of every declared [Shelf] says so with a method
+//
+//	References() handles.References
+//
+// A handle's own Observation and its own operations need no mention, and empty names are passed over.
+type References struct {
+	// Records are the ids of operations and handles. While this record is open, they stay, with each handle's operations.
+	Records []string
+	// Epochs keep their last readings while this record is open.
+	Epochs []live.Epoch
+	// Readings and Blobs, which are keys of notes or parameters, stay for as long as this record names them.
+	Readings []ReadingID
+	Blobs    []live.Digest
+	// JournalAfter, if set, keeps every operation after that position, or after this record was made, while it is open.
+	JournalAfter *int64
+}
 
-var (
-	// A handle's body belongs to another package, so whatever in it looks like a name counts as a reference.
-	namePattern = regexp.MustCompile(`[0-9a-f]{12,}`)
-	// digestLength is that of a blob's key. The random part of an id, and an epoch, are shorter.
-	digestLength = len(digestOf(nil))
-)
+// referrer is the body of a declared kind of record.
+type referrer interface{ References() References }
 
-// references is what handles refer to.
-type references struct {
-	// named holds the epochs, and the random parts of the ids, in open handles.
-	named map[string]bool
-	blobs marks
-	// since and position are the time and the place in the journal of the oldest open checkpoint.
+// needed gathers the references of many records.
+type needed struct {
+	records map[string]bool
+	epochs  map[live.Epoch]bool
+	blobs   marks
+	// since and position are the time and the place from which the whole journal is needed.
 	since    time.Time
 	position int64
 }
 
-func newReferences() references {
-	return references{named: map[string]bool{}, blobs: marks{}, position: math.MaxInt64}
-}
-
-// names reports whether an open handle has this id or epoch, or mentions it.
-func (r *references) names(id string) bool {
-	for _, name := range namePattern.FindAllString(id, -1) {
-		if r.named[name] {
-			return true
-		}
-	}
-	return r.named[id]
+func nothingNeeded() needed {
+	return needed{records: map[string]bool{}, epochs: map[live.Epoch]bool{}, blobs: marks{}, position: math.MaxInt64}
 }
 
 // add takes in the references of one handle, which may have been dropped.
-func (r *references) add(from Reader, id string) error {
-	kinds, err := collect(from, column[string], `SELECT kind FROM handles WHERE id = ?`, id)
-	if err != nil || len(kinds) == 0 {
+func (n *needed) add(from Reader, id string) error {
+	found, err := storedHandles(from, `WHERE id = ?`, id)
+	if err != nil || len(found) == 0 {
 		return err
 	}
-	h, err := Shelf[json.RawMessage]{Kind: kinds[0]}.Get(from, id)
-	if fault.Is(err, fault.NotFound) {
+	h := found[0]
+	refs, err := kinds[h.kind].references(h.Body)
+	if err != nil {
+		return from.failed(err)
+	}
+	for _, key := range refs.Blobs {
+		n.blobs[key] = true
+	}
+	for _, reading := range append(refs.Readings, h.Observation) {
+		if err := n.blobs.follow(from, live.Digest(reading)); err != nil {
+			return err
+		}
+	}
+	if !h.Open {
 		return nil
-	} else if err != nil {
-		return err
 	}
-	if h.Open && kinds[0] == checkpointKind {
-		var checkpoint struct{ Position int64 }
-		if err := decode(h.Body, &checkpoint); err != nil {
-			return from.failed(err)
-		}
-		if r.position = min(r.position, checkpoint.Position); r.since.IsZero() || h.CreatedAt.Before(r.since) {
-			r.since = h.CreatedAt
-		}
+	for _, record := range append(refs.Records, h.ID) {
+		n.records[record] = record != ""
 	}
-	if h.Open {
-		r.named[h.ID] = true
+	for _, epoch := range refs.Epochs {
+		n.epochs[epoch] = true
 	}
-	for _, name := range namePattern.FindAllString(string(h.Observation)+" "+string(h.Body), -1) {
-		if len(name) == digestLength {
-			if err := r.blobs.follow(from, live.Digest(name)); err != nil {
-				return err
-			}
-		} else if h.Open {
-			r.named[name] = true
+	if refs.JournalAfter != nil {
+		if n.position = min(n.position, *refs.JournalAfter); n.since.IsZero() || h.CreatedAt.Before(n.since) {
+			n.since = h.CreatedAt
 		}
 	}
 	return nil

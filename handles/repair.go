@@ -102,6 +102,11 @@ func rebuild(home, work string, commits int64, saved *Salvage) (err error) {
 			return err
 		}
 	}
+	if err := s.Update(func(tx *Tx) error {
+		return tx.upgrade(func(table string, seq int64) error { return tx.exec(`DELETE FROM `+table+` WHERE seq = ?`, seq) })
+	}); err != nil {
+		return err
+	}
 	if err := s.Update(func(tx *Tx) error { return errors.Join(tx.doubtUnfinished(), tx.dropAgain()) }); err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func orphanedLog(t *testing.T) (home string, backup []byte) {
 	grow := func(s *Store, from, to int) {
 		require.NoError(t, s.Update(func(tx *Tx) (err error) {
 			for n := from; n < to && err == nil; n++ {
-				err = memos.Put(tx, &Handle[string]{ID: fmt.Sprint(n), Body: strings.Repeat("y", 2000)})
+				err = memos.Put(tx, &Handle[memo]{ID: fmt.Sprint(n), Body: memo(strings.Repeat("y", 2000))})
 			}
 			return err
 		}))

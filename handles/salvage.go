@@ -147,10 +147,12 @@ func (tx *Tx) salvageRows(from *sql.DB, table string, after int64) (reached int6
 		targets = append(targets, &values[i])
 	}
 	named := max(0, slices.IndexFunc(names, func(column string) bool { return column == "kind" || column == "key" || column == "subject" }))
-	insert := fmt.Sprintf(`INSERT OR IGNORE INTO %s VALUES (?%s)`, table, strings.Repeat(", ?", len(names)-2))
+	insert := fmt.Sprintf(`INSERT OR IGNORE INTO %s ("%s") VALUES (?%s)`, table, strings.Join(names[1:], `", "`), strings.Repeat(", ?", len(names)-2))
 	for rows.Next() && rows.Scan(targets...) == nil {
 		name, _ := values[named].(string)
-		if body, isBody := values[len(values)-1].([]byte); isBody && checkShape(table, name, body) != nil {
+		// A record of an earlier format is judged as it is upgraded.
+		old := (table == "handles" || table == "operations") && values[max(0, slices.Index(names, "format"))] != int64(format)
+		if body, isBody := values[max(0, slices.Index(names, "body"))].([]byte); isBody && !old && checkShape(table, name, body) != nil {
 			continue
 		}
 		// A row that has the wrong types is passed over like any other damaged one.

@@ -59,6 +59,18 @@ CREATE TABLE moves (
 	to_path TEXT NOT NULL,
 	PRIMARY KEY (epoch, moved_at)
 ) STRICT;
+`, `
+ALTER TABLE handles ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+CREATE INDEX handles_to_upgrade ON handles (seq) WHERE format < 2;
+
+ALTER TABLE operations ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE operations ADD COLUMN epoch TEXT NOT NULL DEFAULT '';
+ALTER TABLE operations ADD COLUMN leased INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX operations_to_upgrade ON operations (seq) WHERE format < 2;
+CREATE INDEX operations_by_epoch ON operations (epoch, seq);
+CREATE INDEX operations_by_name ON operations (name, seq);
+CREATE INDEX operations_by_time ON operations (started_at);
+CREATE INDEX operations_leased ON operations (seq) WHERE leased;
 `}
 
 // migrate takes a database from a format to the current one, in one transaction.

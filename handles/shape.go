@@ -8,21 +8,49 @@ import (
 
 const unreadable damage = "a record in it cannot be read"
 
-// shapes tells, for each kind of handle and each setting, whether a body can be read. It is filled as packages
-// are initialised. Whatever a query takes for damage must be known here, or a repair would copy it.
-var shapes = struct {
-	handles, settings map[string]func(body []byte) error
-}{map[string]func([]byte) error{}, map[string]func([]byte) error{}}
+// kind is what the store knows of one kind of handle, whose type belongs to another package.
+type kind struct {
+	decode  func(body []byte) (referrer, error)
+	upgrade func(*Tx, *Handle[json.RawMessage]) ([]byte, error)
+	derive  func(*Tx) error
+	private bool
+}
 
-// Declared has checks and repairs hold the shelf's records to their type. Call it to initialise a package's variable.
+// references returns none for a kind that was not declared.
+func (k kind) references(body []byte) (References, error) {
+	if k.decode == nil {
+		return References{}, nil
+	}
+	record, err := k.decode(body)
+	if err != nil {
+		return References{}, err
+	}
+	return record.References(), nil
+}
+
+// kinds and settings are filled as packages are initialised. Whatever a query takes for
+// damage must be known here, or a repair would copy it.
+var (
+	kinds    = map[string]kind{}
+	settings = map[string]func(body []byte) error{}
+)
+
+// Declared makes the shelf known to upgrades, pruning, checks and repairs. Call it to initialise a package's variable.
+// The body must say what it refers to: see [References].
 func (s Shelf[T]) Declared() Shelf[T] {
-	shapes.handles[s.Kind] = func(body []byte) error { return decodeRecord(body, new(T)) }
+	if _, ok := any(new(T)).(referrer); !ok {
+		panic("handles: the body of a " + s.Kind + " has no References method")
+	}
+	kinds[s.Kind] = kind{upgrade: s.upgraded, derive: s.Derive, private: s.Private, decode: func(body []byte) (referrer, error) {
+		record := new(T)
+		return any(record).(referrer), decodeRecord(body, record)
+	}}
 	return s
 }
 
 // DeclaredSetting is [Shelf.Declared] for a setting, whose key it returns.
 func DeclaredSetting[T any](key string) string {
-	shapes.settings[key] = func(body []byte) error { return decode(body, new(T)) }
+	settings[key] = func(body []byte) error { return decode(body, new(T)) }
 	return key
 }
 
@@ -54,10 +82,11 @@ func checkShape(table, name string, body []byte) error {
 	switch {
 	case table == "operations":
 		return decodeRecord(body, new(Operation))
-	case table == "handles" && shapes.handles[name] != nil:
-		return shapes.handles[name](body)
-	case table == "settings" && shapes.settings[name] != nil:
-		return shapes.settings[name](body)
+	case table == "handles" && kinds[name].decode != nil:
+		_, err := kinds[name].decode(body)
+		return err
+	case table == "settings" && settings[name] != nil:
+		return settings[name](body)
 	case table == "sightings":
 		return checkSighting(name, body)
 	case !json.Valid(body):
@@ -68,7 +97,8 @@ func checkShape(table, name string, body []byte) error {
 
 // checkShapes reads every handle, operation and setting as a call would.
 func checkShapes(from Reader) error {
-	return checkRows(from, `SELECT 'handles', kind, body FROM handles UNION ALL SELECT 'operations', name, body FROM operations
+	return checkRows(from, `SELECT 'handles', kind, body FROM handles WHERE format >= 2
+		UNION ALL SELECT 'operations', name, body FROM operations WHERE format >= 2
 		UNION ALL SELECT 'settings', key, body FROM settings WHERE key != 'probe'`)
 }
 

@@ -29,6 +29,27 @@ type Shelf[T any] struct {
 	Kind string
 	// Field is the argument that names such a handle, and Lister is the call that lists them.
 	Field, Lister string
+	// Private is true of records that no client reads by id, so that no event tells of them.
+	Private bool
+	// Upgrade makes a body out of one of format 1. It is nil if that decodes as it is. The journal has been upgraded by then.
+	Upgrade func(tx *Tx, old *Handle[json.RawMessage]) (T, error)
+	// Derive makes the records of a kind that format 1 lacked, once all else has been upgraded. A repair may call it again.
+	Derive func(*Tx) error
+}
+
+// storedHandle is a handle of any kind.
+type storedHandle struct {
+	Handle[json.RawMessage]
+	kind string
+}
+
+func storedHandles(from Reader, where string, args ...any) ([]storedHandle, error) {
+	return collect(from, func(rows *sql.Rows) (h storedHandle, err error) {
+		var created int64
+		err = rows.Scan(&h.kind, &h.ID, &h.Seq, &h.Open, &h.Observation, &created, (*[]byte)(&h.Body))
+		h.CreatedAt = time.UnixMicro(created).UTC()
+		return h, err
+	}, `SELECT kind, id, seq, open, observation, created_at, body FROM handles `+where, args...)
 }
 
 const handleColumns = `SELECT id, seq, open, observation, created_at, body FROM handles `
@@ -91,7 +112,7 @@ func (s Shelf[T]) Put(tx *Tx, h *Handle[T]) error {
 	if h.CreatedAt.IsZero() {
 		h.CreatedAt = time.Now().UTC()
 	}
-	tx.changes = append(tx.changes, [2]string{s.Kind, h.ID})
+	tx.changes = append(tx.changes, change{s.Kind, h.ID, s.Private})
 	known := tx.recent.is(s.Kind, h.ID)
 	if known && h.Open {
 		// This touches no index, so the commit has fewer pages to write.
@@ -102,9 +123,9 @@ func (s Shelf[T]) Put(tx *Tx, h *Handle[T]) error {
 	} else if known {
 		tx.recent = nil
 	}
-	return tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body) VALUES (?, ?, ?, ?, ?, ?)
+	return tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body, format) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET open = excluded.open, observation = excluded.observation, body = excluded.body`,
-		h.ID, s.Kind, h.Open, string(h.Observation), h.CreatedAt.UnixMicro(), body)
+		h.ID, s.Kind, h.Open, string(h.Observation), h.CreatedAt.UnixMicro(), body, format)
 }
 
 // Change reads a handle, lets change alter it, and stores it, so that no other change is lost in between.
@@ -119,8 +140,8 @@ func (s Shelf[T]) Change(tx *Tx, id string, change func(*Handle[T]) error) error
 	return s.Put(tx, h)
 }
 
-// Drop forgets a handle of any kind whose first write never ran.
+// Drop forgets a handle of any kind.
 func (tx *Tx) Drop(kind, id string) error {
-	tx.changes, tx.recent = append(tx.changes, [2]string{kind, id}), nil
+	tx.changes, tx.recent = append(tx.changes, change{kind, id, kinds[kind].private}), nil
 	return tx.exec(`DELETE FROM handles WHERE id = ?`, id)
 }

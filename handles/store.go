@@ -77,8 +77,14 @@ type Tx struct {
 	db      *sql.DB
 	tx      *sql.Tx
 	store   *Store
-	changes [][2]string
+	changes []change
 	recent  *recent
+}
+
+// change names a handle or an operation that a transaction has stored or dropped.
+type change struct {
+	kind, id string
+	private  bool
 }
 
 // Update runs change in a transaction. An error from change rolls it back and is returned as it is.
@@ -129,10 +135,12 @@ func (tx *Tx) commit() error {
 		_ = s.writeStamp() // a stamp that lags only proves less, and this commit stands
 	}
 	for _, each := range tx.changes {
-		if s.touched != nil && each[0] != OperationKind {
-			s.touched[each[1]] = true
+		if s.touched != nil && each.kind != OperationKind {
+			s.touched[each.id] = true
 		}
-		s.changed(each[0], each[1])
+		if !each.private {
+			s.changed(each.kind, each.id)
+		}
 	}
 	return nil
 }

@@ -62,3 +62,8 @@ func ParseAudioID(id string) (testID, key string) {
 	testID, key, _ = strings.Cut(id, "-")
 	return testID, key
 }
+
+// References says what the store must keep for a test.
+func (t *Test) References() handles.References {
+	return handles.References{Records: []string{t.ComparisonID}}
+}

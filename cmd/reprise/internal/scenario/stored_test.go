@@ -43,7 +43,10 @@ func TestStoredHomeOfEachFormatReadsTheSameAtAnotherPath(t *testing.T) {
 	for format := 1; format <= stamp.Format; format++ {
 		stored := filepath.Join(storedHomes, fmt.Sprint("format-", format))
 		var readings []reading
-		if _, err := os.Stat(stored); err != nil && *update && format == stamp.Format {
+		if _, err := os.Stat(stored); err != nil && format == stamp.Format {
+			if !*update {
+				continue // a format's home is stored when the format is released, and never edited
+			}
 			readings = storeHome(t, stored)
 		} else {
 			readJSONFile(t, stored+".json", &readings)

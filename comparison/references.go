@@ -1,0 +1,13 @@
+package comparison
+
+import (
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+)
+
+// References says what the store must keep for a comparison.
+func (r *Record) References() handles.References {
+	return handles.References{
+		Records: []string{r.Replaces}, Epochs: []live.Epoch{r.Set.Epoch}, Readings: []handles.ReadingID{r.Proposed},
+	}
+}

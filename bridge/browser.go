@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/live/browser"
 )
 
 // soundsPerSearch is how many matches are listed unless the caller says.
@@ -17,14 +18,23 @@ func (b *Bridge) searchBrowser(ctx context.Context, _ call, in api.SearchBrowser
 	if err != nil {
 		return api.SearchBrowserOutput{}, err
 	}
-	found, err := b.sounds.Search(ctx, conn, conn.Process, in.Query, cmp.Or(in.Limit, soundsPerSearch))
+	if in.RetrySkipped {
+		if err := conn.ForgetFatalListings(); err != nil {
+			return api.SearchBrowserOutput{}, err
+		}
+		b.sounds.Clear()
+	}
+	found, err := b.sounds.Search(ctx, conn, conn.Process, in.Query, cmp.Or(browser.Kind(in.Kind), browser.Instrument), cmp.Or(in.Limit, soundsPerSearch))
 	if err != nil {
 		return api.SearchBrowserOutput{}, err
 	}
-	if found.Incomplete && conn.Busy() {
-		found.Notice = "Live is not answering, so this is only what was read of its browser before; search again once it is"
+	if found.Caveat == browser.Indexing && conn.Busy() {
+		found.Caveat, found.Notice = browser.Unreadable, "Live is not answering, so this is only what was read of its browser before; search again once it is"
 	}
-	out := api.SearchBrowserOutput{TotalMatches: found.Total, Incomplete: found.Incomplete, Indexed: found.Indexed, Notice: found.Notice}
+	out := api.SearchBrowserOutput{TotalMatches: found.Total, Incomplete: found.Incomplete, Indexed: found.Indexed, Notice: found.Notice, NoticeCode: string(found.Caveat)}
+	for _, folder := range found.Skipped {
+		out.Skipped = append(out.Skipped, folder)
+	}
 	for _, item := range found.Items {
 		out.Items = append(out.Items, api.BrowserItem{Name: item.Name, BrowserPath: item.Path})
 	}

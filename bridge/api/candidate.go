@@ -1,11 +1,5 @@
 package api
 
-// SearchBrowser finds sounds to try.
-var SearchBrowser = declare[SearchBrowserInput, SearchBrowserOutput](Operation{
-	Name: "search_browser", Title: "Find sounds",
-	Description: "Search Live's instruments, sounds, drums, plug-ins and User Library by name. Pass an item's browserPath on unchanged.",
-})
-
 // AddComparisonCandidates starts another round.
 var AddComparisonCandidates = declare[AddCandidatesInput, ComparisonReply](Operation{
 	Name: "add_comparison_candidates", Title: "Add candidates", Idempotent: true,
@@ -35,28 +29,6 @@ var DiscardCandidates = declare[DiscardCandidatesInput, ComparisonReply](Operati
 	Name: "discard_candidates", Title: "Delete candidates", Destructive: true, Idempotent: true,
 	Description: "Delete candidates' tracks: only those Reprise made, and proved unedited unless in overwrite.",
 })
-
-// SearchBrowserInput holds the words to look for.
-type SearchBrowserInput struct {
-	Query string `json:"query" rule:"required,max=200"`
-	Limit int    `json:"limit,omitempty" rule:"min=1,max=200"`
-}
-
-// SearchBrowserOutput holds the best matches first.
-type SearchBrowserOutput struct {
-	Items        []BrowserItem `json:"items"`
-	TotalMatches int           `json:"totalMatches"`
-	// Incomplete is set while the index is still being built.
-	Incomplete bool   `json:"incomplete"`
-	Indexed    int    `json:"indexed"`
-	Notice     string `json:"notice,omitempty"`
-}
-
-// BrowserItem is something that can be loaded. Its path is a list of names, root first.
-type BrowserItem struct {
-	Name        string   `json:"name"`
-	BrowserPath []string `json:"browserPath"`
-}
 
 // Candidate is a sound to try, and optionally the name of its track.
 type Candidate struct {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
 )
@@ -17,12 +19,14 @@ const longestFind = 45 * time.Second
 // Reader is a connection to the script.
 type Reader interface {
 	Ask(ctx context.Context, kind string, body, answer any) error
+	// FatalListings returns the folders that a Live died in while listing them, each with its root's member first.
+	FatalListings() [][]string
 }
 
 // Finding is what Live has at a path. Its Item has a name and a path in any case.
 type Finding struct {
 	Item
-	// Refusal says why the item cannot be a candidate. It does not name a field.
+	// Refusal says why the item cannot be loaded. It does not name a field.
 	Refusal *fault.Error
 	// Hidden is true if Live is hot-swapping, so that the item cannot be loaded, or even ruled out, until that ends.
 	Hidden bool
@@ -32,7 +36,7 @@ type Finding struct {
 func Normal(path Path) (Path, *fault.Error) {
 	in, known := rootOf(path)
 	if !known || len(path) < 2 {
-		return nil, fault.New(fault.NotFound, "%q is not a sound under Sounds, Instruments, Drums, User Library or Plug-Ins", path.String()).
+		return nil, fault.New(fault.NotFound, "%q is not under Sounds, Instruments, Drums, Audio Effects, MIDI Effects, User Library or Plug-Ins", path.String()).
 			WithNext("search_browser")
 	}
 	return append(Path{in.name}, path[1:]...), nil
@@ -48,6 +52,7 @@ func rootOf(path Path) (root, bool) {
 }
 
 // Find looks up paths that have been through [Normal] in Live itself, not in an index.
+// A name is found in either of Unicode's normal forms, and the finding spells it as Live does.
 // Only a very large folder may be as Live listed it some minutes ago.
 func Find(ctx context.Context, script Reader, paths ...Path) ([]Finding, error) {
 	return find(ctx, script, false, paths)
@@ -63,14 +68,21 @@ func FindAgain(ctx context.Context, script Reader, path Path) (Finding, error) {
 }
 
 func find(ctx context.Context, script Reader, recent bool, paths []Path) ([]Finding, error) {
-	asked := make([]Path, len(paths))
+	asked, spellings, fatal := make([]Path, len(paths)), map[string][]string{}, fatalFolders(script)
 	for i, path := range paths {
 		in, _ := rootOf(path)
 		asked[i] = append(Path{in.member}, path[1:]...)
+		if at := slices.IndexFunc(fatal, path.isBeneath); at >= 0 {
+			return nil, fault.New(fault.NotEligible, "%s", skipNotice(fatal[at:at+1])).WithNext("search_browser")
+		}
+		for _, label := range path[1:] {
+			spellings[label] = slices.Compact([]string{label, norm.NFC.String(label), norm.NFD.String(label)})
+		}
 	}
 	var answer struct {
 		Items []struct {
 			Name, Key string
+			Labels    []string
 			Flags     flags
 			MissingAt int
 		}
@@ -80,7 +92,7 @@ func find(ctx context.Context, script Reader, recent bool, paths []Path) ([]Find
 	ctx, cancel := context.WithTimeoutCause(link.Patient(ctx), longestFind,
 		fault.New(fault.LiveBusy, "Live has not finished reading its browser; it may be loading or showing a dialog").WithNext("get_live_state"))
 	defer cancel()
-	if err := script.Ask(ctx, "find", map[string]any{"paths": asked, "recent": recent}, &answer); err != nil {
+	if err := script.Ask(ctx, "find", map[string]any{"paths": asked, "spellings": spellings, "recent": recent}, &answer); err != nil {
 		return nil, err
 	}
 	if len(answer.Items) != len(paths) {
@@ -90,13 +102,16 @@ func find(ctx context.Context, script Reader, recent bool, paths []Path) ([]Find
 	for i, got := range answer.Items {
 		path, finding := paths[i], &findings[i]
 		in, _ := rootOf(path)
-		*finding = Finding{Item: Item{got.Name, path, got.Key}, Hidden: answer.Filtered && got.Key == ""}
+		if len(got.Labels) == len(path)-1 {
+			path = append(Path{in.name}, got.Labels...)
+		}
+		*finding = Finding{Item: Item{got.Name, path, in.kindAt(path), got.Key}, Hidden: answer.Filtered && got.Key == ""}
 		if at := got.MissingAt; at > 0 && at < len(path) {
 			finding.Name = path[len(path)-1]
 			if !finding.Hidden {
 				finding.Refusal = fault.New(fault.NotFound, "Live's browser has no %q in %q", path[at], path[:at].String()).WithNext("search_browser")
 			}
-		} else if why := unfit(in, got.Name, got.Flags, slices.ContainsFunc(path[:len(path)-1], holdsEffects)); why != "" {
+		} else if why := unfit(in, got.Name, got.Flags); why != "" {
 			finding.Refusal = fault.New(fault.InvalidArgument, "%q %s", path.String(), why).WithNext("search_browser")
 		}
 	}

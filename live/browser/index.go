@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -55,7 +56,23 @@ type Results struct {
 	// Incomplete is true if Live may have a match that is not counted. Notice says why, or how old the index is.
 	Incomplete bool
 	Notice     string
+	Caveat     Caveat
+	// Skipped holds the folders that were left out because Live died listing them.
+	Skipped []Path
 }
+
+// Caveat is the code of a search's notice.
+type Caveat string
+
+// Only Indexing passes by itself.
+const (
+	Indexing    Caveat = "indexing"
+	HotSwapping Caveat = "hot_swapping"
+	Unreadable  Caveat = "unreadable"
+	Skipped     Caveat = "skipped"
+	TooLarge    Caveat = "too_large"
+	Old         Caveat = "old"
+)
 
 // NewIndex returns an empty index, which must be closed.
 func NewIndex() *Index {
@@ -72,19 +89,26 @@ func (x *Index) Close() {
 	x.walking.Wait()
 }
 
-// Search returns up to limit sounds of the Live that is this process. It starts the walks that are due, and waits briefly for them.
-func (x *Index) Search(ctx context.Context, script Reader, process link.Process, text string, limit int) (Results, error) {
-	q := parseQuery(text)
+// Clear makes the next search read everything again.
+func (x *Index) Clear() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.sections = new([len(roots)]section)
+}
+
+// Search returns up to limit items of one kind in the Live that is this process. It starts the walks that are due, and waits briefly for them.
+func (x *Index) Search(ctx context.Context, script Reader, process link.Process, text string, kind Kind, limit int) (Results, error) {
+	q := parseQuery(text, kind)
 	if len(q.words) == 0 {
 		return Results{}, fault.New(fault.InvalidArgument, "give a word to look for, such as \"bass\"").WithField("query")
 	}
 	began := time.Now()
 	due := (*section).rested
 	for again := false; ; again = true {
-		if err := x.refresh(ctx, script, process, due); err != nil {
+		if err := x.refresh(ctx, script, process, kind, due); err != nil {
 			return Results{}, err
 		}
-		results, err := x.results(q, limit)
+		results, err := x.results(q, limit, fatalFolders(script))
 		if err != nil || results.Total > 0 || results.Incomplete || again {
 			return results, err
 		}
@@ -101,17 +125,21 @@ func (s *section) rested() bool {
 	return s.took <= quickWalk || time.Since(s.wholeAt) > restFactor*s.took
 }
 
-func (x *Index) refresh(ctx context.Context, script Reader, process link.Process, due func(*section) bool) error {
+func (x *Index) refresh(ctx context.Context, script Reader, process link.Process, kind Kind, due func(*section) bool) error {
+	fatal := fatalFolders(script)
 	x.mu.Lock()
 	if x.process != process {
 		x.process, x.sections = process, new([len(roots)]section)
 	}
 	var underWay []section
 	for i, in := range roots {
-		s := &x.sections[i]
+		s, skip := &x.sections[i], foldersIn(in, fatal)
+		if !in.holds.MayBe(kind) || isWholeRoot(skip) {
+			continue
+		}
 		if s.done == nil && x.ctx.Err() == nil && (s.newer != nil || due(s)) {
 			s.done, s.began, s.newer, s.failure = make(chan struct{}), time.Now(), &tree{root: in}, nil
-			x.walking.Go(func() { x.walk(script, in, s) })
+			x.walking.Go(func() { x.walk(script, in, skip, s) })
 		}
 		if s.done != nil {
 			underWay = append(underWay, *s)
@@ -129,14 +157,22 @@ func (x *Index) refresh(ctx context.Context, script Reader, process link.Process
 	return nil
 }
 
-func (x *Index) walk(script Reader, in root, s *section) {
+func isWholeRoot(folders []Path) bool {
+	return slices.ContainsFunc(folders, func(folder Path) bool { return len(folder) == 1 })
+}
+
+func (x *Index) walk(script Reader, in root, skip []Path, s *section) {
+	skipped := make([]Path, len(skip))
+	for i, folder := range skip {
+		skipped[i] = append(Path{in.member}, folder[1:]...)
+	}
 	g, id, filtered := grower{tree: tree{root: in}}, rand.Text(), false
 	for page, over := 1, false; !over; page++ {
 		var answer struct {
 			Rows           []row
 			Done, Filtered bool
 		}
-		err := script.Ask(link.Patient(x.ctx), "browse", map[string]any{"walk": id, "root": in.member, "page": page}, &answer)
+		err := script.Ask(link.Patient(x.ctx), "browse", map[string]any{"walk": id, "root": in.member, "page": page, "skip": skipped}, &answer)
 		for _, r := range answer.Rows {
 			g.add(r)
 		}
@@ -157,7 +193,7 @@ func (x *Index) walk(script Reader, in root, s *section) {
 	}
 }
 
-func (x *Index) results(q query, limit int) (Results, error) {
+func (x *Index) results(q query, limit int, fatal []Path) (Results, error) {
 	x.mu.Lock()
 	sections := *x.sections
 	x.mu.Unlock()
@@ -165,6 +201,14 @@ func (x *Index) results(q query, limit int) (Results, error) {
 	var byRoot [][]*tree
 	var failure error
 	for i, s := range sections {
+		in := roots[i]
+		if !in.holds.MayBe(q.kind) {
+			continue
+		}
+		skip := foldersIn(in, fatal)
+		if results.Skipped = append(results.Skipped, skip...); isWholeRoot(skip) {
+			continue
+		}
 		var readings []*tree
 		sounds := 0
 		for _, t := range []*tree{s.whole, s.newer} {
@@ -173,34 +217,39 @@ func (x *Index) results(q query, limit int) (Results, error) {
 			}
 		}
 		byRoot, results.Indexed = append(byRoot, readings), results.Indexed+sounds
-		if incomplete, notice := s.state(roots[i]); !results.Incomplete && notice != "" {
-			results.Incomplete, results.Notice = incomplete, notice
+		if caveat, notice := s.state(in); !results.Incomplete && caveat != "" {
+			results.Incomplete, results.Caveat, results.Notice = caveat != Old, caveat, notice
 		}
 		if s.failure != nil {
 			failure = s.failure
 		}
 	}
-	if results.Indexed == 0 && failure != nil {
+	switch {
+	case len(results.Skipped) > 0 && results.Caveat == Indexing:
+		results.Notice += ". " + skipNotice(results.Skipped)
+	case len(results.Skipped) > 0:
+		results.Incomplete, results.Caveat, results.Notice = true, Skipped, skipNotice(results.Skipped)
+	case results.Indexed == 0 && failure != nil:
 		return Results{}, failure
 	}
 	results.Items, results.Total = q.search(byRoot, limit)
 	return results, nil
 }
 
-func (s *section) state(in root) (incomplete bool, notice string) {
+func (s *section) state(in root) (caveat Caveat, notice string) {
 	switch {
 	case s.failure != nil:
-		return true, fmt.Sprintf("%s could not be read to the end (%v); search again", in.name, s.failure)
+		return Unreadable, fmt.Sprintf("%s could not be read to the end (%v)", in.name, s.failure)
 	case s.filtered:
-		return true, "Live is hot-swapping, which hides part of its browser; leave Hot-Swap in Live and search again"
+		return HotSwapping, "Live is hot-swapping, which hides part of its browser; leave Hot-Swap in Live and search again"
 	case s.whole == nil:
-		return true, in.name + " is still being indexed; search again in a few seconds for more"
+		return Indexing, in.name + " is still being indexed; search again in a few seconds for more"
 	case s.whole.cut:
-		return true, fmt.Sprintf("%s holds over %d sounds, or folders nested very deep, and only part of it is indexed", in.name, maxNodes)
+		return TooLarge, fmt.Sprintf("%s holds over %d sounds, or folders nested very deep, and only part of it is indexed", in.name, maxNodes)
 	case s.done != nil:
-		return true, in.name + " is being read again, so a sound saved lately may be missing; search again in a few seconds"
+		return Indexing, in.name + " is being read again, so a sound saved lately may be missing; search again in a few seconds"
 	case time.Since(s.wholeAt) > patience:
-		return false, fmt.Sprintf("%s is as it was %s ago", in.name, time.Since(s.wholeAt).Round(time.Second))
+		return Old, fmt.Sprintf("%s is as it was %s ago", in.name, time.Since(s.wholeAt).Round(time.Second))
 	}
-	return false, ""
+	return "", ""
 }

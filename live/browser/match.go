@@ -37,13 +37,14 @@ const (
 
 // query is the words that a sound must all have, in its name or its folders'.
 type query struct {
+	kind   Kind
 	phrase string
 	// Each word is between spaces.
 	words []string
 }
 
-func parseQuery(text string) query {
-	q := query{phrase: fold(title(strings.TrimSpace(text)))}
+func parseQuery(text string, kind Kind) query {
+	q := query{kind: kind, phrase: fold(title(strings.TrimSpace(text)))}
 	for word := range strings.FieldsSeq(q.phrase) {
 		q.words = append(q.words, " "+word+" ")
 	}
@@ -86,7 +87,7 @@ type hit struct {
 func (q query) hits(t *tree) []hit {
 	var hits []hit
 	for at := range t.nodes {
-		if n := &t.nodes[at]; n.sound {
+		if n := &t.nodes[at]; n.sound && n.kind.MayBe(q.kind) {
 			if cost, matches := q.cost(t, n); matches {
 				hits = append(hits, hit{t, int32(at), cost})
 			}
@@ -134,7 +135,7 @@ func (q query) search(byRoot [][]*tree, limit int) (items []Item, total int) {
 		path := h.tree.path(h.at)
 		if key := strings.Join(path, "\x00"); !listed[key] {
 			listed[key] = true
-			items = append(items, Item{Name: h.tree.nodes[h.at].name(), Path: path})
+			items = append(items, Item{Name: h.tree.nodes[h.at].name(), Path: path, Kind: h.tree.nodes[h.at].kind})
 		}
 	}
 	return items, max(total, len(items))

@@ -12,12 +12,12 @@ const maxNodes = 400_000
 type row struct {
 	depth int
 	flags flags
-	// mark is what tells the item from an earlier one of the same name.
-	name, mark string
+	// suffix is what tells the item from an earlier one of the same name.
+	name, suffix string
 }
 
 func (r *row) UnmarshalJSON(text []byte) error {
-	return json.Unmarshal(text, &[]any{&r.depth, &r.flags, &r.name, &r.mark})
+	return json.Unmarshal(text, &[]any{&r.depth, &r.flags, &r.name, &r.suffix})
 }
 
 // node is a sound, or something with sounds beneath it.
@@ -29,6 +29,7 @@ type node struct {
 	parent     int32
 	nameLength int32
 	sound      bool
+	kind       Kind
 }
 
 func (n *node) name() string { return n.label[:n.nameLength] }
@@ -61,7 +62,8 @@ type grower struct {
 
 type ancestor struct {
 	row
-	effects bool
+	// holds is the kind of what lies beneath the row.
+	holds Kind
 	// at is -1 until a sound needs the row as a node.
 	at int32
 }
@@ -72,9 +74,12 @@ func (g *grower) add(r row) {
 		return
 	}
 	g.cut = g.cut || r.flags&tooDeep != 0
-	underEffects := r.depth > 0 && g.above[r.depth-1].effects
-	g.above = append(g.above[:r.depth], ancestor{r, underEffects || holdsEffects(r.name), -1})
-	if unfit(g.root, r.name, r.flags, underEffects) != "" {
+	kind := g.root.holds
+	if r.depth > 0 {
+		kind = g.above[r.depth-1].holds
+	}
+	g.above = append(g.above[:r.depth], ancestor{r, kind.within(r.name), -1})
+	if unfit(g.root, r.name, r.flags) != "" {
 		return
 	}
 	g.sounds++
@@ -83,7 +88,7 @@ func (g *grower) add(r row) {
 		each := &g.above[i]
 		if each.at < 0 {
 			each.at = int32(len(g.nodes))
-			g.nodes = append(g.nodes, node{each.name + each.mark, fold(title(each.name)), parent, int32(len(each.name)), i == r.depth})
+			g.nodes = append(g.nodes, node{each.name + each.suffix, fold(title(each.name)), parent, int32(len(each.name)), i == r.depth, kind})
 		}
 		parent = each.at
 	}

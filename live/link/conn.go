@@ -28,7 +28,7 @@ const (
 )
 
 var (
-	errGone = fault.New(fault.LiveOffline, "Live has quit, or has closed that live.Set").WithNext("get_live_state")
+	errGone = fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
 	errBusy = fault.New(fault.LiveBusy, "Live is running but has not answered for 3 s; it may be loading or showing a dialog").
 		WithNext("get_live_state")
 )
@@ -36,6 +36,7 @@ var (
 // Conn speaks to the script of one epoch.
 type Conn struct {
 	Instance
+	home   string
 	socket *net.UDPConn
 	prefix string
 	count  atomic.Uint64
@@ -58,14 +59,14 @@ type Notice struct {
 	Body  json.RawMessage
 }
 
-func dial(instance Instance, onNote func(Notice)) (*Conn, error) {
+func dial(home string, instance Instance, onNote func(Notice)) (*Conn, error) {
 	socket, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return nil, fmt.Errorf("open a socket to Live: %w", err)
 	}
 	_ = socket.SetReadBuffer(4 << 20) // a smaller buffer only costs repeats
 	c := &Conn{
-		Instance: instance, socket: socket, prefix: rand.Text()[:10], onNote: onNote, gone: make(chan struct{}),
+		Instance: instance, home: home, socket: socket, prefix: rand.Text()[:10], onNote: onNote, gone: make(chan struct{}),
 		port: instance.Port, heard: time.Now(), waiting: map[string]chan frame{},
 	}
 	go c.listen()

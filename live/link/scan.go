@@ -41,7 +41,7 @@ func (l *Link) scan() {
 			conn.mu.Lock()
 			conn.port = instance.Port // the script may have had to open a new socket
 			conn.mu.Unlock()
-		} else if conn, err := dial(instance, l.announce); err != nil {
+		} else if conn, err := dial(l.home, instance, l.announce); err != nil {
 			l.config.Log.Warn("cannot reach Live", "error", err)
 		} else {
 			l.config.Log.Info("found Live", "epoch", conn.Epoch, "pid", conn.PID, "version", conn.LiveVersion.String())

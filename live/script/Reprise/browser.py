@@ -6,11 +6,12 @@ So all reads share one allowance per callback, and an item is kept only with its
 
 import collections
 import time
-from typing import Any, Dict, Generator, Iterator, List, Optional, Tuple, TypeVar
+from typing import Any, Dict, Generator, Iterator, List, Optional, Set, Tuple, TypeVar
 
 import Live
 
 from .failures import Moved
+from .listing import ListingFile
 from .objects import alive
 from .requests import NEXT_CALLBACK
 from .values import Json, digest
@@ -27,13 +28,14 @@ FOUND_SECONDS = 120.0
 LARGE_FOLDER = 5000
 MAX_LARGE = 4
 LARGE_SECONDS = 900.0
-ROOTS = ("sounds", "instruments", "drums", "plugins", "user_library")
+ROOTS = ("sounds", "instruments", "drums", "audio_effects", "midi_effects", "plugins", "user_library")
 # Files have no children, and not asking halves the reads.
 FILES = (".adv", ".adg", ".alc", ".agr", ".mid", ".wav", ".aif", ".aiff", ".flac", ".mp3", ".ogg")
 LOADABLE, DEVICE, FOLDER, CUT = 1, 2, 4, 8
 
 T = TypeVar("T")
 Paced = Generator[Any, None, T]
+Path = Tuple[str, ...]
 
 
 def application_browser() -> Any:
@@ -43,12 +45,6 @@ def application_browser() -> Any:
 def hot_swapping() -> bool:
     """While Live is hot-swapping, it hides whatever could not replace the target."""
     return alive(application_browser().hotswap_target)
-
-
-def _root(name: str) -> Any:
-    if name not in ROOTS:
-        raise ValueError("unknown browser root " + name)
-    return getattr(application_browser(), name)
 
 
 class _Walk:
@@ -85,12 +81,13 @@ class _Folder:
 
 
 class Browser:
-    def __init__(self) -> None:
+    def __init__(self, listing: ListingFile) -> None:
+        self._listing = listing
         self._reads_left = READS_PER_CALLBACK
         self._walks: collections.OrderedDict[str, _Walk] = collections.OrderedDict()
         # By key: when it was found, its description, and the item after the folder that keeps it valid.
         self._found: collections.OrderedDict[str, Tuple[float, Json, List[Any]]] = collections.OrderedDict()
-        self._large: Dict[Tuple[str, ...], _Folder] = {}
+        self._large: Dict[Path, _Folder] = {}
 
     def tick(self) -> None:
         self._reads_left = READS_PER_CALLBACK
@@ -112,7 +109,8 @@ class Browser:
         """One page of a depth-first walk. Asking again gives the same page, until the next is asked for."""
         key, page = body["walk"], body["page"]
         if page == 1 and key not in self._walks:
-            self._walks[key] = _Walk(self._rows(_root(body["root"]), None, (body["root"],)))
+            skip = {tuple(path) for path in body.get("skip", ())}
+            self._walks[key] = _Walk(self._rows(self._root(body["root"]), None, (body["root"],), skip))
             if len(self._walks) > MAX_WALKS:
                 self._walks.popitem(last=False)
         walk = self._walks.get(key)
@@ -128,15 +126,15 @@ class Browser:
         yield walk.answer
 
     def find(self, body: Json) -> Iterator[Any]:
-        """Looks up paths of labels. With `recent`, an item found lately will do."""
-        folders: Dict[Tuple[str, ...], _Folder] = {}
+        """Looks up paths of labels, each in any of its `spellings`. With `recent`, an item found lately will do."""
+        folders: Dict[Path, _Folder] = {}
         filtered = hot_swapping()
         items = []
         for path in body["paths"]:
             key = digest(path)
             if not (body.get("recent") and key in self._found):
                 self._found.pop(key, None)
-                found, lineage = yield from self._descend(path, folders)
+                found, lineage = yield from self._descend(path, body.get("spellings", {}), folders)
                 filtered = filtered or hot_swapping()
                 if filtered or not lineage:  # hidden namesakes shift the labels, so such an item is not kept
                     items.append(found)
@@ -149,10 +147,17 @@ class Browser:
                 self._found.popitem(last=False)
         yield {"items": items, "filtered": filtered}
 
-    def _allow(self, reads: int) -> Paced[None]:
+    def _root(self, name: str) -> Any:
+        if name not in ROOTS:
+            raise ValueError("unknown browser root " + name)
+        self._listing.name((name,))
+        return getattr(application_browser(), name)
+
+    def _allow(self, reads: int, folder: Path) -> Paced[None]:
         while self._reads_left < reads:
             yield NEXT_CALLBACK
         self._reads_left -= reads
+        self._listing.name(folder)
 
     def _page(self, walk: _Walk) -> Paced[Json]:
         rows: List[Any] = []
@@ -168,8 +173,8 @@ class Browser:
                 filtered = filtered or hot_swapping()
         return {"rows": rows, "done": True, "filtered": filtered or hot_swapping()}
 
-    def _list(self, item: Any, parent: Optional[_Folder], path: Tuple[str, ...]) -> Paced[_Folder]:
-        yield from self._allow(1)
+    def _list(self, item: Any, parent: Optional[_Folder], path: Path) -> Paced[_Folder]:
+        yield from self._allow(1, path)
         folder = _Folder(item, parent)
         if folder.whole:
             self._large.pop(path, None)
@@ -179,50 +184,56 @@ class Browser:
                 del self._large[min(self._large, key=lambda each: len(self._large[each].children))]
         return folder
 
-    def _rows(self, above: Any, parent: Optional[_Folder], path: Tuple[str, ...]) -> Iterator[Any]:
+    def _rows(self, above: Any, parent: Optional[_Folder], path: Path, skip: Set[Path]) -> Iterator[Any]:
         folder, depth = (yield from self._list(above, parent, path)), len(path) - 1
         for at in range(len(folder.children)):
-            yield from self._allow(1)
+            yield from self._allow(1, path)
             if at == len(folder.names):
                 folder.name_next()
             item, name, label = folder.children[at], folder.names[at], folder.labels[at]
-            flags = yield from self._flags(item, name)
-            opens = not (flags & LOADABLE and name.lower().endswith(FILES))
+            flags = yield from self._flags(item, name, path)
+            opens = not (flags & LOADABLE and name.lower().endswith(FILES)) and (*path, label) not in skip
             yield [depth, flags | (CUT if opens and depth >= MAX_DEPTH else 0), name, label[len(name) :]]
             if opens and depth < MAX_DEPTH:
-                yield from self._rows(item, folder, (*path, label))
+                yield from self._rows(item, folder, (*path, label), skip)
 
-    def _flags(self, item: Any, name: str) -> Paced[int]:
-        yield from self._allow(1)
+    def _flags(self, item: Any, name: str, folder: Path) -> Paced[int]:
+        yield from self._allow(1, folder)
         flags = LOADABLE if item.is_loadable else 0
         if flags and name.lower().endswith(FILES):
             return flags
-        yield from self._allow(2)
+        yield from self._allow(2, folder)
         return flags | (DEVICE if item.is_device else 0) | (FOLDER if item.is_folder else 0)
 
-    def _descend(self, path: List[str], folders: Dict[Tuple[str, ...], _Folder]) -> Paced[Tuple[Json, List[Any]]]:
-        item, name = _root(path[0]), ""
+    def _descend(
+        self, path: List[str], spellings: Dict[str, List[str]], folders: Dict[Path, _Folder]
+    ) -> Paced[Tuple[Json, List[Any]]]:
+        item, name = self._root(path[0]), ""
+        above: Path = (path[0],)
         folder: Optional[_Folder] = None
         for depth in range(1, len(path)):
-            above, label, parent = tuple(path[:depth]), path[depth], folder
-            folder = self._large.get(above)
-            if folder is None or not (yield from self._has(folder, label)):
+            wanted, parent = spellings.get(path[depth], [path[depth]]), folder
+            folder, label = self._large.get(above), None
+            if folder is not None:
+                label = yield from self._first_of(wanted, folder, above)
+            if folder is None or label is None:
                 if above not in folders:
                     folders[above] = yield from self._list(item, parent, above)
                 folder = folders[above]
-                if not (yield from self._has(folder, label)):
+                label = yield from self._first_of(wanted, folder, above)
+                if label is None:
                     return {"missingAt": depth}, []
             at = folder.places[label]
-            item, name = folder.children[at], folder.names[at]
-        flags = yield from self._flags(item, name)
-        return {"name": name, "flags": flags}, [folder, item]
+            item, name, above = folder.children[at], folder.names[at], (*above, label)
+        flags = yield from self._flags(item, name, above[:-1])
+        return {"name": name, "flags": flags, "labels": list(above[1:])}, [folder, item]
 
-    def _has(self, folder: _Folder, label: str) -> Paced[bool]:
-        while label not in folder.places and len(folder.names) < len(folder.children):
-            yield from self._allow(1)
+    def _first_of(self, labels: List[str], folder: _Folder, path: Path) -> Paced[Optional[str]]:
+        while labels[0] not in folder.places and len(folder.names) < len(folder.children):
+            yield from self._allow(1, path)
             folder.name_next()
             yield None
-        return label in folder.places
+        return next((label for label in labels if label in folder.places), None)
 
 
 def end_hot_swap() -> None:

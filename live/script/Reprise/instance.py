@@ -12,6 +12,7 @@ from . import facts, formatting, observe
 from .browser import Browser
 from .glance import Glance
 from .leases import Leases
+from .listing import ListingFile
 from .midi import Midi
 from .objects import Objects
 from .receipts import ReceiptLog
@@ -36,7 +37,8 @@ class Instance:
         self._log = ReceiptLog(os.path.join(directory, self._epoch + ".log"))
         self._wire = Wire(os.urandom(16).hex())
         self._leases = Leases(self._objects, self._log, lambda: self._wire.notify("lease", None))
-        self._browser = Browser()
+        self._listing = ListingFile(os.path.join(directory, self._epoch + ".listing"))
+        self._browser = Browser(self._listing)
         self._writes = Writes(self._objects, self._log, self._leases, self._browser, self._epoch)
         self.midi = Midi(host, self._wire.notify)
         self._requests = Requests(
@@ -94,6 +96,7 @@ class Instance:
             self._announce()
             self._browser.tick()
             self._requests.tick()
+            self._listing.clear()
         self._leases.review_marks()  # a write may just have put a value right
         if not self._leases.any_open() and not self._requests.any_unanswered():
             self._next_tick = time.monotonic() + LONGEST_REST_SECONDS
@@ -106,6 +109,7 @@ class Instance:
             self.midi.close()
             self._wire.close()
             self._log.close()
+            self._listing.remove()
             with contextlib.suppress(OSError):
                 os.remove(self._announcement_path)
 

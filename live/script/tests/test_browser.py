@@ -1,4 +1,6 @@
+import json
 import sys
+from pathlib import Path
 
 from bench import Bench
 
@@ -49,3 +51,34 @@ class LargeFolders(Bench):
         self.live.advance(1.1)
         self.find("Acid Bass.adv")
         self.assertEqual(self.listed.count("Bass"), 2)
+
+
+class Lookups(Bench):
+    def test_a_label_is_found_in_another_of_its_spellings(self):
+        path, spellings = ["sounds", "bass", "Acid Bass.adv"], {"bass": ["bass", "Bass"]}
+        found = self.ask("find", paths=[path], spellings=spellings)["items"][0]
+        self.assertEqual(found["labels"], ["Bass", "Acid Bass.adv"])
+
+    def test_a_skipped_folder_is_not_opened(self):
+        rows = self.ask("browse", walk="w", root="sounds", page=1, skip=[["sounds", "Bass"]])["rows"]
+        names = [row[2] for row in rows]
+        self.assertIn("Bass", names)
+        self.assertNotIn("Acid Bass.adv", names)
+
+    def test_a_folder_is_named_on_disk_while_it_is_listed_and_no_longer(self):
+        script, named = sys.modules["Reprise.browser"], {}
+        folder, name, files = script._Folder, script.ListingFile.name, set()
+
+        def naming(listing, path):
+            files.add(Path(listing._path))
+            name(listing, path)
+
+        def watched(item, parent):
+            named[item.name] = [json.loads(file.read_text().splitlines()[0]) for file in files]
+            return folder(item, parent)
+
+        self.patch(script.ListingFile, "name", naming)
+        self.patch(script, "_Folder", watched)
+        self.ask("browse", walk="w", root="sounds", page=1)
+        self.assertEqual(named["Bass"], [["sounds", "Bass"]])
+        self.assertEqual([file.read_text() for file in files], [""])

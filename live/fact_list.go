@@ -17,23 +17,24 @@ var (
 
 // Facts about the song.
 var (
-	FactPath           = declareFact("path", factTraits{read: ofSong})
-	FactTempo          = declareFact("tempo", factTraits{read: ofSong})
-	FactBetween        = declareFact("between", factTraits{read: ofSong}) // With "FROM,TO" in beats
-	FactStartTime      = declareFact("start_time", factTraits{read: ofSong, set: ofSong})
-	FactLoop           = declareFact("loop", factTraits{read: ofSong, set: ofSong, saved: true})
-	FactLoopStart      = declareFact("loop_start", factTraits{read: ofSong, set: ofSong, saved: true})
-	FactLoopLength     = declareFact("loop_length", factTraits{read: ofSong, set: ofSong, saved: true})
-	FactTrackCount     = declareFact("track_count", factTraits{read: ofSong})
-	FactSending        = declareFact("sending", factTraits{read: ofSong})
-	FactSceneTriggered = declareFact("scene_triggered", factTraits{read: ofSong})
-	FactInUseBesides   = declareFact("in_use_besides", factTraits{read: ofSong}) // With "TRACK=SLOT,..."
-	FactSelectedTrack  = declareFact("selected_track", factTraits{read: ofSong})
-	FactArmed          = declareFact("armed", factTraits{read: ofSong})
-	FactSoloed         = declareFact("soloed", factTraits{read: ofSong})
-	FactPulse          = declareFact("pulse", factTraits{read: ofSong})
-	FactRemains        = declareFact("remains", factTraits{read: ofSong}) // With "TRACK,..."
-	FactTagged         = declareFact("tagged", factTraits{read: ofSong})  // With a tag
+	FactPath              = declareFact("path", factTraits{read: ofSong})
+	FactRecordsAutomation = declareFact("records_automation", factTraits{read: ofSong})
+	FactTempo             = declareFact("tempo", factTraits{read: ofSong})
+	FactBetween           = declareFact("between", factTraits{read: ofSong}) // With "FROM,TO" in beats
+	FactStartTime         = declareFact("start_time", factTraits{read: ofSong, set: ofSong})
+	FactLoop              = declareFact("loop", factTraits{read: ofSong, set: ofSong, saved: true})
+	FactLoopStart         = declareFact("loop_start", factTraits{read: ofSong, set: ofSong, saved: true})
+	FactLoopLength        = declareFact("loop_length", factTraits{read: ofSong, set: ofSong, saved: true})
+	FactTrackCount        = declareFact("track_count", factTraits{read: ofSong})
+	FactSending           = declareFact("sending", factTraits{read: ofSong})
+	FactSceneTriggered    = declareFact("scene_triggered", factTraits{read: ofSong})
+	FactInUseBesides      = declareFact("in_use_besides", factTraits{read: ofSong}) // With "TRACK=SLOT,..."
+	FactSelectedTrack     = declareFact("selected_track", factTraits{read: ofSong})
+	FactArmed             = declareFact("armed", factTraits{read: ofSong})
+	FactSoloed            = declareFact("soloed", factTraits{read: ofSong})
+	FactPulse             = declareFact("pulse", factTraits{read: ofSong})
+	FactRemains           = declareFact("remains", factTraits{read: ofSong}) // With "TRACK,..."
+	FactTagged            = declareFact("tagged", factTraits{read: ofSong})  // With a tag
 )
 
 // Facts about a track.

@@ -67,6 +67,22 @@ func LoadItem(track TrackID, key string) Step {
 	return Step{Verb: VerbLoadItem, Of: string(track), Item: key}
 }
 
+// LoadEffect is LoadItem for what may be an effect, which goes at the end of a MIDI or audio track's devices.
+func LoadEffect(track TrackID, key string) Step {
+	return Step{Verb: VerbLoadEffect, Of: string(track), Item: key}
+}
+
+// CopyClip copies a clip to the same slot or time on another track. That place must be free.
+func CopyClip(from ClipID, to TrackID) Step {
+	return Step{Verb: VerbCopyClip, From: string(from), Of: string(to)}
+}
+
+// DeleteClip deletes a Session or Arrangement clip.
+func DeleteClip(clip ClipID) Step { return Step{Verb: VerbDeleteClip, Of: string(clip)} }
+
+// ReEnableMute lets the automation of a track's mute play again, if it has any. The mute follows on a later tick.
+func ReEnableMute(track TrackID) Step { return Step{Verb: VerbReEnableMute, Of: string(track)} }
+
 // DeleteDevice deletes a device.
 func DeleteDevice(device DeviceID) Step { return Step{Verb: VerbDeleteDevice, Of: string(device)} }
 

@@ -1,8 +1,10 @@
-"""Makes one MIDI clip play what another does."""
+"""Makes one clip, or one track, play what another does."""
 
 from typing import Any, Tuple
 
 import Live
+
+from .objects import index_in
 
 NOTE_FIELDS = (
     "pitch", "start_time", "duration", "velocity", "mute", "probability", "velocity_deviation", "release_velocity",
@@ -37,6 +39,31 @@ def copy_timing(source: Any, target: Any) -> None:
             _copy(source, target, start, end)
         else:
             _copy(source, target, end, start)
+
+
+def _slot_beside(track: Any, source: Any) -> Any:
+    slot = source.canonical_parent
+    return track.clip_slots[index_in(slot.canonical_parent.clip_slots, slot)]
+
+
+def has_room(track: Any, source: Any) -> bool:
+    """Whether a clip's place is free on another track. Copying onto a taken part of the Arrangement crashes Live."""
+    if source.is_arrangement_clip:
+        return not any(
+            each.start_time < source.end_time and source.start_time < each.end_time for each in track.arrangement_clips
+        )
+    return not _slot_beside(track, source).has_clip
+
+
+def copy_clip(song: Any, source: Any, track: Any) -> None:
+    """Copies a clip to the same place on another track, with its envelopes and expression."""
+    if not source.is_arrangement_clip:
+        source.canonical_parent.duplicate_clip_to(_slot_beside(track, source))
+        return
+    position = song.current_song_time
+    track.duplicate_clip_to_arrangement(source, source.start_time)
+    if not song.is_playing and song.current_song_time != position:  # Live moves the playhead to the copy
+        song.current_song_time = position
 
 
 def copy_position(source: Any, target: Any) -> None:

@@ -137,6 +137,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "path": _of(file_path),
         "playing": _property("is_playing", bool),
         "recording": _of(takes.recording),
+        "records_automation": _of(takes.records_automation),
         "tempo": _property("tempo"),
         "position": _property("current_song_time"),
         "between": _between,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .leases import Leases
 
 NO_QUANTIZATION = 0
+AT_THE_END = 0  # Live.Track.DeviceInsertMode
 ARMS = ("arm", "implicit_arm")
 
 
@@ -162,30 +163,65 @@ def _end_hot_swap(_scope: Scope, _step: Json) -> None:
 
 
 def _load_item(scope: Scope, step: Json) -> None:
+    track = scope.find(step["of"])
+    if not track.has_midi_input:
+        raise Unchanged("an instrument can be loaded only onto a MIDI track")
+    _load(scope, step, track, lambda: None)
+
+
+def _load_effect(scope: Scope, step: Json) -> None:
+    track = scope.find(step["of"])
+
+    def aim_at_the_end() -> None:
+        # Whatever the mode is called, Live puts an effect after the device that holds the selection.
+        if len(track.devices):
+            scope.song.view.select_device(track.devices[-1])
+        if not track.view.device_insert_mode:  # it reads True for AT_THE_END
+            track.view.device_insert_mode = AT_THE_END
+
+    _load(scope, step, track, aim_at_the_end)
+
+
+def _load(scope: Scope, step: Json, track: Any, aim: Callable[[], None]) -> None:
     """Live loads onto whatever is selected or being hot-swapped, and may do so on a later tick.
 
-    So the track is left selected, for the write's lease to put back.
+    So the track is left selected and its groups unfolded, for the write's lease to put back.
     """
-    track = scope.find(step["of"])
     item = scope.items.item(step["item"]) if scope.items else None
     if item is None:
         raise Unchanged("the browser item has to be looked up again")
-    if track.is_foldable or not track.has_midi_input or track.is_frozen:
-        raise Unchanged("an instrument can be loaded only onto a MIDI track that is not frozen")
+    if track.is_foldable or track.is_frozen:
+        raise Unchanged("nothing can be loaded onto a group or a frozen track")
     focus, before = Focus(scope.song), facts.instrument(scope.objects, track)
+    tracks = {each._live_ptr for each in scope.song.tracks}
     try:
+        _unfold_groups_of(track)
         if not select(scope.song, track):
             raise Unchanged("Live would not select the track, so the sound would have gone to another")
         _end_hot_swap(scope, step)
+        aim()
         if scope.song.view.selected_track != track:
             raise Unchanged("Live moved the selection, so the sound would have gone to another track")
         browser.application_browser().load_item(item)
+        # Live answers an instrument on an audio track, which a plug-in may turn out to be, with a new track.
+        for stray in [each for each in scope.song.tracks if each._live_ptr not in tracks]:
+            scope.song.delete_track(index_in(scope.song.tracks, stray))
+            select(scope.song, track)
+            raise Unchanged("it is not an audio effect, so it cannot go on an audio track")
         scope.leases.stirred(track)
     except Exception as error:
         if facts.instrument(scope.objects, track) != before:
             raise
         focus.put_back([track])
         raise Unchanged(describe(error)) from error
+
+
+def _unfold_groups_of(track: Any) -> None:
+    """Live refuses to select a track that a folded group hides."""
+    if track.is_grouped:
+        _unfold_groups_of(track.group_track)
+        if track.group_track.fold_state:
+            track.group_track.fold_state = 0
 
 
 def _delete_device(scope: Scope, step: Json) -> None:
@@ -198,6 +234,27 @@ def _copy_notes(scope: Scope, step: Json) -> None:
     source, target = scope.find(step["from"]), scope.find(step["of"])
     copying.copy_notes(source, target)
     copying.copy_timing(source, target)
+
+
+def _copy_clip(scope: Scope, step: Json) -> None:
+    source, track = scope.find(step["from"]), scope.find(step["of"])
+    if not copying.has_room(track, source):
+        raise Unchanged("another clip is in its place")
+    copying.copy_clip(scope.song, source, track)
+
+
+def _delete_clip(scope: Scope, step: Json) -> None:
+    clip = scope.find(step["of"])
+    with _deleting(clip):
+        if clip.is_arrangement_clip:
+            clip.canonical_parent.delete_clip(clip)
+        else:
+            clip.canonical_parent.delete_clip()
+
+
+def _re_enable_mute(scope: Scope, step: Json) -> None:
+    # The Song's function of this name would discard the producer's own overrides too.
+    scope.find(step["of"]).mixer_device.track_activator.re_enable_automation()
 
 
 def _fire(scope: Scope, step: Json) -> None:
@@ -238,7 +295,11 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "delete_track": _delete_track,
     "end_hot_swap": _end_hot_swap,
     "load_item": _load_item,
+    "load_effect": _load_effect,
     "delete_device": _delete_device,
+    "copy_clip": _copy_clip,
+    "delete_clip": _delete_clip,
+    "re_enable_mute": _re_enable_mute,
     "copy_notes": _copy_notes,
     "copy_position": lambda scope, step: copying.copy_position(scope.find(step["from"]), scope.find(step["of"])),
     "fire": _fire,

@@ -22,6 +22,11 @@ def recording(song: Any) -> bool:
     return bool(song.record_mode or song.session_record or song.session_record_status != 0)
 
 
+def records_automation(song: Any) -> bool:
+    """Whether a change to a control would be written into the song, on an unarmed track too."""
+    return bool(song.session_automation_record) and recording(song)
+
+
 def others_record(objects: Objects, track: Any, _: str) -> bool:
     song = objects.song
     return bool(song.record_mode) or any(armed(t) and t != track and records(t) for t in song.tracks)

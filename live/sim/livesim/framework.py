@@ -1,11 +1,11 @@
-"""Enough of Live's `_Framework` for other people's scripts to load."""
+"""Enough of Live's `_Framework` and `ableton.v2` for other people's scripts to load."""
 
 from __future__ import annotations
 
 import sys
 from contextlib import contextmanager
 from types import ModuleType
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, ClassVar, Iterator
 
 
 class ControlSurface:
@@ -66,11 +66,98 @@ class SessionComponent:
         self.offsets = (track_offset, scene_offset)
 
 
+class EncoderElement:
+    """A knob. The simulator has no hardware, so it only remembers what it was made for."""
+
+    def __init__(self, msg_type: int, channel: int, identifier: int, map_mode: int, *_: Any, **__: Any) -> None:
+        self._message = (msg_type, channel, identifier, map_mode)
+        self._parameter: Any = None
+
+    def message_type(self) -> int:
+        return self._message[0]
+
+    def message_channel(self) -> int:
+        return self._message[1]
+
+    def message_identifier(self) -> int:
+        return self._message[2]
+
+    def message_map_mode(self) -> int:
+        return self._message[3]
+
+    def connect_to(self, parameter: Any) -> None:
+        self._parameter = parameter
+
+    def release_parameter(self) -> None:
+        self._parameter = None
+
+    def mapped_parameter(self) -> Any:
+        return self._parameter
+
+
+class V2ControlSurface(ControlSurface):
+    """In `ableton.v2`, `song` and `application` are properties, and components are made inside a guard."""
+
+    guarding: ClassVar[list[V2ControlSurface]] = []
+
+    @property
+    def song(self) -> Any:
+        return self._c_instance.song()
+
+    @property
+    def application(self) -> Any:
+        return super().application()
+
+    @contextmanager
+    def component_guard(self) -> Iterator[None]:
+        self.guarding.append(self)
+        try:
+            yield
+        finally:
+            self.guarding.pop()
+
+
+class Component:
+    def __init__(self, name: str = "", parent: Any = None, song: Any = None, is_enabled: bool = True, **_: Any) -> None:
+        if song is None and not V2ControlSurface.guarding:
+            raise RuntimeError("Required dependency song not provided: make a Component inside component_guard()")
+        self.name, self._enabled = name, is_enabled
+        self._song = V2ControlSurface.guarding[-1].song if song is None else song
+
+    @property
+    def song(self) -> Any:
+        return self._song
+
+    @property
+    def application(self) -> Any:
+        return sys.modules["Live"].Application.get_application()
+
+    def is_enabled(self) -> bool:
+        return self._enabled
+
+    def set_enabled(self, enable: bool) -> None:
+        self._enabled = enable
+
+    def disconnect(self) -> None:
+        """It has registered nothing."""
+
+
+_MODULES: dict[str, dict[str, type]] = {
+    "_Framework": {},
+    "_Framework.ControlSurface": {"ControlSurface": ControlSurface},
+    "_Framework.EncoderElement": {"EncoderElement": EncoderElement},
+    "_Framework.SessionComponent": {"SessionComponent": SessionComponent},
+    "ableton": {},
+    "ableton.v2": {},
+    "ableton.v2.control_surface": {"ControlSurface": V2ControlSurface, "Component": Component},
+    "ableton.v2.control_surface.component": {"Component": Component},
+}
+
+
 def install() -> None:
-    package = sys.modules["_Framework"] = ModuleType("_Framework")
-    package.__path__ = []
-    for kind in (ControlSurface, SessionComponent):
-        module = ModuleType("_Framework." + kind.__name__)
-        setattr(module, kind.__name__, kind)
-        setattr(package, kind.__name__, module)
-        sys.modules[module.__name__] = module
+    for name, contents in _MODULES.items():
+        module = sys.modules[name] = ModuleType(name)
+        vars(module).update(contents, __path__=[])
+        package, _, last = name.rpartition(".")
+        if package:
+            setattr(sys.modules[package], last, module)

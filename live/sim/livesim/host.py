@@ -15,6 +15,8 @@ from .formats.errors import SetError
 from .formats.opening import read_set
 from .model import templates
 from .model.song import Song
+from .playback.launcher import Launcher
+from .playback.transport import Transport
 from .process import TICKS_PER_DISPLAY, process
 from .scripts import Script
 
@@ -119,6 +121,7 @@ class Host:
 
     def _enter(self, song: Song, event: str) -> None:
         process.song = song
+        song.transport, song.launcher = Transport(song), Launcher(song)
         song.awaken(None)
         process.revision += 1
         self._note(event)

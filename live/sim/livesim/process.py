@@ -10,14 +10,11 @@ import sys
 import time
 import traceback
 from collections import Counter, defaultdict
-from typing import TYPE_CHECKING, Any, Callable, Iterable, NoReturn
+from typing import Any, Callable, Iterable, NoReturn
 
-from .model.history import History
+from .history import History
 from .quirks import Quirks
 from .record import Record
-
-if TYPE_CHECKING:
-    from .model.song import Song
 
 TICK_SECONDS = 0.01
 TICKS_PER_DISPLAY = 10
@@ -53,7 +50,7 @@ def _die() -> NoReturn:
 
 
 class Process:
-    song: Song
+    song: Any  # the open Set, whose model imports this module
 
     def __init__(self) -> None:
         self.start((), None)
@@ -84,6 +81,8 @@ class Process:
         # Lets listeners hear the first half of a change. The model cannot reach them itself.
         self.notify_midway: Callable[[], None] = lambda: None
         self.dialog: str | None = None
+        # Every parameter that has had a lane or an envelope, so that a tick need not search the Set.
+        self.automated: dict[Any, None] = {}
         self._later: list[tuple[int, float, Callable[[], object]]] = []
 
     def call(self, script: str, function: Callable[..., Any], *args: Any, timer: bool = False) -> tuple[bool, Any]:
@@ -124,6 +123,7 @@ class Process:
 
     def forget_set(self) -> None:
         self._later = []
+        self.automated = {}
         self.history = History()
         self.dialog = None
 

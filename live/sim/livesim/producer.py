@@ -5,14 +5,16 @@ A track is given by its name or as a script's wrapper. Anything else is a wrappe
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Iterable
 
 from .api.binding import wrap
 from .api.watches import watches
 from .host import Host
-from .model import layout, presets, stock
+from .model import curve, layout, presets, stock
 from .model.clip import Envelope, Note, midi_clip
-from .model.parameter import float32, knob
+from .model.node import without
+from .model.parameter import Parameter, float32, knob
+from .model.song import CuePoint
 from .model.track import MIDI, Track
 from .process import process
 from .scripts import Script
@@ -21,7 +23,7 @@ from .scripts import Script
 def _track(track: Any) -> Track:
     song = process.song
     if isinstance(track, str):
-        return {each.label: each for each in reversed((*song.tracks, *song.returns, song.main))}[track]
+        return {each.script_name: each for each in reversed((*song.tracks, *song.returns, song.main))}[track]
     node: Track = track._node
     return node
 
@@ -48,9 +50,17 @@ def freeze(track: Any, frozen: bool = True) -> None:
     _track(track).put("arm", False)
 
 
-def automate(parameter: Any, automated: bool = True) -> None:
-    """Gives a parameter an envelope. Its value moves only by `drift`."""
-    parameter._node.edit("automation", int(automated))
+def _curve(parameter: Parameter, points: Iterable[tuple[float, float]]) -> curve.Curve:
+    drawn = tuple((float(time), float32(value)) for time, value in points)
+    return ((curve.BEFORE_TIME, drawn[0][1]), *drawn) if drawn else curve.flat(parameter.value)
+
+
+def automate(parameter: Any, automated: bool = True, points: Iterable[tuple[float, float]] = ()) -> None:
+    """Draws a parameter's lane in the Arrangement through `points` of beats and value, or flat, or deletes it."""
+    node = parameter._node
+    node.edit("lane", _curve(node, points) if automated else ())
+    node.put("lane_overridden", False)
+    node.followed = node.value
 
 
 def disable(parameter: Any, disabled: bool = True) -> None:
@@ -63,8 +73,18 @@ def drift(parameter: Any, value: float) -> None:
     parameter._node.put("value", float32(value))
 
 
-def draw_envelope(clip: Any) -> None:
-    clip._node.edit("envelopes", (*clip._node.envelopes, Envelope()))
+def draw_envelope(clip: Any, parameter: Any = None, points: Iterable[tuple[float, float]] = ()) -> None:
+    """Draws a clip's envelope for a parameter. With none it is a MIDI controller's, which a script cannot read."""
+    node, target = clip._node, parameter._node if parameter else None
+    envelope = Envelope(automates=bool(target), parameter=target, points=_curve(target or Parameter(), points))
+    replaced = node.envelope_of(target) if target else None
+    node.edit("envelopes", (*without(node.envelopes, replaced), envelope))
+
+
+def add_locator(name: str, beats: float) -> Any:
+    cue = CuePoint(name=name, time=float(beats))
+    process.song.edit("cue_points", (*process.song.cue_points, cue))
+    return wrap(cue)
 
 
 def change_hidden_state(device: Any, level_db: float = 0.0) -> None:

@@ -78,7 +78,7 @@ class Bench(unittest.TestCase):
     def record(self, beats=2, playing=("Bass",)):
         """Records from a standing start at 600 BPM, and returns the clip."""
         self.song.tempo = 600
-        self.song.stop_playing()
+        self.song.is_playing = False
         recorder = self.recorder()
         for name in playing:
             self.track(name).clip_slots[0].fire()

@@ -129,3 +129,14 @@ class Scripts(Bench):
         producer.reset_timing()
         self.live.advance(0.1)
         self.assertEqual(producer.timing("Witness")["callbacks"], 11)
+
+    def test_a_v2_component_gets_the_song_only_inside_the_guard(self):
+        from _Framework.EncoderElement import EncoderElement
+        from ableton.v2.control_surface import ControlSurface
+        from ableton.v2.control_surface.component import Component
+
+        surface = ControlSurface(self.witness()._c_instance)
+        with surface.component_guard():
+            self.assertEqual([Component().song, surface.song], [self.song] * 2)
+        self.assertRaises(RuntimeError, Component)
+        self.assertEqual(EncoderElement(1, 2, 3, 0).message_identifier(), 3)

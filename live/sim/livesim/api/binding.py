@@ -93,6 +93,8 @@ class Vector:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return type(self)(self._items[index], self._make)
+        if not -len(self._items) <= index < len(self._items):
+            raise IndexError("Index out of range")
         return self._make(self._items[index]) if self._make else self._items[index]
 
     def append(self, arg2: object) -> None:

@@ -44,7 +44,7 @@ class Chain(DeviceCalls[model.Chain], wraps=model.Chain):
     color_index = members.color_index()
     devices = children("devices")
     mixer_device = child("mixer")
-    mute = value("mute", "bool", model.Chain.set_mute)
+    mute = value("mute", "bool", members.set_mute)
     solo = stored("solo", "bool", when="now")
     muted_via_solo = value("muted_via_solo")
     has_midi_input = value("takes_midi")
@@ -76,6 +76,11 @@ def note_name(pitch: int) -> str:
     return ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"][pitch % 12] + str(pitch // 12 - 2)
 
 
+def _mute_pad(pad: model.DrumPad, mute: bool) -> None:
+    for chain in pad.chains:
+        members.set_mute(chain, mute)
+
+
 class DrumPad(LomObject[model.DrumPad], wraps=model.DrumPad):
     _listenable = "chains mute name solo"
 
@@ -83,9 +88,7 @@ class DrumPad(LomObject[model.DrumPad], wraps=model.DrumPad):
     note = value("note")
     chains = children("chains")
     name = value(lambda pad: pad.chains[0].name if pad.chains else note_name(pad.note))
-    mute = value(
-        lambda pad: any(c.mute for c in pad.chains), "bool", lambda pad, on: [c.set_mute(on) for c in pad.chains]
-    )
+    mute = value(lambda pad: any(c.mute for c in pad.chains), "bool", _mute_pad)
     solo = value(
         lambda pad: any(c.solo for c in pad.chains), "bool", lambda pad, on: [c.put("solo", on) for c in pad.chains]
     )

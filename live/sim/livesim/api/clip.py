@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from ..model import clip as model
-from ..model.launcher import Playing
+from ..model import curve
+from ..model.beats import LONGEST_BEATS, PULSES
 from ..model.node import without
 from ..model.parameter import fader_db, float32
-from ..model.transport import LONGEST_BEATS, PULSES
+from ..model.track import Playing
 from ..process import process
 from . import members
 from .binding import LomObject, Vector, child, children, constant, convert, only, reads, stored, value, wrap, writes
 from .chain import note_name
-from .envelope import target_of
 from .notes import NoteCalls
 from .parameter import DeviceParameter
 
@@ -117,6 +117,10 @@ def _file_path(clip: model.Clip) -> str:
     return "" if clip.recording and process.quirks["path-empty-while-recording"] else clip.file_path
 
 
+def _readable_envelopes(clip: model.Clip) -> list[model.Envelope]:
+    return [each for each in clip.kept_envelopes if each.automates and clip.in_session]
+
+
 def _audio(inner: Any) -> Any:
     return only(lambda clip: clip.is_audio, "This property is only available for audio clips", inner)
 
@@ -150,8 +154,8 @@ class Clip(NoteCalls, wraps=model.Clip):
     is_session_clip = value("in_session")
     is_arrangement_clip = value(lambda clip: not clip.in_session)
     is_take_lane_clip = constant(False)
-    has_envelopes = value(lambda clip: bool(clip.envelopes))
-    automation_envelopes = children("envelopes")
+    has_envelopes = value(lambda clip: bool(clip.kept_envelopes))
+    automation_envelopes = children(_readable_envelopes)
     has_groove = constant(False)
     groove = constant(None)
 
@@ -209,8 +213,9 @@ class Clip(NoteCalls, wraps=model.Clip):
         self._node.edit("envelopes", ())
 
     def _envelopes(self, parameter: DeviceParameter) -> list[model.Envelope]:
-        target = target_of(self._node, parameter._node)
-        return [envelope for envelope in self._node.envelopes if envelope.target == target]
+        if not self._node.reaches(parameter._node):
+            raise RuntimeError("The parameter belongs to another track")
+        return [each for each in _readable_envelopes(self._node) if each.parameter is parameter._node]
 
     @reads
     def automation_envelope(self, arg2: DeviceParameter) -> Any:
@@ -220,7 +225,7 @@ class Clip(NoteCalls, wraps=model.Clip):
     def create_automation_envelope(self, arg2: DeviceParameter) -> Any:
         if self._envelopes(arg2) or not self._node.in_session:
             raise RuntimeError("Cannot create the envelope")
-        envelope = model.Envelope(target=target_of(self._node, arg2._node), resting=arg2._node.value)
+        envelope = model.Envelope(automates=True, parameter=arg2._node, points=curve.flat(arg2._node.value)[:1])
         self._node.edit("envelopes", (*self._node.envelopes, envelope))
         return wrap(envelope)
 

@@ -7,6 +7,7 @@ from typing import Any
 from ..model import device as model
 from ..model.node import Node
 from ..model.parameter import Parameter, float32
+from ..playback import automation
 from ..process import process
 from .binding import LomObject, Vector, child, only, reads, value, writes
 
@@ -28,6 +29,10 @@ def _continuous(name: str, inner: Any) -> Any:
     return only(lambda p: not p.items, f"There is no {name} available for this type of parameter", inner)
 
 
+def _show(parameter: Parameter, shown: float) -> None:
+    automation.set_value(parameter, parameter.value_showing(shown))
+
+
 class DeviceParameter(LomObject[Parameter], wraps=Parameter):
     _since = {"display_value": (12, 2, 0)}
     _listenable = "automation_state name state value display_value"
@@ -38,16 +43,14 @@ class DeviceParameter(LomObject[Parameter], wraps=Parameter):
     min = value("minimum")
     max = value("maximum")
     state = value("state")
-    automation_state = value("automation")
+    automation_state = value(automation.state)
     is_enabled = value(lambda p: p.state != 2)
     is_quantized = value(lambda p: bool(p.items))
     value_items = _items("value items")
     short_value_items = _items("short value items")
     default_value = _continuous("default value", value("default"))
-    display_value = _continuous(
-        "display value", value(lambda p: float32(p.shown(p.value)), "float", lambda p, n: p.assign(p.value_showing(n)))
-    )
-    value = value("value", "float", Parameter.assign)
+    display_value = _continuous("display value", value(lambda p: float32(p.shown(p.value)), "float", _show))
+    value = value("value", "float", automation.set_value)
 
     def str_for_value(self, *args: Any, **keywords: Any) -> str:
         # The common call skips the general check, as a whole Set's parameters are read at a time.
@@ -65,8 +68,7 @@ class DeviceParameter(LomObject[Parameter], wraps=Parameter):
 
     @writes
     def re_enable_automation(self) -> None:
-        if self._node.automation == 2:
-            self._node.put("automation", 1)
+        process.later(lambda: automation.re_enable(self._node))
 
     @writes
     def begin_gesture(self) -> None:

@@ -11,7 +11,14 @@ from .binding import LomObject, child, constant, stored, writes
 from .device import Device
 
 
+def _visible(track: Track) -> Track:
+    if not track.visible:
+        raise RuntimeError("The given Track is invisible")
+    return track
+
+
 def _select_track(view: model.Selection, track: Track) -> None:
+    _visible(track)
     fails = process.quirks["selection-set-fails"] and process.script not in process.failed_selections | process.hands
     if fails and track is not view.selected_track:
         process.failed_selections.add(process.script)
@@ -25,7 +32,7 @@ def _highlighted_slot(view: model.Selection) -> Slot | None:
 
 
 def _highlight(view: model.Selection, slot: Slot) -> None:
-    view.select(slot.parent)
+    view.select(_visible(slot.parent))
     view.put("scene", view.parent.scenes[slot.index])
     view.put("clip", slot.clip)
 
@@ -47,5 +54,5 @@ class SongView(LomObject[model.Selection], wraps=model.Selection):
     def select_device(self, arg2: Device, ShouldAppointDevice: bool = True) -> None:
         track = arg2._node.ancestor(Track)
         if track:
-            self._node.select(track)
+            self._node.select(_visible(track))
             track.view.put("selected_device", arg2._node)

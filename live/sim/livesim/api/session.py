@@ -121,11 +121,13 @@ class Scene(LomObject[tracks.Scene], wraps=tracks.Scene):
     tempo = value(lambda scene: scene.tempo if scene.tempo_enabled else -1.0, "float", _set_tempo)
     tempo_enabled = stored("tempo_enabled", "bool")
     time_signature_enabled = stored("signature_enabled", "bool")
-    time_signature_numerator = members.numerator()
-    time_signature_denominator = members.denominator()
+    time_signature_numerator = members.numerator(lambda scene: scene.numerator if scene.signature_enabled else -1)
+    time_signature_denominator = members.denominator(lambda scene: scene.denominator if scene.signature_enabled else -1)
 
     @writes
     def fire(self, force_legato: bool = False, can_select_scene_on_launch: bool = True) -> None:
+        if can_select_scene_on_launch:
+            process.song.view.put("scene", self._node)
         process.later(lambda: process.song.launcher.fire_scene(self._node))
 
     @writes

@@ -8,11 +8,11 @@ from typing import Any
 
 from ..model import layout, placing
 from ..model import song as model
+from ..model.beats import LONGEST_BEATS, PULSES
 from ..model.device import Strip
 from ..model.node import living, without
-from ..model.parameter import Parameter
 from ..model.track import AUDIO, MIDI
-from ..model.transport import LONGEST_BEATS, PULSES
+from ..playback import automation
 from ..process import process
 from . import members
 from .binding import LomObject, Vector, child, children, constant, mismatch, reads, stored, value, wrap, writes
@@ -27,7 +27,7 @@ def _set_playing(song: model.Song, playing: bool) -> None:
     if not playing:
         song.transport.stop()
     elif not song.transport.playing:
-        song.transport.start(song.start_time)
+        song.transport.start()
 
 
 def _set_record_mode(song: model.Song, on: bool) -> None:
@@ -76,8 +76,30 @@ def _choice(field: str, kind: Any) -> Any:
     return value(field, "int", assign, kind.values.get)
 
 
-def _automated(song: model.Song) -> list[Parameter]:
-    return [node for node in song.walk() if isinstance(node, Parameter) and node.automation == 2]
+def _jump_to_cue(song: model.Song, beats: float) -> None:
+    process.later(lambda: song.transport.jump_to_cue(beats))
+
+
+def _check_within(song: model.Song, what: str, start: float, length: float = 0.0) -> None:
+    if not 0 <= start <= start + length <= song.length:
+        raise RuntimeError(f"Cannot set the {what} behind the song length")
+
+
+def _set_start_time(song: model.Song, beats: float) -> None:
+    _check_within(song, "start time", beats)
+    song.put("start_time", beats)
+
+
+def _set_loop_start(song: model.Song, beats: float) -> None:
+    _check_within(song, "loop start", beats, song.loop_length)
+    song.edit("loop_start", beats)
+
+
+def _set_loop_length(song: model.Song, beats: float) -> None:
+    _check_within(song, "loop end", song.loop_start, beats)
+    if beats < model.SHORTEST_LOOP and process.quirks["short-loop-raises"]:
+        raise RuntimeError("Invalid loop length")
+    song.edit("loop_length", max(beats, model.SHORTEST_LOOP))
 
 
 class BeatTime:
@@ -114,14 +136,14 @@ class Song(LomObject[model.Song], wraps=model.Song):
     name = value(lambda song: os.path.splitext(os.path.basename(_file_path(song)))[0])
     view = child("view")
     tracks = children("tracks")
-    visible_tracks = children(lambda song: [t for t in song.tracks if not any(group.folded for group in t.groups())])
+    visible_tracks = children(lambda song: [t for t in song.tracks if t.visible])
     return_tracks = children("returns")
     master_track = child("main")
     scenes = children("scenes")
     cue_points = children("cue_points")
     appointed_device = child(lambda song: living(song.view.selected_track.view.selected_device))
 
-    tempo = value("tempo.value", "float", lambda song, bpm: song.tempo.assign(bpm))
+    tempo = value("tempo.value", "float", lambda song, bpm: automation.set_value(song.tempo, bpm))
     signature_numerator = members.numerator()
     signature_denominator = members.denominator()
     root_note = stored("root_note", "int", (0, 11))
@@ -136,12 +158,12 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     is_playing = _later("transport.playing", "bool", _set_playing)
     current_song_time = value(_position, "float", _seek)
-    start_time = stored("start_time", "float", (0, LONGEST_BEATS), "now")
+    start_time = value("start_time", "float", _set_start_time)
     loop = stored("loop", "bool", when="later")
-    loop_start = stored("loop_start", "float", (0, LONGEST_BEATS))
-    loop_length = stored("loop_length", "float", (0.25, LONGEST_BEATS))
+    loop_start = value("loop_start", "float", _set_loop_start)
+    loop_length = value("loop_length", "float", _set_loop_length)
     last_event_time = value("last_event")
-    song_length = value(lambda song: max(song.last_event, song.loop_start + song.loop_length, 200.0) + 32)
+    song_length = value("length")
     back_to_arranger = _later(
         lambda song: not all(track.follows_arrangement for track in song.tracks),
         "bool",
@@ -168,9 +190,9 @@ class Song(LomObject[model.Song], wraps=model.Song):
     tempo_follower_enabled = stored("tempo_follower", "bool", when="now")
     exclusive_arm = constant(True)
     exclusive_solo = constant(True)
-    select_on_launch = constant(False)
+    select_on_launch = constant(True)
     can_capture_midi = constant(False)
-    re_enable_automation_enabled = value(lambda song: bool(_automated(song)))
+    re_enable_automation_enabled = value(lambda _: bool(automation.overridden()))
     can_undo = value(lambda _: process.history.can_undo)
     can_redo = value(lambda _: bool(process.history.undone))
 
@@ -232,7 +254,8 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     @writes
     def capture_and_insert_scene(self, CaptureMode: int = 0) -> None:
-        layout.capture_scene(self._node, self._node.view.selected_track if CaptureMode else None)
+        scene = layout.capture_scene(self._node, self._node.view.selected_track if CaptureMode else None)
+        process.later(lambda: self._node.launcher.fire_scene(scene))
 
     @writes
     def delete_scene(self, arg2: int) -> None:
@@ -251,19 +274,19 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     @writes
     def start_playing(self) -> None:
-        process.later(lambda: self._node.transport.start(self._node.start_time))
-
-    @writes
-    def play_selection(self) -> None:
-        process.later(lambda: self._node.transport.start(self._node.start_time))
-
-    @writes
-    def continue_playing(self) -> None:
         process.later(self._node.transport.start)
 
     @writes
+    def play_selection(self) -> None:
+        process.later(self._node.transport.start)
+
+    @writes
+    def continue_playing(self) -> None:
+        process.later(self._node.transport.resume)
+
+    @writes
     def stop_playing(self) -> None:
-        process.later(self._node.transport.stop)
+        process.later(self._node.transport.press_stop)
 
     @writes
     def stop_all_clips(self, Quantized: bool = True) -> None:
@@ -285,12 +308,12 @@ class Song(LomObject[model.Song], wraps=model.Song):
     @writes
     def jump_to_next_cue(self) -> None:
         now = _position(self._node)
-        _seek(self._node, min((cue.time for cue in self._node.cue_points if cue.time > now), default=now))
+        _jump_to_cue(self._node, min((cue.time for cue in self._node.cue_points if cue.time > now), default=now))
 
     @writes
     def jump_to_prev_cue(self) -> None:
         now = _position(self._node)
-        _seek(self._node, max((cue.time for cue in self._node.cue_points if cue.time < now), default=now))
+        _jump_to_cue(self._node, max((cue.time for cue in self._node.cue_points if cue.time < now), default=now))
 
     @reads
     def is_cue_point_selected(self) -> bool:
@@ -298,14 +321,14 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     @writes
     def set_or_delete_cue(self) -> None:
-        cues, now = self._node.cue_points, _position(self._node)
+        cues, now = self._node.cue_points, float(round(_position(self._node)))  # the Arrangement's grid is one beat
         here = [cue for cue in cues if cue.time == now]
-        self._node.edit("cue_points", without(cues, *here) if here else (*cues, model.CuePoint(time=now)))
+        new = model.CuePoint(time=now, name=str(len(cues) + 1))
+        self._node.edit("cue_points", without(cues, *here) if here else (*cues, new))
 
     @writes
     def re_enable_automation(self) -> None:
-        for parameter in _automated(self._node):
-            parameter.put("automation", 1)
+        process.later(lambda: automation.re_enable(*process.automated))
 
     @reads
     def get_current_beats_song_time(self) -> BeatTime:
@@ -336,13 +359,19 @@ def get_all_scales_ordered() -> tuple[Any, ...]:
     return tuple(model.SCALES.items())
 
 
+def _rename_cue(cue: model.CuePoint, name: str) -> None:
+    if process.quirks.version < (12, 1):
+        raise AttributeError("can't set attribute")
+    cue.edit("name", name)
+
+
 class CuePoint(LomObject[model.CuePoint], wraps=model.CuePoint):
     _listenable = "name time"
 
     canonical_parent = child("parent")
-    name = stored("name", "str")
+    name = value("name", "str", _rename_cue)
     time = value("time")
 
     @writes
     def jump(self) -> None:
-        _seek(self._node.parent, self._node.time)
+        _jump_to_cue(self._node.parent, self._node.time)

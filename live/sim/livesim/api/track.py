@@ -88,7 +88,7 @@ class Track(DeviceCalls[model.Track], wraps=model.Track):
         take_lanes is_showing_chains """ + " ".join(routing.LISTENABLE)
 
     canonical_parent = child("parent")
-    name = value("label", "str", _rename)
+    name = value("script_name", "str", _rename)
     color = members.color()
     color_index = members.color_index()
     view = child("view")
@@ -98,7 +98,7 @@ class Track(DeviceCalls[model.Track], wraps=model.Track):
     take_lanes = children(lambda _: ())
     arrangement_clips = _with_clips("arrangement clips", children("arrangement"))
 
-    mute = _not_main("mute", value("mute", "bool", model.Track.set_mute))
+    mute = _not_main("mute", value("mute", "bool", members.set_mute))
     solo = _not_main("solo", stored("solo", "bool", when="now"))
     muted_via_solo = value("muted_via_solo")
     can_be_armed = value("holds_clips")
@@ -117,11 +117,11 @@ class Track(DeviceCalls[model.Track], wraps=model.Track):
 
     is_foldable = value(lambda track: track.kind == model.GROUP)
     fold_state = only(
-        lambda track: track.kind == model.GROUP, "This Track can not be collapsed", stored("folded", "bool", when="now")
+        lambda track: track.kind == model.GROUP, "This Track can not be collapsed", value("folded", "bool", layout.fold)
     )
     group_track = child("group")
     is_grouped = value(lambda track: living(track.group) is not None)
-    is_visible = value(lambda track: not any(group.folded for group in track.groups()))
+    is_visible = value("visible")
     is_part_of_selection = value(lambda track: track.parent.view.selected_track is track)
     is_frozen = value("frozen")
     can_be_frozen = value("holds_clips")

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import bisect
 import wave
-from typing import TYPE_CHECKING, Iterator, NamedTuple
+from typing import Iterator, NamedTuple
 
+from ..model.beats import PULSES, pulses
 from ..model.clip import Clip, Note, clip_position
 from ..model.parameter import fader_db
+from ..model.song import Song
 from ..model.track import Track
-from ..model.transport import PULSES, pulses
 from ..process import process
 from . import lanes, signal, synth
-
-if TYPE_CHECKING:
-    from ..model.song import Song
 
 _VELOCITY_SCALE = 128
 _TRACK_SCALE = lanes.FULL_SCALE // synth.BIAS // _VELOCITY_SCALE

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from ..model.clip import Slot
-from ..model.song import SCALES, CuePoint, Song
+from ..model.song import SCALES, SHORTEST_LOOP, CuePoint, Song
 from ..model.track import AUDIO, GROUP, MAIN, MIDI, RETURN, Scene, Track, send
 from . import als_clips, als_devices
 from .elements import color, flag, number, text, whole
@@ -99,7 +99,7 @@ def _song(element: Element) -> Song:
         quantization=whole(element, "GlobalQuantisation", 4) % 14,
         loop=flag(element, "Transport/LoopOn"),
         loop_start=max(0.0, number(element, "Transport/LoopStart")),
-        loop_length=max(0.25, number(element, "Transport/LoopLength", 16)),
+        loop_length=max(SHORTEST_LOOP, number(element, "Transport/LoopLength", 16)),
         start_time=max(0.0, number(element, "Transport/CurrentTime")),
         **_signature(whole(main, "DeviceChain/Mixer/TimeSignature/Manual", 201)),
     )
@@ -107,7 +107,6 @@ def _song(element: Element) -> Song:
         raise SetError("it is not a Live Set: it has no tracks")
     als_devices.read_into(song.tempo, main.find("DeviceChain/Mixer/Tempo"), _automated(main))
     song.main.output = "external"
-    song.transport.jump(song.start_time)
     song.view.track = song.tracks[min(max(0, whole(element, "HighlightedTrackIndex")), len(song.tracks) - 1)]
     return song
 

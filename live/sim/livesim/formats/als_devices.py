@@ -7,7 +7,7 @@ import zlib
 from typing import AbstractSet, Iterator
 from xml.etree.ElementTree import Element
 
-from ..model import stock
+from ..model import curve, stock
 from ..model.device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Chain, Device, DrumChain, Plugin, Rack, Strip
 from ..model.parameter import Parameter, chooser, float32, knob, switch
 from .elements import color, decibels, finite, flag, number, text, whole
@@ -31,7 +31,7 @@ def read_into(parameter: Parameter, element: Element | None, automated: Automate
     parameter.value = min(max(float32(value), parameter.minimum), parameter.maximum)
     target = element.find("AutomationTarget")
     if target is not None and target.get("Id") in automated:
-        parameter.automation = 1
+        parameter.lane = curve.flat(parameter.value)
     if whole(element, "KeyMidi/Channel") == _MACRO_CHANNEL:
         parameter.state = 2
     return parameter

@@ -7,6 +7,7 @@ import os
 import tempfile
 from typing import Any
 
+from ..model import curve
 from ..model.clip import Note
 from ..model.node import Node
 from ..model.song import Song
@@ -61,6 +62,14 @@ def write(song: Song, path: str) -> None:
         raise
 
 
+def _upgrade(saved: dict[str, Any]) -> None:
+    """Sets saved before automation had curves say only that a parameter is automated or a clip has an envelope."""
+    if saved.pop("automation", 0):
+        saved["lane"] = curve.flat(saved.get("value", 0.0))
+    for name in ("target", "resting", "steps"):
+        saved.pop(name, None)
+
+
 class _Decoder:
     def __init__(self) -> None:
         self.kinds = _kinds()
@@ -68,6 +77,7 @@ class _Decoder:
 
     def node(self, saved: dict[str, Any]) -> Node:
         kind, serial = self.kinds[saved.pop("node")], int(saved.pop("serial"))
+        _upgrade(saved)
         node = kind(**{name: self.field(kind, name, value) for name, value in saved.items()})
         node.serial = serial
         self.nodes[serial] = node

@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import Any, Iterable, NamedTuple, Sequence
 
 from ..process import process
+from .beats import LONGEST_BEATS, pulses
+from .curve import Curve
+from .device import Strip
 from .node import Node, Part
-from .transport import LONGEST_BEATS, pulses
+from .parameter import Parameter
 
 
 class Note(NamedTuple):
@@ -40,9 +43,17 @@ class ClipView(Part):
 
 
 class Envelope(Node):
-    target: str = ""
-    resting: float = 0.0
-    steps: tuple[tuple[float, float, float], ...] = ()  # start, length, value
+    refers = ("parameter",)
+
+    automates: bool = False  # otherwise it is modulation or a MIDI controller, which a script cannot read
+    parameter: Parameter | None = None
+    points: Curve = ()
+
+    def awaken(self, parent: Node | None) -> None:
+        super().awaken(parent)
+        if self.parameter:
+            self.parameter.enveloped = True
+            process.automated[self.parameter] = None
 
 
 class Clip(Node):
@@ -92,6 +103,18 @@ class Clip(Node):
     @property
     def in_session(self) -> bool:
         return isinstance(self.parent, Slot)
+
+    @property
+    def kept_envelopes(self) -> tuple[Envelope, ...]:
+        """An envelope is gone while its parameter is not on the clip's track."""
+        return tuple(each for each in self.envelopes if not each.automates or self.reaches(each.parameter))
+
+    def reaches(self, parameter: Parameter | None) -> bool:
+        track = self.ancestor(Strip)
+        return parameter is not None and bool(parameter.life) and track is not None and track.holds(parameter)
+
+    def envelope_of(self, parameter: Parameter) -> Envelope | None:
+        return next((each for each in self.envelopes if each.automates and each.parameter is parameter), None)
 
     def copy(self) -> Clip:
         clip = super().copy()

@@ -78,8 +78,10 @@ class Strip(Node):
     def mute(self) -> bool:
         return not self.activator.value
 
-    def set_mute(self, mute: bool) -> None:
-        self.activator.assign(0.0 if mute else 1.0)
+    def holds(self, node: Node | None) -> bool:
+        while node is not None and node is not self:
+            node = node.parent
+        return node is self
 
     @property
     def instrument(self) -> Device | None:

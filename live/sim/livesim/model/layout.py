@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..process import process
 from . import stock
 from .clip import Slot
-from .node import at, inserted, living, without
+from .node import at, copy_together, inserted, living, without
 from .song import Song
 from .track import AUDIO, GROUP, MIDI, RETURN, Scene, Track, send
 
@@ -45,6 +45,8 @@ def _arrive(song: Song, index: int, *tracks: Track) -> None:
     song.edit("tracks", inserted(song.tracks, index, *tracks))
     for track in tracks:
         _withhold_routing(track)
+    for group in tracks[0].groups():
+        group.put("folded", False)
     song.view.follow(tracks[0])
 
 
@@ -84,19 +86,23 @@ def _apply_template(track: Track) -> None:
 
 def duplicate_track(song: Song, index: int) -> None:
     source = at(song.tracks, index)
-    copies = {track: track.copy() for track in source.family()}
-    for copy in copies.values():
-        for field in Track.refers:
-            setattr(copy, field, copies.get(getattr(copy, field), getattr(copy, field)))
+    copies = copy_together(source.family())
+    for copy in copies:
         if process.quirks["copy-drops-arm-solo"]:
             copy.arm = copy.solo = False
         if process.quirks["copy-drops-data"]:
             copy.data = "{}"
-    _arrive(song, index + len(copies), *copies.values())
-    for group in source.groups():
-        group.put("folded", False)
+    _arrive(song, index + len(copies), *copies)
     if process.quirks["duplicate-disarms-source"]:
         source.put("arm", False)
+
+
+def fold(group: Track, folded: bool) -> None:
+    """A hidden track cannot stay selected."""
+    group.put("folded", folded)
+    view = group.parent.view
+    if not view.selected_track.visible:
+        view.select(next(each for each in view.selected_track.groups() if each.visible))
 
 
 def _count_delete() -> None:
@@ -175,13 +181,13 @@ def duplicate_scene(song: Song, index: int) -> None:
     song.view.put("scene", _add_scene(song, index + 1, scene.copy(), [slot.copy() for slot in scene.slots]))
 
 
-def capture_scene(song: Song, left_out: Track | None) -> None:
-    """Copies the playing clips into a new scene, and launches it."""
+def capture_scene(song: Song, left_out: Track | None) -> Scene:
+    """Copies the playing clips into a new scene."""
     playing = [track.playing if track is not left_out else None for track in song.tracks]
     slots = [Slot(clip=each.clip.copy() if each else None, has_stop_button=bool(each)) for each in playing]
     scene = _add_scene(song, song.scenes.index(song.view.selected_scene) + 1, Scene(), slots)
     song.view.put("scene", scene)
-    process.later(lambda: song.launcher.fire_scene(scene))
+    return scene
 
 
 def _add_scene(song: Song, index: int, scene: Scene, slots: list[Slot]) -> Scene:

@@ -7,8 +7,8 @@ import time
 from collections import defaultdict
 from typing import Any, ClassVar, Iterator, Sequence, TypeVar
 
+from ..history import Edit
 from ..process import process
-from .history import Edit
 
 T = TypeVar("T")
 N = TypeVar("N", bound="Node")
@@ -148,3 +148,14 @@ def at(items: Sequence[T], index: int) -> T:
 
 def living(node: N | None) -> N | None:
     return node if node is not None and node.life else None
+
+
+def copy_together(nodes: Sequence[N]) -> list[N]:
+    """Copies in which a reference to any of the originals, or into one, leads to its copy."""
+    copies = [node.copy() for node in nodes]
+    twins = {old: new for node, copy in zip(nodes, copies) for old, new in zip(node.walk(), copy.walk())}
+    for new in twins.values():
+        for field in new.refers:
+            if getattr(new, field) in twins:
+                setattr(new, field, twins[getattr(new, field)])
+    return copies

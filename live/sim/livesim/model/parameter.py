@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 import struct
+from typing import Any
 
 from ..process import process
+from .curve import Curve
 from .node import Node
 
 SILENCE_DB = -70.0
@@ -30,6 +32,8 @@ def fader_db(value: float) -> float:
 
 
 class Parameter(Node):
+    transient = ("enveloped", "lane_overridden", "overridden_launch", "followed", "displaced")
+
     name: str = ""
     value: float = 0.0
     default: float = 0.0
@@ -38,7 +42,23 @@ class Parameter(Node):
     unit: str = ""  # "Hz" and "ms" are curves over 0 to 1, while a "hertz" value is the frequency itself
     items: tuple[str, ...] = ()
     state: int = 0
-    automation: int = 0
+    lane: Curve = ()  # its automation in the Arrangement
+
+    enveloped: bool = False  # whether any clip has had an envelope for it
+    lane_overridden: bool = False
+    overridden_launch: object = None  # an envelope is overridden until its clip is launched again
+    followed: float | None = None  # the value that automation last gave it
+    displaced: bool = False  # written to without being overridden
+
+    def awaken(self, parent: Node | None) -> None:
+        super().awaken(parent)
+        if self.lane:
+            process.automated[self] = None
+
+    def put(self, field: str, value: Any) -> None:
+        super().put(field, value)
+        if field == "lane":
+            process.automated[self] = None
 
     def assign(self, value: float) -> None:
         if self.state == 2:
@@ -46,8 +66,6 @@ class Parameter(Node):
         if not self.minimum <= value <= self.maximum and not self.minimum <= _nearly(value) <= self.maximum:
             raise RuntimeError("Invalid value. Check the parameters range with min/max")
         self.edit("value", float(int(value)) if self.items else float32(value), is_parameter=True)
-        if self.automation == 1:
-            self.put("automation", 2)
 
     def shown(self, value: float) -> float:
         """The value in display units."""

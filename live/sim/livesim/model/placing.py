@@ -7,11 +7,11 @@ import wave
 
 from ..process import process
 from . import stock
+from .beats import LONGEST_BEATS
 from .clip import Clip, Slot
 from .device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Device, Strip
 from .node import at, inserted, without
 from .track import AUDIO, Track
-from .transport import LONGEST_BEATS
 
 _ORDER = {MIDI_EFFECT: 0, INSTRUMENT: 1, AUDIO_EFFECT: 2}
 

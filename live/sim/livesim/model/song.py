@@ -6,12 +6,11 @@ from typing import Any
 
 from ..process import process
 from .clip import Clip
-from .launcher import Launcher
 from .node import Node, Part, living
 from .parameter import UNITY, knob
 from .track import MAIN, MIDI, Scene, Track
-from .transport import Transport
 
+SHORTEST_LOOP = 1.0
 SCALES = {
     "Major": (0, 2, 4, 5, 7, 9, 11),
     "Minor": (0, 2, 3, 5, 7, 8, 10),
@@ -57,7 +56,7 @@ class Selection(Part):
         return living(self.scene) or self.parent.scenes[0]
 
     def select(self, track: Track) -> None:
-        if track is self.track or not track.life:
+        if track is self.track or not track.life or not track.visible:
             return
         if process.quirks["arm-before-selection"]:
             self._arm_only(track)
@@ -84,6 +83,10 @@ class Selection(Part):
 class Song(Node):
     owns = ("tracks", "returns", "main", "scenes", "cue_points", "view", "tempo", "crossfader", "cue_volume")
     transient = ("transport", "launcher", "file_path", "record_mode")
+
+    # Those of `playback`, which the host gives a Set when it opens it.
+    transport: Any
+    launcher: Any
 
     tracks: tuple[Track, ...] = ()
     returns: tuple[Track, ...] = ()
@@ -124,12 +127,19 @@ class Song(Node):
         self.crossfader = knob("Crossfade", 0, "pan", -1)
         self.cue_volume = knob("Preview Volume", UNITY, "fader")
         super().__init__(**fields)
-        self.transport = Transport(self)
-        self.launcher = Launcher(self)
 
     @property
     def bar(self) -> float:
         return self.numerator * 4 / self.denominator
+
+    @property
+    def loop_end(self) -> float:
+        return self.loop_start + self.loop_length
+
+    @property
+    def length(self) -> float:
+        """How far the Arrangement reaches, which is some way past the last thing in it."""
+        return max(self.last_event, self.loop_end, 200.0, *(cue.time for cue in self.cue_points)) + 32
 
     @property
     def last_event(self) -> float:

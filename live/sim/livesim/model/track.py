@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Iterator
+from typing import Any, Iterator, NamedTuple
 
 from ..process import process
 from .clip import Clip, Slot
@@ -10,10 +10,20 @@ from .device import Device, Strip
 from .node import Node, Part, living
 from .parameter import UNITY, Parameter, knob, switch
 
-if TYPE_CHECKING:
-    from .launcher import Playing, Trigger
-
 MIDI, AUDIO, GROUP, RETURN, MAIN = "midi", "audio", "group", "return", "main"
+
+
+class Trigger(NamedTuple):
+    slot: Slot | None  # None is the track's stop button
+    due: int
+    records: bool = False
+    length: int | None = None
+
+
+class Playing(NamedTuple):
+    clip: Clip
+    since: int
+    song_time: float
 
 
 class TrackView(Part):
@@ -80,9 +90,19 @@ class Track(Strip):
         if self.kind == RETURN:
             text = self.name or self.automatic_text or (self.devices[0].name if self.devices else "Return")
             return f"{chr(65 + _position(self, self.parent.returns))}-{text}"
-        if self.name:
+        if self.name and not self.name.startswith("#"):
             return self.name
-        return f"{_position(self, self.parent.tracks) + 1 + self.number_offset}-{self.automatic_text or self._text()}"
+        number = str(_position(self, self.parent.tracks) + 1 + self.number_offset)
+        if not self.name:
+            return f"{number}-{self.automatic_text or self._text()}"
+        text = self.name.lstrip("#")
+        return number.zfill(len(self.name) - len(text)) + text
+
+    @property
+    def script_name(self) -> str:
+        """Live shows each leading # as a digit of the track's number. What a script then reads is unknown."""
+        typed = self.name.startswith("#") and self.kind != RETURN and process.quirks["hash-name-as-typed"]
+        return self.name if typed else self.label
 
     def _text(self) -> str:
         if self.kind == MIDI:
@@ -114,6 +134,10 @@ class Track(Strip):
         while group:
             yield group
             group = living(group.group)
+
+    @property
+    def visible(self) -> bool:
+        return not any(group.folded for group in self.groups())
 
     def family(self) -> tuple[Track, ...]:
         """This track and, for a group, everything in it."""

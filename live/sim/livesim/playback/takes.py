@@ -1,21 +1,19 @@
-"""Recording into Session slots."""
+"""Takes: from the first frame of a recording to its finished clip and file."""
 
 from __future__ import annotations
 
 import os
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Iterator
+from typing import Iterator
 
+from ..audio.mix import Mix, Ruler
+from ..audio.project import Project
+from ..audio.takefile import TakeFile, chosen_format
+from ..model.beats import PULSES, pulses
 from ..model.clip import Clip, Slot
+from ..model.song import Song
 from ..model.track import AUDIO, Track
-from ..model.transport import PULSES, pulses
 from ..process import process
-from .mix import Mix, Ruler
-from .project import Project
-from .takefile import TakeFile, chosen_format
-
-if TYPE_CHECKING:
-    from ..model.song import Song
 
 _OPEN_ENDED = 63072000.0
 _PRE_ROLL_FRAMES = 8704
@@ -39,7 +37,8 @@ class Takes:
         self._unfinished: list[TakeFile] = []
         self._spares: dict[Track, str] = {}
         self._made = 0
-        self.running: list[Take] = []
+        self.running: list[Take] = []  # in Session slots
+        self._arranging: list[Take] = []
 
     def _frames_per_pulse(self) -> float:
         return self._format.rate * 60 / self._song.tempo.value / PULSES
@@ -57,7 +56,16 @@ class Takes:
         slot.clip = None  # a clip that was there while the slot waited is undone like any other
         slot.edit("clip", clip)
         self.running.append(take)
-        if clip.is_audio:
+        self._start(take)
+
+    def begin_in_arrangement(self, track: Track) -> Take:
+        take = Take(track, self.new_clip(track), self._song.transport.elapsed, None)
+        self._arranging.append(take)
+        self._start(take)
+        return take
+
+    def _start(self, take: Take) -> None:
+        if take.clip.is_audio:
             with _logged():
                 self._open_file(take)
 
@@ -81,7 +89,7 @@ class Takes:
     def record(self, step: int) -> None:
         """Records the next `step` pulses."""
         now = self._song.transport.elapsed
-        for take in self.running:
+        for take in self.running + self._arranging:
             if process.quirks["length-grows-while-recording"]:
                 take.clip.loop_end = take.clip.end_marker = (now + step - take.began) / PULSES
             if take.file:
@@ -99,7 +107,7 @@ class Takes:
         take.clip.warp_markers = (*before, (beat, seconds), (beat + 1, seconds + 60 / self._song.tempo.value))
 
     def end(self, take: Take) -> None:
-        self.running.remove(take)
+        (self.running if take in self.running else self._arranging).remove(take)
         clip, file, now = take.clip, take.file, self._song.transport.elapsed
         clip.loop_end = clip.end_marker = max(now - take.began, PULSES // 1000) / PULSES
         clip.put("recording", False)
@@ -149,7 +157,7 @@ class Takes:
                 self._project.let_go(path)
 
     def close(self) -> None:
-        for take in list(self.running):
+        for take in self.running + self._arranging:
             self.end(take)
         for file in self._unfinished:
             file.finish()

@@ -2,29 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from ..audio.takes import Take, Takes
+from ..model.beats import LONGEST_BEATS, PULSES, pulses
+from ..model.clip import Clip, Slot, clip_position
+from ..model.song import Song
+from ..model.track import GROUP, Playing, Scene, Track, Trigger
 from ..process import process
-from .clip import Clip, Slot, clip_position
-from .track import GROUP, Scene, Track
-from .transport import LONGEST_BEATS, PULSES, pulses
-
-if TYPE_CHECKING:
-    from .song import Song
-
-
-class Trigger(NamedTuple):
-    slot: Slot | None  # None is the track's stop button
-    due: int
-    records: bool = False
-    length: int | None = None
-
-
-class Playing(NamedTuple):
-    clip: Clip
-    since: int
-    song_time: float
+from .arranging import ArrangementRecorder
+from .automation import Follower
+from .takes import Take, Takes
 
 
 class Launcher:
@@ -33,6 +18,8 @@ class Launcher:
         self._active: list[Track] = []
         self._scene: tuple[Scene, int] | None = None
         self.takes = Takes(song)
+        self._arrangement = ArrangementRecorder(song, self.takes)
+        self._automation = Follower(song)
 
     @property
     def record_status(self) -> int:
@@ -58,9 +45,9 @@ class Launcher:
         if scene.life:
             scene.put("triggered", True)
             if not self._song.transport.playing:
-                self._song.transport.start(self._song.start_time)
+                self._song.transport.start()
             for slot in scene.slots:
-                self._fire_one(slot, None, may_record=False)
+                self._fire_one(slot, None, may_record=process.quirks["scene-records-armed"])
             self._scene = (scene, self._song.transport.boundary(self._song.quantization))
 
     def _fire_one(
@@ -71,7 +58,7 @@ class Launcher:
         if not track.holds_clips or not (slot.clip or records or slot.has_stop_button):
             return
         if (slot.clip or records) and not transport.playing:
-            transport.start(self._song.start_time)
+            transport.start()
             if records and process.quirks["count-in"]:
                 transport.counting_in_until = transport.elapsed + pulses(self._song.bar)
         if quantization is None:
@@ -114,6 +101,7 @@ class Launcher:
     def halt(self) -> None:
         """The transport has stopped. Clips stay launched, and sound again when it starts."""
         self.end_recordings()
+        self._arrangement.settle()
         for track in self._active:
             self._trigger(track, None)
             if process.quirks["stop-ends-clips"]:
@@ -166,6 +154,8 @@ class Launcher:
                 self._song.put("numerator", scene.numerator)
                 self._song.put("denominator", scene.denominator)
             self._end_scene_wait()
+        self._arrangement.settle()
+        self._automation.follow()
 
     @staticmethod
     def _still_plays(playing: Playing, now: int) -> bool:
@@ -186,6 +176,8 @@ class Launcher:
             self.takes.begin(slot, trigger.length)
         self._trigger(track, None)
         self._play(track, slot.clip if slot else None)
+        if slot:
+            track.follows_arrangement = False  # an empty slot's stop button stops the Arrangement's clips too
 
     def _end(self, take: Take) -> None:
         self.takes.end(take)

@@ -22,7 +22,7 @@ var (
 
 func (b *Bridge) startBlindTest(_ context.Context, _ call, in api.StartBlindTestInput) (api.BlindTestReply, error) {
 	terms := blind.Terms{Mode: blind.Mode(in.Mode), Letters: in.Letters, Trials: in.Trials}
-	return blindReply(b.comparisons.StartBlindTest(b.config.Home, in.ComparisonID, terms))
+	return blindReply(blind.Begin(b.store, b.config.Home, in.ComparisonID, terms))
 }
 
 func (b *Bridge) getBlindTest(_ context.Context, _ call, in api.GetBlindTestInput) (api.BlindTestReply, error) {
@@ -38,11 +38,11 @@ func (b *Bridge) getBlindTest(_ context.Context, _ call, in api.GetBlindTestInpu
 }
 
 func (b *Bridge) voteBlindTest(_ context.Context, _ call, in api.VoteBlindTestInput) (api.BlindTestReply, error) {
-	return blindReply(b.comparisons.Vote(in.BlindTestID, in.Trial, in.Choice))
+	return blindReply(blind.Vote(b.store, in.BlindTestID, in.Trial, in.Choice))
 }
 
 func (b *Bridge) abandonBlindTest(_ context.Context, _ call, in api.AbandonBlindTestInput) (api.BlindTestReply, error) {
-	return blindReply(b.comparisons.AbandonBlindTest(in.BlindTestID))
+	return blindReply(blind.Abandon(b.store, in.BlindTestID))
 }
 
 // blindReply is the one place where a test leaves the daemon. It copies no letter of a sample and no vote.
@@ -66,13 +66,13 @@ func blindReply(h *blind.Handle, err error) (api.BlindTestReply, error) {
 	return api.BlindTestReply{BlindTest: out}, nil
 }
 
-func blindResultOf(result blind.Result) api.BlindResult {
+func blindResultOf(result comparison.BlindResult) api.BlindResult {
 	out := api.BlindResult{
-		BlindTestID: result.ID, Mode: string(result.Mode), Letters: result.Letters, Trials: result.Trials,
+		BlindTestID: result.ID, Mode: result.Mode, Letters: result.Letters, Trials: result.Trials,
 		Votes: result.Votes, NoPreference: result.NoPreference, Preferred: orNil(result.Preferred),
 		Probability: result.Probability, Summary: result.Summary, FinishedAt: result.At,
 	}
-	if result.Mode == blind.ABX {
+	if result.Mode == string(blind.ABX) {
 		out.Correct = &result.Correct
 	}
 	return out

@@ -16,6 +16,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/comparison/levels"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -43,7 +44,8 @@ type Bridge struct {
 	observer *handles.Observer
 	guard    *guard.Guard
 
-	comparisons *comparison.Service
+	comparisons *comparison.Binder
+	levels      levels.Matcher
 	captures    *capture.Deck
 	sounds      *browser.Index
 
@@ -108,7 +110,8 @@ func (b *Bridge) start() (err error) {
 	if b.guard, err = guard.New(guard.Config{Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log, Keepers: keepers}); err != nil {
 		return err
 	}
-	b.comparisons = comparison.NewService(b.store, b.link, b.observer, b.guard, b.config.Log)
+	b.comparisons = &comparison.Binder{Store: b.store, Link: b.link, Observer: b.observer, Guard: b.guard, Log: b.config.Log, OnReading: func(*comparison.View) {}}
+	b.levels = levels.Matcher{Binder: b.comparisons}
 	return nil
 }
 

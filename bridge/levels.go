@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/comparison/levels"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 )
@@ -21,9 +22,9 @@ func (b *Bridge) matchLevels(ctx context.Context, c call, in api.MatchLevelsInpu
 	}
 	out, err := b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
 		if in.Remove {
-			return b.comparisons.RemoveTrims(ctx, in.ComparisonID)
+			return b.levels.RemoveTrims(ctx, in.ComparisonID)
 		}
-		return b.comparisons.MatchLevels(ctx, comparison.MatchRequest{
+		return b.levels.MatchLevels(ctx, levels.MatchRequest{
 			ID: in.ComparisonID, Beats: live.Beats(in.Beats), DisarmOthers: in.DisarmOthers, Again: in.Again, Home: b.config.Home,
 		})
 	})
@@ -41,7 +42,7 @@ func (b *Bridge) detailLevels(view *comparison.View, out *api.Comparison) {
 		}
 		side.TrimDb = (*api.Decibels)(shifted(view.Sides[i].Trimmed(), 0))
 	}
-	if state, reason := b.comparisons.LevelState(view); state != comparison.Unmatched {
+	if state, reason := b.levels.LevelState(view); state != levels.Unmatched {
 		out.Levels = &api.Levels{State: string(state), Reason: reason}
 	}
 	match := view.Body.Levels.Match

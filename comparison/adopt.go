@@ -20,7 +20,7 @@ type adopted struct {
 	Replaces string `json:"replaces,omitempty"`
 }
 
-var noteAdopted = noteKind("adopted", func(tx *handles.Tx, h *Handle, _ *handles.Write, news adopted) error {
+var noteAdopted = NoteKind("adopted", func(tx *handles.Tx, h *Handle, _ *handles.Write, news adopted) error {
 	if news.Replaces == "" {
 		return nil
 	}
@@ -40,7 +40,7 @@ type placed struct {
 
 // Adopt plans a comparison of parts that already exist, the original first. It writes nothing but tags.
 // replaces may name a comparison whose letters and history the new one takes over.
-func (s *Service) Adopt(ctx context.Context, parts []Part, replaces string) (*guard.Plan, error) {
+func (s *Binder) Adopt(ctx context.Context, parts []Part, replaces string) (*guard.Plan, error) {
 	id := handles.NewID("comparison")
 	planned, err := s.adopt(ctx, id, parts, replaces)
 	if err != nil || planned.present {
@@ -76,14 +76,14 @@ func (s *Service) Adopt(ctx context.Context, parts []Part, replaces string) (*gu
 	}, nil
 }
 
-func (s *Service) adopt(ctx context.Context, id string, parts []Part, replaces string) (*opening, error) {
+func (s *Binder) adopt(ctx context.Context, id string, parts []Part, replaces string) (*opening, error) {
 	if len(parts) > mostAdopted {
 		return nil, fault.New(fault.LimitExceeded, "one adoption takes %d parts at most", mostAdopted).WithField("alternatives")
 	}
 	if replaces != "" {
 		shelf := Shelf
 		shelf.Field = "replaces"
-		if _, err := shelf.Get(s.store, replaces); err != nil {
+		if _, err := shelf.Get(s.Store, replaces); err != nil {
 			return nil, err
 		}
 	}
@@ -94,7 +94,7 @@ func (s *Service) adopt(ctx context.Context, id string, parts []Part, replaces s
 	if err := s.staleClip(ctx, y, parts...); err != nil {
 		return nil, err
 	}
-	if replaces != "" && slices.ContainsFunc(s.guard.Running(), func(o *handles.Operation) bool { return o.Handle == replaces && len(o.Writes) > 0 }) {
+	if replaces != "" && slices.ContainsFunc(s.Guard.Running(), func(o *handles.Operation) bool { return o.Handle == replaces && len(o.Writes) > 0 }) {
 		return nil, fault.New(fault.NotEligible, "an operation on that comparison is still running").WithField("replaces").WithNext("get_operation")
 	}
 	return y.adoption(id, parts, replaces)
@@ -147,7 +147,7 @@ func (y *survey) adoption(id string, parts []Part, replaces string) (*opening, e
 	for _, side := range v.lost() {
 		warnings = append(warnings, fmt.Sprintf("No track was named for %s, which keeps its letter and history and is missing.", side))
 	}
-	for _, flaw := range drifted(v) {
+	for _, flaw := range v.Drifted() {
 		warnings = append(warnings, "This is not a fair test yet: "+flaw.Message+".")
 	}
 	return &opening{view: v, warnings: warnings}, nil
@@ -196,7 +196,7 @@ func adoptWrite(planned, now *View) guard.Write {
 	}
 	after := now.tag(&write.Write)
 	for _, side := range now.Bound() {
-		write.Effects = append(write.Effects, side.effect(live.FactOf(side.Track.ID, live.FactTag).Is(side.Ref.Tag).Else(fmt.Sprintf("%s has lost its tag", side))))
+		write.Effects = append(write.Effects, side.Effect(live.FactOf(side.Track.ID, live.FactTag).Is(side.Ref.Tag).Else(fmt.Sprintf("%s has lost its tag", side))))
 	}
 	write.Commit = func(tx *handles.Tx) error {
 		h := cloned(now.Handle)

@@ -18,8 +18,8 @@ type Opinion struct {
 }
 
 // Annotate keeps an opinion. It needs no Live, and takes a comparison in any status.
-func (s *Service) Annotate(id string, opinion Opinion) error {
-	return s.store.Update(func(tx *handles.Tx) error {
+func (s *Binder) Annotate(id string, opinion Opinion) error {
+	return s.Store.Update(func(tx *handles.Tx) error {
 		return Shelf.Change(tx, id, func(h *Handle) error { return annotate(h, opinion) })
 	})
 }

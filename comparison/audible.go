@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 func inaudible(v *View) []Unfairness {
@@ -17,13 +18,26 @@ func inaudible(v *View) []Unfairness {
 	return found
 }
 
-// muffled says why a side would not be heard even when unmuted.
-func (v *View) muffled(side *SideView) []string {
+// Muffled says why a side would not be heard even when unmuted.
+func (v *View) Muffled(side *SideView) []string {
 	var reasons []string
 	for _, each := range v.silencers(side) {
 		reasons = append(reasons, fmt.Sprintf("%s cannot be heard: %s", side, each.why))
 	}
 	return reasons
+}
+
+// Silenced says why a side would be silent even with every solo and mute lifted, or is nil.
+func (v *View) Silenced(side *SideView) error {
+	lifted := v.Set.Clone()
+	for i := range lifted.Tracks {
+		lifted.Tracks[i].Solo, lifted.Tracks[i].Mute, lifted.Tracks[i].MutedViaSolo = false, false, false
+	}
+	v = Bind(v.Handle, lifted)
+	if found := v.silencers(v.Side(side.Letter)); len(found) > 0 {
+		return fault.New(fault.NotEligible, "%s is silent: %s", side, found[0].why).WithNext(found[0].next)
+	}
+	return nil
 }
 
 type silencer struct{ why, next string }
@@ -34,7 +48,7 @@ func (v *View) silencers(side *SideView) []silencer {
 		found = append(found, silencer{fmt.Sprintf(format, args...), next})
 	}
 	track := side.Track
-	path := append([]*live.Track{track}, downstream(v.Set, track)...)
+	path := append([]*live.Track{track}, Downstream(v.Set, track)...)
 	// Live is not known to report muted_via_solo for a track that is muted anyway.
 	elsewhere := len(v.Set.Where(func(t *live.Track) bool { return t.Solo && t.Kind != live.ReturnTrack })) > 0 &&
 		!slices.ContainsFunc(path, func(t *live.Track) bool { return t.Solo })
@@ -80,12 +94,12 @@ func (v *View) ReadinessErrors() []string {
 	for i := range v.Sides {
 		switch side := &v.Sides[i]; {
 		case side.Discarded:
-		case side.obstacle() != "":
-			errs = append(errs, side.obstacle())
+		case side.Obstacle() != "":
+			errs = append(errs, side.Obstacle())
 		case side.Clip == nil && side.Track.Content != nil:
-			errs = append(append(errs, fmt.Sprintf("the compared clip is no longer found on %s", side)), v.muffled(side)...)
+			errs = append(append(errs, fmt.Sprintf("the compared clip is no longer found on %s", side)), v.Muffled(side)...)
 		default:
-			errs = append(errs, v.muffled(side)...)
+			errs = append(errs, v.Muffled(side)...)
 		}
 	}
 	return errs

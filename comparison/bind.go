@@ -9,9 +9,9 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// bind sets an open comparison against a Set. The handle's path must have been followed through each Save As.
+// Bind sets an open comparison against a Set. The handle's path must have been followed through each Save As.
 // Clips are found only on tracks that were read in full.
-func bind(h *Handle, set *live.Set) *View {
+func Bind(h *Handle, set *live.Set) *View {
 	relation := h.Body.Set.Relate(set)
 	v := newView(h, Attached, "")
 	v.Set, v.ObservedAt = set, set.At
@@ -88,13 +88,13 @@ func unproved(relation handles.Relation, ref handles.SetRef, set *live.Set) (Sta
 func (v *View) needs() []*live.Track {
 	var tracks []*live.Track
 	for _, side := range v.Bound() {
-		tracks = append(append(tracks, side.Track), downstream(v.Set, side.Track)...)
+		tracks = append(append(tracks, side.Track), Downstream(v.Set, side.Track)...)
 	}
 	return tracks
 }
 
-// downstream returns the groups around a track, innermost first, and then the main track.
-func downstream(set *live.Set, track *live.Track) []*live.Track {
+// Downstream returns the groups around a track, innermost first, and then the main track.
+func Downstream(set *live.Set, track *live.Track) []*live.Track {
 	var tracks []*live.Track
 	for group := set.Track(track.GroupID); group != nil && !slices.Contains(tracks, group); group = set.Track(group.GroupID) {
 		tracks = append(tracks, group)

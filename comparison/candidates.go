@@ -65,7 +65,7 @@ func plainName(title string) string {
 
 // PrepareWith plans a comparison of a part with a muted copy for each candidate. If the part is
 // being compared already, and with some of these sounds, it plans only what is left of them.
-func (s *Service) PrepareWith(ctx context.Context, part Part, name string, candidates []Candidate) (*guard.Plan, error) {
+func (s *Binder) PrepareWith(ctx context.Context, part Part, name string, candidates []Candidate) (*guard.Plan, error) {
 	name, err := trackName("name", name)
 	if err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func (s *Service) PrepareWith(ctx context.Context, part Part, name string, candi
 		case !slices.ContainsFunc(entries, func(e *entry) bool { return slices.ContainsFunc(v.Body.Sides, e.asked) }):
 			return (&round{view: v}).warn("This part is being compared already, but with none of these sounds. Add them to that comparison instead (`add_comparison_candidates`)."), nil
 		}
-		if v, err = s.steady(ctx, v.ID); err != nil {
+		if v, err = s.Steady(ctx, v.ID); err != nil {
 			return nil, err
 		}
 		return s.roundOf(v, entries, true), nil
@@ -93,11 +93,11 @@ func (s *Service) PrepareWith(ctx context.Context, part Part, name string, candi
 }
 
 // Add plans another round of candidates, less those that the comparison has.
-func (s *Service) Add(ctx context.Context, id string, candidates []Candidate) (*guard.Plan, error) {
+func (s *Binder) Add(ctx context.Context, id string, candidates []Candidate) (*guard.Plan, error) {
 	return s.planRound(ctx, candidates, func(ctx context.Context, entries []*entry) (*round, error) {
-		v, err := s.steady(ctx, id)
+		v, err := s.Steady(ctx, id)
 		if err == nil {
-			err = s.guard.Unresolved(Kind, v.Set)
+			err = s.Guard.Unresolved(Kind, v.Set)
 		}
 		if err != nil {
 			return nil, err
@@ -106,8 +106,8 @@ func (s *Service) Add(ctx context.Context, id string, candidates []Candidate) (*
 	})
 }
 
-// steady returns an attached comparison in which nothing is loading. A load that outlived its daemon is judged within moments.
-func (s *Service) steady(ctx context.Context, id string) (*View, error) {
+// Steady returns an attached comparison in which nothing is loading. A load that outlived its daemon is judged within moments.
+func (s *Binder) Steady(ctx context.Context, id string) (*View, error) {
 	for deadline := time.Now().Add(loadWithin + time.Second); ; time.Sleep(10 * lookEvery) {
 		v, err := s.Attached(ctx, id)
 		if err != nil {
@@ -150,7 +150,7 @@ func (r *round) copies() (count int) {
 
 // roundOf gives each entry the side that is, or is to be, its own. When a request is only being repeated, a
 // candidate that has since been discarded, deleted or given another sound was a decision, and is not made again.
-func (s *Service) roundOf(v *View, entries []*entry, repeated bool) *round {
+func (s *Binder) roundOf(v *View, entries []*entry, repeated bool) *round {
 	r, claimed, fresh := &round{view: v}, map[Letter]bool{}, 0
 	for _, e := range entries {
 		claim := func(fits func(*SideView) bool) *SideView {
@@ -189,12 +189,12 @@ func (s *Service) roundOf(v *View, entries []*entry, repeated bool) *round {
 }
 
 // reusable reports whether a copy that never got its sound was set up whole, and may be loaded unasked.
-func (s *Service) reusable(side *SideView) bool {
-	return side.Made && side.Clip != nil && side.Track.Mute && !side.Track.Frozen && len(soundDoubts(s.store, side)) == 0
+func (s *Binder) reusable(side *SideView) bool {
+	return side.Made && side.Clip != nil && side.Track.Mute && !side.Track.Frozen && len(soundDoubts(s.Store, side)) == 0
 }
 
 // find looks the entries' sounds up in Live, and refuses one that cannot be a candidate.
-func (s *Service) find(ctx context.Context, v *View, entries ...*entry) (warnings []string, _ error) {
+func (s *Binder) find(ctx context.Context, v *View, entries ...*entry) (warnings []string, _ error) {
 	conn, err := s.script(v)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ type consent struct {
 }
 
 func consentOf(v *View, overwrite []string) (*consent, error) {
-	given, err := v.namedAll("overwrite", overwrite)
+	given, err := v.NamedAll("overwrite", overwrite)
 	return &consent{given: given}, err
 }
 
@@ -30,8 +30,8 @@ func (c *consent) weigh(side *SideView, d doubts) {
 	}
 }
 
-// refusal names the operation to call again, and is nil if nothing stands in the way.
-func (c *consent) refusal(operation string) error {
+// Refusal names the operation to call again, and is nil if nothing stands in the way.
+func (c *consent) Refusal(operation string) error {
 	if len(c.refusals) == 0 {
 		return nil
 	}
@@ -39,8 +39,8 @@ func (c *consent) refusal(operation string) error {
 		strings.Join(c.refusals, "; "), strings.Join(c.lacking, ", ")).WithNext(operation)
 }
 
-// namedAll returns the sides that a caller listed in field, each once.
-func (v *View) namedAll(field string, letters []string) ([]*SideView, error) {
+// NamedAll returns the sides that a caller listed in field, each once.
+func (v *View) NamedAll(field string, letters []string) ([]*SideView, error) {
 	var sides []*SideView
 	for i, letter := range letters {
 		side, err := v.Named(fmt.Sprintf("%s[%d]", field, i), letter)

@@ -19,7 +19,7 @@ func copyable(v *View, edition string, count int) error {
 	original := &v.Sides[0]
 	switch limit, limited := live.TrackLimit(edition); {
 	case original.Track == nil:
-		return fault.New(fault.NotEligible, "%s", original.obstacle()).WithNext("adopt_instrument_comparison")
+		return fault.New(fault.NotEligible, "%s", original.Obstacle()).WithNext("adopt_instrument_comparison")
 	case original.Clip == nil:
 		return fault.New(fault.NotEligible, "the compared clip is no longer found on %s", original).WithNext("adopt_instrument_comparison")
 	case original.Track.Frozen:
@@ -37,9 +37,9 @@ func frozen(track *live.Track) *fault.Error {
 }
 
 // canCopy is copyable for the Live in use.
-func (s *Service) canCopy(v *View, count int) error {
+func (s *Binder) canCopy(v *View, count int) error {
 	edition := ""
-	if conn := s.link.Conn(v.Set.Epoch); conn != nil {
+	if conn := s.Link.Conn(v.Set.Epoch); conn != nil {
 		edition = conn.Edition
 	}
 	return copyable(v, edition, count)
@@ -73,13 +73,13 @@ func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
 		},
 		Performs: performs, Creates: true, Opens: v.CreatedAt.IsZero(),
 		Effects: []handles.Effect{
-			side.effect(of(live.FactClips).Is(side.Baseline.Clips).Else(fmt.Sprintf("the clips of %s are not as they were copied", side))),
-			side.effect(of(live.FactMute).Is(true).Else(fmt.Sprintf("%s is no longer muted", side))),
+			side.Effect(of(live.FactClips).Is(side.Baseline.Clips).Else(fmt.Sprintf("the clips of %s are not as they were copied", side))),
+			side.Effect(of(live.FactMute).Is(true).Else(fmt.Sprintf("%s is no longer muted", side))),
 		},
 	}
 	if then == Ready {
 		// A Max device can show its parameters some time after it is made.
-		devices := side.effect(of(live.FactDevices).Is(side.Baseline.Devices).Else(fmt.Sprintf("the devices of %s are not as they were copied", side)))
+		devices := side.Effect(of(live.FactDevices).Is(side.Baseline.Devices).Else(fmt.Sprintf("the devices of %s are not as they were copied", side)))
 		devices.Later = true
 		write.Effects = append(write.Effects, devices)
 	}
@@ -93,11 +93,11 @@ func copyWrite(v *View, side Side, then State, performs ...int) guard.Write {
 	}
 	write.Note = noteCopied(news)
 	write.Commit = func(tx *handles.Tx) error {
-		h, err := v.forWriting(tx)
+		h, err := v.ForWriting(tx)
 		if err != nil {
 			return err
 		}
-		if err := propose(tx, h, before); err != nil {
+		if err := Propose(tx, h, before); err != nil {
 			return err
 		}
 		if known := h.Body.Side(side.Letter); known != nil {

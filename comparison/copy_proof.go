@@ -18,12 +18,12 @@ type copied struct {
 	Clip int `json:"clip"`
 }
 
-var noteCopied = noteKind("copied", settleCopy)
+var noteCopied = NoteKind("copied", settleCopy)
 
 func settleCopy(tx *handles.Tx, h *Handle, write *handles.Write, news copied) error {
 	side := h.Body.Side(news.Letter)
 	side.Ref.ID, h.Body.SeenAt = write.Receipt.Bound[theCopy], time.Now().UTC()
-	clips, read := readBack[live.Digest](write, live.FactOf(theCopy, live.FactClips))
+	clips, read := ReadBack[live.Digest](write, live.FactOf(theCopy, live.FactClips))
 	switch {
 	case write.Outcome == live.NotExecuted:
 		side.State, side.Made = NotStarted, false
@@ -39,16 +39,16 @@ func settleCopy(tx *handles.Tx, h *Handle, write *handles.Write, news copied) er
 	default:
 		side.State = news.Then
 	}
-	if name, ok := readBack[string](write, live.FactOf(theCopy, live.FactName)); ok {
+	if name, ok := ReadBack[string](write, live.FactOf(theCopy, live.FactName)); ok {
 		side.Name, side.Baseline.Name = name, name
 	}
-	side.Baseline.Settings, _ = readBack[live.Digest](write, live.FactOf(theCopy, live.FactSettings))
-	ids, _ := readBack[contentIDs](write, live.FactOf(theCopy, live.FactIDs))
+	side.Baseline.Settings, _ = ReadBack[live.Digest](write, live.FactOf(theCopy, live.FactSettings))
+	ids, _ := ReadBack[contentIDs](write, live.FactOf(theCopy, live.FactIDs))
 	if news.Clip < len(ids.Clips) {
 		side.Part.ID = ids.Clips[news.Clip]
 	}
-	accept(h)
-	return amend(tx, h, func(set *live.Set) { insertCopy(set, news.Source, side, ids) })
+	Accept(h)
+	return Amend(tx, h, func(set *live.Set) { insertCopy(set, news.Source, side, ids) })
 }
 
 // contentIDs is a track's "ids" fact: its clips in order, and its devices as [live.Content.AllDevices] yields them.

@@ -16,7 +16,7 @@ const leavesSilence = "This leaves every side muted; choose another with select_
 
 // noteDiscarded takes the letter of the side whose track the write deletes. If it is not
 // known whether the write ran, the side stays, and is missing or not as the Set has it.
-var noteDiscarded = noteKind("discarded", func(_ *handles.Tx, h *Handle, write *handles.Write, letter Letter) error {
+var noteDiscarded = NoteKind("discarded", func(_ *handles.Tx, h *Handle, write *handles.Write, letter Letter) error {
 	if write.Outcome == live.Applied {
 		h.Body.Side(letter).Discarded = true
 	}
@@ -24,7 +24,7 @@ var noteDiscarded = noteKind("discarded", func(_ *handles.Tx, h *Handle, write *
 })
 
 // Discard plans to delete the tracks of sides that Reprise made, one to a write. The sides stay in the record.
-func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []string) (*guard.Plan, error) {
+func (s *Binder) Discard(ctx context.Context, id string, letters, overwrite []string) (*guard.Plan, error) {
 	v, err := s.Attached(ctx, id)
 	if err != nil {
 		return nil, err
@@ -33,11 +33,11 @@ func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []s
 	if err != nil {
 		return nil, err
 	}
-	sides, warnings, err := discardable(s.store, v, settings, letters, overwrite)
+	sides, warnings, err := discardable(s.Store, v, settings, letters, overwrite)
 	if err != nil {
 		return nil, err
 	} else if len(sides) == 0 {
-		return present(v), nil
+		return Present(v), nil
 	}
 	plan := &guard.Plan{
 		Summary: fmt.Sprintf("Discard %s of %q", lettersOf(sides), v.Body.Name), Warnings: warnings, Set: v.Body.Set, Kind: Kind, Handle: id,
@@ -70,19 +70,19 @@ func (s *Service) Discard(ctx context.Context, id string, letters, overwrite []s
 				return err
 			}
 		}
-		s.observeAfter(ctx, r, id)
+		s.ObserveAfter(ctx, r, id)
 		return nil
 	}
 	return plan, nil
 }
 
 // settingsOf reads the "settings" fact of each side that has a track. No reading of a Set holds it.
-func (s *Service) settingsOf(ctx context.Context, v *View) (map[Letter]live.Value, error) {
+func (s *Binder) settingsOf(ctx context.Context, v *View) (map[Letter]live.Value, error) {
 	var facts []live.Fact
 	for _, side := range v.Bound() {
 		facts = append(facts, live.FactOf(side.Track.ID, live.FactSettings))
 	}
-	values, err := s.observer.Facts(ctx, v.Set.Epoch, facts...)
+	values, err := s.Observer.Facts(ctx, v.Set.Epoch, facts...)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (s *Service) settingsOf(ctx context.Context, v *View) (map[Letter]live.Valu
 // discardable returns those of the named sides that are left to discard, provided that all of them may be.
 func discardable(from parameterSource, v *View, settings map[Letter]live.Value, letters, overwrite []string,
 ) (sides []*SideView, warnings []string, _ error) {
-	named, err := v.namedAll("letters", letters)
+	named, err := v.NamedAll("letters", letters)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -127,7 +127,7 @@ func discardable(from parameterSource, v *View, settings map[Letter]live.Value, 
 			warnings = append(warnings, fmt.Sprintf("%s is a favourite.", side))
 		}
 	}
-	return sides, append(warnings, agreed.warnings...), agreed.refusal("discard_candidates")
+	return sides, append(warnings, agreed.warnings...), agreed.Refusal("discard_candidates")
 }
 
 func emptiesGroup(set *live.Set, track *live.Track, going []*SideView) bool {
@@ -137,7 +137,7 @@ func emptiesGroup(set *live.Set, track *live.Track, going []*SideView) bool {
 }
 
 func discardWrite(v *View, side *SideView, settings live.Value, step int) guard.Write {
-	gone := side.effect(live.FactOf(side.Track.ID, live.FactExists).Is(false).Else(fmt.Sprintf("the track of %s is back", side)))
+	gone := side.Effect(live.FactOf(side.Track.ID, live.FactExists).Is(false).Else(fmt.Sprintf("the track of %s is back", side)))
 	gone.Absent = true
 	return guard.Write{
 		Write: live.Write{
@@ -146,12 +146,12 @@ func discardWrite(v *View, side *SideView, settings live.Value, step int) guard.
 				live.FactOf(side.Track.ID, live.FactRecording).Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))),
 			Steps: []live.Step{live.DeleteTrack(side.Track.ID)},
 		},
-		Performs: []int{step}, Effects: []handles.Effect{gone}, Note: noteDiscarded(side.Letter), Commit: v.stillOpen,
+		Performs: []int{step}, Effects: []handles.Effect{gone}, Note: noteDiscarded(side.Letter), Commit: v.StillOpen,
 	}
 }
 
 func strikeOff(tx *handles.Tx, v *View, planned *SideView) error {
-	h, err := v.forWriting(tx)
+	h, err := v.ForWriting(tx)
 	if err != nil {
 		return err
 	}

@@ -31,10 +31,11 @@ func (v *View) Fairness() []Unfairness {
 	if v.Status != Attached {
 		return nil
 	}
-	return slices.Concat(drifted(v), notPlaying(v), inaudible(v), staleLevels(v))
+	return slices.Concat(v.Drifted(), notPlaying(v), inaudible(v), v.StaleLevels())
 }
 
-func drifted(v *View) []Unfairness {
+// Drifted lists the sides whose part is not that of the original.
+func (v *View) Drifted() []Unfairness {
 	var found []Unfairness
 	original := v.Sides[0].Clip
 	for _, side := range v.Playable() {

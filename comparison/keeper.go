@@ -22,9 +22,9 @@ var (
 	listeners []guard.Keeper
 )
 
-// noteKind declares a kind of note, and returns the function that makes one for [guard.Write].
+// NoteKind declares a kind of note, and returns the function that makes one for [guard.Write].
 // settle runs once the write is settled, whatever its outcome; the handle is stored after it.
-func noteKind[T any](kind string, settle func(*handles.Tx, *Handle, *handles.Write, T) error) func(T) any {
+func NoteKind[T any](kind string, settle func(*handles.Tx, *Handle, *handles.Write, T) error) func(T) any {
 	settlers[kind] = func(tx *handles.Tx, h *Handle, write *handles.Write, raw json.RawMessage) error {
 		var body T
 		if err := json.Unmarshal(raw, &body); err != nil {
@@ -35,8 +35,8 @@ func noteKind[T any](kind string, settle func(*handles.Tx, *Handle, *handles.Wri
 	return func(body T) any { return note[T]{kind, body} }
 }
 
-// onEvent has listen told of all news of every operation on a comparison, after any note has been settled.
-func onEvent(listen guard.Keeper) struct{} {
+// OnEvent has listen told of all news of every operation on a comparison, after any note has been settled.
+func OnEvent(listen guard.Keeper) struct{} {
 	listeners = append(listeners, listen)
 	return struct{}{}
 }
@@ -69,8 +69,8 @@ func Keep(tx *handles.Tx, event guard.Event) error {
 	return nil
 }
 
-// readBack returns a fact from a settled write's receipt, and false if it was not read. A new track goes by its name in the write.
-func readBack[T any](write *handles.Write, fact live.Fact) (T, bool) {
+// ReadBack returns a fact from a settled write's receipt, and false if it was not read. A new track goes by its name in the write.
+func ReadBack[T any](write *handles.Write, fact live.Fact) (T, bool) {
 	if at := slices.Index(write.Request.Read, fact); at >= 0 && at < len(write.Receipt.Values) {
 		return live.As[T](write.Receipt.Values[at])
 	}
@@ -83,8 +83,8 @@ func observe(tx *handles.Tx, h *Handle, set *live.Set) (err error) {
 	return err
 }
 
-// propose stores, as a write is committed, the reading that becomes the baseline if the write is applied.
-func propose(tx *handles.Tx, h *Handle, set *live.Set) error {
+// Propose stores, as a write is committed, the reading that becomes the baseline if the write is applied.
+func Propose(tx *handles.Tx, h *Handle, set *live.Set) error {
 	draft, err := tx.Draft(set)
 	if err != nil {
 		return err
@@ -95,16 +95,16 @@ func propose(tx *handles.Tx, h *Handle, set *live.Set) error {
 func proposeDraft(tx *handles.Tx, h *Handle, draft *handles.Draft) (err error) {
 	h.Body.Proposed, err = tx.PutDraft(draft)
 	if h.Observation == "" {
-		accept(h)
+		Accept(h)
 	}
 	return err
 }
 
-// accept makes the proposed reading the baseline.
-func accept(h *Handle) { h.Observation = h.Body.Proposed }
+// Accept makes the proposed reading the baseline.
+func Accept(h *Handle) { h.Observation = h.Body.Proposed }
 
-// amend changes the handle's baseline by what a write did.
-func amend(tx *handles.Tx, h *Handle, change func(*live.Set)) error {
+// Amend changes the handle's baseline by what a write did.
+func Amend(tx *handles.Tx, h *Handle, change func(*live.Set)) error {
 	set, err := handles.Reading(tx, h.Observation)
 	if err != nil {
 		return err

@@ -85,7 +85,7 @@ func TestOnlyProofBinds(t *testing.T) {
 	} {
 		h, _ := lawTrio(t, c.madeAt)
 		before := cloned(h)
-		v := bind(h, c.open)
+		v := Bind(h, c.open)
 		assert.Equal(t, c.status, v.Status, name)
 		assert.Equal(t, c.binding, lawBinding(v), name)
 		assert.Equal(t, before, h, "%s: the stored record is not touched", name)
@@ -98,12 +98,12 @@ func TestOnlyProofBinds(t *testing.T) {
 func TestAKnownCopyNeverTakesADeletedSidesPlace(t *testing.T) {
 	h, _ := lawTrio(t, "/song")
 	set := lawSet(firstEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c", "Twin=b")
-	h = bind(h, set).Handle
+	h = Bind(h, set).Handle
 	set.Tracks = slices.Delete(set.Tracks, 1, 2)
-	v := bind(h, set)
+	v := Bind(h, set)
 	assert.Equal(t, "A:Bass C:Cold", lawBinding(v))
 	assert.NotEqual(t, live.Tag("b"), (&survey{set: set, open: []*View{v}}).tagFor(&set.Tracks[2]))
-	assert.Equal(t, "A:Bass C:Cold", lawBinding(bind(v.Handle, lawSet(laterEpoch, "/song", "set", "Bass=a", "Cold=c", "Twin=b"))))
+	assert.Equal(t, "A:Bass C:Cold", lawBinding(Bind(v.Handle, lawSet(laterEpoch, "/song", "set", "Bass=a", "Cold=c", "Twin=b"))))
 }
 
 func TestAClipIsFoundByContentAndOnlyThenByNameOrSlot(t *testing.T) {
@@ -182,7 +182,7 @@ func TestACopyIsRefusableFirstAndBlindToPlaceAndName(t *testing.T) {
 
 func TestAnEditionsLimitCountsEveryCopy(t *testing.T) {
 	h, set := lawTrio(t, "")
-	v := bind(h, set)
+	v := Bind(h, set)
 	assert.NoError(t, copyable(v, "Lite", 5))
 	assert.True(t, fault.Is(copyable(v, "Lite", 6), fault.NotEligible))
 	assert.NoError(t, copyable(v, "Intro", 13))
@@ -211,7 +211,7 @@ func TestACopysBaselineSharesNothingWithItsSource(t *testing.T) {
 
 func TestASwitchMutesBeforeItUnmutes(t *testing.T) {
 	h, set := lawTrio(t, "")
-	v := bind(h, set)
+	v := Bind(h, set)
 	var values []any
 	for _, step := range switchWrite(v, switched{Mutes: mutesFor(v, v.Side("a"))}).Steps {
 		assert.Equal(t, live.FactMute, step.Fact)
@@ -224,7 +224,7 @@ func TestOnlyAReadySideCanBeChosen(t *testing.T) {
 	for _, state := range []State{Loading, Failed, NotStarted} {
 		h, set := lawTrio(t, "")
 		h.Body.Sides[1].State = state
-		_, err := new(Service).planSelect(bind(h, set), "B", false)
+		_, err := new(Service).planSelect(Bind(h, set), "B", false)
 		assert.True(t, fault.Is(err, fault.NotEligible), state)
 	}
 }

@@ -68,7 +68,7 @@ func (l load) write(key string) guard.Write {
 		write.Steps = append(write.Steps, live.Put(of(live.FactName), l.rename))
 		write.Guards = append(write.Guards, side.asRead(live.FactName)...)
 	}
-	write.Effects = []handles.Effect{side.effect(effect.Else(fmt.Sprintf("%s does not hold %q", side, title)))}
+	write.Effects = []handles.Effect{side.Effect(effect.Else(fmt.Sprintf("%s does not hold %q", side, title)))}
 	write.Effects[0].Replaceable = true
 	write.Read = []live.Fact{of(live.FactInstrument), of(live.FactDevices), of(live.FactName)}
 
@@ -77,7 +77,7 @@ func (l load) write(key string) guard.Write {
 	write.Leases, write.Note = []live.Lease{lease}, noteLoading(news)
 	l.join(&write)
 	write.Commit = func(tx *handles.Tx) error {
-		h, err := l.view.forWriting(tx)
+		h, err := l.view.ForWriting(tx)
 		if err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (l load) join(write *guard.Write) {
 }
 
 // runLoad loads a sound and waits until that is judged. failure is about this side alone; after err no other step should start.
-func (s *Service) runLoad(ctx context.Context, r *guard.Run, l load) (failure, err error) {
+func (s *Binder) runLoad(ctx context.Context, r *guard.Run, l load) (failure, err error) {
 	found, err := s.findToLoad(ctx, r, l)
 	if err != nil {
 		return nil, err
@@ -133,7 +133,7 @@ func (s *Service) runLoad(ctx context.Context, r *guard.Run, l load) (failure, e
 }
 
 // findToLoad has the script keep the item at hand, which it cannot while Live is hot-swapping.
-func (s *Service) findToLoad(ctx context.Context, r *guard.Run, l load) (browser.Finding, error) {
+func (s *Binder) findToLoad(ctx context.Context, r *guard.Run, l load) (browser.Finding, error) {
 	conn, err := s.script(l.view)
 	if err != nil {
 		return browser.Finding{}, err
@@ -148,17 +148,17 @@ func (s *Service) findToLoad(ctx context.Context, r *guard.Run, l load) (browser
 	return browser.FindAgain(ctx, conn, l.item.Path)
 }
 
-func (s *Service) script(v *View) (*link.Conn, error) {
-	if conn := s.link.Conn(v.Set.Epoch); conn != nil {
+func (s *Binder) script(v *View) (*link.Conn, error) {
+	if conn := s.Link.Conn(v.Set.Epoch); conn != nil {
 		return conn, nil
 	}
 	return nil, fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
 }
 
 // awaitLoad returns a side once its load is judged. Being cancelled ends the lease, so the load gets a moment more to show first.
-func (s *Service) awaitLoad(ctx context.Context, id string, letter Letter) (*Side, error) {
+func (s *Binder) awaitLoad(ctx context.Context, id string, letter Letter) (*Side, error) {
 	for grace := time.Second; grace > 0; time.Sleep(lookEvery) {
-		h, err := Shelf.Get(s.store, id)
+		h, err := Shelf.Get(s.Store, id)
 		if err != nil {
 			return nil, err
 		} else if side := h.Body.Side(letter); side.Awaits == "" {
@@ -172,7 +172,7 @@ func (s *Service) awaitLoad(ctx context.Context, id string, letter Letter) (*Sid
 }
 
 // removeEffect deletes what a load added if the item proved to be an effect, which would colour the side's next sound.
-func (s *Service) removeEffect(ctx context.Context, r *guard.Run, l load) error {
+func (s *Binder) removeEffect(ctx context.Context, r *guard.Run, l load) error {
 	v, err := s.Attached(ctx, l.view.ID)
 	if err != nil {
 		return err

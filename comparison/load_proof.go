@@ -46,9 +46,9 @@ func (s *Side) take(sound sound) {
 func (s *Side) fail(reason string) { s.State, s.Reason, s.Awaits = Failed, reason, "" }
 
 var (
-	noteLoading = noteKind(loadingNote, settleLoad)
-	_           = onEvent(followLoad)
-	_           = onEvent(abandonCopies)
+	noteLoading = NoteKind(loadingNote, settleLoad)
+	_           = OnEvent(followLoad)
+	_           = OnEvent(abandonCopies)
 )
 
 // judge settles a side by its lineup after a load. Live keeps the device for a preset of the same class, so a new name is proof too.
@@ -71,11 +71,11 @@ func (l loading) judge(side *Side, now live.Lineup, devices live.Digest, sameCal
 
 func settleLoad(_ *handles.Tx, h *Handle, write *handles.Write, news loading) error {
 	side := h.Body.Side(news.Letter)
-	if name, _ := readBack[string](write, live.FactOf(news.Track, live.FactName)); news.Rename != "" && write.Outcome == live.Applied {
+	if name, _ := ReadBack[string](write, live.FactOf(news.Track, live.FactName)); news.Rename != "" && write.Outcome == live.Applied {
 		side.Name, side.Baseline.Name = name, name
 	}
-	now, read := readBack[live.Lineup](write, live.FactOf(news.Track, live.FactInstrument))
-	devices, _ := readBack[live.Digest](write, live.FactOf(news.Track, live.FactDevices))
+	now, read := ReadBack[live.Lineup](write, live.FactOf(news.Track, live.FactInstrument))
+	devices, _ := ReadBack[live.Digest](write, live.FactOf(news.Track, live.FactDevices))
 	switch {
 	case side.Awaits != write.Request.Leases[0].ID:
 		// The write was given up on, and the side has been loaded again since.

@@ -1,6 +1,8 @@
 package comparison
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
@@ -33,6 +35,18 @@ func (s *Side) Sound() (name string, path []string) {
 		return s.Loaded.Now, nil
 	}
 	return s.Preset, s.BrowserPath
+}
+
+// SoundName is what a person calls the sound that the side plays now.
+func (s *Side) SoundName() string {
+	name, _ := s.Sound()
+	return cmp.Or(name, s.Name)
+}
+
+// SoundKey changes whenever the side is given another sound. It is empty if Reprise did not load the one that it has.
+func (s *Side) SoundKey() string {
+	_, path := s.Sound()
+	return strings.Join(path, "/")
 }
 
 // followSounds keeps a side from posing as a sound that has been undone or replaced in Live. A redo makes it ready again.

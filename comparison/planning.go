@@ -11,7 +11,8 @@ import (
 	"github.com/reprise-live/reprise/live/link"
 )
 
-func present(v *View, warnings ...string) *guard.Plan {
+// Present returns the plan for what already holds.
+func Present(v *View, warnings ...string) *guard.Plan {
 	return &guard.Plan{Present: true, Kind: Kind, Handle: v.ID, Warnings: warnings}
 }
 
@@ -48,35 +49,35 @@ func (s *SideView) asRead(names ...live.Property) []live.Check {
 	return guards
 }
 
-// forWriting returns the view's handle as the store has it, which must be open, or else the new one that the view holds.
-func (v *View) forWriting(tx *handles.Tx) (*Handle, error) {
+// ForWriting returns the view's handle as the store has it, which must be open, or else the new one that the view holds.
+func (v *View) ForWriting(tx *handles.Tx) (*Handle, error) {
 	if v.CreatedAt.IsZero() {
 		return cloned(v.Handle), nil
 	}
 	h, err := Shelf.Get(tx, v.ID)
 	if err == nil && !h.Open {
-		err = finished(h).refusal()
+		err = finished(h).Refusal()
 	}
 	return h, err
 }
 
-// stillOpen is the Commit of a write that stores nothing before it is sent.
-func (v *View) stillOpen(tx *handles.Tx) error {
-	_, err := v.forWriting(tx)
+// StillOpen is the Commit of a write that stores nothing before it is sent.
+func (v *View) StillOpen(tx *handles.Tx) error {
+	_, err := v.ForWriting(tx)
 	return err
 }
 
-// observeAfter makes Live as an operation leaves it the comparison's baseline observation, and keeps that view for the reply.
+// ObserveAfter makes Live as an operation leaves it the comparison's baseline observation, and keeps that view for the reply.
 // The journal has the digests that each write left, so nothing is lost if Live cannot be read.
-func (s *Service) observeAfter(ctx context.Context, r *guard.Run, id string) {
+func (s *Binder) ObserveAfter(ctx context.Context, r *guard.Run, id string) {
 	v, err := s.Attached(link.Impatient(ctx), id)
 	if err == nil {
 		r.Keep(v)
-		err = s.store.Update(func(tx *handles.Tx) error {
+		err = s.Store.Update(func(tx *handles.Tx) error {
 			return Shelf.Change(tx, id, func(h *Handle) error { return observe(tx, h, v.Set) })
 		})
 	}
 	if err != nil {
-		s.log.Info("a comparison keeps its earlier observation", "comparison", id, "error", err)
+		s.Log.Info("a comparison keeps its earlier observation", "comparison", id, "error", err)
 	}
 }

@@ -20,7 +20,7 @@ type opening struct {
 }
 
 // Prepare plans a comparison of a part with one muted copy of its track.
-func (s *Service) Prepare(ctx context.Context, part Part, name string) (*guard.Plan, error) {
+func (s *Binder) Prepare(ctx context.Context, part Part, name string) (*guard.Plan, error) {
 	name, err := trackName("name", name)
 	if err != nil {
 		return nil, err
@@ -48,12 +48,12 @@ func (s *Service) Prepare(ctx context.Context, part Part, name string) (*guard.P
 }
 
 // open reads a part that is to be copied count times, and makes every check of a prepare.
-func (s *Service) open(ctx context.Context, id string, part Part, name string, count int) (*opening, error) {
+func (s *Binder) open(ctx context.Context, id string, part Part, name string, count int) (*opening, error) {
 	y, err := s.survey(ctx, "", part)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.guard.Unresolved(Kind, y.set); err != nil {
+	if err := s.Guard.Unresolved(Kind, y.set); err != nil {
 		return nil, err
 	}
 	if err := s.staleClip(ctx, y, part); err != nil {
@@ -70,7 +70,7 @@ func (s *Service) open(ctx context.Context, id string, part Part, name string, c
 }
 
 // reopen repeats open under the write lock, and refuses an original that has changed since.
-func (s *Service) reopen(ctx context.Context, planned *opening, part Part, count int) (*opening, error) {
+func (s *Binder) reopen(ctx context.Context, planned *opening, part Part, count int) (*opening, error) {
 	now, err := s.open(ctx, planned.view.ID, part, planned.view.Body.Name, count)
 	if err == nil && !now.present {
 		err = sameOriginal(planned.view, now.view)
@@ -109,7 +109,7 @@ func (o *opening) presentPlan() *guard.Plan {
 	if o == nil || !o.present {
 		return nil
 	}
-	return present(o.view, o.warnings...)
+	return Present(o.view, o.warnings...)
 }
 
 // copyWarnings says what a producer should know before the original is copied.

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reprise-live/reprise/comparison/blind"
-	"github.com/reprise-live/reprise/comparison/trim"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
@@ -39,8 +37,8 @@ type Record struct {
 	Sides   []Side   `json:"sides"`
 	Remarks []Remark `json:"remarks,omitempty"`
 
-	Levels     Levels         `json:"levels,omitzero"`
-	BlindTests []blind.Result `json:"blindTests,omitempty"`
+	Levels     Levels        `json:"levels,omitzero"`
+	BlindTests []BlindResult `json:"blindTests,omitempty"`
 
 	// Presses counts a person's presses, so that a plan can tell that one came after it.
 	Presses int `json:"presses,omitempty"`
@@ -117,7 +115,7 @@ type Side struct {
 	Favourite bool     `json:"favourite,omitempty"`
 	Rejected  bool     `json:"rejected,omitempty"`
 
-	Trim trim.Trim `json:"trim,omitzero"`
+	Trim Trim `json:"trim,omitzero"`
 }
 
 // Baseline is a track as Reprise last left it, or adopted it. Reading never moves it,

@@ -10,7 +10,7 @@ import (
 )
 
 // Load plans to give one side another sound.
-func (s *Service) Load(ctx context.Context, id, letter string, candidate Candidate, overwrite []string) (*guard.Plan, error) {
+func (s *Binder) Load(ctx context.Context, id, letter string, candidate Candidate, overwrite []string) (*guard.Plan, error) {
 	wanted, err := candidate.checked("")
 	if err != nil {
 		return nil, err
@@ -19,8 +19,8 @@ func (s *Service) Load(ctx context.Context, id, letter string, candidate Candida
 }
 
 // planLoad looks the sound up only the first time, as reading a very large folder holds Live up.
-func (s *Service) planLoad(ctx context.Context, id, letter string, wanted *entry, overwrite []string) (*guard.Plan, error) {
-	v, err := s.steady(ctx, id)
+func (s *Binder) planLoad(ctx context.Context, id, letter string, wanted *entry, overwrite []string) (*guard.Plan, error) {
+	v, err := s.Steady(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -37,9 +37,9 @@ func (s *Service) planLoad(ctx context.Context, id, letter string, wanted *entry
 	}
 	if side.State == Ready && slices.Equal(side.BrowserPath, wanted.Path) && side.Track.Content.DevicesDigest == side.Baseline.Devices {
 		if wanted.Name != "" && wanted.Name != side.Name {
-			return present(v, fmt.Sprintf("%s holds that sound already, and keeps its name; set_track renames it.", side)), nil
+			return Present(v, fmt.Sprintf("%s holds that sound already, and keeps its name; set_track renames it.", side)), nil
 		}
-		return present(v), nil
+		return Present(v), nil
 	}
 	var warnings []string
 	if wanted.item.Path == nil {
@@ -47,8 +47,8 @@ func (s *Service) planLoad(ctx context.Context, id, letter string, wanted *entry
 			return nil, err
 		}
 	}
-	agreed.weigh(side, soundDoubts(s.store, side))
-	if err := agreed.refusal("load_browser_item"); err != nil {
+	agreed.weigh(side, soundDoubts(s.Store, side))
+	if err := agreed.Refusal("load_browser_item"); err != nil {
 		return nil, err
 	}
 	l := load{view: v, side: side, item: wanted.item, rename: wanted.Name}
@@ -72,7 +72,7 @@ func loadable(v *View, side *SideView) error {
 	case side.Letter == Original:
 		why = fmt.Sprintf("%s is the original, whose instrument is never replaced", side)
 	case side.Track == nil:
-		why = side.obstacle()
+		why = side.Obstacle()
 	case side.Track.Frozen:
 		why = fmt.Sprintf("%s is frozen; unfreeze it in Live", side)
 	case v.Set.Song.Recording:
@@ -91,14 +91,14 @@ func (l load) describe() string {
 	return text
 }
 
-func (s *Service) runReload(ctx context.Context, r *guard.Run, l load) error {
+func (s *Binder) runReload(ctx context.Context, r *guard.Run, l load) error {
 	failure, err := s.runLoad(ctx, r, l)
 	if err != nil {
 		return err
 	}
 	awaitLeases(ctx, r)
 	if failure == nil {
-		s.observeAfter(ctx, r, l.view.ID)
+		s.ObserveAfter(ctx, r, l.view.ID)
 		return r.Local(nil, 1)
 	}
 	if fault.Is(failure, fault.WriteFailed) {

@@ -17,7 +17,7 @@ import (
 const proveStep = "See that each sound has loaded, and put the selection back"
 
 // planRound plans the round that survey finds, which it asks again under the write lock.
-func (s *Service) planRound(ctx context.Context, candidates []Candidate, survey func(context.Context, []*entry) (*round, error)) (*guard.Plan, error) {
+func (s *Binder) planRound(ctx context.Context, candidates []Candidate, survey func(context.Context, []*entry) (*round, error)) (*guard.Plan, error) {
 	look := func(ctx context.Context) (*round, error) {
 		entries, err := entriesOf(candidates)
 		if err != nil {
@@ -33,7 +33,7 @@ func (s *Service) planRound(ctx context.Context, candidates []Candidate, survey 
 	if err != nil {
 		return nil, err
 	} else if len(planned.left) == 0 {
-		return present(planned.view, planned.warnings...), nil
+		return Present(planned.view, planned.warnings...), nil
 	}
 	warnings, err := s.find(ctx, planned.view, planned.left...)
 	if err != nil {
@@ -51,7 +51,7 @@ func (s *Service) planRound(ctx context.Context, candidates []Candidate, survey 
 		case err != nil:
 			return nil, asGuard(err)
 		case len(now.left) == 0:
-			return present(now.view, now.warnings...), nil
+			return Present(now.view, now.warnings...), nil
 		case now.view.ID != planned.view.ID || !slices.EqualFunc(now.left, planned.left, (*entry).sameWork):
 			return nil, fault.New(fault.GuardFailed, "the comparison's candidates have changed since this was planned; plan again")
 		}
@@ -108,7 +108,7 @@ func (e *entry) side(known *SideView) Side {
 }
 
 // runRound copies and loads one candidate after another, starting from the view that the recheck read. A failed load stops no other.
-func (s *Service) runRound(ctx context.Context, r *guard.Run, planned *round, v *View) (err error) {
+func (s *Binder) runRound(ctx context.Context, r *guard.Run, planned *round, v *View) (err error) {
 	var failures []string
 	step := 0
 	for i, e := range planned.left {
@@ -136,7 +136,7 @@ func (s *Service) runRound(ctx context.Context, r *guard.Run, planned *round, v 
 		step++
 	}
 	awaitLeases(ctx, r)
-	s.observeAfter(ctx, r, v.ID)
+	s.ObserveAfter(ctx, r, v.ID)
 	if len(failures) == 0 {
 		return r.Local(nil, step)
 	}
@@ -148,7 +148,7 @@ func (s *Service) runRound(ctx context.Context, r *guard.Run, planned *round, v 
 }
 
 // copyFor makes an entry's copy, and returns a view that has it.
-func (s *Service) copyFor(ctx context.Context, r *guard.Run, planned *round, v *View, e *entry, step int) (*View, error) {
+func (s *Binder) copyFor(ctx context.Context, r *guard.Run, planned *round, v *View, e *entry, step int) (*View, error) {
 	if err := cmp.Or(sameOriginal(planned.view, v), s.canCopy(v, 1)); err != nil {
 		return nil, err
 	}
@@ -167,7 +167,7 @@ func (s *Service) copyFor(ctx context.Context, r *guard.Run, planned *round, v *
 }
 
 // loadFor is runLoad for an entry's copy, provided that the producer has left it alone.
-func (s *Service) loadFor(ctx context.Context, r *guard.Run, v *View, e *entry, step int) (failure, err error) {
+func (s *Binder) loadFor(ctx context.Context, r *guard.Run, v *View, e *entry, step int) (failure, err error) {
 	side := v.Side(e.letter)
 	switch {
 	case side.Track == nil || e.copies && side.State != Loading:

@@ -17,7 +17,7 @@ var errPressed = fault.New(fault.GuardFailed, "someone has pressed a side since 
 
 // Select plans to let one side be heard, or with "restore" to set the mutes from before, and optionally to finish.
 // Its confirmation reads nothing: the result that it keeps is the [View] after the write.
-func (s *Service) Select(ctx context.Context, id, choice string, finishing bool) (*guard.Plan, error) {
+func (s *Binder) Select(ctx context.Context, id, choice string, finishing bool) (*guard.Plan, error) {
 	v, err := s.get(ctx, id, false)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (s *Service) Select(ctx context.Context, id, choice string, finishing bool)
 	}
 	plan.Recheck = func(ctx context.Context) (*guard.Plan, error) {
 		// Only another operation can have done this already. The guards see to the producer's hand.
-		h, err := Shelf.Get(s.store, id)
+		h, err := Shelf.Get(s.Store, id)
 		if err != nil || h.Open && h.Observation == v.Observation && h.Body.Presses == v.Body.Presses {
 			return nil, err
 		}
@@ -37,7 +37,7 @@ func (s *Service) Select(ctx context.Context, id, choice string, finishing bool)
 	return plan, nil
 }
 
-func (s *Service) planSelect(v *View, choice string, finishing bool) (*guard.Plan, error) {
+func (s *Binder) planSelect(v *View, choice string, finishing bool) (*guard.Plan, error) {
 	var chosen *SideView
 	var winner Letter
 	if !strings.EqualFold(strings.TrimSpace(choice), "restore") {
@@ -49,14 +49,14 @@ func (s *Service) planSelect(v *View, choice string, finishing bool) (*guard.Pla
 	}
 	switch {
 	case finishing && v.Status == Finished && v.Body.ReplacedBy == "" && v.Body.Winner == winner:
-		return present(v), nil
+		return Present(v), nil
 	case finishing && v.Status != Finished && v.Status != Attached:
 		if chosen != nil && (chosen.Discarded || chosen.State != Ready) {
 			return nil, choosable(chosen)
 		}
 		return finishOnly(v, winner, fmt.Sprintf("Its status is %s, so nothing is written to Live and no mute changes.", v.Status)), nil
 	case v.Status != Attached:
-		return nil, v.refusal()
+		return nil, v.Refusal()
 	}
 	if err := choosable(chosen); err != nil {
 		return nil, err
@@ -64,14 +64,14 @@ func (s *Service) planSelect(v *View, choice string, finishing bool) (*guard.Pla
 	change := switched{Mutes: mutesFor(v, chosen), Confirmed: true, Finish: finishing, Winner: winner}
 	warnings := selectWarnings(v, chosen)
 	if finishing {
-		warnings = append(warnings, trimsStay(v)...)
+		warnings = append(warnings, v.TrimsStaying(winner)...)
 	}
 	if len(change.Mutes) == 0 && finishing {
 		return finishOnly(v, winner, warnings...), nil
 	}
 	moves := describeMutes(v, change.Mutes)
 	if len(moves) == 0 && !finishing {
-		return present(v, warnings...), nil
+		return Present(v, warnings...), nil
 	}
 	plan := &guard.Plan{Summary: "Restore the mutes from before the comparison", Warnings: warnings, Set: v.Body.Set, Kind: Kind, Handle: v.ID}
 	if chosen != nil {
@@ -95,23 +95,23 @@ func (s *Service) planSelect(v *View, choice string, finishing bool) (*guard.Pla
 
 // choosable refuses a side that cannot be heard. nil stands for "restore".
 func choosable(side *SideView) error {
-	if side == nil || side.obstacle() == "" {
+	if side == nil || side.Obstacle() == "" {
 		return nil
 	}
-	return fault.New(fault.NotEligible, "%s", side.obstacle()).WithField("choice").WithNext("get_instrument_comparison")
+	return fault.New(fault.NotEligible, "%s", side.Obstacle()).WithField("choice").WithNext("get_instrument_comparison")
 }
 
 // selectWrite is a switch that holds only if no mute has moved, and nobody has pressed, since the view was read.
-func (s *Service) selectWrite(v *View, change switched) (guard.Write, error) {
+func (s *Binder) selectWrite(v *View, change switched) (guard.Write, error) {
 	write, after := switchWrite(v, change), v.Set.Clone()
 	for _, side := range v.Bound() {
 		write.Guards = append(write.Guards, live.FactOf(side.Track.ID, live.FactMute).Is(side.Track.Mute).
 			Else(fmt.Sprintf("%s has been muted or unmuted since this was planned", side)))
 		after.Track(side.Track.ID).Mute = change.Mutes[side.Letter]
 	}
-	baseline, err := s.store.Draft(after)
+	baseline, err := s.Store.Draft(after)
 	write.Commit = func(tx *handles.Tx) error {
-		h, err := v.forWriting(tx)
+		h, err := v.ForWriting(tx)
 		switch {
 		case err != nil:
 			return err
@@ -143,7 +143,7 @@ func finishOnly(v *View, winner Letter, warnings ...string) *guard.Plan {
 		Warnings: warnings, Kind: Kind, Handle: v.ID,
 		Run: func(_ context.Context, r *guard.Run) error {
 			return r.Local(func(tx *handles.Tx) error {
-				h, err := v.forWriting(tx)
+				h, err := v.ForWriting(tx)
 				if err != nil {
 					return err
 				}
@@ -173,7 +173,7 @@ func selectWarnings(v *View, chosen *SideView) []string {
 	var warnings []string
 	for _, side := range v.Playable() {
 		if side == chosen || chosen == nil && !side.RestoreMute {
-			warnings = append(warnings, v.muffled(side)...)
+			warnings = append(warnings, v.Muffled(side)...)
 		} else if side.Track.Solo {
 			warnings = append(warnings, fmt.Sprintf("%s is soloed, and may be heard although it is muted", side))
 		}

@@ -16,6 +16,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -24,31 +25,30 @@ import (
 	"github.com/reprise-live/reprise/live/link"
 )
 
-// Service reads comparisons and plans their operations. Register [Keep] with its guard.
-type Service struct {
-	store    *handles.Store
-	link     *link.Link
-	observer *handles.Observer
-	guard    *guard.Guard
-	log      *slog.Logger
+// Binder reads comparisons and plans their operations. Register [Keep] with its guard.
+type Binder struct {
+	Store    *handles.Store
+	Link     *link.Link
+	Observer *handles.Observer
+	Guard    *guard.Guard
+	Log      *slog.Logger
+	// OnReading is shown each comparison that has just been bound to a reading. What it changes in the record is stored.
+	OnReading func(*View)
 
 	// readings holds the latest *live.Set of each attached comparison, by id, so that a press need not read Live.
 	readings sync.Map
-}
-
-// NewService returns the comparisons of a home.
-func NewService(store *handles.Store, lives *link.Link, observer *handles.Observer, g *guard.Guard, log *slog.Logger) *Service {
-	return &Service{store: store, link: lives, observer: observer, guard: g, log: log}
+	// soloing counts the level matches whose takes a press would spoil.
+	soloing atomic.Int32
 }
 
 // Get returns a comparison in any status, as it is in Live now.
-func (s *Service) Get(ctx context.Context, id string) (*View, error) { return s.get(ctx, id, true) }
+func (s *Binder) Get(ctx context.Context, id string) (*View, error) { return s.get(ctx, id, true) }
 
 // Attached returns a comparison as it is in Live now, or a coded refusal unless it is attached.
-func (s *Service) Attached(ctx context.Context, id string) (*View, error) {
+func (s *Binder) Attached(ctx context.Context, id string) (*View, error) {
 	v, err := s.get(ctx, id, false)
 	if err == nil {
-		err = v.refusal()
+		err = v.Refusal()
 	}
 	if err != nil {
 		return nil, err
@@ -56,8 +56,28 @@ func (s *Service) Attached(ctx context.Context, id string) (*View, error) {
 	return v, nil
 }
 
-func (s *Service) get(ctx context.Context, id string, likely bool) (*View, error) {
-	h, err := Shelf.Get(s.store, id)
+// WithTracks returns a comparison that is attached, or that would be had it not been finished.
+func (s *Binder) WithTracks(ctx context.Context, id string) (*View, error) {
+	h, err := Shelf.Get(s.Store, id)
+	if err != nil {
+		return nil, err
+	} else if h.Open || h.Body.ReplacedBy != "" {
+		return s.Attached(ctx, id)
+	}
+	set, err := s.Observer.Read(ctx, func(set *live.Set) ([]*live.Track, error) { return Bind(s.followed(h), set).needs(), nil })
+	if err != nil {
+		return nil, err
+	}
+	v := Bind(s.followed(h), set)
+	if v.Status != Attached {
+		return nil, fault.New(fault.NotEligible, "the tracks of this finished comparison cannot be proved to be in the open Set; set their faders by hand").
+			WithNext("set_track")
+	}
+	return v, nil
+}
+
+func (s *Binder) get(ctx context.Context, id string, likely bool) (*View, error) {
+	h, err := Shelf.Get(s.Store, id)
 	if err != nil {
 		return nil, err
 	}
@@ -69,17 +89,17 @@ func (s *Service) get(ctx context.Context, id string, likely bool) (*View, error
 }
 
 // Resolve sets stored comparisons against one reading of Live, which it troubles only if one of them is open.
-func (s *Service) Resolve(ctx context.Context, stored ...*Handle) ([]*View, error) {
+func (s *Binder) Resolve(ctx context.Context, stored ...*Handle) ([]*View, error) {
 	return s.resolve(ctx, stored, true)
 }
 
-func (s *Service) resolve(ctx context.Context, stored []*Handle, likely bool) ([]*View, error) {
+func (s *Binder) resolve(ctx context.Context, stored []*Handle, likely bool) ([]*View, error) {
 	var set *live.Set
 	var silence error
 	if slices.ContainsFunc(stored, func(h *Handle) bool { return h.Open }) {
-		set, silence = s.observer.Read(ctx, func(set *live.Set) (tracks []*live.Track, _ error) {
+		set, silence = s.Observer.Read(ctx, func(set *live.Set) (tracks []*live.Track, _ error) {
 			for _, h := range stored {
-				if v := bind(s.followed(h), set); h.Open && likely {
+				if v := Bind(s.followed(h), set); h.Open && likely {
 					tracks = slices.Concat(tracks, v.needs(), v.suspects())
 				} else if h.Open {
 					tracks = append(tracks, v.needs()...)
@@ -95,11 +115,11 @@ func (s *Service) resolve(ctx context.Context, stored []*Handle, likely bool) ([
 }
 
 // Against is Resolve for a Set that has just been read in full, or for nil if Live gave none.
-func (s *Service) Against(set *live.Set, stored ...*Handle) ([]*View, error) {
+func (s *Binder) Against(set *live.Set, stored ...*Handle) ([]*View, error) {
 	return s.against(set, fault.New(fault.LiveOffline, "Live is not answering").WithNext("get_live_state"), stored, true)
 }
 
-func (s *Service) against(set *live.Set, silence error, stored []*Handle, likely bool) ([]*View, error) {
+func (s *Binder) against(set *live.Set, silence error, stored []*Handle, likely bool) ([]*View, error) {
 	views := make([]*View, len(stored))
 	for i, h := range stored {
 		var err error
@@ -123,9 +143,9 @@ func (s *Service) against(set *live.Set, silence error, stored []*Handle, likely
 }
 
 // followed returns a copy of a handle with its path moved along by each Save As.
-func (s *Service) followed(h *Handle) *Handle {
+func (s *Binder) followed(h *Handle) *Handle {
 	h = cloned(h)
-	h.Body.Set = s.observer.Follow(h.Body.Set)
+	h.Body.Set = s.Observer.Follow(h.Body.Set)
 	return h
 }
 
@@ -137,7 +157,7 @@ func finished(h *Handle) *View {
 }
 
 // rebind binds a comparison to a Set that was read after the handle was, and stores what it learns.
-func (s *Service) rebind(stored *Handle, set *live.Set) (*View, error) {
+func (s *Binder) rebind(stored *Handle, set *live.Set) (*View, error) {
 	h := s.followed(stored)
 	for i := range h.Body.Sides {
 		// Any reading of the track may have seen the clip later than this handle did.
@@ -145,7 +165,7 @@ func (s *Service) rebind(stored *Handle, set *live.Set) (*View, error) {
 		if _, clip := set.Clip(side.Part.ID); clip != nil || side.Ref.ID == "" {
 			continue
 		}
-		last, err := s.observer.LastTrack(side.Ref.ID)
+		last, err := s.Observer.LastTrack(side.Ref.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -153,12 +173,13 @@ func (s *Service) rebind(stored *Handle, set *live.Set) (*View, error) {
 			side.Part.note(last.Clip(side.Part.ID))
 		}
 	}
-	v := bind(h, set)
+	v := Bind(h, set)
 	if v.Status != Attached && v.Status != Ambiguous {
 		s.readings.Delete(v.ID)
 		return v, nil
 	}
 	v.followSounds()
+	s.OnReading(v)
 	if !slices.ContainsFunc(v.needs(), func(t *live.Track) bool { return t.Content == nil }) {
 		s.readings.Store(v.ID, set)
 	}
@@ -166,28 +187,30 @@ func (s *Service) rebind(stored *Handle, set *live.Set) (*View, error) {
 		return v, nil
 	}
 	v.Body.SeenAt = set.At
-	if err := s.store.Update(func(tx *handles.Tx) error {
+	if err := s.Store.Update(func(tx *handles.Tx) error {
 		// If a write has changed the record meanwhile, this reading may be the older of the two.
 		if now, err := Shelf.Get(tx, stored.ID); err != nil || !reflect.DeepEqual(now, stored) {
 			return err
 		}
 		return Shelf.Put(tx, v.Handle)
 	}); err != nil && !fault.Is(err, fault.NotFound) {
-		s.log.Warn("cannot store a comparison's current ids; the next reading finds them again", "comparison", v.ID, "error", err)
+		s.Log.Warn("cannot store a comparison's current ids; the next reading finds them again", "comparison", v.ID, "error", err)
 	}
 	return v, nil
 }
 
 // offline returns a comparison as it was last observed, by any reading.
-func (s *Service) offline(stored *Handle, silence error) (*View, error) {
-	last, err := s.observer.Last(stored.Body.Set.Epoch)
+func (s *Binder) offline(stored *Handle, silence error) (*View, error) {
+	last, err := s.Observer.Last(stored.Body.Set.Epoch)
 	if err != nil {
 		return nil, err
 	}
 	h := s.followed(stored)
 	if last != nil && last.At.After(h.Body.SeenAt) {
 		ref := h.Body.Set
-		h = bind(h, last).Handle
+		seen := Bind(h, last)
+		s.OnReading(seen)
+		h = seen.Handle
 		h.Body.Set, h.Body.SeenAt = ref, last.At
 	}
 	v := newView(h, Offline, silence.Error())
@@ -196,8 +219,8 @@ func (s *Service) offline(stored *Handle, silence error) (*View, error) {
 }
 
 // Recent returns an attached comparison from its latest reading, and reads Live only if that one is of no use.
-func (s *Service) Recent(ctx context.Context, id string) (*View, error) {
-	h, err := Shelf.Get(s.store, id)
+func (s *Binder) Recent(ctx context.Context, id string) (*View, error) {
+	h, err := Shelf.Get(s.Store, id)
 	if err != nil {
 		return nil, err
 	}
@@ -208,8 +231,8 @@ func (s *Service) Recent(ctx context.Context, id string) (*View, error) {
 }
 
 // recall returns the view that memory gives, or nil unless it is attached in the epoch in use and agrees with the record.
-func (s *Service) recall(h *Handle) *View {
-	if open, err := s.observer.Open(); err != nil || !h.Open || open.Epoch != h.Body.Set.Epoch {
+func (s *Binder) recall(h *Handle) *View {
+	if open, err := s.Observer.Open(); err != nil || !h.Open || open.Epoch != h.Body.Set.Epoch {
 		return nil
 	}
 	from := func(set *live.Set) *View {
@@ -226,7 +249,7 @@ func (s *Service) recall(h *Handle) *View {
 				track.Mute = side.Mute
 			}
 		}
-		if v := bind(h, set); v.Status == Attached {
+		if v := Bind(h, set); v.Status == Attached {
 			return v
 		}
 		return nil
@@ -236,21 +259,21 @@ func (s *Service) recall(h *Handle) *View {
 			return v
 		}
 	}
-	if set, err := handles.Reading(s.store, h.Observation); err == nil {
+	if set, err := handles.Reading(s.Store, h.Observation); err == nil {
 		return from(set)
 	}
 	return nil // a fresh reading takes the place of one that cannot be loaded
 }
 
 // Active returns the comparison that a pad drives: of those attached, the one last written to. Like
-// [Service.Recent] it reads Live only when it must. With none attached the error is not_found.
-func (s *Service) Active(ctx context.Context) (*View, error) {
-	open, err := Shelf.Open(s.store)
+// [Binder.Recent] it reads Live only when it must. With none attached the error is not_found.
+func (s *Binder) Active(ctx context.Context) (*View, error) {
+	open, err := Shelf.Open(s.Store)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(open, func(a, b *Handle) int { return b.Body.WrittenAt.Compare(a.Body.WrittenAt) })
-	inUse, err := s.observer.Open()
+	inUse, err := s.Observer.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -259,7 +282,7 @@ func (s *Service) Active(ctx context.Context) (*View, error) {
 			return v, nil
 		}
 		// Until the open Set has been read once, its tag and path are not known.
-		if ref := s.observer.Follow(h.Body.Set); !inUse.At.IsZero() && ref.Epoch != inUse.Epoch && (ref.Path == "" || ref.Path != inUse.Path) {
+		if ref := s.Observer.Follow(h.Body.Set); !inUse.At.IsZero() && ref.Epoch != inUse.Epoch && (ref.Path == "" || ref.Path != inUse.Path) {
 			continue
 		}
 		if v, err := s.Attached(ctx, h.ID); !fault.Is(err, fault.NotEligible) {

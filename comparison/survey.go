@@ -32,23 +32,23 @@ type survey struct {
 }
 
 // survey reads in full the tracks of the parts, and any that carry a tag of the comparison being replaced.
-func (s *Service) survey(ctx context.Context, replaces string, parts ...Part) (*survey, error) {
+func (s *Binder) survey(ctx context.Context, replaces string, parts ...Part) (*survey, error) {
 	for _, part := range parts {
 		if _, err := live.ParseID[live.TrackID](part.field("trackId"), string(part.Track)); err != nil {
 			return nil, err
 		}
 	}
-	stored, err := Shelf.Open(s.store)
+	stored, err := Shelf.Open(s.Store)
 	if err != nil {
 		return nil, err
 	}
-	set, err := s.observer.Read(ctx, func(set *live.Set) (tracks []*live.Track, _ error) {
+	set, err := s.Observer.Read(ctx, func(set *live.Set) (tracks []*live.Track, _ error) {
 		for _, part := range parts {
 			track := set.Track(part.Track)
 			if track == nil {
 				return nil, live.Stale(part.field("trackId"), part.Track, set.Epoch)
 			}
-			tracks = append(append(tracks, track), downstream(set, track)...)
+			tracks = append(append(tracks, track), Downstream(set, track)...)
 		}
 		for _, h := range stored {
 			for _, side := range h.Body.Sides {
@@ -97,13 +97,13 @@ func (y *survey) part(part Part) (*live.Track, *live.Clip, error) {
 }
 
 // staleClip tells a clip that is gone from one that is on another track, which a survey cannot.
-func (s *Service) staleClip(ctx context.Context, y *survey, parts ...Part) error {
+func (s *Binder) staleClip(ctx context.Context, y *survey, parts ...Part) error {
 	for _, part := range parts {
 		track := y.set.Track(part.Track)
 		if _, err := live.ParseID[live.ClipID]("", string(part.Clip)); err != nil || track.Kind != live.MIDITrack || track.Clip(part.Clip) != nil {
 			continue
 		}
-		values, err := s.observer.Facts(ctx, y.set.Epoch, live.FactOf(part.Clip, live.FactExists))
+		values, err := s.Observer.Facts(ctx, y.set.Epoch, live.FactOf(part.Clip, live.FactExists))
 		if err != nil {
 			return err
 		}
@@ -159,7 +159,7 @@ func (y *survey) tagFor(track *live.Track) live.Tag {
 // begin returns the view of a comparison that has yet to be stored. Its sides' tracks are found by id.
 func (y *survey) begin(id string, record Record) *View {
 	record.Set, record.SeenAt = handles.TaggedRef(y.set), y.set.At
-	return bind(&Handle{ID: id, Open: true, Body: record}, y.set)
+	return Bind(&Handle{ID: id, Open: true, Body: record}, y.set)
 }
 
 // lookalikes warns of comparisons that are not bound, but may be the same work as one of these tracks.

@@ -13,9 +13,6 @@ import (
 	"github.com/reprise-live/reprise/live/link"
 )
 
-// levelsOperation is the operation whose takes a press would spoil.
-const levelsOperation = "match_comparison_levels"
-
 // switched is the note of a write that sets a comparison's mutes.
 type switched struct {
 	Mutes map[Letter]bool `json:"mutes"`
@@ -25,7 +22,7 @@ type switched struct {
 	Winner    Letter `json:"winner,omitempty"`
 }
 
-var noteSwitched = noteKind("switched", func(_ *handles.Tx, h *Handle, write *handles.Write, change switched) error {
+var noteSwitched = NoteKind("switched", func(_ *handles.Tx, h *Handle, write *handles.Write, change switched) error {
 	if write.Outcome != live.Applied {
 		return nil
 	}
@@ -34,7 +31,7 @@ var noteSwitched = noteKind("switched", func(_ *handles.Tx, h *Handle, write *ha
 	}
 	h.Body.SeenAt = time.Now().UTC()
 	if change.Confirmed {
-		accept(h)
+		Accept(h)
 	}
 	if change.Finish {
 		finish(h, change.Winner)
@@ -74,7 +71,7 @@ func switchWrite(v *View, change switched) guard.Write {
 		} else {
 			unmutes = append(unmutes, live.Put(of(live.FactMute), false))
 		}
-		write.Effects = append(write.Effects, side.effect(of(live.FactMute).Is(mute).Else(fmt.Sprintf(undone, side))))
+		write.Effects = append(write.Effects, side.Effect(of(live.FactMute).Is(mute).Else(fmt.Sprintf(undone, side))))
 	}
 	write.Steps = append(write.Steps, unmutes...)
 	for _, side := range v.lost() {
@@ -94,21 +91,21 @@ func anySolo(set *live.Set) bool {
 }
 
 // runSwitch sends a write from switchWrite, and keeps the view that its receipt gives, if it gives a whole one.
-func (s *Service) runSwitch(r *guard.Run, v *View, write guard.Write) error {
+func (s *Binder) runSwitch(r *guard.Run, v *View, write guard.Write) error {
 	if _, err := r.Write(write); err != nil {
 		return err
 	}
 	writes := r.Operation().Writes
 	set := afterSwitch(v, &writes[len(writes)-1])
-	h, err := Shelf.Get(s.store, v.ID)
+	h, err := Shelf.Get(s.Store, v.ID)
 	switch {
 	case err != nil:
-		s.log.Warn("cannot read a comparison after switching it", "comparison", v.ID, "error", err)
+		s.Log.Warn("cannot read a comparison after switching it", "comparison", v.ID, "error", err)
 	case h.Open && anySolo(set) && !anySolo(v.Set):
 		s.readings.Delete(v.ID) // the receipt does not say which tracks have been soloed
 	case h.Open:
 		s.readings.Store(v.ID, set)
-		r.Keep(bind(h, set))
+		r.Keep(Bind(h, set))
 	default:
 		s.readings.Delete(v.ID)
 		r.Keep(finished(s.followed(h)))
@@ -120,33 +117,34 @@ func (s *Service) runSwitch(r *guard.Run, v *View, write guard.Write) error {
 func afterSwitch(v *View, write *handles.Write) *live.Set {
 	set := v.Set.Clone()
 	set.At = time.Now().UTC()
-	refresh(write, live.TheSong, live.FactPlaying, &set.Song.Playing)
-	if solos, ok := readBack[[]live.TrackID](write, live.FactOf(live.TheSong, live.FactSoloed)); ok {
+	Refresh(write, live.TheSong, live.FactPlaying, &set.Song.Playing)
+	if solos, ok := ReadBack[[]live.TrackID](write, live.FactOf(live.TheSong, live.FactSoloed)); ok {
 		for i := range set.Tracks {
 			set.Tracks[i].Solo = slices.Contains(solos, set.Tracks[i].ID)
 		}
 	}
 	for _, side := range v.Bound() {
 		track := set.Track(side.Track.ID)
-		refresh(write, track.ID, live.FactMute, &track.Mute)
-		refresh(write, track.ID, live.FactName, &track.Name)
-		refresh(write, track.ID, live.FactSolo, &track.Solo)
-		refresh(write, track.ID, live.FactMutedViaSolo, &track.MutedViaSolo)
-		refresh(write, track.ID, live.FactPlayingSlot, &track.PlayingSlot)
-		refresh(write, track.ID, live.FactFiredSlot, &track.FiredSlot)
+		Refresh(write, track.ID, live.FactMute, &track.Mute)
+		Refresh(write, track.ID, live.FactName, &track.Name)
+		Refresh(write, track.ID, live.FactSolo, &track.Solo)
+		Refresh(write, track.ID, live.FactMutedViaSolo, &track.MutedViaSolo)
+		Refresh(write, track.ID, live.FactPlayingSlot, &track.PlayingSlot)
+		Refresh(write, track.ID, live.FactFiredSlot, &track.FiredSlot)
 	}
 	return set
 }
 
-func refresh[T any](write *handles.Write, of live.TrackID, name live.Property, value *T) {
-	if found, ok := readBack[T](write, live.FactOf(of, name)); ok {
+// Refresh sets a value to the fact that a settled write read back, if it did.
+func Refresh[T any](write *handles.Write, of live.TrackID, name live.Property, value *T) {
+	if found, ok := ReadBack[T](write, live.FactOf(of, name)); ok {
 		*value = found
 	}
 }
 
 // Press plans a person's choice of a side, for [guard.Guard.Press]. It goes by the latest reading, and reads
 // Live only if the ids prove stale. The result that it keeps is the [View] after the write.
-func (s *Service) Press(ctx context.Context, id, choice string) (*guard.Plan, error) {
+func (s *Binder) Press(ctx context.Context, id, choice string) (*guard.Plan, error) {
 	if err := s.measuring(); err != nil {
 		return nil, err
 	}
@@ -184,7 +182,7 @@ func (s *Service) Press(ctx context.Context, id, choice string) (*guard.Plan, er
 	}, nil
 }
 
-func (s *Service) press(r *guard.Run, v *View, letter Letter) error {
+func (s *Binder) press(r *guard.Run, v *View, letter Letter) error {
 	if err := choosable(v.Side(letter)); err != nil {
 		return err
 	}
@@ -194,7 +192,7 @@ func (s *Service) press(r *guard.Run, v *View, letter Letter) error {
 		if err := s.measuring(); err != nil {
 			return err
 		}
-		h, err := v.forWriting(tx)
+		h, err := v.ForWriting(tx)
 		if err != nil {
 			return err
 		}
@@ -204,8 +202,14 @@ func (s *Service) press(r *guard.Run, v *View, letter Letter) error {
 	return s.runSwitch(r, v, write)
 }
 
-func (s *Service) measuring() error {
-	if slices.ContainsFunc(s.guard.Running(), func(o *handles.Operation) bool { return o.Name == levelsOperation }) {
+// HoldSwitching has presses refused until release is called, while sides are recorded one at a time.
+func (s *Binder) HoldSwitching() (release func()) {
+	s.soloing.Add(1)
+	return func() { s.soloing.Add(-1) }
+}
+
+func (s *Binder) measuring() error {
+	if s.soloing.Load() > 0 {
 		return fault.New(fault.NotEligible, "levels are being measured, and switching would spoil the takes; wait, or stop").WithNext("get_operation")
 	}
 	return nil

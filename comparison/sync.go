@@ -19,22 +19,22 @@ type synced struct {
 	Timing live.Timing  `json:"timing"`
 }
 
-var noteSynced = noteKind("synced", func(_ *handles.Tx, h *Handle, write *handles.Write, news synced) error {
+var noteSynced = NoteKind("synced", func(_ *handles.Tx, h *Handle, write *handles.Write, news synced) error {
 	side := h.Body.Side(news.Letter)
-	notes, read := readBack[live.Digest](write, live.FactOf(news.Clip, live.FactNotes))
+	notes, read := ReadBack[live.Digest](write, live.FactOf(news.Clip, live.FactNotes))
 	if write.Outcome != live.Applied || !read {
 		return nil
 	}
-	side.Baseline.Clips, _ = readBack[live.Digest](write, live.FactOf(news.Track, live.FactClips))
+	side.Baseline.Clips, _ = ReadBack[live.Digest](write, live.FactOf(news.Track, live.FactClips))
 	side.Baseline.Notes, side.Baseline.Timing, side.Baseline.Synced = notes, news.Timing, true
 	// Should the Set be opened again before any reading, only this content can find the clip.
-	content, _ := readBack[live.Digest](write, live.FactOf(news.Clip, live.FactContent))
+	content, _ := ReadBack[live.Digest](write, live.FactOf(news.Clip, live.FactContent))
 	side.Part.Versions = slices.Insert(side.Part.Versions, 0, ClipVersion{content, notes})
 	return nil
 })
 
 // Sync plans to copy the original's notes, loop and markers to the sides with these letters, or to every ready one.
-func (s *Service) Sync(ctx context.Context, id string, letters, overwrite []string) (*guard.Plan, error) {
+func (s *Binder) Sync(ctx context.Context, id string, letters, overwrite []string) (*guard.Plan, error) {
 	v, err := s.Attached(ctx, id)
 	if err != nil {
 		return nil, err
@@ -43,10 +43,10 @@ func (s *Service) Sync(ctx context.Context, id string, letters, overwrite []stri
 	if err != nil {
 		return nil, err
 	} else if len(sides) == 0 {
-		return present(v, warnings...), nil
+		return Present(v, warnings...), nil
 	}
 	source := v.Sides[0].Clip
-	timing, err := s.observer.Facts(ctx, v.Set.Epoch, live.FactOf(source.ID, live.FactTiming))
+	timing, err := s.Observer.Facts(ctx, v.Set.Epoch, live.FactOf(source.ID, live.FactTiming))
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (s *Service) Sync(ctx context.Context, id string, letters, overwrite []stri
 				return err
 			}
 		}
-		s.observeAfter(ctx, r, id)
+		s.ObserveAfter(ctx, r, id)
 		return nil
 	}
 	return plan, nil
@@ -73,7 +73,7 @@ func (s *Service) Sync(ctx context.Context, id string, letters, overwrite []stri
 // outOfSync returns the sides whose part differs from the original's, provided that all of them may be overwritten.
 func outOfSync(v *View, letters, overwrite []string) (sides []*SideView, warnings []string, _ error) {
 	original := &v.Sides[0]
-	named, err := v.namedAll("letters", letters)
+	named, err := v.NamedAll("letters", letters)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -96,7 +96,7 @@ func outOfSync(v *View, letters, overwrite []string) (sides []*SideView, warning
 		var why string
 		switch {
 		case side.Track == nil:
-			why = side.obstacle()
+			why = side.Obstacle()
 		case side.Clip == nil:
 			why = fmt.Sprintf("the compared clip is no longer found on %s", side)
 		case side.Clip.NotesDigest == original.Clip.NotesDigest && sameLoop(side.Clip.Timing, original.Clip.Timing):
@@ -118,7 +118,7 @@ func outOfSync(v *View, letters, overwrite []string) (sides []*SideView, warning
 	if len(sides) > 0 && original.Clip.HasEnvelopes {
 		warnings = append(warnings, "The original's clip has envelopes, which cannot be read and are not copied.")
 	}
-	return sides, append(warnings, agreed.warnings...), agreed.refusal("sync_comparison_notes")
+	return sides, append(warnings, agreed.warnings...), agreed.Refusal("sync_comparison_notes")
 }
 
 // syncWrite takes the "timing" fact of the original's clip.
@@ -137,13 +137,13 @@ func syncWrite(v *View, side *SideView, timing live.Value, step int) guard.Write
 			Read:  []live.Fact{live.FactOf(target.ID, live.FactContent)},
 		},
 		Performs: []int{step}, Note: noteSynced(news),
-		Commit: v.stillOpen,
+		Commit: v.StillOpen,
 	}
 	onClip := func(name live.Property, value any, undone string) handles.Effect {
 		return handles.Effect{Check: live.FactOf(target.ID, name).Is(value).Else(fmt.Sprintf(undone, side)), Within: side.Ref.Tag, Replaceable: true}
 	}
 	// A clip has no tag, so in another epoch only the track can show that the sync was lost.
-	onTrack := side.effect(live.FactOf(side.Track.ID, live.FactClips).IsNot(side.Track.Content.ClipsDigest).Else(fmt.Sprintf("%s has its earlier notes", side)))
+	onTrack := side.Effect(live.FactOf(side.Track.ID, live.FactClips).IsNot(side.Track.Content.ClipsDigest).Else(fmt.Sprintf("%s has its earlier notes", side)))
 	onTrack.Replaceable = true
 	write.Effects = []handles.Effect{onTrack, onClip(live.FactNotes, source.NotesDigest, "the notes of %s are not those that were copied")}
 	if news.Timing == source.Timing {

@@ -137,8 +137,8 @@ func (v *View) Selected() Letter {
 	return heard[0]
 }
 
-// refusal returns the error for changing, in Live, a comparison that is not attached. It is nil for one that is.
-func (v *View) refusal() error {
+// Refusal returns the error for changing, in Live, a comparison that is not attached. It is nil for one that is.
+func (v *View) Refusal() error {
 	switch v.Status {
 	case Attached:
 		return nil
@@ -155,8 +155,8 @@ func (v *View) ineligible() *fault.Error {
 	return fault.New(fault.NotEligible, "the comparison %q (`%s`) is %s: %s", v.Body.Name, v.ID, v.Status.words(), v.Reason)
 }
 
-// obstacle says why a side of an attached comparison cannot be chosen, or is empty.
-func (s *SideView) obstacle() string {
+// Obstacle says why a side of an attached comparison cannot be chosen, or is empty.
+func (s *SideView) Obstacle() string {
 	switch {
 	case s.Discarded:
 		return fmt.Sprintf("%s has been discarded", s)
@@ -173,7 +173,7 @@ func (s *SideView) obstacle() string {
 // String names the side for a person.
 func (s Side) String() string { return fmt.Sprintf("%s (%q)", s.Letter, s.Name) }
 
-// effect returns what a write leaves true of the side's track, to be found again by its tag.
-func (s *Side) effect(check live.Check) handles.Effect {
+// Effect returns what a write leaves true of the side's track, to be found again by its tag.
+func (s *Side) Effect(check live.Check) handles.Effect {
 	return handles.Effect{Check: check, Tag: s.Ref.Tag}
 }

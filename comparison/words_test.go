@@ -24,21 +24,21 @@ func TestWhatOnlyACallerNeedsStandsWhereThePanelLeavesItOut(t *testing.T) {
 	const adopt = "adopt_instrument_comparison with replaces"
 
 	doubled := lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c", "Twin=b")
-	ambiguous := bind(h, doubled)
+	ambiguous := Bind(h, doubled)
 	check(ambiguous.ineligible().Message, h.ID, "ambiguous", adopt)
 	check(fault.From((&survey{set: doubled, open: []*View{ambiguous}}).contested(&doubled.Tracks[3])).Message, h.ID, adopt)
-	check(bind(h, lawSet(laterEpoch, "/else", "")).ineligible().Message, h.ID, "other_set")
+	check(Bind(h, lawSet(laterEpoch, "/else", "")).ineligible().Message, h.ID, "other_set")
 
 	bare := lawSet(laterEpoch, "/song", "", "Bass", "Warm", "Cold")
-	detached := bind(h, bare)
+	detached := Bind(h, bare)
 	check(detached.ineligible().Message, h.ID, "detached", adopt)
 	warnings := (&survey{set: bare, open: []*View{detached}}).lookalikes(&bare.Tracks[0])
 	require.Len(t, warnings, 1)
 	check(warnings[0], h.ID, adopt)
 
-	side := bind(h, set).Side("B")
+	side := Bind(h, set).Side("B")
 	side.State = NotStarted
-	check(side.obstacle(), "not_started")
+	check(side.Obstacle(), "not_started")
 	side.Reason = "it was cancelled"
-	check(side.obstacle(), "not_started")
+	check(side.Obstacle(), "not_started")
 }

@@ -4,32 +4,15 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
+
+	"github.com/reprise-live/reprise/comparison"
 )
 
 // convincing is the customary limit for the chance of a score from guessing.
 const convincing = 0.05
 
-// Result is the score of a finished test. Its JSON is part of the stored format.
-type Result struct {
-	ID      string    `json:"id"`
-	Mode    Mode      `json:"mode"`
-	Letters []string  `json:"letters"`
-	Trials  int       `json:"trials"`
-	At      time.Time `json:"at"`
-	// Votes, NoPreference and Preferred are for a preference test. Preferred is empty when the lead is shared.
-	Votes        map[string]int `json:"votes,omitempty"`
-	NoPreference int            `json:"noPreference,omitempty"`
-	Preferred    string         `json:"preferred,omitempty"`
-	// Correct is for ABX.
-	Correct int `json:"correct,omitempty"`
-	// Probability is the exact chance of a score at least this strong from guessing.
-	Probability float64 `json:"probability"`
-	Summary     string  `json:"summary"`
-}
-
 // Result returns the score of the test with this id, or nil unless every trial has been answered.
-func (t *Test) Result(id string) *Result {
+func (t *Test) Result(id string) *comparison.BlindResult {
 	if t.Running() || t.Abandoned {
 		return nil
 	}
@@ -38,12 +21,12 @@ func (t *Test) Result(id string) *Result {
 		score = t.identified
 	}
 	r := score()
-	r.ID, r.Mode, r.Letters, r.Trials, r.At = id, t.Mode, t.Letters(), len(t.Trials), t.EndedAt
+	r.ID, r.Mode, r.Letters, r.Trials, r.At = id, string(t.Mode), t.Letters(), len(t.Trials), t.EndedAt
 	return r
 }
 
-func (t *Test) identified() *Result {
-	r, trials := &Result{}, len(t.Trials)
+func (t *Test) identified() *comparison.BlindResult {
+	r, trials := &comparison.BlindResult{}, len(t.Trials)
 	for _, trial := range t.Trials {
 		if trial.letterOf(trial.Choice) == trial.letterOf(unknownLabel) {
 			r.Correct++
@@ -62,8 +45,8 @@ func (t *Test) identified() *Result {
 	return r
 }
 
-func (t *Test) preferred() *Result {
-	r, most := &Result{Votes: map[string]int{}}, 0
+func (t *Test) preferred() *comparison.BlindResult {
+	r, most := &comparison.BlindResult{Votes: map[string]int{}}, 0
 	for _, letter := range t.Letters() {
 		r.Votes[letter] = 0
 	}

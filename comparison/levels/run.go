@@ -1,4 +1,4 @@
-package audition
+package levels
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package comparison
+package levels
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reprise-live/reprise/comparison/audition"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -34,7 +34,7 @@ type MatchRequest struct {
 }
 
 // MatchLevels plans to record each side alone and trim the louder ones, or to finish that from takes that are already recorded.
-func (s *Service) MatchLevels(ctx context.Context, request MatchRequest) (*guard.Plan, error) {
+func (s Matcher) MatchLevels(ctx context.Context, request MatchRequest) (*guard.Plan, error) {
 	if err := s.mixRestored(ctx); err != nil {
 		return nil, err
 	}
@@ -42,22 +42,22 @@ func (s *Service) MatchLevels(ctx context.Context, request MatchRequest) (*guard
 	if err != nil {
 		return nil, err
 	}
-	if err := s.guard.Unresolved(Kind, v.Set); err != nil {
+	if err := s.Guard.Unresolved(comparison.Kind, v.Set); err != nil {
 		return nil, err
 	}
-	stands := func(takes []Take, beats live.Beats) bool {
-		return !request.Again && (request.Beats == 0 || request.Beats == beats) && len(v.outdated(takes)) == 0
+	stands := func(takes []comparison.Take, beats live.Beats) bool {
+		return !request.Again && (request.Beats == 0 || request.Beats == beats) && len(v.Outdated(takes)) == 0
 	}
 	match, pending := v.Body.Levels.Match, v.Body.Levels.Pending
-	completes := pending != nil && stands(pending.Takes, pending.Beats) && pending.survives(request.Home)
-	if !completes && match != nil && !match.Removed && stands(match.Takes, match.Beats) && allKept(request.Home, match.Takes) {
-		return present(v, append(slices.Clone(match.Warnings), "Nothing that can be seen has changed since the levels were matched. "+
+	completes := pending != nil && stands(pending.Takes, pending.Beats) && survives(pending, request.Home)
+	if !completes && match != nil && !match.Removed && stands(match.Takes, match.Beats) && comparison.AllKept(request.Home, match.Takes) {
+		return comparison.Present(v, append(slices.Clone(match.Warnings), "Nothing that can be seen has changed since the levels were matched. "+
 			"After a change inside a plug-in, measure afresh (`again: true`).")...), nil
 	}
-	if err := v.measurable(); err != nil {
+	if err := measurable(v); err != nil {
 		return nil, err
 	}
-	plan := &guard.Plan{Set: v.Body.Set, Kind: Kind, Handle: v.ID, Warnings: v.matchWarnings()}
+	plan := &guard.Plan{Set: v.Body.Set, Kind: comparison.Kind, Handle: v.ID, Warnings: matchWarnings(v)}
 	if completes {
 		err = s.planCompletion(plan, v, request)
 	} else {
@@ -74,15 +74,15 @@ func (s *Service) MatchLevels(ctx context.Context, request MatchRequest) (*guard
 }
 
 // mixRestored refuses while a match holds the mix, which would be mistaken for the producer's.
-func (s *Service) mixRestored(ctx context.Context) error {
+func (s Matcher) mixRestored(ctx context.Context) error {
 	for deadline := time.Now().Add(restoreWait); ; {
-		pending, err := handles.Operations(s.store, handles.Query{Pending: true})
+		pending, err := handles.Operations(s.Store, handles.Query{Pending: true})
 		if err != nil {
 			return err
 		}
-		inUse, _ := s.observer.Open() // with no Live, no lease is in the way, and the reading gives the refusal
+		inUse, _ := s.Observer.Open() // with no Live, no lease is in the way, and the reading gives the refusal
 		at := slices.IndexFunc(pending, func(o *handles.Operation) bool {
-			return o.Name == levelsOperation && o.Set.Epoch == inUse.Epoch && slices.ContainsFunc(o.Leases, func(l handles.Lease) bool { return !l.Over() })
+			return o.Name == comparison.LevelsOperation && o.Set.Epoch == inUse.Epoch && slices.ContainsFunc(o.Leases, func(l handles.Lease) bool { return !l.Over() })
 		})
 		switch {
 		case at < 0:
@@ -100,13 +100,7 @@ func (s *Service) mixRestored(ctx context.Context) error {
 }
 
 // measurable refuses sides that are sure to be silent, and faders that cannot hold a trim.
-func (v *View) measurable() error {
-	// Solos and mutes are lifted for each take, so they silence nobody.
-	lifted := v.Set.Clone()
-	for i := range lifted.Tracks {
-		lifted.Tracks[i].Solo, lifted.Tracks[i].Mute, lifted.Tracks[i].MutedViaSolo = false, false, false
-	}
-	v = bind(v.Handle, lifted)
+func measurable(v *comparison.View) error {
 	refuse := func(next, format string, args ...any) error {
 		return fault.New(fault.NotEligible, format, args...).WithNext(next)
 	}
@@ -114,14 +108,14 @@ func (v *View) measurable() error {
 		return refuse("add_comparison_candidates", "matching levels needs two sides that are ready, and this comparison has %d", len(v.Playable()))
 	}
 	for _, side := range v.Playable() {
-		switch silencers := v.silencers(side); {
+		switch silenced := v.Silenced(side); {
 		case side.Clip == nil:
 			return refuse("adopt_instrument_comparison", "the compared clip is no longer found on %s", side)
 		case side.Track.Content.Mixer.Volume.Moves():
 			return refuse("", "the fader of %s is automated or mapped, so a trim would override that or be lost; "+
 				"move the automation to a Utility's gain in Live, or discard the side", side)
-		case len(silencers) > 0:
-			return refuse(silencers[0].next, "%s is silent: %s", side, silencers[0].why)
+		case silenced != nil:
+			return silenced
 		case side.Clip.MIDI && side.Clip.NoteCount == 0:
 			return refuse("sync_comparison_notes", "%s is silent: its clip has no notes", side)
 		}
@@ -129,21 +123,21 @@ func (v *View) measurable() error {
 	return nil
 }
 
-func (v *View) matchWarnings() []string {
+func matchWarnings(v *comparison.View) []string {
 	var warnings []string
 	for i := range v.Sides {
-		if side := &v.Sides[i]; !side.Discarded && side.obstacle() != "" {
-			warnings = append(warnings, side.obstacle()+". It is left out.")
+		if side := &v.Sides[i]; !side.Discarded && side.Obstacle() != "" {
+			warnings = append(warnings, side.Obstacle()+". It is left out.")
 		}
 	}
-	for _, each := range drifted(v) {
+	for _, each := range v.Drifted() {
 		warnings = append(warnings, fmt.Sprintf("The takes will not be of the same part: %s.", each.Message))
 	}
 	return warnings
 }
 
-func (s *Service) planCompletion(plan *guard.Plan, v *View, request MatchRequest) error {
-	if err := v.Body.Levels.Pending.readable(request.Home); err != nil {
+func (s Matcher) planCompletion(plan *guard.Plan, v *comparison.View, request MatchRequest) error {
+	if err := readable(v.Body.Levels.Pending, request.Home); err != nil {
 		return err
 	}
 	plan.Summary = "Match levels from the takes that are already recorded"
@@ -152,27 +146,27 @@ func (s *Service) planCompletion(plan *guard.Plan, v *View, request MatchRequest
 	return nil
 }
 
-func (s *Service) planRecording(ctx context.Context, plan *guard.Plan, v *View, request MatchRequest) error {
-	conn, err := s.link.Current()
+func (s Matcher) planRecording(ctx context.Context, plan *guard.Plan, v *comparison.View, request MatchRequest) error {
+	conn, err := s.Link.Current()
 	if err != nil {
 		return err
 	}
 	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
-		return s.observer.Facts(ctx, v.Set.Epoch, facts...)
+		return s.Observer.Facts(ctx, v.Set.Epoch, facts...)
 	}
 	sending, err := read(ctx, live.FactOf(live.TheSong, live.FactSending))
 	if err != nil {
 		return err
 	}
-	asked := audition.Request{Beats: request.Beats, DisarmOthers: request.DisarmOthers, Edition: conn.Edition, Sending: !sending[0].Equals(false)}
-	var takes []Take
+	asked := Request{Beats: request.Beats, DisarmOthers: request.DisarmOthers, Edition: conn.Edition, Sending: !sending[0].Equals(false)}
+	var takes []comparison.Take
 	for _, side := range v.Playable() {
-		asked.Parts = append(asked.Parts, audition.Part{Name: side.String(), Track: side.Track, Clip: side.Clip, Downstream: downstream(v.Set, side.Track)})
-		voicing, _ := v.voicing(side) // an attached view has all of it
+		asked.Parts = append(asked.Parts, Part{Name: side.String(), Track: side.Track, Clip: side.Clip, Downstream: comparison.Downstream(v.Set, side.Track)})
+		voicing, _ := v.Voicing(side) // an attached view has all of it
 		_, path := side.Sound()
-		takes = append(takes, Take{Letter: side.Letter, BrowserPath: path, Voicing: voicing, Included: side.Trim.InForce(voicing.Fader)})
+		takes = append(takes, comparison.Take{Letter: side.Letter, BrowserPath: path, Voicing: voicing, Included: side.Trim.InForce(voicing.Fader)})
 	}
-	a, err := audition.Plan(v.Set, asked)
+	a, err := Plan(v.Set, asked)
 	if err != nil {
 		return err
 	}
@@ -182,11 +176,12 @@ func (s *Service) planRecording(ctx context.Context, plan *guard.Plan, v *View, 
 		plan.Warnings = append(plan.Warnings, "The takes that were waiting are gone or no longer fit the sides, so they are recorded again.")
 	}
 	plan.Run = func(ctx context.Context, r *guard.Run) error {
+		defer s.HoldSwitching()()
 		if err := a.Run(ctx, r, read, func(starts []live.Beats) any {
 			for i := range takes {
 				takes[i].Start = starts[i]
 			}
-			return noteRecorded(Recording{Lease: a.Lease, Takes: takes, Tempo: v.Set.Song.Tempo, Beats: a.Beats(), At: time.Now().UTC()})
+			return noteRecorded(comparison.Recording{Lease: a.Lease, Takes: takes, Tempo: v.Set.Song.Tempo, Beats: a.Beats(), At: time.Now().UTC()})
 		}); err != nil {
 			return err
 		}
@@ -196,7 +191,7 @@ func (s *Service) planRecording(ctx context.Context, plan *guard.Plan, v *View, 
 }
 
 // complete carries out the last two steps of either plan: it measures the pending recording, and trims by it.
-func (s *Service) complete(ctx context.Context, r *guard.Run, v *View, home string) error {
+func (s Matcher) complete(ctx context.Context, r *guard.Run, v *comparison.View, home string) error {
 	defer s.pruneTakes(v.ID, home)
 	trimming := len(r.Operation().Steps) - 1
 	recording, err := s.measure(ctx, r, v, home, trimming-1)

@@ -1,16 +1,4 @@
-// Package audition records each of several looping parts alone, over the same stretch of their loop.
-//
-// It is one unbroken recording of Live's output, during which each part is soloed
-// in turn. A part's take begins at the top of its loop, once the one before has
-// died away, so the takes line up to the sample and nothing that plays is
-// restarted. Each take is placed by where the recording really stood at the
-// switch, so a late switch costs one more loop and spoils nothing.
-//
-// One lease owes back every solo, mute and arm and the temporary track, from the
-// write that makes the track. Whatever ends the audition, the script restores the mix.
-//
-// A shared reverb or delay that rings for longer than [ringSeconds] can still reach into a take.
-package audition
+package levels
 
 import (
 	"fmt"

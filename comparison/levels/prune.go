@@ -1,4 +1,4 @@
-package comparison
+package levels
 
 import (
 	"errors"
@@ -6,26 +6,27 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/comparison/blind"
 )
 
 // pruneTakes removes the copies in a comparison's folder that neither it nor a running blind test has a use for.
-func (s *Service) pruneTakes(id, home string) {
+func (s Matcher) pruneTakes(id, home string) {
 	if err := s.sweepTakes(id, filepath.Join(home, takesFolder, id)); err != nil {
-		s.log.Warn("cannot remove old takes; the next match tries again", "comparison", id, "error", err)
+		s.Log.Warn("cannot remove old takes; the next match tries again", "comparison", id, "error", err)
 	}
 }
 
-func (s *Service) sweepTakes(id, folder string) error {
-	h, err := Shelf.Get(s.store, id)
+func (s Matcher) sweepTakes(id, folder string) error {
+	h, err := comparison.Shelf.Get(s.Store, id)
 	if err != nil {
 		return err
 	}
-	tests, err := blind.Shelf.Open(s.store)
+	tests, err := blind.Shelf.Open(s.Store)
 	if err != nil {
 		return err
 	}
-	var takes []Take
+	var takes []comparison.Take
 	if match := h.Body.Levels.Match; match != nil {
 		takes = match.Takes
 	}

@@ -2,17 +2,18 @@ package comparison
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/capture/audio"
-	"github.com/reprise-live/reprise/comparison/trim"
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
+
+// LevelsOperation is the operation that matches levels.
+const LevelsOperation = "match_comparison_levels"
 
 // Levels is what a comparison keeps of level matching. The trims themselves are on its sides.
 type Levels struct {
@@ -20,6 +21,13 @@ type Levels struct {
 	Match *Match `json:"match,omitempty"`
 	// Pending is a later recording whose trims have not been applied.
 	Pending *Recording `json:"pending,omitempty"`
+}
+
+// Remove records that no trim is wanted any more.
+func (l *Levels) Remove() {
+	if l.Pending = nil; l.Match != nil {
+		l.Match.Removed = true
+	}
 }
 
 // Match is a set of aligned takes, and the loudness that their sides were trimmed to.
@@ -87,8 +95,8 @@ type Voicing struct {
 	Groups string `json:"groups,omitempty"`
 }
 
-// voicing returns false unless the side and its groups were read in full.
-func (v *View) voicing(side *SideView) (Voicing, bool) {
+// Voicing returns false unless the side and its groups were read in full.
+func (v *View) Voicing(side *SideView) (Voicing, bool) {
 	content := side.Track.Content
 	if content == nil {
 		return Voicing{}, false
@@ -97,8 +105,8 @@ func (v *View) voicing(side *SideView) (Voicing, bool) {
 	if side.Clip != nil {
 		found.Clip = side.Clip.Digest
 	}
-	for _, group := range downstream(v.Set, side.Track) {
-		if !slices.ContainsFunc(v.Playable(), func(s *SideView) bool { return !slices.Contains(downstream(v.Set, s.Track), group) }) {
+	for _, group := range Downstream(v.Set, side.Track) {
+		if !slices.ContainsFunc(v.Playable(), func(s *SideView) bool { return !slices.Contains(Downstream(v.Set, s.Track), group) }) {
 			continue
 		} else if group.Content == nil {
 			return Voicing{}, false
@@ -108,12 +116,12 @@ func (v *View) voicing(side *SideView) (Voicing, bool) {
 	return found, true
 }
 
-// outdated says, for each side that can be chosen, how it differs from what the takes measured.
-func (v *View) outdated(takes []Take) []Unfairness {
+// Outdated says, for each side that can be chosen, how it differs from what the takes measured.
+func (v *View) Outdated(takes []Take) []Unfairness {
 	var found []Unfairness
 	for _, side := range v.Playable() {
-		now, seen := v.voicing(side)
-		take, how := takeOf(takes, side.Letter), ""
+		now, seen := v.Voicing(side)
+		take, how := TakeOf(takes, side.Letter), ""
 		switch {
 		case take == nil:
 			how = "%s has not been measured"
@@ -124,7 +132,7 @@ func (v *View) outdated(takes []Take) []Unfairness {
 			how = "the clip of %s has changed since it was measured"
 		case side.Track.Content.Mixer.Volume.Moves():
 			how = "the fader of %s has been automated since it was measured"
-		case !trim.Same(now.Fader, take.Voicing.Fader):
+		case !SameFader(now.Fader, take.Voicing.Fader):
 			how = "the fader of %s has been moved since it was measured"
 		case now.Mixer != take.Voicing.Mixer:
 			how = "the pan or a send of %s has changed since it was measured"
@@ -132,71 +140,52 @@ func (v *View) outdated(takes []Take) []Unfairness {
 			how = "the group of %s has changed since it was measured"
 		}
 		if how != "" {
-			found = append(found, Unfairness{LevelsStale, side.Letter, fmt.Sprintf(how, side), levelsOperation})
+			found = append(found, Unfairness{LevelsStale, side.Letter, fmt.Sprintf(how, side), LevelsOperation})
 		}
 	}
 	return found
 }
 
-func takeOf(takes []Take, letter Letter) *Take {
+func TakeOf(takes []Take, letter Letter) *Take {
 	if at := slices.IndexFunc(takes, func(t Take) bool { return t.Letter == letter }); at >= 0 {
 		return &takes[at]
 	}
 	return nil
 }
 
-func staleLevels(v *View) []Unfairness {
+// StaleLevels lists the sides that are no longer as they were matched.
+func (v *View) StaleLevels() []Unfairness {
 	if match := v.Body.Levels.Match; match != nil && !match.Removed && v.Status == Attached {
-		return v.outdated(match.Takes)
+		return v.Outdated(match.Takes)
 	}
 	return nil
 }
 
-// LevelState is how a comparison's level match stands.
-type LevelState string
+// BlindResult is the score of a finished blind test. Its JSON is part of the stored format.
+type BlindResult struct {
+	ID      string    `json:"id"`
+	Mode    string    `json:"mode"`
+	Letters []string  `json:"letters"`
+	Trials  int       `json:"trials"`
+	At      time.Time `json:"at"`
+	// Votes, NoPreference and Preferred are for a preference test. Preferred is empty when the lead is shared.
+	Votes        map[string]int `json:"votes,omitempty"`
+	NoPreference int            `json:"noPreference,omitempty"`
+	Preferred    string         `json:"preferred,omitempty"`
+	// Correct is for ABX.
+	Correct int `json:"correct,omitempty"`
+	// Probability is the exact chance of a score at least this strong from guessing.
+	Probability float64 `json:"probability"`
+	Summary     string  `json:"summary"`
+}
 
-// The states of a level match.
-const (
-	Unmatched     LevelState = ""
-	Measuring     LevelState = "measuring"
-	LevelsPending LevelState = "pending"
-	LevelsMatched LevelState = "matched"
-	LevelsOld     LevelState = "stale"
-	LevelsRemoved LevelState = "removed"
-)
-
-// LevelState tells how a view's level match stands, and why. Only an attached comparison can be seen to be stale.
-func (s *Service) LevelState(v *View) (LevelState, string) {
-	levels, stale := v.Body.Levels, staleLevels(v)
-	switch {
-	case slices.ContainsFunc(s.guard.Running(), func(o *handles.Operation) bool { return o.Name == levelsOperation && o.Handle == v.ID }):
-		return Measuring, ""
-	case levels.Pending != nil && v.Open:
-		return LevelsPending, strings.TrimSpace("The takes are recorded, and no trim has been made from them. " +
-			levels.Pending.Obstacle + " Match levels again to complete it.")
-	case levels.Match == nil:
-		return Unmatched, ""
-	case levels.Match.Removed:
-		return LevelsRemoved, ""
-	case len(stale) > 0:
-		reasons := make([]string, len(stale))
-		for i, each := range stale {
-			reasons[i] = each.Message
+// AllKept reports whether every take has its copy in a home.
+func AllKept(home string, takes []Take) bool {
+	return !slices.ContainsFunc(takes, func(take Take) bool {
+		if take.Kept == nil {
+			return true
 		}
-		return LevelsOld, strings.Join(reasons, "; ")
-	}
-	return LevelsMatched, ""
-}
-
-// Trimmed returns the trim that is on the side's fader, or was when it was written if the fader cannot be seen.
-// It is nil for a side that has not been matched, and once the producer has moved the fader.
-func (s *SideView) Trimmed() *live.Decibels {
-	position := s.Trim.To
-	if s.Track != nil && s.Track.Content != nil {
-		position = s.Track.Content.Mixer.Volume.Value
-	}
-	if cut := s.Trim.InForce(position); cut != 0 || s.Trim.To > 0 && trim.Same(position, s.Trim.To) {
-		return &cut
-	}
-	return nil
+		info, err := os.Stat(take.Kept.Path(home))
+		return err != nil || info.Size() != take.Kept.Sum.Bytes
+	})
 }

@@ -1,4 +1,4 @@
-package comparison
+package levels
 
 import (
 	"bytes"
@@ -16,6 +16,7 @@ import (
 
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -30,7 +31,7 @@ const (
 	closingPoll = 100 * time.Millisecond
 )
 
-var noteRecorded = noteKind("recorded", func(_ *handles.Tx, h *Handle, write *handles.Write, recording Recording) error {
+var noteRecorded = comparison.NoteKind("recorded", func(_ *handles.Tx, h *comparison.Handle, write *handles.Write, recording comparison.Recording) error {
 	if write.Outcome == live.Applied {
 		h.Body.Levels.Pending = &recording
 	}
@@ -38,11 +39,11 @@ var noteRecorded = noteKind("recorded", func(_ *handles.Tx, h *Handle, write *ha
 })
 
 // The lease's note is the only witness of the file once the temporary track is gone.
-var _ = onEvent(func(tx *handles.Tx, event guard.Event) error {
-	if event.Operation.Name != levelsOperation || event.Lease == nil || !event.Lease.Over() || len(event.Lease.Notes) == 0 {
+var _ = comparison.OnEvent(func(tx *handles.Tx, event guard.Event) error {
+	if event.Operation.Name != comparison.LevelsOperation || event.Lease == nil || !event.Lease.Over() || len(event.Lease.Notes) == 0 {
 		return nil
 	}
-	return Shelf.Change(tx, event.Operation.Handle, func(h *Handle) error {
+	return comparison.Shelf.Change(tx, event.Operation.Handle, func(h *comparison.Handle) error {
 		if pending := h.Body.Levels.Pending; pending != nil && pending.Lease == event.Lease.ID {
 			pending.File, _ = live.As[live.Take](event.Lease.Notes[0])
 		}
@@ -50,24 +51,14 @@ var _ = onEvent(func(tx *handles.Tx, event guard.Event) error {
 	})
 })
 
-func allKept(home string, takes []Take) bool {
-	return !slices.ContainsFunc(takes, func(take Take) bool {
-		if take.Kept == nil {
-			return true
-		}
-		info, err := os.Stat(take.Kept.Path(home))
-		return err != nil || info.Size() != take.Kept.Sum.Bytes
-	})
-}
-
 // survives reports whether there is still something to measure: our copies, or Live's file, locked or not.
-func (r *Recording) survives(home string) bool {
+func survives(r *comparison.Recording, home string) bool {
 	_, err := os.Lstat(r.File.Path)
-	return allKept(home, r.Takes) || !errors.Is(err, fs.ErrNotExist)
+	return comparison.AllKept(home, r.Takes) || !errors.Is(err, fs.ErrNotExist)
 }
 
-func (r *Recording) readable(home string) error {
-	if allKept(home, r.Takes) {
+func readable(r *comparison.Recording, home string) error {
+	if comparison.AllKept(home, r.Takes) {
 		return nil
 	}
 	file, err := audio.Open(r.File.Path)
@@ -79,7 +70,7 @@ func (r *Recording) readable(home string) error {
 
 func unreadTakes(obstacle string) error {
 	return fault.New(fault.NotEligible, "the takes cannot be read yet, so no trim was applied. %s "+
-		"They are kept, and matching again completes from them (`pass again to record afresh instead`)", obstacle).WithNext(levelsOperation)
+		"They are kept, and matching again completes from them (`pass again to record afresh instead`)", obstacle).WithNext(comparison.LevelsOperation)
 }
 
 // uselessError marks a recording that no later attempt could complete from.
@@ -88,8 +79,8 @@ type uselessError struct{ error }
 func (e uselessError) Unwrap() error { return e.error }
 
 // measure copies and measures the pending takes of the sides that can still be chosen, as one step of a run.
-func (s *Service) measure(ctx context.Context, r *guard.Run, v *View, home string, step int) (*Recording, error) {
-	h, err := Shelf.Get(s.store, v.ID)
+func (s Matcher) measure(ctx context.Context, r *guard.Run, v *comparison.View, home string, step int) (*comparison.Recording, error) {
+	h, err := comparison.Shelf.Get(s.Store, v.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -97,9 +88,9 @@ func (s *Service) measure(ctx context.Context, r *guard.Run, v *View, home strin
 	if recording == nil {
 		return nil, fault.New(fault.GuardFailed, "the takes that were waiting have been dropped; plan again")
 	}
-	recording.Takes = slices.DeleteFunc(recording.Takes, func(t Take) bool { return v.Side(t.Letter).obstacle() != "" })
-	if !allKept(home, recording.Takes) {
-		err = recording.keep(ctx, v, home)
+	recording.Takes = slices.DeleteFunc(recording.Takes, func(t comparison.Take) bool { return v.Side(t.Letter).Obstacle() != "" })
+	if !comparison.AllKept(home, recording.Takes) {
+		err = keep(ctx, recording, v, home)
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -112,7 +103,7 @@ func (s *Service) measure(ctx context.Context, r *guard.Run, v *View, home strin
 		recording = nil
 	}
 	store := func(tx *handles.Tx) error {
-		return Shelf.Change(tx, v.ID, func(h *Handle) error {
+		return comparison.Shelf.Change(tx, v.ID, func(h *comparison.Handle) error {
 			h.Body.Levels.Pending = recording
 			return nil
 		})
@@ -124,16 +115,16 @@ func (s *Service) measure(ctx context.Context, r *guard.Run, v *View, home strin
 }
 
 // keep cuts each take out of Live's file into the home, and measures the copies.
-func (r *Recording) keep(ctx context.Context, v *View, home string) error {
+func keep(ctx context.Context, r *comparison.Recording, v *comparison.View, home string) error {
 	if r.File.Path == "" || r.File.SampleRate <= 0 {
-		return uselessError{fault.New(fault.WriteFailed, "Live did not say where it put the recording, so no trim was applied").WithNext(levelsOperation)}
+		return uselessError{fault.New(fault.WriteFailed, "Live did not say where it put the recording, so no trim was applied").WithNext(comparison.LevelsOperation)}
 	}
-	kept := make([]*KeptTake, len(r.Takes))
+	kept := make([]*comparison.KeptTake, len(r.Takes))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, take := range r.Takes {
 		group.Go(func() (err error) {
-			kept[i] = &KeptTake{File: fmt.Sprintf("%s/%s/%s-%s.wav", takesFolder, v.ID, take.Letter, strings.TrimPrefix(string(r.Lease), "lease_"))}
-			kept[i], err = r.keepOne(ctx, take, kept[i].File, kept[i].Path(home))
+			kept[i] = &comparison.KeptTake{File: fmt.Sprintf("%s/%s/%s-%s.wav", takesFolder, v.ID, take.Letter, strings.TrimPrefix(string(r.Lease), "lease_"))}
+			kept[i], err = keepOne(ctx, r, take, kept[i].File, kept[i].Path(home))
 			return err
 		})
 	}
@@ -154,7 +145,7 @@ func (r *Recording) keep(ctx context.Context, v *View, home string) error {
 }
 
 // keepOne gives nil for a take that is too quiet to have a loudness.
-func (r *Recording) keepOne(ctx context.Context, take Take, name, path string) (*KeptTake, error) {
+func keepOne(ctx context.Context, r *comparison.Recording, take comparison.Take, name, path string) (*comparison.KeptTake, error) {
 	cut, start := r.File, take.Start.Seconds(r.Tempo)*r.File.SampleRate
 	if cut.StartFrame != nil {
 		start += *cut.StartFrame
@@ -175,7 +166,7 @@ func (r *Recording) keepOne(ctx context.Context, take Take, name, path string) (
 	}
 	if !evidence.Covers || float64(evidence.SampleRate) != r.File.SampleRate {
 		return nil, uselessError{fault.New(fault.WriteFailed, "Live's file does not hold the whole take of %s, so no trim was applied", take.Letter).
-			WithNext(levelsOperation)}
+			WithNext(comparison.LevelsOperation)}
 	}
 	file, err := audio.Open(path)
 	if err != nil {
@@ -186,14 +177,14 @@ func (r *Recording) keepOne(ctx context.Context, take Take, name, path string) (
 	if err != nil || levels.Integrated == nil {
 		return nil, err
 	}
-	return &KeptTake{
+	return &comparison.KeptTake{
 		File: name, Sum: evidence.Copy, Frames: evidence.Frames, SampleRate: evidence.SampleRate,
 		Loudness: *levels.Integrated, Sub: levels.Bands[0].Level, TruePeak: levels.TruePeak,
 	}, nil
 }
 
 // Untrimmed opens a kept take as it sounds at the producer's own fader.
-func (t Take) Untrimmed(ctx context.Context, home string) (io.ReadSeeker, error) {
+func Untrimmed(ctx context.Context, t comparison.Take, home string) (io.ReadSeeker, error) {
 	if t.Included == 0 {
 		return os.Open(t.Kept.Path(home))
 	}

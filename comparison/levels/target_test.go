@@ -1,4 +1,4 @@
-package trim
+package levels
 
 import (
 	"math/rand/v2"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -15,8 +16,8 @@ import (
 const unity = 0.85
 
 // moved returns a sound as it measures once a trim is on its fader.
-func moved(s Sound, to Trim) Sound {
-	return Sound{s.Name, s.Loudness + audio.LUFS(live.VolumeDB(to.To)-live.VolumeDB(s.Fader)), to.To, to}
+func moved(s Sound, to comparison.Cut) Sound {
+	return Sound{s.Name, s.Loudness + audio.LUFS(live.VolumeDB(to.To)-live.VolumeDB(s.Fader)), to.To, s.Trim.Then(to)}
 }
 
 func TestTrimsLevelEverySoundNeverRaiseAFaderAndNeverRatchet(t *testing.T) {
@@ -48,17 +49,9 @@ func TestWithTheQuietestGoneFadersRiseNoHigherThanTheyWere(t *testing.T) {
 
 	second, err := ToQuietest([]Sound{moved(sounds[0], first.Trims[0]), moved(sounds[1], first.Trims[1])})
 	require.NoError(t, err)
-	assert.InDelta(t, -3, float64(second.Trims[0].InForce(second.Trims[0].To)), 0.01)
-	assert.Equal(t, Trim{From: unity, To: unity}, second.Trims[1])
+	assert.InDelta(t, -3, float64(live.VolumeDB(second.Trims[0].To)), 0.01)
+	assert.Equal(t, comparison.Cut{From: unity, To: unity}, second.Trims[1])
 	assert.Empty(t, second.Warnings)
-}
-
-func TestAFaderThatWasMovedIsTheProducersOwn(t *testing.T) {
-	trim := Trim{From: unity, To: 0.7, Or: 0.6}
-	for position, own := range map[float64]float64{0.7: unity, 0.6: unity, 0.5: 0.5, 0: 0} {
-		assert.InDelta(t, own, trim.Own(position), 0)
-	}
-	assert.Zero(t, Trim{}.InForce(0))
 }
 
 func TestATrimBelowTheFadersRangeIsRefused(t *testing.T) {

@@ -146,7 +146,7 @@ func TestAReplacementKeepsLettersAndOwnsOnlyWhatIsProved(t *testing.T) {
 		"neither of two rivals": {"/song", lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c", "Twin=c"), []int{0, 1}, "A:Bass B:Warm", []bool{false, true, true}},
 	} {
 		h, _ := lawTrio(t, c.madeAt)
-		o, err := (&survey{set: c.open, open: []*View{bind(h, c.open)}}).adoption("new", lawParts(c.open, c.parts...), h.ID)
+		o, err := (&survey{set: c.open, open: []*View{Bind(h, c.open)}}).adoption("new", lawParts(c.open, c.parts...), h.ID)
 		require.NoError(t, err, name)
 		assert.Equal(t, Attached, o.view.Status, name)
 		assert.Equal(t, c.binding, lawBinding(o.view), name)
@@ -224,7 +224,7 @@ func TestOnlyAReadySideCanBeChosen(t *testing.T) {
 	for _, state := range []State{Loading, Failed, NotStarted} {
 		h, set := lawTrio(t, "")
 		h.Body.Sides[1].State = state
-		_, err := new(Service).planSelect(Bind(h, set), "B", false)
+		_, err := new(Binder).planSelect(Bind(h, set), "B", false)
 		assert.True(t, fault.Is(err, fault.NotEligible), state)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -25,7 +26,7 @@ func started(t *testing.T, terms Terms) *Test {
 }
 
 // prefer votes for each letter in turn, or for nobody where it is a dash.
-func prefer(t *testing.T, letters string) *Result {
+func prefer(t *testing.T, letters string) *comparison.BlindResult {
 	t.Helper()
 	test := started(t, Terms{Trials: len(letters)})
 	for i, letter := range letters {

@@ -17,6 +17,7 @@ from .objects import Objects, Stale, kind_of
 from .values import Json, describe
 
 QUIET_SECONDS = 3.0
+DELETION_GAP_SECONDS = 0.05  # deleting several tracks in one tick has crashed Live
 LONGEST_TICK_SECONDS = 0.25  # a longer gap is a stall, during which no daemon could be heard
 
 
@@ -46,6 +47,9 @@ class Lease:
         self._notes: List[Any] = []
         self._errors: List[str] = []
         self._reason = ""
+        # The steps of `after` that are left, once they have begun.
+        self._after: Optional[List[Json]] = None
+        self._next_deletion = 0.0
         self._deadline = 0.0
         self._looked = 0.0
         self._alone = 0.0
@@ -160,11 +164,14 @@ class Lease:
         with self._noting("read the Set"):
             self._watch()
             self._heed()
-        self._run_all("cleanup")
+        for step in self._spec.get("cleanup", ()):
+            self._clean_up(step)
 
     def quiet(self) -> bool:
         """Whether the clean-up has read back, or has had all the time that it gets."""
         self._watch()
+        if self._after is not None:
+            return True
         waiting = [each for each in self._spec.get("quiet", ()) if not self._settled(each)]
         if waiting and time.monotonic() < self._deadline:
             return False
@@ -172,8 +179,10 @@ class Lease:
         self._stuck = [(each["of"], each["fact"]) for each in waiting]
         return True
 
-    def finish(self) -> None:
-        self._run_all("after")
+    def finish(self, last_chance: bool = False) -> None:
+        """Stays `stopping` while tracks wait their turn to be deleted. With no later tick to come, they are left."""
+        if not self._run_after(last_chance):
+            return
         for key, hold in reversed(list(self._holds.items())):
             if key in self._stuck:
                 continue
@@ -263,15 +272,27 @@ class Lease:
         found = facts.read(self._objects, self._successor(check["of"]), check["fact"])
         return found == facts.GONE or facts.satisfies(found, check)
 
-    def _run_all(self, stage: str) -> None:
-        successors = {of: self._successor(of) for of in self._tags}
-        for step in _rebound(self._spec.get(stage, []), successors):
-            with self._noting(step.get("purpose") or step["verb"]):
-                try:
-                    self._run(step)
-                except steps.Unchanged as refusal:
-                    if refusal.code != "stale":  # a deleted track needs no clean-up
-                        raise
+    def _run_after(self, last_chance: bool) -> bool:
+        if self._after is None:
+            self._after = list(self._spec.get("after", ()))
+        while self._after:
+            early = self._after[0]["verb"] == "delete_track" and time.monotonic() < self._next_deletion
+            if early and not last_chance:
+                return False
+            step, tracks = self._after.pop(0), facts.read(self._objects, "song", "track_count")
+            if not early:
+                self._clean_up(step)
+            if facts.read(self._objects, "song", "track_count") != tracks:
+                self._next_deletion = time.monotonic() + DELETION_GAP_SECONDS
+        return True
+
+    def _clean_up(self, step: Json) -> None:
+        with self._noting(step.get("purpose") or step["verb"]):
+            try:
+                self._run(_rebound(step, {of: self._successor(of) for of in self._tags}))
+            except steps.Unchanged as refusal:
+                if refusal.code != "stale":  # a deleted track needs no clean-up
+                    raise
 
     def _remember_tag(self, of: str) -> None:
         if kind_of(of) == "track":

@@ -132,7 +132,7 @@ class Leases:
             if lease.state == "holding":
                 lease.stop(reason)
             if lease.state == "stopping":
-                lease.finish()
+                lease.finish(last_chance=True)
             lease.abandon()
         except Exception as failure:
             error = "could not clean up: " + describe(failure)

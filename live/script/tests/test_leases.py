@@ -20,6 +20,16 @@ class Holding(Bench):
         self.live.advance(0.2)
         self.assert_ended("deadline")
 
+    def test_tracks_are_deleted_one_to_a_tick(self):
+        tracks = self.live.song.tracks
+        self.solo(after=[{"verb": "delete_track", "of": self.id(name)} for name in ("Drums", "Chords")])
+        counts = [len(tracks)]
+        while self.lease("L")["state"] != "ended":
+            self.live.tick()
+            counts.append(len(self.live.song.tracks))
+        self.assertEqual(list(dict.fromkeys(counts)), [3, 2, 1])
+        self.assert_ended("deadline")
+
     def test_a_value_goes_back_when_a_condition_stops_holding(self):
         self.solo(**{"while": [{"of": "song", "fact": "tempo", "stays": True, "reason": "tempo"}]})
         self.live.song.tempo = 90.0

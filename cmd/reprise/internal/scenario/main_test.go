@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// binary is the program under test, built with its crash points.
+// binary is the program under test, built with its crash points. REPRISE_TEST_PROGRAM names one that is built already.
 var binary string
 
 // The race detector makes SQLite, and so the daemon, many times slower. CI asks for it on a few scenarios.
@@ -31,6 +31,10 @@ func TestMain(m *testing.M) {
 }
 
 func buildAndRun(m *testing.M) (int, error) {
+	defer func() { closeChromium() }()
+	if binary = os.Getenv("REPRISE_TEST_PROGRAM"); binary != "" {
+		return m.Run(), nil
+	}
 	dir, err := os.MkdirTemp("", "scenario")
 	if err != nil {
 		return 1, err
@@ -47,6 +51,5 @@ func buildAndRun(m *testing.M) (int, error) {
 	if out, err := exec.Command("go", append(args, "github.com/reprise-live/reprise/cmd/reprise")...).CombinedOutput(); err != nil {
 		return 1, fmt.Errorf("build: %w\n%s", err, out)
 	}
-	defer closeChromium()
 	return m.Run(), nil
 }

@@ -5,8 +5,8 @@ import { stop } from "./now/bar.js";
 import { closeDialog } from "./ui/dialog.js";
 import { redraw } from "./ui/dom.js";
 
-/** @param {EventTarget | null} target */
-const typing = (target) => target instanceof Element && target.matches("input:not([type=radio], [type=checkbox]), select");
+/** A dropdown keeps the focus after it is used, so it must not keep the keys too. @param {EventTarget | null} target */
+const typing = (target) => target instanceof Element && target.matches("input:not([type=radio], [type=checkbox])");
 
 /** Where digits need Shift, as on a French keyboard, the key's place still counts. @param {KeyboardEvent} event */
 const digit = ({ key, code }) => (/^\d$/.test(key) ? key : /^Digit(\d)$/.exec(code)?.[1]);
@@ -24,9 +24,10 @@ function keyDown(event) {
   const number = digit(event);
   const onHold = event.target === control("0") && (event.key === " " || event.key === "Enter");
   if (number === undefined && !onHold && event.key.toLowerCase() !== "s") return;
+  if (number !== undefined && !control(number)) return;
   event.preventDefault();
   if (event.repeat) return;
-  if (onHold || (number === "0" && control("0"))) holdOriginal(event.code);
+  if (onHold || number === "0") holdOriginal(event.code);
   else if (number === undefined) stop();
   else control(number)?.click();
   redraw();

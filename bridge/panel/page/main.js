@@ -11,7 +11,7 @@ import { historyView } from "./history/view.js";
 import { listenToKeys } from "./keys.js";
 import { listenView } from "./listen/view.js";
 import { bannerView, interrupted, reconsiderBanner } from "./now/banner.js";
-import { barView, liveTroubleView } from "./now/bar.js";
+import { barView, liveTroubleView, outOfReach } from "./now/bar.js";
 import { noteProgress, workView } from "./now/work.js";
 import { empty, note } from "./ui/controls.js";
 import { asking, closeDialog, dialogView } from "./ui/dialog.js";
@@ -23,6 +23,11 @@ import { currentTab, tabsView } from "./ui/tabs.js";
 const glanceMs = 5000;
 
 const views = { compare: compareView, listen: listenView, blind: blindView, history: historyView };
+
+/** Only a page on the daemon's own computer counts as a secure context. */
+const wayBack = isSecureContext
+  ? "Run “reprise panel” to start it again."
+  : "On the computer that runs Live, run “reprise panel --listen 0.0.0.0:0” and scan the new code.";
 
 function mainView() {
   if (link.presence === "locked") {
@@ -41,7 +46,7 @@ function mainView() {
       "div.alerts",
       { "aria-live": "polite" },
       away
-        ? note("warn", "Reprise is not answering. This page reconnects by itself; nothing you press is kept for later.")
+        ? note("warn", `Reprise is not answering. ${wayBack} Nothing you press meanwhile is kept for later.`)
         : liveTroubleView(),
     ),
     bannerView(),
@@ -49,7 +54,7 @@ function mainView() {
   );
 }
 
-const footView = () => h("div.foot", {}, link.presence === "here" && !asking() && workView(), noticeView());
+const footView = () => h("div.foot", {}, link.presence === "here" && !asking() && workView(), noticeView(outOfReach()));
 
 /** What had the focus when the view became inert. @type {Element | null} */
 let focused = null;

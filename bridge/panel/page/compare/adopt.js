@@ -4,7 +4,7 @@
 /** @import { Comparison, LikelyTrack, Part, Side } from "../../api" */
 import { tracks } from "../daemon/readings.js";
 import { button, card, option } from "../ui/controls.js";
-import { catchFocus, h } from "../ui/dom.js";
+import { focusSoon, h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
 import { dotted } from "../ui/words.js";
 import { choose, learn, sidesOf } from "./chosen.js";
@@ -85,7 +85,7 @@ export function adoptView(comparison) {
     if (!reply) return;
     learn(reply.comparison);
     choose(reply.comparison?.comparisonId ?? "");
-    catchFocus(".pad");
+    focusSoon(".pad");
   };
   return card(
     "Are these the tracks?",

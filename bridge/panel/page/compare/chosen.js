@@ -3,6 +3,7 @@
 /** @import { Comparison } from "../../api" */
 import { comparisons, readOlder } from "../daemon/readings.js";
 import { choiceField } from "../ui/controls.js";
+import { recall, remember } from "../ui/storage.js";
 import { dotted } from "../ui/words.js";
 
 export const statusWords = {
@@ -14,14 +15,16 @@ export const statusWords = {
   finished: "finished",
 };
 
-let picked = "";
+let picked = recall("comparison");
 /** The newest comparison when the pick was made. */
-let newest = "";
+let newest = recall("newest");
 
 /** @param {string} comparisonId Empty to follow the newest one that can be played. */
 export function choose(comparisonId) {
   picked = comparisonId;
   newest = comparisons.value?.items[0]?.comparisonId ?? "";
+  remember("comparison", picked);
+  remember("newest", newest);
 }
 
 export function chosen() {

@@ -5,7 +5,7 @@
 import { call, Refusal } from "../daemon/link.js";
 import { comparisons } from "../daemon/readings.js";
 import { redraw } from "../ui/dom.js";
-import { complain } from "../ui/notice.js";
+import { causeOf, clearTrouble, complain, tell } from "../ui/notice.js";
 import { chosen, learn } from "./chosen.js";
 
 /** The latest press, until it is answered. @type {{comparisonId: string, letter: string} | null} */
@@ -27,18 +27,24 @@ export function press(comparisonId, letter) {
 async function send(comparisonId, letter) {
   const mine = { comparisonId, letter };
   pending = mine;
-  redraw();
+  clearTrouble();
   try {
     const { comparison, operation } = await call("press", { comparisonId, choice: letter });
     learn(comparison);
     if (operation && operation.outcome !== "applied") {
-      throw new Refusal({ code: "write_failed", message: "Live has not confirmed the switch", outcome: "unknown" });
+      throw new Refusal({ code: "live_busy", message: "Live has not confirmed the switch", outcome: "unknown" });
     }
   } catch (error) {
-    if (pending === mine) complain(error);
+    if (pending === mine) pressFailed(error);
   }
   if (pending === mine) pending = null;
   comparisons.expire();
+}
+
+/** The pads show what became of a press once Live can be read, so there is nothing to look up. @param {unknown} error */
+function pressFailed(error) {
+  if (!(error instanceof Refusal) || error.outcome !== "unknown") complain(error);
+  else tell("bad", "That switch was not confirmed. The lit pad will show what is on.", causeOf(error));
 }
 
 /** The side that a hold would return to. @param {Comparison} comparison */

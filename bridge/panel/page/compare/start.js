@@ -4,7 +4,7 @@
 import { orientation, tracks } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
 import { button, card, empty, unread } from "../ui/controls.js";
-import { catchFocus, h } from "../ui/dom.js";
+import { focusSoon, h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
 import { count } from "../ui/words.js";
 import { choose, learn } from "./chosen.js";
@@ -38,7 +38,7 @@ async function start({ trackId, trackName, clipId }, started) {
   if (!reply) return putBack();
   learn(reply.comparison);
   choose(reply.comparison?.comparisonId ?? "");
-  catchFocus(".pad");
+  focusSoon(".pad");
 }
 
 /** @param {() => void} started */

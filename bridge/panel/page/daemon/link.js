@@ -2,7 +2,7 @@
 // or refused: nothing is kept for later, and nothing is sent twice.
 
 /** @import { Event as Hint, Operations, OperationRecord } from "../../api" */
-import { hasToken, socketProtocols, tokenFits } from "./token.js";
+import { findToken, socketProtocols } from "./token.js";
 
 /** @typedef {keyof Operations} Name */
 /** @typedef {"connecting" | "here" | "away" | "locked"} Presence */
@@ -54,7 +54,7 @@ function send(method, params) {
 /** Stays connected for the life of the page. @param {Listener} listener */
 export async function stayConnected(listener) {
   for (;;) {
-    const fits = hasToken() && (await tokenFits(AbortSignal.timeout(beatMs * patienceBeats)).catch(() => null));
+    const fits = await findToken(AbortSignal.timeout(beatMs * patienceBeats)).catch(() => null);
     if (fits) await converse(listener);
     link.presence = fits === false ? "locked" : "away";
     listener.left();

@@ -6,10 +6,16 @@ import { live, readAgain } from "../daemon/readings.js";
 import { silence } from "../listen/deck.js";
 import { badge, button, keycap, note } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { complain, explain, tell } from "../ui/notice.js";
+import { causeOf, complain, explain, tell } from "../ui/notice.js";
 import { dotted, sentence, when } from "../ui/words.js";
 
 export const liveAnswers = () => link.presence === "here" && live.get()?.live === "connected";
+
+/** The codes of the refusals that any press would meet now. */
+export function outOfReach() {
+  const ofLive = liveAnswers() ? [] : ["live_offline", "live_busy", "live_ambiguous"];
+  return link.presence === "here" ? ofLive : ["daemon_unavailable", ...ofLive];
+}
 
 /** Silences this page first, which needs nobody's help. */
 export async function stop() {
@@ -17,10 +23,10 @@ export async function stop() {
   try {
     const { operation } = await call("stop", {});
     if (!operation || operation.outcome === "applied") tell("good", "Stopped. Nothing was undone.");
-    else tell("warn", "Live has not confirmed the stop. If it still plays, stop it in Live.");
+    else tell("warn", "Live has not confirmed the stop. If it still plays, stop it in Live.", "live_busy");
   } catch (error) {
     if (error instanceof Refusal && error.code === "live_offline") tell("plain", "This page is silent. Live is not connected.");
-    else tell("bad", `${explain(error)} If Live still plays, stop it in Live.`);
+    else tell("bad", `${explain(error)} If Live still plays, stop it in Live.`, causeOf(error));
   }
   readAgain("live");
 }
@@ -28,7 +34,7 @@ export async function stop() {
 /** @param {LiveState | undefined} state */
 function connection(state) {
   if (link.presence === "locked") return badge("bad", "Not connected");
-  if (link.presence === "away") return badge("warn", "Reconnecting");
+  if (link.presence === "away") return badge("warn", "Reprise is away");
   if (!state) return badge("busy", "Connecting");
   if (state.live === "connected") return badge("good", "Live connected");
   return state.live === "busy" ? badge("warn", "Live is busy") : badge("plain", "Live is offline");

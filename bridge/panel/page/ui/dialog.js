@@ -5,7 +5,13 @@
 import { button } from "./controls.js";
 import { focusSoon, h, redraw } from "./dom.js";
 
-/** @typedef {{title: string, body: () => Child, yes: string}} Question */
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {() => Child} body
+ * @property {string} yes What the agreeing button says.
+ * @property {() => boolean} [moot] Whether the question has been answered elsewhere, which closes it.
+ */
 
 /** @type {(Question & {answer: (yes: boolean) => void, opener: Element | null}) | null} */
 let open = null;
@@ -34,21 +40,25 @@ export function closeDialog(yes) {
   });
 }
 
-export const dialogView = () =>
-  open &&
-  h(
-    "div.scrim",
-    {},
+export function dialogView() {
+  if (open?.moot?.()) closeDialog(false);
+  return (
+    open &&
     h(
-      "div.dialog",
-      { role: "dialog", "aria-labelledby": "question", "aria-describedby": "particulars", tabindex: -1 },
-      h("h2", { id: "question" }, open.title),
-      h("div.stack", { id: "particulars" }, open.body()),
+      "div.scrim",
+      {},
       h(
-        "div.row.end",
-        {},
-        button("Cancel", () => closeDialog(false)),
-        button(open.yes, () => closeDialog(true), { class: "primary" }),
+        "div.dialog",
+        { role: "dialog", "aria-labelledby": "question", "aria-describedby": "particulars", tabindex: -1 },
+        h("h2", { id: "question" }, open.title),
+        h("div.stack", { id: "particulars" }, open.body()),
+        h(
+          "div.row.end",
+          {},
+          button("Cancel", () => closeDialog(false)),
+          button(open.yes, () => closeDialog(true), { class: "primary" }),
+        ),
       ),
-    ),
+    )
   );
+}

@@ -29,8 +29,22 @@ export function h(name, props = {}, ...children) {
 
 /** @param {Element} root @param {() => Child} view */
 export function mount(root, view) {
-  draw = () => patchChildren(root, [view()]);
+  draw = () => {
+    const focused = document.activeElement;
+    const around = focused?.closest("#view") && ancestors(focused);
+    patchChildren(root, [view()]);
+    if (around && !focused?.isConnected) keepFocusNear(around);
+  };
   draw();
+}
+
+/** @param {Element} element @returns {Element[]} */
+const ancestors = ({ parentElement }) => (parentElement ? [parentElement, ...ancestors(parentElement)] : []);
+
+/** A control that leaves the page hands the focus to the nearest one that stays. @param {Element[]} around */
+function keepFocusNear(around) {
+  const nearest = around.map((each) => each.isConnected && each.querySelector("button, summary")).find(Boolean);
+  if (nearest instanceof HTMLElement) nearest.focus({ preventScroll: true });
 }
 
 /** Draws soon. Unlike an animation frame, this also happens in a hidden tab. */
@@ -47,12 +61,6 @@ export function redraw() {
 export function focusSoon(selector) {
   redraw();
   queueMicrotask(() => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus());
-}
-
-/** Like focusSoon, but only if what had the focus has left the page. @param {string} selector */
-export function catchFocus(selector) {
-  redraw();
-  queueMicrotask(() => document.activeElement === document.body && focusSoon(selector));
 }
 
 /**

@@ -8,7 +8,7 @@ import { readAgain } from "../daemon/readings.js";
 import { note } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
-import { clearNotice, complain, tell } from "./notice.js";
+import { clearTrouble, complain, tell } from "./notice.js";
 import { sentence, spoken } from "./words.js";
 
 /** @typedef {{[N in Name]: Operations[N]["planned"] extends true ? N : never}[Name]} Planned */
@@ -28,7 +28,7 @@ let proposing = false;
  */
 export async function propose(verb, name, input, agreed) {
   if (proposing) return null;
-  clearNotice();
+  clearTrouble();
   try {
     for (let again = false; ; again = true) {
       proposing = true;

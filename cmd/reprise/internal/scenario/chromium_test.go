@@ -55,8 +55,7 @@ var chromium = sync.OnceValues(func() (context.Context, error) {
 func startWithChromium(t *testing.T) *rig {
 	t.Helper()
 	if _, err := findChromium(); err != nil {
-		require.NotEqual(t, "true", os.Getenv("CI"), "CI needs chromium on the PATH")
-		t.Skip("chromium is not on the PATH")
+		needPrograms(t, "chromium")
 	}
 	return start(t)
 }

@@ -87,6 +87,17 @@ func TestTheTokenLeavesTheAddressAndReachesNoLog(t *testing.T) {
 	stranger.shows(".bar", "120 BPM")
 }
 
+func TestATruncatedLinkLeavesTheStoredTokenAlone(t *testing.T) {
+	r := startWithChromium(t)
+	address, err := daemon.ReadAddress(r.home)
+	require.NoError(t, err)
+	p := r.openPanel()
+	for _, url := range []string{address.URL + "/#token=" + address.Token[:9], address.URL} {
+		p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
+		p.shows(".bar", "120 BPM")
+	}
+}
+
 func TestATabletIsAdmittedOnlyWhileTheCommandRuns(t *testing.T) {
 	r := startWithChromium(t)
 	r.pairOnPanel()
@@ -113,6 +124,6 @@ func TestATabletIsAdmittedOnlyWhileTheCommandRuns(t *testing.T) {
 	tablet.click("B\n")
 	r.live.Until(`not track("Copy").mute`)
 	end()
-	tablet.shows(".bar", "Reconnecting")
+	tablet.shows(".alerts", "scan the new code")
 	r.connected()
 }

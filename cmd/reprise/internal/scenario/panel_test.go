@@ -248,7 +248,7 @@ func TestThePanelRidesOutARestartAndKeepsNoPressForLater(t *testing.T) {
 	p.shows(".dialog", "Cancel")
 
 	r.killDaemon()
-	p.shows(".bar", "Reconnecting")
+	p.shows(".bar", "Reprise is away")
 	require.True(t, inPage[bool](p, `document.querySelector(".away .view").inert && !document.querySelector(".dialog")`))
 	p.digit(input.DispatchKeyEventTypeKeyUp, "0")
 	p.keys("2")

@@ -34,11 +34,14 @@ type engine struct {
 	capabilities string
 }
 
+// Firefox is given a closed port as its proxy, so that it calls nobody, and a stand-in for an audio
+// device, without which its audio clock stands still.
 var engines = []engine{
 	{"WebKit", "WebKitWebDriver", "Xvfb", `{}`},
 	{"Firefox", "geckodriver", "firefox-esr", `{"moz:firefoxOptions": {"args": ["-headless"], "prefs": {
 		"network.proxy.type": 1, "network.proxy.http": "127.0.0.1", "network.proxy.http_port": 9,
-		"network.proxy.ssl": "127.0.0.1", "network.proxy.ssl_port": 9, "network.dns.disabled": true}}}`},
+		"network.proxy.ssl": "127.0.0.1", "network.proxy.ssl_port": 9, "network.dns.disabled": true,
+		"media.cubeb.force_mock_context": true}}}`},
 }
 
 // window is one WebDriver session.
@@ -95,6 +98,13 @@ func (r *rig) openPanelIn(e engine) *window {
 	require.Zero(r.t, code, stderr)
 	w.ask(http.MethodPost, "/url", withJSON(`{"url": %s}`, strings.TrimSpace(address)), nil)
 	w.run(finders+audioCalls, nil)
+	r.t.Cleanup(func() {
+		if r.t.Failed() {
+			var page string
+			w.run("return document.body.innerText", &page)
+			r.t.Logf("the page:\n%s", page)
+		}
+	})
 	return w
 }
 

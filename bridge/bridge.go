@@ -26,7 +26,7 @@ import (
 )
 
 // inUseSetting remembers, across restarts, which of several Lives is in use.
-var inUseSetting = handles.DeclaredSetting[link.Process]("liveInUse")
+var inUseSetting = handles.DeclaredSetting[link.Choice]("liveInUse")
 
 // Config is what a Bridge needs. The caller must own the home.
 type Config struct {
@@ -91,7 +91,7 @@ func openOnce(config Config) (*Bridge, error) {
 }
 
 func (b *Bridge) start() (err error) {
-	var inUse link.Process
+	var inUse link.Choice
 	if _, err := handles.Setting(b.store, inUseSetting, &inUse); err != nil {
 		return err
 	}
@@ -115,8 +115,8 @@ func (b *Bridge) start() (err error) {
 	return nil
 }
 
-func (b *Bridge) rememberInUse(process link.Process) {
-	if err := b.store.Update(func(tx *handles.Tx) error { return tx.PutSetting(inUseSetting, process) }); err != nil {
+func (b *Bridge) rememberInUse(choice link.Choice) {
+	if err := b.store.Update(func(tx *handles.Tx) error { return tx.PutSetting(inUseSetting, choice) }); err != nil {
 		b.config.Log.Warn("cannot remember which Live is in use", "error", err)
 	}
 }

@@ -38,7 +38,7 @@ var checkpoints = Shelf[task]{Kind: checkpointKind}.Declared()
 func observe(t *testing.T, home string) *Observer {
 	t.Helper()
 	log := slog.New(slog.DiscardHandler)
-	lives := link.Open(link.Config{Home: home, Log: log, Chose: func(link.Process) {}, Changed: func() {}})
+	lives := link.Open(link.Config{Home: home, Log: log, Chose: func(link.Choice) {}, Changed: func() {}})
 	t.Cleanup(lives.Close)
 	o, err := NewObserver(openStore(t, home), lives, log)
 	require.NoError(t, err)

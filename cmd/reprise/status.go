@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -42,7 +43,7 @@ func showLiveState(p *page, state api.LiveState) {
 		p.text(joined("\n", "Writes are refused: "+state.Storage.Message, state.Storage.Next))
 	}
 	switch {
-	case len(state.Instances) > 1:
+	case slices.ContainsFunc(state.Instances, func(live api.LiveInstance) bool { return !live.InUse }):
 		lives := table{{"PID", "LIVE", "SET", "IN USE"}}
 		for _, live := range state.Instances {
 			lives.add(strconv.Itoa(live.PID), joined(", ", live.LiveVersion, live.Label),

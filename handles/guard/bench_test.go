@@ -41,7 +41,7 @@ func (b *bench) open() {
 	log := slog.New(slog.DiscardHandler)
 	store, err := handles.Open(b.live.Home(), func(string, string) {})
 	require.NoError(b.t, err)
-	lives := link.Open(link.Config{Home: b.live.Home(), Log: log, Chose: func(link.Process) {}, Changed: func() {}})
+	lives := link.Open(link.Config{Home: b.live.Home(), Log: log, Chose: func(link.Choice) {}, Changed: func() {}})
 	b.store = store
 	b.observer, err = handles.NewObserver(store, lives, log)
 	require.NoError(b.t, err)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -105,12 +106,22 @@ func Announcements(home string) ([]Instance, error) {
 		if !ok {
 			continue
 		}
-		// A process that began after the announcement has only inherited the pid.
+		// A process that began after the announcement has only inherited the pid, unless the
+		// clock has been set since. Then the script's port, still taken, shows that it is there.
 		process, began, err := findProcess(a.PID)
-		if err == nil && began.Before(a.AnnouncedAt.Time().Add(startSlack)) && !logClosed(home, epoch) {
+		if err == nil && !logClosed(home, epoch) && (began.Before(a.AnnouncedAt.Time().Add(startSlack)) || portTaken(a.Port)) {
 			running = append(running, Instance{a, process})
 		}
 	}
 	slices.SortFunc(running, func(a, b Instance) int { return cmp.Compare(a.AnnouncedAt, b.AnnouncedAt) })
 	return running, nil
+}
+
+func portTaken(port int) bool {
+	socket, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+	if err != nil {
+		return !errors.Is(err, fs.ErrPermission)
+	}
+	_ = socket.Close() // nothing was sent
+	return false
 }

@@ -2,6 +2,7 @@ package link
 
 import (
 	"encoding/json"
+	"net"
 	"os"
 	"os/exec"
 	"testing"
@@ -38,4 +39,24 @@ func TestOnlyTheAnnouncementOfARunningScriptCounts(t *testing.T) {
 	assert.Equal(t, live.Epoch("00000000000a"), running[0].Epoch)
 	assert.False(t, running[0].Process.Dead())
 	assert.True(t, Process{PID: os.Getpid(), Start: "earlier"}.Dead(), "a process is its pid and its start")
+}
+
+func TestAClockThatWasSetDoesNotHideAScriptThatHoldsItsPort(t *testing.T) {
+	socket, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	require.NoError(t, err)
+	defer socket.Close()
+	home := t.TempDir()
+	require.NoError(t, os.Mkdir(folder(home), 0o700))
+	a := Announcement{Epoch: "00000000000a", PID: os.Getpid(), Port: socket.LocalAddr().(*net.UDPAddr).Port, AnnouncedAt: 1}
+	text, err := json.Marshal(a)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(announcementPath(home, a.Epoch), text, 0o600))
+	running, err := Announcements(home)
+	require.NoError(t, err)
+	assert.Len(t, running, 1)
+}
+
+func TestADeadlineIsGivenOnTheScriptsOwnClock(t *testing.T) {
+	heard := time.Now()
+	assert.InDelta(t, 105.5, scriptClock{100, heard}.at(heard.Add(5500*time.Millisecond)), 1e-9)
 }

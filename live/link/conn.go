@@ -44,6 +44,7 @@ type Conn struct {
 	gone   chan struct{}
 	// midiRevision is that of the last MIDI set-up sent.
 	midiRevision atomic.Uint64
+	clock        atomic.Pointer[scriptClock]
 
 	mu      sync.Mutex
 	port    int

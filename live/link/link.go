@@ -20,17 +20,15 @@ const (
 	watchEvery = 200 * time.Millisecond
 	// pingEvery weighs what answering costs an idle Live against how soon the panel shows a change by hand.
 	pingEvery = 400 * time.Millisecond
-	// reopening is how long the Live in use keeps its place while it has no script, as when it opens a Set.
-	reopening = time.Minute
 )
 
 // Config tells a Link where to look and whom to tell. The functions must not block.
 type Config struct {
 	Home string
 	Log  *slog.Logger
-	// InUse is the Live that was in use when the daemon last ran, and Chose hears of each new one.
-	InUse Process
-	Chose func(Process)
+	// InUse is the Live that was in use when the daemon last ran, and Chose hears of each change to it.
+	InUse Choice
+	Chose func(Choice)
 	// Changed hints that the connection, or something that a glance at Live shows, has changed.
 	Changed func()
 }
@@ -44,14 +42,13 @@ type Link struct {
 	stop        context.CancelFunc
 	watching    sync.WaitGroup
 
-	mu        sync.Mutex
-	closed    bool
-	conns     map[live.Epoch]*Conn
-	current   *Conn
-	inUse     Process
-	inUseSeen time.Time
-	// witnessed holds every process that this daemon has seen alive.
-	witnessed map[Process]bool
+	mu      sync.Mutex
+	closed  bool
+	conns   map[live.Epoch]*Conn
+	current *Conn
+	inUse   Choice
+	// seenAlive holds every process that this daemon has seen alive.
+	seenAlive map[Process]bool
 
 	listenersMu sync.Mutex
 	listeners   map[*func(Notice)]bool
@@ -61,8 +58,8 @@ type Link struct {
 func Open(config Config) *Link {
 	ctx, stop := context.WithCancel(context.Background())
 	l := &Link{
-		home: config.Home, config: config, stop: stop, conns: map[live.Epoch]*Conn{}, witnessed: map[Process]bool{},
-		inUse: config.InUse, inUseSeen: time.Now(), listeners: map[*func(Notice)]bool{},
+		home: config.Home, config: config, stop: stop, conns: map[live.Epoch]*Conn{}, seenAlive: map[Process]bool{},
+		inUse: config.InUse, listeners: map[*func(Notice)]bool{},
 	}
 	l.watching.Go(func() { l.watch(ctx) })
 	return l
@@ -101,8 +98,16 @@ func (l *Link) Current() (*Conn, error) {
 	for _, conn := range l.sorted() {
 		running = append(running, fmt.Sprintf("Live %s, pid %d", conn.LiveVersion, conn.PID))
 	}
-	return nil, fault.New(fault.LiveAmbiguous, "no Live is in use; pick one with `reprise use` (%s)", strings.Join(running, "; ")).
-		WithNext("reprise use")
+	others := strings.Join(running, "; ")
+	switch {
+	case l.inUse.PID == 0:
+		return nil, fault.New(fault.LiveAmbiguous, "no Live is in use; pick one with `reprise use` (%s)", others).WithNext("reprise use")
+	case l.inUse.Dead():
+		return nil, fault.New(fault.LiveAmbiguous, "the Live in use (pid %d) has quit, and Reprise does not move to another by itself; pick one with `reprise use` (%s)",
+			l.inUse.PID, others).WithNext("reprise use")
+	}
+	return nil, fault.New(fault.LiveOffline, "the Live in use (pid %d) is not running the script; it may be opening a Set. Wait for it, or pick another with `reprise use` (%s)",
+		l.inUse.PID, others).WithNext("get_live_state")
 }
 
 // Running returns the connections to every running script, oldest first, and the one in use or nil.
@@ -128,7 +133,7 @@ func (l *Link) Use(pid int) error {
 	l.scan()
 	for _, conn := range l.conns {
 		if conn.PID == pid {
-			l.choose(conn.Process)
+			l.choose(Choice{Process: conn.Process})
 			l.scan()
 			return nil
 		}
@@ -143,7 +148,7 @@ func (l *Link) Fate(epoch live.Epoch, process Process) (gone, sawExit bool) {
 	dead := process.Dead()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return dead || logClosed(l.home, epoch), dead && l.witnessed[process]
+	return dead || logClosed(l.home, epoch), dead && l.seenAlive[process]
 }
 
 // StateVersion grows when the connection or a glance at Live changes. Many edits do not move it.
@@ -176,11 +181,4 @@ func (l *Link) changed() {
 
 func (l *Link) sorted() []*Conn {
 	return slices.SortedFunc(maps.Values(l.conns), func(a, b *Conn) int { return cmp.Compare(a.AnnouncedAt, b.AnnouncedAt) })
-}
-
-func (l *Link) choose(process Process) {
-	if l.inUse != process {
-		l.inUse = process
-		l.config.Chose(process)
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -34,9 +33,7 @@ func (l *Link) scan() {
 	if err != nil {
 		l.config.Log.Warn("cannot look for Live", "error", err)
 	}
-	announced := map[live.Epoch]bool{}
 	for _, instance := range running {
-		announced[instance.Epoch] = true
 		if conn := l.conns[instance.Epoch]; conn != nil {
 			conn.mu.Lock()
 			conn.port = instance.Port // the script may have had to open a new socket
@@ -45,38 +42,15 @@ func (l *Link) scan() {
 			l.config.Log.Warn("cannot reach Live", "error", err)
 		} else {
 			l.config.Log.Info("found Live", "epoch", conn.Epoch, "pid", conn.PID, "version", conn.LiveVersion.String())
-			l.conns[conn.Epoch], l.witnessed[conn.Process] = conn, true
+			l.conns[conn.Epoch], l.seenAlive[conn.Process] = conn, true
 			l.watching.Go(func() { l.ping(conn) })
 			l.changed()
 		}
 	}
-	if next := l.pick(announced); next != l.current {
+	if next := l.pick(); next != l.current {
 		l.current = next
 		l.changed()
 	}
-}
-
-// pick keeps to the Live in use, and otherwise takes a lone one.
-func (l *Link) pick(announced map[live.Epoch]bool) *Conn {
-	if l.current != nil && l.current.Process == l.inUse && announced[l.current.Epoch] && l.conns[l.current.Epoch] != nil {
-		l.inUseSeen = time.Now()
-		return l.current
-	}
-	newest := map[Process]*Conn{}
-	for _, conn := range l.sorted() {
-		newest[conn.Process] = conn
-	}
-	if conn := newest[l.inUse]; conn != nil {
-		l.inUseSeen = time.Now()
-		return conn
-	}
-	if len(newest) == 1 && (l.inUse.PID == 0 || l.inUse.Dead() || time.Since(l.inUseSeen) > reopening) {
-		for process, conn := range newest {
-			l.choose(process)
-			return conn
-		}
-	}
-	return nil
 }
 
 func (l *Link) watch(ctx context.Context) {
@@ -98,12 +72,12 @@ func (l *Link) watch(ctx context.Context) {
 func (l *Link) ping(conn *Conn) {
 	last := ""
 	for {
-		var answer struct{ Glance string }
-		if err := conn.Ask(context.Background(), "ping", struct{}{}, &answer); err != nil {
-			answer.Glance = string(fault.From(err).Code)
+		glance, err := conn.ping()
+		if err != nil {
+			glance = string(fault.From(err).Code)
 		}
-		if answer.Glance != last {
-			last = answer.Glance
+		if glance != last {
+			last = glance
 			l.changed()
 		}
 		select {

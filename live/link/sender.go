@@ -32,15 +32,19 @@ type Sending struct{ x *exchange }
 // It also tells the script to expect a write, so that the commit overlaps the wait for Live's tick.
 // That word holds nothing of the write and gets no answer; losing it costs only time.
 func (*Sender) Prepare(conn *Conn, id string, deadline time.Time, write live.Write) (*Sending, error) {
+	due, err := conn.onScriptClock(deadline)
+	if err != nil {
+		return nil, err
+	}
 	if word, err := askPackets(conn.Secret, expectKind, expectKind, "{}"); err == nil {
 		conn.send(word...)
 	}
 	x, err := conn.prepare(writeKind, struct {
-		ID       string        `json:"id"`
-		Epoch    live.Epoch    `json:"epoch"`
-		Deadline live.UnixTime `json:"deadline"`
+		ID       string     `json:"id"`
+		Epoch    live.Epoch `json:"epoch"`
+		Deadline float64    `json:"deadline"`
 		live.Write
-	}{id, conn.Epoch, live.UnixTime(deadline.UnixMicro()) / 1e6, write})
+	}{id, conn.Epoch, due, write})
 	return &Sending{x}, err
 }
 

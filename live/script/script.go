@@ -19,7 +19,7 @@ const (
 	// Name is the script's folder, and so its entry in Live's Control Surface list.
 	Name = "Reprise"
 	// Version is the protocol that this script speaks. It must equal VERSION in version.py.
-	Version = 1
+	Version = 2
 	// ConfigFile holds a Config, beside the script's sources.
 	ConfigFile = "reprise.json"
 )

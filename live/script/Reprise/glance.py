@@ -1,5 +1,9 @@
-"""The answer to a ping: a count of the changes that a glance at Live has shown. It is a hint, never a proof."""
+"""The answer to a ping: a count of the changes that a glance at Live has shown. It is a hint, never a proof.
 
+It also tells the steady clock on which the deadlines of writes are given.
+"""
+
+import time
 from typing import Any, Dict
 
 from . import facts
@@ -27,7 +31,7 @@ class Glance:
         self._compare(
             first, [(t._live_ptr, t.name, t.mute, t.solo, t.playing_slot_index) for t in tracks[first : self._first]]
         )
-        return {"glance": str(self._changes)}
+        return {"glance": str(self._changes), "clock": time.monotonic()}
 
     def _compare(self, part: int, now: Any) -> None:
         self._changes += self._seen.get(part, now) != now

@@ -1,3 +1,3 @@
 """The protocol that this script speaks. The daemon refuses any other."""
 
-VERSION = 1
+VERSION = 2

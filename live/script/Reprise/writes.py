@@ -62,7 +62,7 @@ class Writes:
         write_id = write["id"]
         if write["epoch"] != self._epoch:
             return _refusal(write_id, "epoch", "the write was planned for another Set")
-        if not 0 <= write["deadline"] - time.time() <= LONGEST_DEADLINE_SECONDS:
+        if not 0 <= write["deadline"] - time.monotonic() <= LONGEST_DEADLINE_SECONDS:
             return _refusal(write_id, "late", "the write reached Live after its deadline")
         try:
             steps.validate(write["steps"])

@@ -95,7 +95,7 @@ class Bench(unittest.TestCase):
         return reply["ok"]
 
     def draft(self, *steps, **more):
-        head = {"id": f"w{next(_count)}", "epoch": self.announcement["epoch"], "deadline": self.clock.time() + 5}
+        head = {"id": f"w{next(_count)}", "epoch": self.announcement["epoch"], "deadline": self.clock.monotonic() + 5}
         return dict(head, steps=steps, **more)
 
     def write(self, *steps, **more):

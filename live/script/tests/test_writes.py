@@ -29,7 +29,7 @@ class AtMostOnce(Bench):
         self.assert_refused(write, "late")
 
     def test_a_deadline_beyond_five_seconds_is_refused(self):
-        self.assert_refused(self.copy(deadline=self.clock.time() + 60), "late")
+        self.assert_refused(self.copy(deadline=self.clock.monotonic() + 60), "late")
 
     def test_a_settled_write_is_barred_for_good(self):
         write = self.copy()

@@ -137,7 +137,10 @@ func TestOfTwoLivesNoneIsUsedUntilOneIsPicked(t *testing.T) {
 	r.connected()
 	assert.InDelta(t, 99, *call(r, api.GetLiveState, api.None{}).TempoBPM, 0, "the choice outlives a restart and a reload")
 	first.Kill()
-	assert.InDelta(t, 120, *call(r, api.GetLiveState, api.None{}).TempoBPM, 0, "a lone Live is used")
+	refused(r, api.CodeLiveAmbiguous, api.Stop, api.StopInput{})
+	r.restartDaemon()
+	refused(r, api.CodeLiveAmbiguous, api.Stop, api.StopInput{})
+	assert.InDelta(t, 120, *call(r, api.UseLive, api.UseLiveInput{PID: r.live.Pid()}).TempoBPM, 0, "the other Live is used only once it is picked")
 }
 
 func TestOldLiveIsRefusedByName(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -54,12 +55,12 @@ type search struct {
 
 // Find returns the value that displays as text.
 func Find(text string, over Range, format Format) (Found, error) {
-	if thousands.MatchString(text) {
-		return Found{}, fault.New(fault.InvalidArgument, "the comma in %q could mark decimals or thousands; write it with a point, or with neither", text)
-	}
 	s := &search{Range: over, format: format}
 	if err := s.read(s.survey()); err != nil {
 		return Found{}, err
+	}
+	if thousands.MatchString(text) && !s.writesCommaAs(text) {
+		return Found{}, fault.New(fault.InvalidArgument, "the comma in %q could mark decimals or thousands; write it with a point, or with neither", text)
 	}
 	want, err := s.withUnit(parse(text), text)
 	if err != nil {
@@ -130,22 +131,28 @@ func (s *search) at(value float64) int {
 	return slices.IndexFunc(s.samples, func(each sample) bool { return each.value == value })
 }
 
+// writesCommaAs reports whether the parameter itself shows three digits after a comma, in the unit of text.
+func (s *search) writesCommaAs(text string) bool {
+	form := parse(text).form
+	return slices.ContainsFunc(s.samples, func(each sample) bool { return each.form == form && thousands.MatchString(each.shown) })
+}
+
 // withUnit gives a bare number the parameter's unit, if it has just one.
 func (s *search) withUnit(want quantity, text string) (quantity, error) {
-	if !want.numeric || want.unit != "" {
+	if want.form != placeholder {
 		return want, nil
 	}
-	var units []string
+	var forms []string
 	for _, each := range s.samples {
-		if each.numeric && !slices.Contains(units, each.unit) {
-			units = append(units, each.unit)
+		if each.form != "" && !slices.Contains(forms, each.form) {
+			forms = append(forms, each.form)
 		}
 	}
 	switch {
-	case len(units) == 0 || slices.Contains(units, ""):
+	case len(forms) == 0 || slices.Contains(forms, placeholder):
 		return want, nil
-	case len(units) == 1:
-		return want.in(want.number, units[0]), nil
+	case len(forms) == 1:
+		return parse(strings.Replace(forms[0], placeholder, want.text, 1)), nil
 	}
 	return want, fault.New(fault.InvalidArgument, "%q needs a unit, as this runs from %q to %q", text, s.samples[0].shown, s.samples[len(s.samples)-1].shown)
 }

@@ -28,6 +28,9 @@ const (
 // start runs a daemon and connects to it. Clients take turns, so that of many
 // that start at once only the first spawns a process.
 func (c *Client) start(ctx context.Context) (net.Conn, daemon.Address, error) {
+	if refusal := daemon.ReadOnly(c.home); refusal != nil {
+		return nil, daemon.Address{}, refusal
+	}
 	if err := os.MkdirAll(c.home, 0o700); err != nil {
 		return nil, daemon.Address{}, fmt.Errorf("create home folder: %w", err)
 	}
@@ -90,8 +93,7 @@ func (c *Client) spawn() (<-chan error, error) {
 	go func() {
 		status := cmp.Or(process.Wait(), errors.New("it exited"))
 		if text, err := os.ReadFile(output.Name()); err == nil && int64(len(text)) > from {
-			said := strings.TrimPrefix(strings.TrimSpace(string(text[from:])), "reprise: ")
-			status = fmt.Errorf("%.*s (%w)", maxReasonBytes, said, status)
+			status = fmt.Errorf("%.*s (%w)", maxReasonBytes, strings.TrimSpace(string(text[from:])), status)
 		}
 		exited <- status
 	}()

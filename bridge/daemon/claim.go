@@ -41,6 +41,9 @@ type Owner struct {
 
 // Claim makes this process the one daemon of home, which must exist.
 func Claim(ctx context.Context, home string) (*Owner, error) {
+	if refusal := ReadOnly(home); refusal != nil {
+		return nil, refusal
+	}
 	o := &Owner{home: home, lock: flock.New(filepath.Join(home, lockFile))}
 	ctx, cancel := context.WithTimeout(ctx, claimPatience)
 	defer cancel()

@@ -82,7 +82,8 @@ func examine(ctx context.Context, machine install.Machine, home string) checkup 
 	running := each(announced, func(a link.Instance) install.Running {
 		return install.Running{
 			PID: a.PID, LiveVersion: a.LiveVersion.String(), ScriptVersion: a.Version, ScriptDir: a.ScriptPath, Label: a.Label,
-			InUse: slices.ContainsFunc(known, func(k api.LiveInstance) bool { return k.InUse && k.PID == a.PID }),
+			InUse:      slices.ContainsFunc(known, func(k api.LiveInstance) bool { return k.InUse && k.PID == a.PID }),
+			PassedOver: slices.ContainsFunc(known, func(k api.LiveInstance) bool { return !k.InUse && k.PID == a.PID }),
 		}
 	})
 	found := checkup{Daemon: health, evidence: machine.Examine(home, running)}
@@ -98,6 +99,9 @@ func examine(ctx context.Context, machine install.Machine, home string) checkup 
 }
 
 func examineDaemon(ctx context.Context, home string) (daemonHealth, []api.LiveInstance) {
+	if refusal := daemon.ReadOnly(home); refusal != nil {
+		return daemonHealth{State: "failing", Code: refusal.Code, Problem: refusal.Message, Fix: refusal.Next}, nil
+	}
 	claimed, err := daemon.Claimed(home)
 	if err != nil {
 		return daemonHealth{State: "failing", Code: api.CodeDaemonUnavailable, Problem: err.Error(), Fix: fixHome}, nil

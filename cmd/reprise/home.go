@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/reprise-live/reprise/bridge/daemon"
 	"github.com/reprise-live/reprise/handles"
 )
 
@@ -38,7 +39,7 @@ func homeDir() (string, error) {
 		return "", err
 	}
 	if err := os.MkdirAll(home, 0o700); err != nil {
-		return "", fmt.Errorf("create home folder: %w", err)
+		return "", homeFailure(home, fmt.Errorf("create home folder: %w", err))
 	}
 	info, err := os.Stat(home)
 	if err != nil {
@@ -51,8 +52,25 @@ func homeDir() (string, error) {
 	if info.Mode()&fs.ModeSticky != 0 {
 		return "", fmt.Errorf("%s is shared by all users; set %s to a folder of its own", home, homeVariable)
 	}
-	if err := os.Chmod(home, 0o700); err != nil {
-		return "", fmt.Errorf("make home folder private: %w", err)
+	if err := os.Chmod(home, info.Mode().Perm()&0o700); err != nil {
+		return "", homeFailure(home, fmt.Errorf("make home folder private: %w", err))
 	}
 	return home, nil
+}
+
+// homeFailure names a read-only home as the cause of a failure, if it is one.
+func homeFailure(home string, err error) error {
+	if refusal := daemon.ReadOnly(home); refusal != nil {
+		return refusal
+	}
+	return err
+}
+
+// writableHome is homeDir for a command that writes there itself.
+func writableHome() (string, error) {
+	home, err := homeDir()
+	if err != nil {
+		return "", err
+	}
+	return home, homeFailure(home, nil)
 }

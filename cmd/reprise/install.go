@@ -65,7 +65,7 @@ func installScript(out, warnings io.Writer, dir string) error {
 	if err != nil {
 		return err
 	}
-	home, err := homeDir()
+	home, err := writableHome()
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func newRepairCommand() *cobra.Command {
 		Long:  repairTerms,
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			home, err := homeDir()
+			home, err := writableHome()
 			if err != nil {
 				return err
 			}

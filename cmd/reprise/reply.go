@@ -22,7 +22,9 @@ const cliName = "cli"
 // newClient returns a client that starts this very program as the daemon.
 func newClient(name string) (*client.Client, error) {
 	home, err := homeDir()
-	if fault.Is(err, fault.StorageFailed) {
+	if refusal, ok := errors.AsType[*api.Error](err); ok {
+		return nil, refusal
+	} else if fault.Is(err, fault.StorageFailed) {
 		return nil, api.Errorf(api.CodeStorageFailed, "%w", err).WithNext(fault.From(err).Next)
 	} else if err != nil {
 		return nil, api.Errorf(api.CodeDaemonUnavailable, "%w", err).WithNext(fixHome)

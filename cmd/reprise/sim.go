@@ -35,7 +35,7 @@ func newSimCommand() *cobra.Command {
 		Long:  simHelp + quirkList(),
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if options.Home, err = homeDir(); err != nil {
+			if options.Home, err = writableHome(); err != nil {
 				return err
 			}
 			// An interrupt reaches Live itself, which then disconnects its scripts.

@@ -51,6 +51,10 @@ func Diagnose(e Evidence) Diagnosis {
 		d = e.diagnoseSilence()
 	case 1:
 		d = e.diagnoseRunning(e.running[0])
+		if live := e.running[0]; live.PassedOver {
+			d = diagnosis(TwoLives, fmt.Sprintf("To work with this one, run `reprise use %d`.", live.PID),
+				"%s runs the script, but Reprise keeps to another Live, which has quit or is opening a Set.", live)
+		}
 	default:
 		d = e.diagnoseSeveral()
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,8 @@ type Running struct {
 	Label     string
 	// InUse marks the Live that the daemon keeps to.
 	InUse bool
+	// PassedOver marks one that a running daemon knows of and does not use.
+	PassedOver bool
 }
 
 // Evidence is all that Diagnose goes by.
@@ -65,6 +68,9 @@ func (m Machine) Examine(home string, running []Running) Evidence {
 	}
 	for _, folder := range m.Applications {
 		for _, app := range subfolders(folder) {
+			if !e.mayBeInUse(app) {
+				continue
+			}
 			e.look(home, inBundle, app, "Contents", "App-Resources", "MIDI Remote Scripts")
 			e.look(home, inBundle, app, "Resources", "MIDI Remote Scripts")
 		}
@@ -78,6 +84,21 @@ func (m Machine) Examine(home string, running []Running) Evidence {
 		}
 	}
 	return e
+}
+
+var applicationName = regexp.MustCompile(`Live (\d+)`)
+
+// mayBeInUse reports whether an installed Live is one that runs the script, or could be the one that ran last.
+// Its folder's name tells only its major version, and whether it is a beta.
+func (e *Evidence) mayBeInUse(app string) bool {
+	name := filepath.Base(app)
+	major := applicationName.FindStringSubmatch(name)
+	if major == nil || e.lastLive == "" {
+		return true
+	}
+	inVersion := func(version string) bool { return strings.HasPrefix(version, major[1]+".") }
+	return slices.ContainsFunc(e.running, func(r Running) bool { return inVersion(r.LiveVersion) }) ||
+		inVersion(e.lastLive) && strings.Contains(name, "Beta") == strings.Contains(e.lastLive, "b")
 }
 
 func (e *Evidence) index(dir string) int {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/reprise-live/reprise/live/script"
@@ -110,14 +109,12 @@ func TestTheDefaultLibraryNeverStandsInForANamedOne(t *testing.T) {
 	}
 }
 
-func TestLibraryConfigReadsTheSameInAnyEncoding(t *testing.T) {
+func TestLibraryConfigReadsTheSameInUTF8AndUTF16(t *testing.T) {
 	want := filepath.FromSlash("/Volumes/Café/Bibliothèque")
 	plain := libraryConfig(want)
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Replace(plain, "UTF-8", "UTF-16", 1))
 	require.NoError(t, err)
-	narrow, err := charmap.Windows1252.NewEncoder().String(strings.Replace(plain, "UTF-8", "windows-1252", 1))
-	require.NoError(t, err)
-	for _, text := range []string{plain, "\ufeff" + plain, strings.ReplaceAll(plain, "\n", "\r\n"), wide, narrow} {
+	for _, text := range []string{plain, "\ufeff" + plain, strings.ReplaceAll(plain, "\n", "\r\n"), wide} {
 		got, err := parseLibraryPath([]byte(text))
 		require.NoError(t, err)
 		require.Equal(t, want, got)

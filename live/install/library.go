@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -106,21 +105,8 @@ func parseLibraryPath(text []byte) (string, error) {
 	var config struct {
 		Project struct{ ProjectPath, ProjectName value } `xml:"ContentLibrary>UserLibrary>LibraryProject"`
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return "", err
-	}
-	decoder := xml.NewDecoder(bytes.NewReader(decoded))
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if !bytes.Equal(decoded, text) { // the byte order mark has settled it
-			return input, nil
-		}
-		charset, err := ianaindex.IANA.Encoding(label)
-		if err != nil || charset == nil {
-			return nil, errors.New("unknown encoding")
-		}
-		return charset.NewDecoder().Reader(input), nil
-	}
+	decoder := xml.NewDecoder(transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop)))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	if err := decoder.Decode(&config); errors.Is(err, io.EOF) {
 		return "", errors.New("it is empty, or not XML")
 	} else if err != nil {

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/reprise-live/reprise/bridge/api"
 )
@@ -14,15 +12,18 @@ import (
 func newCallCommand() *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
-		Use:   "call OP [JSON]",
+		Use:   "call OP [NAME=VALUE... | JSON]",
 		Short: "Call an operation and print its reply as JSON",
 		Long: `Call an operation. Its reply, or its error, is one JSON object on standard output.
-JSON holds the arguments; - reads them from standard input.
+Give the arguments as NAME=VALUE, which needs no quotes in any shell, or as one JSON
+object; - reads that from standard input. Repeat a name to make a list, and reach
+inside an argument with original.trackId=ID or candidates.0.name=Warm.
 
 A write first returns a plan: call again with its confirmationToken to run it.
 --yes does both, waits for the end, and fails unless the outcome is applied.`,
 		Example: `  reprise call list_tracks
-  reprise call capture_live_audio '{"name": "Take 1", "beats": 16}' --yes
+  reprise call capture_live_audio name="Take 1" beats=16 --yes
+  reprise call search_browser '{"query": "bass"}'
   reprise call get_clip --help`,
 		ValidArgsFunction: completeOperation,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -44,12 +45,9 @@ func callOperation(cmd *cobra.Command, words []string, yes bool) ([]byte, error)
 	if len(words) == 0 {
 		return nil, api.Invalid("operation", "is required").WithNext(callHelp)
 	}
-	if len(words) > 2 {
-		return nil, api.Invalid("arguments", "must be one JSON object: quote it, or give - and send it on standard input").WithNext(callHelp)
-	}
-	args, err := readArguments(optionalArg(words[1:]), cmd.InOrStdin())
+	args, err := callArguments(words[1:], cmd.InOrStdin())
 	if err != nil {
-		return nil, api.Invalid("arguments", "cannot be read: %w", err)
+		return nil, err
 	}
 	daemon, err := newClient(cliName)
 	if err != nil {
@@ -63,17 +61,9 @@ func callOperation(cmd *cobra.Command, words []string, yes bool) ([]byte, error)
 	if isTerminal(cmd.ErrOrStderr()) {
 		progress = cmd.ErrOrStderr()
 	}
-	return callToTheEnd(cmd.Context(), daemon, words[0], args, progress)
-}
-
-// readArguments accepts the byte order marks that Windows tools write, UTF-16's too.
-func readArguments(word string, stdin io.Reader) ([]byte, error) {
-	if word != "-" {
-		stdin = bytes.NewReader([]byte(word))
-	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)), api.MaxRequestBytes+1))
-	if len(text) > api.MaxRequestBytes {
-		return text, err // whole, so that it is refused for its size
-	}
-	return bytes.TrimSpace(text), err
+	return callToTheEnd(cmd.Context(), daemon, words[0], args, progress, func(plan api.Plan) error {
+		fmt.Fprintln(progress, safeText(plan.Summary))
+		printWarnings(cmd.ErrOrStderr(), plan.Warnings)
+		return nil
+	})
 }

@@ -85,9 +85,9 @@ func TestATerminalIsShownEachStepOnceAndAsText(t *testing.T) {
 	daemon, err := newClient(cliName)
 	require.NoError(t, err)
 	var terminal strings.Builder
-	_, err = callToTheEnd(t.Context(), daemon, api.CaptureLiveAudio.Name, []byte(`{"name": "Take", "beats": 4}`), &terminal)
+	_, err = callToTheEnd(t.Context(), daemon, api.CaptureLiveAudio.Name, []byte(`{"name": "Take", "beats": 4}`), &terminal, nil)
 	require.NoError(t, err)
-	require.Regexp(t, `^Take\n0/2 Add [^\x1b\n]+\n1/2 Arm\n$`, terminal.String())
+	require.Regexp(t, `^0/2 Add [^\x1b\n]+\n1/2 Arm\n$`, terminal.String())
 }
 
 func TestYesFailsWhenTheWriteDoes(t *testing.T) {
@@ -119,4 +119,26 @@ func TestEveryFailureOfCallIsOneJSONObject(t *testing.T) {
 func TestHelpComesFromTheDeclarations(t *testing.T) {
 	require.Contains(t, command(t, "", "call", "--help").stdout, "resume_session")
 	require.Regexp(t, `original\.trackId +string +Required`, command(t, "", "call", "adopt_instrument_comparison", "--help").stdout)
+}
+
+func TestYesShowsThePlansWarningsWithNoTerminal(t *testing.T) {
+	serveScripted(t, func(in any) (any, error) {
+		if in.(*api.SetTrackInput).ConfirmationToken == "" {
+			return api.WriteReply{Plan: &api.Plan{Warnings: []string{"It is automated"}}, Confirmation: &api.Confirmation{Token: "go"}}, nil
+		}
+		return api.WriteReply{Operation: &api.OperationRecord{Outcome: api.Applied}}, nil
+	})
+	got := command(t, "", "call", "set_track", "trackId=t", "mute=true", "--yes")
+	require.Zero(t, got.code, got)
+	require.Equal(t, "Warning: It is automated\n", got.stderr)
+}
+
+func TestNamedValuesSpellTheSameArgumentsAsJSON(t *testing.T) {
+	args, err := callArguments([]string{"name=A = B", "beats=4", "original.trackId=t", "c.0.path=Sounds", "c[0].path=Bass", "c.0.path=X", "c.1.name="}, nil)
+	require.NoError(t, err)
+	require.JSONEq(t, `{"name":"A = B","beats":"4","original":{"trackId":"t"},"c":[{"path":["Sounds","Bass","X"]},{"name":""}]}`, string(args))
+	for _, words := range [][]string{{"a=1", "b"}, {"a=1", "a.b=2"}, {"a.b=1", "a=2"}, {"a.7=1"}, {"a.-1=1"}, {"a=\xff"}} {
+		_, err := callArguments(words, nil)
+		require.Equal(t, api.CodeInvalidArgument, api.AsError(err).Code, words)
+	}
 }

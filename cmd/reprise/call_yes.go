@@ -5,30 +5,30 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
 )
 
-// callToTheEnd plans, confirms, and waits for an outcome other than running.
-func callToTheEnd(ctx context.Context, daemon *client.Client, name string, args []byte, progress io.Writer) ([]byte, error) {
+// callToTheEnd plans, confirms if review agrees, and waits for an outcome other than running.
+func callToTheEnd(ctx context.Context, daemon *client.Client, name string, args []byte, progress io.Writer, review func(api.Plan) error) ([]byte, error) {
 	session, err := daemon.Dial(ctx, client.SessionOptions{Events: progress != io.Discard})
 	if err != nil {
 		return nil, err
 	}
 	defer session.Close()
 	var last api.Progress
+	var reporting sync.Mutex
 	report := func(p api.Progress) {
+		reporting.Lock()
+		defer reporting.Unlock()
 		if p != last {
 			fmt.Fprintf(progress, "%d/%d %s\n", p.Done, p.Total, safeText(p.Message))
 		}
 		last = p
 	}
-	reply, err := client.DoRaw(client.WithProgress(ctx, report), session, name, args, func(plan api.Plan) error {
-		fmt.Fprintln(progress, safeText(plan.Summary))
-		printWarnings(progress, plan.Warnings)
-		return nil
-	})
+	reply, err := client.DoRaw(client.WithProgress(ctx, report), session, name, args, review)
 	if err != nil {
 		return nil, err
 	}

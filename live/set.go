@@ -51,6 +51,16 @@ func (s Song) Marked(lease LeaseID, tag Tag, fact Property) bool {
 	return slices.Contains(strings.Fields(s.Marks), string(lease)+"/"+string(tag)+"/"+fact.String())
 }
 
+// MarkedLeases returns each lease that has a mark in the Set.
+func (s Song) MarkedLeases() (leases []LeaseID) {
+	for _, mark := range strings.Fields(s.Marks) {
+		if lease, _, _ := strings.Cut(mark, "/"); !slices.Contains(leases, LeaseID(lease)) {
+			leases = append(leases, LeaseID(lease))
+		}
+	}
+	return leases
+}
+
 // Quantization is a value of Live.Song.Quantization.
 type Quantization int
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/link"
 )
@@ -54,6 +55,9 @@ func (r *Run) enterLeases(tx *handles.Tx, operation *handles.Operation, states [
 	for _, state := range states {
 		if lease := operation.Lease(state.ID); isNews(lease, state) {
 			lease.LeaseState = state
+			if err := ledger.NoteLease(tx, operation, lease); err != nil {
+				return err
+			}
 			if err := r.tell(tx, Event{Operation: operation, Lease: lease}); err != nil {
 				return err
 			}

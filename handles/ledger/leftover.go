@@ -201,7 +201,9 @@ func (s *search) findValue(hold live.Hold, owed bool) {
 		return
 	}
 	own, _ := (&handles.TrackRef{ID: live.TrackID(hold.Of), Tag: hold.Tag}).Find(s.open)
-	for _, track := range s.open.Where(func(t *live.Track) bool { return t == own || t.Name == hold.TrackName || t.Tag != "" && t.Tag == hold.Tag }) {
+	for _, track := range s.open.Where(func(t *live.Track) bool {
+		return t == own || t.Name == hold.TrackName || t.Tag != "" && t.Tag == hold.Tag
+	}) {
 		value, shown := track.Value(hold.Name)
 		here := hold
 		here.Of, here.TrackName = string(track.ID), track.Name

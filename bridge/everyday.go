@@ -11,27 +11,22 @@ import (
 	"github.com/reprise-live/reprise/live/display"
 )
 
-// changer reads Live and plans an everyday change. It returns the Set that it read.
-type changer func(context.Context) (*live.Set, *everyday.Change, error)
+// changer reads Live and plans an everyday change.
+type changer func(context.Context) (*everyday.Change, error)
 
 // submitChange takes an everyday change through the guard, and reports whether it was written and holds.
-// The change is planned again when it is confirmed, so that what holds by then is not done a second time.
 func (b *Bridge) submitChange(ctx context.Context, c call, change changer) (out api.WriteReply, holds bool, err error) {
-	var planner guard.Planner
-	planner = func(ctx context.Context) (*guard.Plan, error) {
-		set, planned, err := change(ctx)
+	out, reply, err := b.write(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
+		planned, err := change(ctx)
 		if err != nil {
 			return nil, err
 		}
-		plan := planned.Plan(handles.RefOf(set))
-		plan.Recheck = planner
-		return plan, nil
-	}
-	out, reply, err := b.write(ctx, c, b.guard.Submit, planner)
+		return planned.Plan(handles.RefOf(planned.Reading)), nil
+	})
 	return out, err == nil && reply.Readback.State == handles.Matched, err
 }
 
-// formatter has Live display values of a device's parameter, or of a track's fader.
+// formatter has Live display values of a device's parameter, or of a control of a track's mixer.
 func formatter[T live.ID](ctx context.Context, b *Bridge, of T, parameter string) display.Format {
 	return func(values []float64) ([]string, error) {
 		conn, err := b.link.Current()

@@ -43,7 +43,7 @@ func (b *Bridge) play(ctx context.Context, c call, in api.PlayInput) (api.WriteR
 	if err := atMostOne(in.ClipID, in.ComparisonID); err != nil {
 		return api.WriteReply{}, err
 	}
-	planner := func(ctx context.Context) (*live.Set, *everyday.Change, error) { return b.planPlay(ctx, in) }
+	planner := func(ctx context.Context) (*everyday.Change, error) { return b.planPlay(ctx, in) }
 	if in.ClipID == "" && in.ComparisonID == "" {
 		if in.Loop {
 			return api.WriteReply{}, api.Invalid("loop", "give the clipId or comparisonId of the Arrangement part to loop")
@@ -54,47 +54,38 @@ func (b *Bridge) play(ctx context.Context, c call, in api.PlayInput) (api.WriteR
 	return out, err
 }
 
-func (b *Bridge) planTransport(ctx context.Context) (*live.Set, *everyday.Change, error) {
+func (b *Bridge) planTransport(ctx context.Context) (*everyday.Change, error) {
 	set, err := b.observer.Outline(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	change, err := everyday.PlayTransport(set)
-	return set, change, err
+	return everyday.PlayTransport(set)
 }
 
-func (b *Bridge) planPlay(ctx context.Context, in api.PlayInput) (*live.Set, *everyday.Change, error) {
+func (b *Bridge) planPlay(ctx context.Context, in api.PlayInput) (*everyday.Change, error) {
 	target, err := b.playable(ctx, in.ClipID, in.ComparisonID, false)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
 		return b.observer.Facts(ctx, target.set.Epoch, facts...)
 	}
 	if err := everyday.Sense(ctx, read, target.parts); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	change, err := everyday.Play(target.set, target.name, target.parts, in.Loop)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	change.Warnings = append(change.Warnings, target.warnings...)
-	return target.set, change, nil
+	return change, nil
 }
 
 func (b *Bridge) stopPlayback(ctx context.Context, c call, in api.StopInput) (api.WriteReply, error) {
 	if err := atMostOne(in.ClipID, in.ComparisonID); err != nil {
 		return api.WriteReply{}, err
 	}
-	var warnings []string
-	out, _, err := b.write(ctx, c, b.guard.Stop, func(ctx context.Context) (*guard.Plan, error) {
-		plan, err := b.planStop(ctx, in)
-		if err == nil {
-			warnings = plan.Warnings
-		}
-		return plan, err
-	})
-	out.Warnings = warnings
+	out, _, err := b.write(ctx, c, b.guard.Stop, func(ctx context.Context) (*guard.Plan, error) { return b.planStop(ctx, in) })
 	return out, err
 }
 
@@ -111,7 +102,7 @@ func (b *Bridge) planStop(ctx context.Context, in api.StopInput) (*guard.Plan, e
 	if err != nil {
 		return nil, err
 	}
-	change, err := everyday.Stop(target.name, target.parts)
+	change, err := everyday.Stop(target.set, target.name, target.parts)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +135,7 @@ func (b *Bridge) comparedClips(ctx context.Context, id string, toStop bool) (pla
 	if err != nil {
 		return playable{}, err
 	}
-	target := playable{set: view.Set, name: fmt.Sprintf("comparison %q", view.Body.Name)}
+	target := playable{set: view.Set, name: fmt.Sprintf("comparison %s", live.Quote(view.Body.Name))}
 	for _, side := range view.Sides {
 		switch {
 		case side.Discarded:

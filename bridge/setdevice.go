@@ -24,7 +24,7 @@ func (b *Bridge) setDeviceParameters(ctx context.Context, c call, in api.SetDevi
 	if err != nil {
 		return api.WriteReply{}, err
 	}
-	out, holds, err := b.submitChange(ctx, c, func(ctx context.Context) (*live.Set, *everyday.Change, error) {
+	out, holds, err := b.submitChange(ctx, c, func(ctx context.Context) (*everyday.Change, error) {
 		return b.planParameters(ctx, c.Client, id, settings)
 	})
 	if holds {
@@ -33,20 +33,20 @@ func (b *Bridge) setDeviceParameters(ctx context.Context, c call, in api.SetDevi
 	return out, err
 }
 
-func (b *Bridge) planParameters(ctx context.Context, client string, id live.DeviceID, settings []everyday.Setting) (*live.Set, *everyday.Change, error) {
+func (b *Bridge) planParameters(ctx context.Context, client string, id live.DeviceID, settings []everyday.Setting) (*everyday.Change, error) {
 	before, err := b.deviceAsLastRead(client, id)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	set, track, knobs, err := b.readKnobs(ctx, id)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	change, err := everyday.SetParameters(track, knobs, settings, func(name string) display.Format { return formatter(ctx, b, id, name) })
+	change, err := everyday.SetParameters(set, track, knobs, settings, func(name string) display.Format { return formatter(ctx, b, id, name) })
 	if err == nil {
 		change.WarnIfDeviceChanged(before, knobs)
 	}
-	return set, change, err
+	return change, err
 }
 
 func (b *Bridge) readKnobs(ctx context.Context, id live.DeviceID) (*live.Set, *live.Track, everyday.Knobs, error) {

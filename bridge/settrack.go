@@ -7,12 +7,16 @@ import (
 	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 )
 
 var _ = handle(api.SetTrack, (*Bridge).setTrack)
 
 func trackSettings(in api.SetTrackInput) everyday.TrackSettings {
-	to := everyday.TrackSettings{Mute: in.Mute, Solo: in.Solo, Arm: in.Arm, Name: in.Name, Volume: (*live.Decibels)(in.VolumeDb)}
+	to := everyday.TrackSettings{Mute: in.Mute, Solo: in.Solo, Arm: in.Arm, Name: in.Name, Volume: (*live.Decibels)(in.VolumeDb), Pan: in.Pan}
+	for _, send := range in.Sends {
+		to.Sends = append(to.Sends, everyday.Send{Return: live.TrackID(send.ReturnID), Level: live.Decibels(*send.Db)})
+	}
 	for _, position := range []live.Monitoring{live.MonitorIn, live.MonitorAuto, live.MonitorOff} {
 		if in.Monitoring != nil && *in.Monitoring == position.String() {
 			to.Monitoring = &position
@@ -30,7 +34,7 @@ func (b *Bridge) setTrack(ctx context.Context, c call, in api.SetTrackInput) (ap
 	if err != nil {
 		return api.WriteReply{}, err
 	}
-	out, holds, err := b.submitChange(ctx, c, func(ctx context.Context) (*live.Set, *everyday.Change, error) {
+	out, holds, err := b.submitChange(ctx, c, func(ctx context.Context) (*everyday.Change, error) {
 		return b.planTrack(ctx, c.Client, id, to)
 	})
 	if holds {
@@ -39,18 +43,18 @@ func (b *Bridge) setTrack(ctx context.Context, c call, in api.SetTrackInput) (ap
 	return out, err
 }
 
-func (b *Bridge) planTrack(ctx context.Context, client string, id live.TrackID, to everyday.TrackSettings) (*live.Set, *everyday.Change, error) {
+func (b *Bridge) planTrack(ctx context.Context, client string, id live.TrackID, to everyday.TrackSettings) (*everyday.Change, error) {
 	before, err := b.trackAsLastRead(client, id)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	set, track, err := handles.ReadOwner(ctx, b.observer, "trackId", id)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	change, err := everyday.SetTrack(set, track, to, formatter(ctx, b, id, ""))
+	change, err := everyday.SetTrack(set, track, to, func(control live.Property) display.Format { return formatter(ctx, b, id, control.String()) })
 	if err == nil {
 		change.WarnIfTrackChanged(before, track)
 	}
-	return set, change, err
+	return change, err
 }

@@ -29,7 +29,7 @@ func (b *Bridge) write(ctx context.Context, c call, through way, planner guard.P
 	defer hangUp()
 
 	reply, err := through(ctx, request, planner)
-	var out api.WriteReply
+	out := api.WriteReply{Warnings: reply.Warnings}
 	if reply.Operation != nil {
 		if reply.Readback.State == "" {
 			reply.Readback = b.readbackIfAnswered(ctx, reply.Operation)

@@ -21,6 +21,8 @@ type Operation struct {
 	Summary string `json:"summary"`
 	// TokenHash lets a token that comes again find this record.
 	TokenHash string `json:"tokenHash,omitempty"`
+	// CallHash tells whether it comes with the same arguments.
+	CallHash string `json:"callHash,omitempty"`
 	// Set and Process are empty for an operation that only changes the store.
 	Set     SetRef       `json:"set,omitzero"`
 	Process link.Process `json:"process,omitzero"`
@@ -72,6 +74,8 @@ type Write struct {
 	// Performs indexes the steps of the plan that this write carries out.
 	Performs []int    `json:"performs,omitempty"`
 	Effects  []Effect `json:"effects,omitempty"`
+	// Changes are those that it was to make. [Operation.Changes] gives those that it made.
+	Changes []live.StepChange `json:"changes,omitempty"`
 	// Creates is true if running it twice would make two of something.
 	Creates bool `json:"creates,omitempty"`
 	// Opens is true if the handle was committed with this write, and is dropped if it never ran.

@@ -5,14 +5,14 @@ package live
 // Facts that several kinds of object have.
 var (
 	FactExists         = declareFact("exists", factTraits{read: ofTrack | ofClip | ofDevice})
-	FactTag            = declareFact("tag", factTraits{read: ofSong | ofTrack, set: ofSong | ofTrack})
-	FactName           = declareFact("name", factTraits{read: ofTrack | ofDevice, set: ofTrack | ofDevice})
+	FactTag            = declareFact("tag", factTraits{read: ofSong | ofTrack, set: ofSong | ofTrack, own: true})
+	FactName           = declareFact("name", factTraits{read: ofTrack | ofDevice, set: ofTrack | ofDevice, what: "name"})
 	FactTrack          = declareFact("track", factTraits{read: ofClip | ofDevice})
 	FactContent        = declareFact("content", factTraits{read: ofClip | ofDevice})
 	FactPlaying        = declareFact("playing", factTraits{read: ofSong | ofClip})
-	FactPosition       = declareFact("position", factTraits{read: ofSong | ofClip, set: ofSong})
+	FactPosition       = declareFact("position", factTraits{read: ofSong | ofClip, set: ofSong, passing: true})
 	FactRecording      = declareFact("recording", factTraits{read: ofSong | ofTrack})
-	FactBackToArranger = declareFact("back_to_arranger", factTraits{read: ofSong | ofTrack, set: ofSong | ofTrack})
+	FactBackToArranger = declareFact("back_to_arranger", factTraits{read: ofSong | ofTrack, set: ofSong | ofTrack, later: true})
 )
 
 // Facts about the song.
@@ -21,10 +21,10 @@ var (
 	FactRecordsAutomation = declareFact("records_automation", factTraits{read: ofSong})
 	FactTempo             = declareFact("tempo", factTraits{read: ofSong})
 	FactBetween           = declareFact("between", factTraits{read: ofSong}) // With "FROM,TO" in beats
-	FactStartTime         = declareFact("start_time", factTraits{read: ofSong, set: ofSong})
-	FactLoop              = declareFact("loop", factTraits{read: ofSong, set: ofSong, saved: true})
-	FactLoopStart         = declareFact("loop_start", factTraits{read: ofSong, set: ofSong, saved: true})
-	FactLoopLength        = declareFact("loop_length", factTraits{read: ofSong, set: ofSong, saved: true})
+	FactStartTime         = declareFact("start_time", factTraits{read: ofSong, set: ofSong, passing: true, what: "start marker"})
+	FactLoop              = declareFact("loop", factTraits{read: ofSong, set: ofSong, saved: true, later: true, what: "loop"})
+	FactLoopStart         = declareFact("loop_start", factTraits{read: ofSong, set: ofSong, saved: true, what: "loop start"})
+	FactLoopLength        = declareFact("loop_length", factTraits{read: ofSong, set: ofSong, saved: true, what: "loop length"})
 	FactTrackCount        = declareFact("track_count", factTraits{read: ofSong})
 	FactSending           = declareFact("sending", factTraits{read: ofSong})
 	FactSceneTriggered    = declareFact("scene_triggered", factTraits{read: ofSong})
@@ -33,25 +33,29 @@ var (
 	FactArmed             = declareFact("armed", factTraits{read: ofSong})
 	FactSoloed            = declareFact("soloed", factTraits{read: ofSong})
 	FactPulse             = declareFact("pulse", factTraits{read: ofSong})
-	FactRemains           = declareFact("remains", factTraits{read: ofSong}) // With "TRACK,..."
-	FactTagged            = declareFact("tagged", factTraits{read: ofSong})  // With a tag
+	FactRemains           = declareFact("remains", factTraits{read: ofSong})           // With "TRACK,..."
+	FactTagged            = declareFact("tagged", factTraits{read: ofSong, own: true}) // With a tag
 )
 
 // Facts about a track.
 var (
 	FactIndex           = declareFact("index", factTraits{read: ofTrack})
 	FactBareName        = declareFact("bare_name", factTraits{read: ofTrack})
-	FactMute            = declareFact("mute", factTraits{read: ofTrack, set: ofTrack, saved: true})
-	FactSolo            = declareFact("solo", factTraits{read: ofTrack, set: ofTrack, saved: true})
+	FactMute            = declareFact("mute", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "mute", automatable: true})
+	FactSolo            = declareFact("solo", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "solo"})
 	FactMutedViaSolo    = declareFact("muted_via_solo", factTraits{read: ofTrack})
-	FactArm             = declareFact("arm", factTraits{read: ofTrack, set: ofTrack, saved: true})
-	FactImplicitArm     = declareFact("implicit_arm", factTraits{read: ofTrack, set: ofTrack})
-	FactMonitoring      = declareFact("monitoring", factTraits{read: ofTrack, set: ofTrack, saved: true})
+	FactArm             = declareFact("arm", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "arm"})
+	FactImplicitArm     = declareFact("implicit_arm", factTraits{read: ofTrack, set: ofTrack, what: "implicit arm"})
+	FactMonitoring      = declareFact("monitoring", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "monitoring", show: showMonitoring})
 	FactFrozen          = declareFact("frozen", factTraits{read: ofTrack})
-	FactVolume          = declareFact("volume", factTraits{read: ofTrack, set: ofTrack, saved: true})
+	FactVolume          = declareFact("volume", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "volume", show: showVolume, automatable: true})
 	FactVolumeDisplay   = declareFact("volume_display", factTraits{read: ofTrack})
 	FactVolumeAutomated = declareFact("volume_automated", factTraits{read: ofTrack})
-	FactInput           = declareFact("input", factTraits{read: ofTrack, set: ofTrack})
+	FactPan             = declareFact("pan", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "pan", show: showPan, automatable: true})
+	FactPanAutomated    = declareFact("pan_automated", factTraits{read: ofTrack})
+	FactSend            = declareFact("send", factTraits{read: ofTrack, set: ofTrack, what: "send", show: showSend, automatable: true}) // With the return's id
+	FactSendAutomated   = declareFact("send_automated", factTraits{read: ofTrack})                                                      // With the return's id
+	FactInput           = declareFact("input", factTraits{read: ofTrack, set: ofTrack, what: "input"})
 	FactCanResample     = declareFact("can_resample", factTraits{read: ofTrack})
 	FactPlayingSlot     = declareFact("playing_slot", factTraits{read: ofTrack})
 	FactFiredSlot       = declareFact("fired_slot", factTraits{read: ofTrack})
@@ -87,6 +91,6 @@ var (
 
 // Facts about a device.
 var (
-	FactParameter          = declareFact("parameter", factTraits{read: ofDevice, set: ofDevice}) // With the parameter's name
-	FactParameterAutomated = declareFact("parameter_automated", factTraits{read: ofDevice})      // With the parameter's name
+	FactParameter          = declareFact("parameter", factTraits{read: ofDevice, set: ofDevice, what: "parameter", automatable: true}) // With the parameter's name
+	FactParameterAutomated = declareFact("parameter_automated", factTraits{read: ofDevice})                                            // With the parameter's name
 )

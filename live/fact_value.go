@@ -17,9 +17,40 @@ func (t *Track) Value(fact Property) (value any, shown bool) {
 	}[fact]
 	if !shown && t.Content != nil {
 		value, shown = map[Property]any{
-			FactVolume: t.Content.Mixer.Volume.Value, FactMixer: t.Content.Mixer.Digest,
+			FactVolume: t.Content.Mixer.Volume.Value, FactPan: t.Content.Mixer.Pan.Value, FactMixer: t.Content.Mixer.Digest,
 			FactClips: t.Content.ClipsDigest, FactDevices: t.Content.DevicesDigest,
 		}[fact]
 	}
 	return value, shown
+}
+
+// Value returns what a reading, which may be nil, shows of a fact, or false if it does not hold that fact.
+// Parameters are stored beside a reading, and not in it.
+func (s *Set) Value(fact Fact) (value any, shown bool) {
+	switch of := s.subject(fact.Of); {
+	case s == nil || of.clip != nil:
+		return nil, false
+	case of.id == TheSong:
+		return s.Song.Value(fact.Name)
+	case of.device != nil:
+		return of.device.Name, fact.Name == FactName
+	case of.track == nil:
+		return nil, false
+	case fact.Name.Kind() == FactSend:
+		if send := s.Send(of.track, TrackID(fact.Name.Argument())); send != nil {
+			return send.Value, true
+		}
+		return nil, false
+	default:
+		return of.track.Value(fact.Name)
+	}
+}
+
+// Send returns the send of a fully read track to a return, or nil.
+func (s *Set) Send(from *Track, to TrackID) *Level {
+	target := s.Track(to)
+	if target == nil || target.Kind != ReturnTrack || from.Content == nil || target.Index >= len(from.Content.Mixer.Sends) {
+		return nil
+	}
+	return &from.Content.Mixer.Sends[target.Index]
 }

@@ -25,6 +25,16 @@ type factTraits struct {
 	read, set subjects
 	// saved is true if a lease can hold it and a saved Set keeps it.
 	saved bool
+	// what names it in an operation's changes. Setting a fact that has none is no change to the Set.
+	what string
+	// show words a number, if it is not shown as it is.
+	show func(float64) string
+	// automatable is true if Live can record it as automation.
+	automatable bool
+	// later is true if Live shows a new value only on a later tick, and passing if the value moves by itself.
+	later, passing bool
+	// own is true of the tags by which Reprise finds things again.
+	own bool
 }
 
 var factKinds = map[string]factTraits{}
@@ -44,7 +54,9 @@ func (n Property) Kind() Property { return Property{kind: n.kind} }
 func (n Property) Argument() string { return strings.TrimPrefix(n.argument, ":") }
 
 // Saved reports whether a value that a lease holds of this fact would be kept by a save of the Set.
-func (n Property) Saved() bool { return factKinds[n.kind].saved }
+func (n Property) Saved() bool { return n.traits().saved }
+
+func (n Property) traits() factTraits { return factKinds[n.kind] }
 
 // String returns the name as the script spells it.
 func (n Property) String() string { return n.kind + n.argument }

@@ -25,6 +25,9 @@ type Step struct {
 	// Conditions and Purpose are set by If and To.
 	Conditions []Check `json:"if,omitempty"`
 	Purpose    string  `json:"purpose,omitempty"`
+
+	// oldShown and newShown are set by Showing.
+	oldShown, newShown string
 }
 
 // Put sets a fact.

@@ -6,27 +6,27 @@ type Verb struct{ name string }
 // The verbs. To add one, add its line here, its constructor in step.go and its function in steps.py.
 var (
 	VerbSet              = declareVerb("set", verbTraits{})
-	VerbDuplicateTrack   = declareVerb("duplicate_track", verbTraits{makesTrack: true})
-	VerbCreateAudioTrack = declareVerb("create_audio_track", verbTraits{makesTrack: true})
-	VerbCreateMIDITrack  = declareVerb("create_midi_track", verbTraits{makesTrack: true})
-	VerbCreateClip       = declareVerb("create_clip", verbTraits{rewrites: FactClips})
+	VerbDuplicateTrack   = declareVerb("duplicate_track", verbTraits{makesTrack: true, what: "track", result: "added"})
+	VerbCreateAudioTrack = declareVerb("create_audio_track", verbTraits{makesTrack: true, what: "track", result: "added"})
+	VerbCreateMIDITrack  = declareVerb("create_midi_track", verbTraits{makesTrack: true, what: "track", result: "added"})
+	VerbCreateClip       = declareVerb("create_clip", verbTraits{rewrites: FactClips, what: "clip", result: "added"})
 	VerbSelectTrack      = declareVerb("select_track", verbTraits{})
-	VerbDeleteTrack      = declareVerb("delete_track", verbTraits{})
+	VerbDeleteTrack      = declareVerb("delete_track", verbTraits{deletes: true, what: "track", result: "deleted"})
 	VerbEndHotSwap       = declareVerb("end_hot_swap", verbTraits{})
-	VerbLoadItem         = declareVerb("load_item", verbTraits{rewrites: FactDevices})
-	VerbLoadEffect       = declareVerb("load_effect", verbTraits{rewrites: FactDevices})
-	VerbCopyClip         = declareVerb("copy_clip", verbTraits{rewrites: FactClips})
-	VerbDeleteClip       = declareVerb("delete_clip", verbTraits{rewrites: FactClips})
-	VerbReEnableMute     = declareVerb("re_enable_mute", verbTraits{})
-	VerbDeleteDevice     = declareVerb("delete_device", verbTraits{rewrites: FactDevices})
-	VerbCopyNotes        = declareVerb("copy_notes", verbTraits{rewrites: FactClips})
+	VerbLoadItem         = declareVerb("load_item", verbTraits{rewrites: FactDevices, what: "device", result: "loaded"})
+	VerbLoadEffect       = declareVerb("load_effect", verbTraits{rewrites: FactDevices, what: "effect", result: "added"})
+	VerbCopyClip         = declareVerb("copy_clip", verbTraits{rewrites: FactClips, what: "clip", result: "copied"})
+	VerbDeleteClip       = declareVerb("delete_clip", verbTraits{rewrites: FactClips, what: "clip", result: "deleted"})
+	VerbReEnableMute     = declareVerb("re_enable_mute", verbTraits{what: "mute automation", result: "re-enabled"})
+	VerbDeleteDevice     = declareVerb("delete_device", verbTraits{rewrites: FactDevices, deletes: true, what: "device", result: "deleted"})
+	VerbCopyNotes        = declareVerb("copy_notes", verbTraits{rewrites: FactClips, what: "notes", result: "replaced"})
 	VerbCopyPosition     = declareVerb("copy_position", verbTraits{})
-	VerbFire             = declareVerb("fire", verbTraits{})
-	VerbRecord           = declareVerb("record", verbTraits{})
-	VerbStopClip         = declareVerb("stop_clip", verbTraits{})
+	VerbFire             = declareVerb("fire", verbTraits{switches: &playback{FactLaunched, true}})
+	VerbRecord           = declareVerb("record", verbTraits{what: "clip", result: "recorded"})
+	VerbStopClip         = declareVerb("stop_clip", verbTraits{switches: &playback{FactLaunched, false}})
 	VerbStopTake         = declareVerb("stop_take", verbTraits{})
-	VerbStartPlaying     = declareVerb("start_playing", verbTraits{})
-	VerbStopPlaying      = declareVerb("stop_playing", verbTraits{})
+	VerbStartPlaying     = declareVerb("start_playing", verbTraits{switches: &playback{FactPlaying, true}})
+	VerbStopPlaying      = declareVerb("stop_playing", verbTraits{switches: &playback{FactPlaying, false}})
 	VerbEndLease         = declareVerb("end_lease", verbTraits{})
 )
 
@@ -36,6 +36,18 @@ type verbTraits struct {
 	makesTrack bool
 	// rewrites is the digest of a track that it changes to something that its arguments do not spell out.
 	rewrites Property
+	// deletes is true if the step's Of is gone afterwards.
+	deletes bool
+	// switches is what it starts or stops.
+	switches *playback
+	// what and result word it in an operation's changes. A verb with none changes nothing that a Set keeps.
+	what, result string
+}
+
+// playback is a fact that a verb switches on or off.
+type playback struct {
+	fact Property
+	on   bool
 }
 
 var verbs = map[Verb]verbTraits{}

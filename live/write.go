@@ -40,6 +40,8 @@ type Receipt struct {
 	Found Value `json:"found,omitzero"`
 	// Bound gives the ids of the tracks that the steps named.
 	Bound map[string]TrackID `json:"bound,omitempty"`
+	// Replaced gives, by the place of each Put that ran, the value that it found.
+	Replaced map[int]Value `json:"replaced,omitempty"`
 	// Values answers the write's Read. It is empty if they could not be read.
 	Values []Value      `json:"values,omitempty"`
 	Leases []LeaseState `json:"leases,omitempty"`

@@ -25,14 +25,22 @@ type GetTrackInput struct {
 
 // SetTrackInput holds the values to set. What is nil is left alone.
 type SetTrackInput struct {
-	TrackID    TrackID   `json:"trackId" rule:"required"`
-	Mute       *bool     `json:"mute,omitempty"`
-	Solo       *bool     `json:"solo,omitempty"`
-	Arm        *bool     `json:"arm,omitempty"`
-	Monitoring *string   `json:"monitoring,omitempty" enum:"in,auto,off"`
-	Name       *string   `json:"name,omitempty" rule:"max=200"`
-	VolumeDb   *Decibels `json:"volumeDb,omitempty" rule:"max=6" doc:"-70 or less is silence"`
+	TrackID    TrackID       `json:"trackId" rule:"required"`
+	Mute       *bool         `json:"mute,omitempty"`
+	Solo       *bool         `json:"solo,omitempty"`
+	Arm        *bool         `json:"arm,omitempty"`
+	Monitoring *string       `json:"monitoring,omitempty" enum:"in,auto,off"`
+	Name       *string       `json:"name,omitempty" rule:"max=200"`
+	VolumeDb   *Decibels     `json:"volumeDb,omitempty" rule:"max=6" doc:"-70 or less is silence"`
+	Pan        *float64      `json:"pan,omitempty" rule:"min=-1,max=1" doc:"-1 is hard left"`
+	Sends      []SendSetting `json:"sends,omitempty" rule:"max=12"`
 	Confirm
+}
+
+// SendSetting is the level to give a track's send to one return.
+type SendSetting struct {
+	ReturnID TrackID   `json:"returnId" rule:"required"`
+	Db       *Decibels `json:"db" rule:"required,max=0"`
 }
 
 // TrackList holds the Set's tracks, then its returns, then the main track.

@@ -21,6 +21,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
@@ -92,6 +93,9 @@ type Guard struct {
 	// wire is held while a write is in flight. Stops and presses take only this.
 	wire     chan struct{}
 	pressing chan struct{}
+
+	// commits counts the changes to operations' records.
+	commits atomic.Uint64
 
 	mu      sync.Mutex
 	closing bool

@@ -93,12 +93,13 @@ func TestAnOperationEndsThoughAnotherHasDroppedItsHandle(t *testing.T) {
 func TestAnOperationThatHasBeenShownIsOnDisk(t *testing.T) {
 	b := newBench(t)
 	plan, checking := b.copyPlan(1, nil), make(chan struct{})
-	plan.Recheck = func(ctx context.Context) (*Plan, error) {
+	again := func(ctx context.Context) (*Plan, error) {
 		close(checking)
 		<-ctx.Done()
 		return nil, ctx.Err()
 	}
 	id, request := b.offer(plan)
+	b.guard.plans[hashOf(request.Token)].planner = again
 	b.walkAway(request)
 	<-checking
 	assert.Equal(t, live.Running, b.operation(id).Outcome)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -27,6 +28,9 @@ type Request struct {
 }
 
 // Plan is what an operation would do.
+//
+// When it is confirmed, the guard calls its Planner again under the write lock. The later plan runs if it has the
+// same Basis and its Writes do the same work, and otherwise nothing does. A plan with neither runs as it was made.
 type Plan struct {
 	Summary string
 	// Steps are in plain words. The operation is applied once each of them is done.
@@ -38,10 +42,20 @@ type Plan struct {
 	Set handles.SetRef
 	// Kind and Handle name the handle that the operation makes or changes, and so its Keeper.
 	Kind, Handle string
-	// Recheck, if set, is run under the write lock before the first step. It repeats the checks that guards
-	// cannot; only its error, or its plan's Present and Handle, are used. The Planner itself will often do.
+	// Reading is what it was planned from. It gives the names and the old values of the operation's changes.
+	Reading *live.Set
+
+	// Writes are those that are known in advance, in order. All their guards hold when they are planned.
+	Writes []Write
+	// Basis is plain data: whatever else the person agrees to, such as what the writes that depend on receipts will act on.
+	Basis any
+	// Guarded says that the guards of Writes cover all that was read of Live. It is then planned again
+	// only if another operation has acted meanwhile, which spares a switch a second reading.
+	Guarded bool
+	// Recheck takes the place of planning again. It is going: give Writes or Basis.
 	Recheck Planner
-	// Run carries out the steps. Its context ends when the operation is cancelled, and reads made in it wait for a busy Live.
+	// Run carries out the steps; if it is nil, Writes are sent. Its context ends when the
+	// operation is cancelled, and reads made in it wait for a busy Live.
 	Run func(context.Context, *Run) error
 }
 
@@ -56,6 +70,8 @@ type Reply struct {
 	ExpiresAt   time.Time
 	// Operation is also set beside an error that is about a confirmed operation.
 	Operation *handles.Operation
+	// Warnings are those of the plan that ran.
+	Warnings []string
 	// Readback has no State unless it was read during this call.
 	Readback handles.Readback
 	// Result is what the plan's Run passed to [Run.Keep].
@@ -66,12 +82,15 @@ type Reply struct {
 type offer struct {
 	operationID string
 	request     Request
+	planner     Planner
 	plan        *Plan
-	expires     time.Time
+	// commits is the guard's count from before the plan was made.
+	commits uint64
+	expires time.Time
 }
 
-func hashToken(token string) string {
-	sum := sha256.Sum256([]byte(token))
+func hashOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:16])
 }
 
@@ -80,6 +99,7 @@ func (g *Guard) Submit(ctx context.Context, request Request, planner Planner) (R
 	if request.Token != "" {
 		return g.confirm(ctx, request)
 	}
+	commits := g.commits.Load()
 	plan, err := planner(ctx)
 	if fault.Is(err, fault.LiveBusy) {
 		err = cmp.Or(g.unanswered(request.Name), err)
@@ -103,8 +123,8 @@ func (g *Guard) Submit(ctx context.Context, request Request, planner Planner) (R
 	if len(g.plans) >= maxOpenPlans {
 		return Reply{}, fault.New(fault.LimitExceeded, "%d plans are waiting to be confirmed, which is the limit; each lapses after a minute", maxOpenPlans)
 	}
-	token, made := rand.Text(), &offer{handles.NewID("op"), request, plan, now.Add(tokenLife)}
-	g.plans[hashToken(token)] = made
+	token, made := rand.Text(), &offer{handles.NewID("op"), request, planner, plan, commits, now.Add(tokenLife)}
+	g.plans[hashOf(token)] = made
 	return Reply{OperationID: made.operationID, Plan: plan, Token: token, ExpiresAt: made.expires}, nil
 }
 
@@ -120,7 +140,7 @@ func expired(why string) error {
 }
 
 func (g *Guard) confirm(ctx context.Context, request Request) (Reply, error) {
-	hash := hashToken(request.Token)
+	hash := hashOf(request.Token)
 	run, used, err := g.redeem(hash, request)
 	if err != nil {
 		return Reply{}, err
@@ -140,6 +160,10 @@ func (g *Guard) confirm(ctx context.Context, request Request) (Reply, error) {
 		used = found[0]
 	} else if stored, err := g.Operation(used.ID); err == nil {
 		used = stored // one that cannot be stored is halted, and sends nothing
+	}
+	if used.Name != request.Name || used.CallHash != "" && used.CallHash != hashOf(request.Arguments) {
+		return Reply{}, fault.New(fault.PlanMismatch, "this token was used for another call, which became operation %s (%s); "+
+			"this call did not run. Plan it without confirmationToken", used.ID, used.Summary)
 	}
 	return Reply{OperationID: used.ID, Operation: used},
 		fault.New(fault.PlanUsed, "this token has been used, and nothing ran again; that operation is %s", used.Outcome).WithNext("get_operation")
@@ -169,6 +193,7 @@ func (g *Guard) redeem(hash string, request Request) (*Run, *handles.Operation, 
 	}
 	run, err := g.admit(made.operationID, hash, request, made.plan, conn)
 	if err == nil {
+		run.offer = made
 		delete(g.plans, hash)
 		g.queued++
 	}

@@ -64,10 +64,7 @@ func (r *Run) readBack() handles.Readback {
 
 // Await reads Live until all the checks hold. If one still does not after the time given, its Reason is the error.
 func (r *Run) Await(ctx context.Context, within time.Duration, checks ...live.Check) error {
-	facts := make([]live.Fact, len(checks))
-	for i, check := range checks {
-		facts[i] = check.Fact
-	}
+	facts := factsOf(checks)
 	for deadline := time.Now().Add(within); ; {
 		values, err := r.conn.Facts(ctx, facts...)
 		if err != nil {

@@ -40,6 +40,7 @@ func (r *Run) commit(change change) error {
 	}
 	r.record.Store(operation)
 	r.stored = true
+	r.guard.commits.Add(1)
 	close(r.news)
 	r.news = make(chan struct{})
 	return nil

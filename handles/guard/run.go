@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,7 +22,8 @@ type Run struct {
 	request Request
 	plan    *Plan
 	conn    *link.Conn
-	planned bool
+	// offer is what was confirmed. A stop and a press have none.
+	offer *offer
 	// ctx ends when no further step may start.
 	ctx    context.Context
 	cancel context.CancelCauseFunc
@@ -72,6 +74,9 @@ func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *l
 		ID: id, Name: request.Name, Client: request.Client, Summary: plan.Summary, TokenHash: tokenHash,
 		Set: plan.Set, Kind: plan.Kind, Handle: plan.Handle, Outcome: live.Running, StartedAt: time.Now().UTC(),
 	}
+	if tokenHash != "" {
+		operation.CallHash = hashOf(request.Arguments)
+	}
 	for _, step := range plan.Steps {
 		operation.Steps = append(operation.Steps, handles.Step{Description: step, State: handles.NotStarted})
 	}
@@ -81,7 +86,7 @@ func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *l
 		operation.Process = conn.Process
 	}
 	r := g.newRun(operation)
-	r.request, r.plan, r.conn, r.planned = request, plan, conn, tokenHash != ""
+	r.request, r.plan, r.conn, r.reply.Warnings = request, plan, conn, slices.Clone(plan.Warnings)
 	return r, nil
 }
 
@@ -150,15 +155,19 @@ func (r *Run) perform() (err error) {
 			err = fmt.Errorf("%s: %v", r.request.Name, p)
 		}
 	}()
-	if r.plan.Recheck != nil {
-		again, err := r.plan.Recheck(link.Impatient(r.ctx))
+	if r.offer != nil {
+		plan, err := r.replan()
 		if err != nil {
 			return err
 		}
-		if again != nil && again.Present {
-			r.reply.Plan = again
+		if plan.Present {
+			r.reply.Plan, r.reply.Warnings = plan, plan.Warnings
 			return nil
 		}
+		r.plan = plan
+	}
+	if r.plan.Run == nil {
+		return r.WriteAll()
 	}
 	return r.plan.Run(r.ctx, r)
 }
@@ -216,7 +225,11 @@ func (g *Guard) wait(ctx context.Context, r *Run) (Reply, error) {
 	case <-ctx.Done():
 	}
 	err := r.store()
-	return Reply{OperationID: r.Operation().ID, Operation: r.Operation()}, err
+	reply := Reply{OperationID: r.Operation().ID, Operation: r.Operation()}
+	if r.offer != nil {
+		reply.Warnings = r.offer.plan.Warnings
+	}
+	return reply, err
 }
 
 func (r *Run) progress(message string) {

@@ -23,7 +23,7 @@ func (g *Guard) Stop(ctx context.Context, request Request, planner Planner) (Rep
 		return Reply{}, err
 	}
 	for _, run := range g.active() {
-		if run.planned {
+		if run.offer != nil {
 			run.halt(errStopped)
 		}
 	}

@@ -37,6 +37,36 @@ type Write struct {
 	tidies bool
 }
 
+// Do adds steps to the write, each with its effect. reading is what they were planned from.
+func (w *Write) Do(reading *live.Set, steps ...live.Step) {
+	w.Steps = append(w.Steps, steps...)
+	w.Expect(reading, steps...)
+}
+
+// Expect adds the effects of steps without the steps, for what was asked and already holds.
+func (w *Write) Expect(reading *live.Set, steps ...live.Step) {
+	for _, step := range steps {
+		if effect, leaves := handles.EffectOf(reading, step); leaves {
+			w.Effects = append(w.Effects, effect)
+		}
+	}
+}
+
+// WriteAll sends the plan's Writes in order, until one fails. A lone write that names no steps performs them all.
+func (r *Run) WriteAll() error {
+	for _, write := range r.plan.Writes {
+		if len(r.plan.Writes) == 1 && write.Performs == nil {
+			for step := range r.plan.Steps {
+				write.Performs = append(write.Performs, step)
+			}
+		}
+		if _, err := r.Write(write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // NewLease returns an id for a lease.
 func NewLease() live.LeaseID { return live.LeaseID(handles.NewID("lease")) }
 
@@ -54,7 +84,7 @@ func (r *Run) Write(write Write) (*live.Receipt, error) {
 
 func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
 	g := r.guard
-	stored, err := write.record()
+	stored, err := write.record(r.plan.Reading)
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +130,14 @@ func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
 	return receipt, failureOf(stored.Request, receipt)
 }
 
-func (w Write) record() (handles.Write, error) {
+func (w Write) record(reading *live.Set) (handles.Write, error) {
 	stored := handles.Write{
 		ID: handles.NewID("write"), Request: w.Write, Outcome: live.Running, Performs: w.Performs,
-		Effects: w.Effects, Creates: w.Creates, Opens: w.Opens, Tidies: w.tidies,
+		Effects: w.Effects, Creates: w.Creates, Opens: w.Opens, Tidies: w.tidies, Changes: w.Changes(reading),
+	}
+	if w.Automatable() {
+		stored.Request.Guards = append(slices.Clone(w.Guards),
+			live.FactOf(live.TheSong, live.FactRecordsAutomation).IsNot(true).Ineligible(live.RecordingAutomation))
 	}
 	stored.Request.Read = slices.Clone(w.Read)
 	for _, effect := range w.Effects {

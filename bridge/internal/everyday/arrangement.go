@@ -8,7 +8,7 @@ import (
 )
 
 // shortestLoop is the least length that Live's loop takes.
-const shortestLoop live.Beats = 0.25
+const shortestLoop live.Beats = 1
 
 // playArrangement plays from the start of the first part. The others lie beside it, or are warned of.
 func (c *Change) playArrangement(set *live.Set, parts []Part, loop bool) error {
@@ -61,22 +61,18 @@ func (c *Change) loopOver(now live.Song, start, length live.Beats) {
 	}
 	was := fmt.Sprintf("%s, beats %g to %g", onOff(now.Loop), now.LoopStartBeats, now.LoopStartBeats+now.LoopLengthBeats)
 	c.step(fmt.Sprintf("Loop beats %g to %g (the loop was %s)", start, start+length, was), append(steps, live.Put(song(live.FactLoop), true))...)
-	c.leaves(song(live.FactLoopStart).Is(start).Else(moved), "")
-	c.leaves(song(live.FactLoopLength).Is(length).Else(moved), "")
-	c.leavesLater(song(live.FactLoop).Is(true).Else("Live's loop is off"))
 }
 
 // returnToArrangement gives the parts' tracks back to the Arrangement, and no others where Live allows that.
 func (c *Change) returnToArrangement(set *live.Set, parts []Part) {
 	for _, part := range parts {
 		button, affected := live.FactOf(part.Track.ID, live.FactBackToArranger), []*live.Track{part.Track}
-		words := fmt.Sprintf("Press Back to Arrangement on %q", part.Track.Name)
+		words := fmt.Sprintf("Press Back to Arrangement on %s", live.Quote(part.Track.Name))
 		if !part.ReturnsAlone {
 			button, affected, words = song(live.FactBackToArranger), set.Where((*live.Track).HoldsClips), "Press Back to Arrangement"
 		}
 		if part.Overridden {
 			c.step(words, live.Put(button, false))
-			c.leavesLater(button.Is(false).Else("the Session view has taken over from the Arrangement"))
 			c.warnOfReturn(affected, part.ReturnsAlone)
 		} else {
 			c.require(button.Is(false).Else("a Session clip has taken over from the Arrangement"))

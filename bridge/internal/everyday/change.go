@@ -25,21 +25,20 @@ type Change struct {
 	Summary  string
 	Steps    []string
 	Warnings []string
-	Write    guard.Write
+	// Reading is what it was planned from.
+	Reading *live.Set
+	Write   guard.Write
 	// Passing holds briefly once the write has taken effect. The reply waits for it, but it is no part of the readback.
 	Passing []live.Check
 }
 
 // Plan returns the change as the guard runs it.
 func (c *Change) Plan(set handles.SetRef) *guard.Plan {
-	write := c.Write
-	for i := range c.Steps {
-		write.Performs = append(write.Performs, i)
-	}
 	return &guard.Plan{
-		Summary: c.Summary, Steps: c.Steps, Warnings: c.Warnings, Present: len(c.Steps) == 0, Set: set,
+		Summary: c.Summary, Steps: c.Steps, Warnings: c.Warnings, Present: len(c.Steps) == 0,
+		Set: set, Reading: c.Reading, Writes: []guard.Write{c.Write},
 		Run: func(ctx context.Context, r *guard.Run) error {
-			_, err := r.Write(write)
+			err := r.WriteAll()
 			if err == nil && len(c.Passing) > 0 {
 				_ = r.Await(ctx, passingWait, c.Passing...) // it may be over before it is seen
 			}
@@ -51,7 +50,7 @@ func (c *Change) Plan(set handles.SetRef) *guard.Plan {
 // step adds a line to the plan, and what carries it out.
 func (c *Change) step(words string, steps ...live.Step) {
 	c.Steps = append(c.Steps, words)
-	c.Write.Steps = append(c.Write.Steps, steps...)
+	c.Write.Do(c.Reading, steps...)
 }
 
 func (c *Change) warn(format string, args ...any) {
@@ -63,18 +62,8 @@ func (c *Change) require(checks ...live.Check) { c.Write.Guards = append(c.Write
 // requireUnfrozen guards a track that can be frozen. A group, a return and the main track cannot.
 func (c *Change) requireUnfrozen(track *live.Track) {
 	if track.Kind == live.MIDITrack || track.Kind == live.AudioTrack {
-		c.require(live.FactOf(track.ID, live.FactFrozen).Is(false).Else(fmt.Sprintf("%q has been frozen since this was planned", track.Name)))
+		c.require(live.FactOf(track.ID, live.FactFrozen).Is(false).Else(fmt.Sprintf("%s has been frozen since this was planned", live.Quote(track.Name))))
 	}
-}
-
-// leaves adds an effect. tag is that of the track that it is about, if any.
-func (c *Change) leaves(check live.Check, tag live.Tag) {
-	c.Write.Effects = append(c.Write.Effects, handles.Effect{Check: check, Tag: tag})
-}
-
-// leavesLater adds an effect that Live shows only on a later tick.
-func (c *Change) leavesLater(check live.Check) {
-	c.Write.Effects = append(c.Write.Effects, handles.Effect{Check: check, Later: true})
 }
 
 func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }

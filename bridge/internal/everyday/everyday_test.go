@@ -23,8 +23,18 @@ func sessionPart(playing bool, position live.Beats) Part {
 	return Part{Track: midiTrack(), Clip: &live.Clip{ID: "clip", Slot: new(0), Playing: playing}, Position: position}
 }
 
-func showing(text string) display.Format {
-	return func([]float64) ([]string, error) { return []string{text}, nil }
+func showing(text string) MixerFormat {
+	return func(live.Property) display.Format {
+		return func([]float64) ([]string, error) { return []string{text}, nil }
+	}
+}
+
+func setOf(tracks ...*live.Track) *live.Set {
+	set := &live.Set{}
+	for _, track := range tracks {
+		set.Tracks = append(set.Tracks, *track)
+	}
+	return set
 }
 
 func warnings(c *Change) string { return strings.Join(c.Warnings, "\n") }
@@ -81,7 +91,7 @@ func TestWhatDoesNotApplyToATrackIsRefusedByName(t *testing.T) {
 		"monitoring": {live.ReturnTrack, TrackSettings{Monitoring: new(live.MonitorIn)}},
 		"volumeDb":   {live.MIDITrack, TrackSettings{Volume: new(live.Decibels(0))}},
 	} {
-		_, err := SetTrack(&live.Set{}, &live.Track{Kind: c.kind, Content: &live.Content{}}, c.to, nil)
+		_, err := SetTrack(&live.Set{}, &live.Track{Kind: c.kind, Content: &live.Content{}}, c.to, showing("0.0 dB"))
 		require.Error(t, err, field)
 		assert.Equal(t, field, fault.From(err).Field)
 	}
@@ -93,7 +103,7 @@ func TestWhatDoesNotApplyToATrackIsRefusedByName(t *testing.T) {
 func TestAnAutomatedFaderIsWarnedOfAndNotGuarded(t *testing.T) {
 	track := midiTrack()
 	track.Content.Mixer.Volume.Automated = true
-	change, err := SetTrack(&live.Set{}, track, TrackSettings{Volume: new(live.Decibels(-6))}, showing("-6.0 dB"))
+	change, err := SetTrack(setOf(track), track, TrackSettings{Volume: new(live.Decibels(-6))}, showing("-6.0 dB"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{`Set volume of "Bass" from 0.0 dB to -6.0 dB`}, change.Steps)
 	assert.Contains(t, warnings(change), "automated")
@@ -127,7 +137,7 @@ func TestABadSettingIsRefusedWithItsFieldAndAWayOut(t *testing.T) {
 		`parameters[1].value: "Wave" takes whole numbers`:                                              {Name: "Wave", Value: new(0.5)},
 		`parameters[1].display: "Wave": it has no choice "Pulse"; it has "Sine", "Saw"`:                {Name: "Wave", Display: "Pulse"},
 	} {
-		_, err := SetParameters(midiTrack(), knobsOf(live.Device{Name: "Drift"}), []Setting{{Name: "Sweep", Value: new(1.0)}, setting}, format)
+		_, err := SetParameters(nil, midiTrack(), knobsOf(live.Device{Name: "Drift"}), []Setting{{Name: "Sweep", Value: new(1.0)}, setting}, format)
 		assert.ErrorContains(t, err, message)
 	}
 	assert.Error(t, CheckSettings([]Setting{{Name: "Wave"}}))
@@ -147,10 +157,10 @@ func TestNothingThatReachesAPluginIsFormatted(t *testing.T) {
 	for _, device := range []live.Device{
 		{ClassName: "AuPluginDevice"}, {ClassName: "MxDeviceInstrument"}, holding(holding(live.Device{ClassName: "PluginDevice"})),
 	} {
-		_, err := SetParameters(midiTrack(), knobsOf(device), []Setting{{Name: "Filter Freq", Display: "800 Hz"}}, never)
+		_, err := SetParameters(nil, midiTrack(), knobsOf(device), []Setting{{Name: "Filter Freq", Display: "800 Hz"}}, never)
 		assert.True(t, fault.Is(err, fault.NotEligible), err)
 
-		change, err := SetParameters(midiTrack(), knobsOf(device), []Setting{{Name: "Sweep", Value: new(0.5)}, {Name: "Wave", Value: new(1.0)}}, never)
+		change, err := SetParameters(nil, midiTrack(), knobsOf(device), []Setting{{Name: "Sweep", Value: new(0.5)}, {Name: "Wave", Value: new(1.0)}}, never)
 		require.NoError(t, err)
 		assert.Equal(t, []string{`Set "Sweep" from raw 0 to raw 0.5`, `Set "Wave" from raw 0 to Saw (raw 1)`}, change.Steps)
 		assert.Contains(t, warnings(change), `"Sweep" is automated`)

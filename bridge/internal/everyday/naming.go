@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
@@ -19,11 +18,11 @@ func (k Knobs) named(name string) (*live.Parameter, error) {
 	}
 	switch {
 	case len(found) == 0:
-		return nil, fault.New(fault.NotFound, "%q has no parameter %q; %s", k.Device.Name, name, k.suggest(name)).WithNext("get_device")
+		return nil, fault.New(fault.NotFound, "%s has no parameter %s; %s", live.Quote(k.Device.Name), live.Quote(name), k.suggest(name)).WithNext("get_device")
 	case len(found) > 1:
-		return nil, invalid("%d parameters of %q are called %q, so the name does not say which; set it in Live", len(found), k.Device.Name, name)
+		return nil, invalid("%d parameters of %s are called %s, so the name does not say which; set it in Live", len(found), live.Quote(k.Device.Name), live.Quote(name))
 	case !found[0].Enabled:
-		return nil, ineligible("%q is disabled, as when a macro controls it; set the macro instead", found[0].Name).WithNext("get_device")
+		return nil, ineligible("%s is disabled, as when a macro controls it; set the macro instead", live.Quote(found[0].Name)).WithNext("get_device")
 	}
 	return found[0], nil
 }
@@ -73,7 +72,7 @@ func someOf(all []string) string {
 	const room = 16
 	var quoted []string
 	for _, name := range all[:min(room, len(all))] {
-		quoted = append(quoted, strconv.Quote(name))
+		quoted = append(quoted, live.Quote(name))
 	}
 	if len(all) > room {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(all)-room))

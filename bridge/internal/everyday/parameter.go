@@ -46,12 +46,12 @@ func CheckSettings(settings []Setting) error {
 }
 
 // SetParameters plans to change a device. format returns the formatter of a parameter, by name.
-func SetParameters(track *live.Track, knobs Knobs, settings []Setting, format func(name string) display.Format) (*Change, error) {
+func SetParameters(set *live.Set, track *live.Track, knobs Knobs, settings []Setting, format func(name string) display.Format) (*Change, error) {
 	chosen := make([]*live.Parameter, len(settings))
 	for i, setting := range settings {
 		parameter, err := knobs.named(setting.Name)
 		if err == nil && slices.Contains(chosen, parameter) {
-			err = invalid("%q is given twice", parameter.Name)
+			err = invalid("%s is given twice", live.Quote(parameter.Name))
 		}
 		if err != nil {
 			return nil, fault.From(err).WithField(settingField(i, "name"))
@@ -72,17 +72,17 @@ func SetParameters(track *live.Track, knobs Knobs, settings []Setting, format fu
 	}
 
 	device := knobs.Device
-	c := &Change{Summary: fmt.Sprintf("Change %q on %q", device.Name, track.Name)}
+	c := &Change{Summary: fmt.Sprintf("Change %s on %s", live.Quote(device.Name), live.Quote(track.Name)), Reading: set}
 	// Loading a preset keeps the device and its parameters, and shows only in the name.
-	c.require(live.FactOf(device.ID, live.FactName).Is(device.Name).Else(fmt.Sprintf("%q has been renamed, or given another preset", device.Name)))
+	c.require(live.FactOf(device.ID, live.FactName).Is(device.Name).Else(fmt.Sprintf("%s has been renamed, or given another preset", live.Quote(device.Name))))
 	for i, parameter := range chosen {
 		c.turn(device.ID, parameter, targets[i])
 		if targets[i].Nearest {
-			c.warn("%q has no %q; %s is the nearest.", parameter.Name, settings[i].Display, targets[i].Text)
+			c.warn("%s has no %s; %s is the nearest.", live.Quote(parameter.Name), live.Quote(settings[i].Display), targets[i].Text)
 		}
 	}
 	if track.Frozen && len(c.Steps) > 0 {
-		return nil, ineligible("%q is frozen, so its devices cannot be changed", track.Name).WithField("deviceId")
+		return nil, ineligible("%s is frozen, so its devices cannot be changed", live.Quote(track.Name)).WithField("deviceId")
 	}
 	c.requireUnfrozen(track)
 	return c, nil
@@ -93,16 +93,18 @@ func (c *Change) turn(device live.DeviceID, from *live.Parameter, to display.Fou
 	value := live.FactOf(device, live.FactParameter.With(from.Name))
 	was, becomes := worded(from.Value, from.Display), worded(to.Value, to.Text)
 	if from.Automated {
-		c.warn("%q is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", from.Name)
-		c.require(value.IsNot(nil).Else(fmt.Sprintf("the device no longer has %q", from.Name)))
+		c.warn("%s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", live.Quote(from.Name))
+		c.require(value.IsNot(nil).Else(fmt.Sprintf("the device no longer has %s", live.Quote(from.Name))))
 	} else {
-		c.require(value.Is(from.Value).Else(fmt.Sprintf("%q is no longer %s", from.Name, was)),
-			live.FactOf(device, live.FactParameterAutomated.With(from.Name)).Is(false).Else(fmt.Sprintf("%q has been automated", from.Name)))
+		c.require(value.Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", live.Quote(from.Name), was)),
+			live.FactOf(device, live.FactParameterAutomated.With(from.Name)).Is(false).Else(fmt.Sprintf("%s has been automated", live.Quote(from.Name))))
 	}
+	step := live.Put(value, to.Value).Showing(strings.TrimSpace(from.Display), strings.TrimSpace(to.Text))
 	if to.Value != from.Value {
-		c.step(fmt.Sprintf("Set %q from %s to %s", from.Name, was, becomes), live.Put(value, to.Value))
+		c.step(fmt.Sprintf("Set %s from %s to %s", live.Quote(from.Name), was, becomes), step)
+	} else {
+		c.Write.Expect(c.Reading, step)
 	}
-	c.leaves(value.Is(to.Value).Else(fmt.Sprintf("%q is no longer %s", from.Name, becomes)), "")
 }
 
 func worded(value float64, text string) string {
@@ -118,17 +120,17 @@ func raw(value float64) string { return strconv.FormatFloat(value, 'g', -1, 32) 
 func (k Knobs) target(p *live.Parameter, setting Setting, i int, format display.Format) (display.Found, error) {
 	if setting.Value == nil {
 		found, err := k.displaying(p, setting.Display, format)
-		return found, about(err, settingField(i, "display"), strconv.Quote(p.Name))
+		return found, about(err, settingField(i, "display"), live.Quote(p.Name))
 	}
 	value := float64(float32(*setting.Value))
 	switch {
 	case value == p.Value:
 		return display.Found{Value: value, Text: p.Display}, nil
 	case value < p.Min || value > p.Max:
-		return display.Found{}, invalid("%q takes raw values from %s to %s; use display for a value as Live shows it", p.Name, raw(p.Min), raw(p.Max)).
+		return display.Found{}, invalid("%s takes raw values from %s to %s; use display for a value as Live shows it", live.Quote(p.Name), raw(p.Min), raw(p.Max)).
 			WithField(settingField(i, "value"))
 	case p.Quantized && value != math.Round(value):
-		return display.Found{}, invalid("%q takes whole numbers from %s to %s", p.Name, raw(p.Min), raw(p.Max)).WithField(settingField(i, "value"))
+		return display.Found{}, invalid("%s takes whole numbers from %s to %s", live.Quote(p.Name), raw(p.Min), raw(p.Max)).WithField(settingField(i, "value"))
 	case !reachesOpaque(k.Device):
 		texts, err := format([]float64{value})
 		if err != nil {
@@ -156,7 +158,7 @@ func (k Knobs) displaying(p *live.Parameter, text string, format display.Format)
 	}
 	found, err := display.Find(text, display.Range{Min: p.Min, Max: p.Max, Whole: p.Quantized}, format)
 	if fault.Is(err, fault.InvalidArgument) && len(p.Choices) > 0 {
-		err = invalid("it has no choice %q; it has %s", text, someOf(p.Choices))
+		err = invalid("it has no choice %s; it has %s", live.Quote(text), someOf(p.Choices))
 	}
 	return found, err
 }

@@ -33,9 +33,9 @@ type Part struct {
 
 func (p Part) String() string {
 	if p.Clip.Name == "" {
-		return fmt.Sprintf("the clip on %q", p.Track.Name)
+		return fmt.Sprintf("the clip on %s", live.Quote(p.Track.Name))
 	}
-	return fmt.Sprintf("clip %q on %q", p.Clip.Name, p.Track.Name)
+	return fmt.Sprintf("clip %s on %s", live.Quote(p.Clip.Name), live.Quote(p.Track.Name))
 }
 
 func (p Part) inSession() bool { return p.Clip.Slot != nil }

@@ -9,7 +9,7 @@ import (
 
 // PlayTransport plans what Live's Play button does.
 func PlayTransport(set *live.Set) (*Change, error) {
-	c := &Change{Summary: "Start playback"}
+	c := &Change{Summary: "Start playback", Reading: set}
 	if set.Song.Playing {
 		return c, nil
 	}
@@ -17,13 +17,12 @@ func PlayTransport(set *live.Set) (*Change, error) {
 		return nil, err
 	}
 	c.step("Start the transport from the start marker", live.StartPlaying().If(song(live.FactPlaying).Is(false)))
-	c.leavesPlaying()
 	return c, nil
 }
 
 // Play plans to play one clip, or several together. what names them in the summary.
 func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) {
-	c := &Change{Summary: "Play " + what}
+	c := &Change{Summary: "Play " + what, Reading: set}
 	var err error
 	switch {
 	case !slices.ContainsFunc(parts, Part.inSession):
@@ -37,7 +36,7 @@ func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) 
 		return nil, err
 	}
 	if len(c.Steps) > 0 {
-		c.leavesPlaying()
+		c.Write.Expect(set, live.StartPlaying()) // a launch starts the transport too
 	}
 	if !slices.ContainsFunc(parts, func(p Part) bool { return !p.Track.Mute && !p.Track.MutedViaSolo }) {
 		c.warnOfSilence(parts[0].Track)
@@ -45,15 +44,11 @@ func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) 
 	return c, nil
 }
 
-func (c *Change) leavesPlaying() {
-	c.leavesLater(song(live.FactPlaying).Is(true).Else("Live is not playing"))
-}
-
 func (c *Change) warnOfSilence(track *live.Track) {
 	if track.Mute {
-		c.warn("%q is muted, so it is not heard.", track.Name)
+		c.warn("%s is muted, so it is not heard.", live.Quote(track.Name))
 	} else {
-		c.warn("Another track is soloed, so %q is not heard.", track.Name)
+		c.warn("Another track is soloed, so %s is not heard.", live.Quote(track.Name))
 	}
 }
 
@@ -74,10 +69,10 @@ func (c *Change) recordNothing(set *live.Set, parts []Part) error {
 	c.require(song(live.FactPlaying).Is(true).Ineligible("Live has stopped with a record button on, so playing would start a recording"))
 	for _, part := range parts {
 		if part.Track.Armed() {
-			return ineligible("Live is recording and %q is armed, so launching would end its take or record into the clip", part.Track.Name).WithNext("stop")
+			return ineligible("Live is recording and %s is armed, so launching would end its take or record into the clip", live.Quote(part.Track.Name)).WithNext("stop")
 		}
 		if part.Track.Arm != nil {
-			c.require(live.FactOf(part.Track.ID, live.FactArm).Is(false).Ineligible(fmt.Sprintf("%q has been armed while Live records", part.Track.Name)))
+			c.require(live.FactOf(part.Track.ID, live.FactArm).Is(false).Ineligible(fmt.Sprintf("%s has been armed while Live records", live.Quote(part.Track.Name))))
 		}
 	}
 	c.warn("Live is recording, so this launch becomes part of what it records.")
@@ -109,7 +104,6 @@ func (c *Change) launch(set *live.Set, parts []Part, loop bool) error {
 		} else {
 			c.step(fmt.Sprintf("Launch %s, on the same boundary as the others", part), live.FireOn(part.Clip.ID, boundary))
 		}
-		c.leavesLater(live.FactOf(part.Clip.ID, live.FactLaunched).Is(true).Else(fmt.Sprintf("%s is not playing", part)))
 		if other := otherLaunched(part); other != nil {
 			c.warn("It replaces %s.", Part{Track: part.Track, Clip: other})
 		}

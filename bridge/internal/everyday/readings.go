@@ -2,7 +2,6 @@ package everyday
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -56,7 +55,7 @@ func (c *Change) warnOf(name string, found differences) {
 		found = append(found[:room], fmt.Sprintf("and %d more", len(found)-room))
 	}
 	if len(found) > 0 {
-		c.warn("%q has changed since it was last read: %s.", name, strings.Join(found, "; "))
+		c.warn("%s has changed since it was last read: %s.", live.Quote(name), strings.Join(found, "; "))
 	}
 }
 
@@ -66,8 +65,8 @@ func (c *Change) WarnIfTrackChanged(was, is *live.Track) {
 		return
 	}
 	var found differences
-	if bareName(was) != bareName(is) && was.Name != is.Name {
-		found.compare("its name", strconv.Quote(was.Name), strconv.Quote(is.Name))
+	if was.BareName() != is.BareName() && was.Name != is.Name {
+		found.compare("its name", live.Quote(was.Name), live.Quote(is.Name))
 	}
 	found.compare("mute", onOff(was.Mute), onOff(is.Mute))
 	found.compare("solo", onOff(was.Solo), onOff(is.Solo))
@@ -97,10 +96,10 @@ func (c *Change) WarnIfDeviceChanged(was, is Knobs) {
 		return
 	}
 	var found differences
-	found.compare("its name", strconv.Quote(was.Device.Name), strconv.Quote(is.Device.Name))
+	found.compare("its name", live.Quote(was.Device.Name), live.Quote(is.Device.Name))
 	for _, now := range is.Parameters {
 		if before := was.where(func(name string) bool { return name == now.Name }); len(before) == 1 {
-			found.level(strconv.Quote(now.Name), before[0].Level, now.Level)
+			found.level(live.Quote(now.Name), before[0].Level, now.Level)
 		}
 	}
 	if len(found) == 0 && was.Device.Digest != is.Device.Digest {

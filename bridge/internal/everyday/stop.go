@@ -11,13 +11,12 @@ func StopTransport() *Change {
 	c := &Change{Summary: "Stop playback"}
 	// Not only if playing: a start shows on a later tick, and a stop just behind it must still count.
 	c.step("Stop the transport", live.StopPlaying())
-	c.leavesLater(song(live.FactPlaying).Is(false).Else("Live is playing"))
 	return c
 }
 
 // Stop plans to stop Session clips at once. A clip that is not playing when the write runs costs its track nothing.
-func Stop(what string, parts []Part) (*Change, error) {
-	c := &Change{Summary: "Stop " + what}
+func Stop(set *live.Set, what string, parts []Part) (*Change, error) {
+	c := &Change{Summary: "Stop " + what, Reading: set}
 	for _, part := range parts {
 		if !part.inSession() {
 			c.warn("%s is in the Arrangement, and stops only with the transport.", part)
@@ -26,7 +25,6 @@ func Stop(what string, parts []Part) (*Change, error) {
 		launched := live.FactOf(part.Clip.ID, live.FactLaunched)
 		// The condition also passes over a deleted clip, which must not keep the others playing.
 		c.step(fmt.Sprintf("Stop %s", part), live.StopClip(part.Clip.ID).If(launched.Is(true)))
-		c.leavesLater(launched.Is(false).Else(fmt.Sprintf("%s is playing", part)))
 		if other := otherLaunched(part); other != nil && (part.Clip.Playing || part.waiting()) {
 			c.warn("Live stops a whole track at a time, so %s stops too.", Part{Track: part.Track, Clip: other})
 		}

@@ -1,15 +1,12 @@
 package everyday
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/display"
 )
 
 // TrackSettings holds the values to give a track. What is nil is left alone.
@@ -18,24 +15,35 @@ type TrackSettings struct {
 	Monitoring      *live.Monitoring
 	Name            *string
 	Volume          *live.Decibels
+	// Pan runs from -1, hard left, to 1.
+	Pan   *float64
+	Sends []Send
 }
 
 // Check refuses what is wrong whatever the track.
 func (s TrackSettings) Check() error {
 	switch {
-	case s == TrackSettings{}:
-		return invalid("give at least one of mute, solo, arm, monitoring, name and volumeDb")
+	case s.Mute == nil && s.Solo == nil && s.Arm == nil && s.Monitoring == nil && s.Name == nil && s.Volume == nil && s.Pan == nil && len(s.Sends) == 0:
+		return invalid("give at least one of mute, solo, arm, monitoring, name, volumeDb, pan and sends")
 	case s.Name != nil && strings.TrimSpace(*s.Name) == "":
 		return invalid("must not be blank").WithField("name")
 	case s.Name != nil && strings.ContainsFunc(*s.Name, unicode.IsControl):
 		return invalid("must be one line, with no control characters").WithField("name")
+	}
+	for i, send := range s.Sends {
+		if _, err := live.ParseID[live.TrackID](sendField(i, "returnId"), string(send.Return)); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(s.Sends[:i], func(earlier Send) bool { return earlier.Return == send.Return }) {
+			return invalid("this return is given twice").WithField(sendField(i, "returnId"))
+		}
 	}
 	return nil
 }
 
 func (s TrackSettings) applyTo(track *live.Track) error {
 	lacks := func(field string) error {
-		return ineligible("does not apply to the %s track %q", track.Kind, track.Name).WithField(field)
+		return ineligible("does not apply to the %s track %s", track.Kind, live.Quote(track.Name)).WithField(field)
 	}
 	switch {
 	case s.Mute != nil && track.Kind == live.MainTrack:
@@ -43,13 +51,11 @@ func (s TrackSettings) applyTo(track *live.Track) error {
 	case s.Solo != nil && track.Kind == live.MainTrack:
 		return lacks("solo")
 	case s.Arm != nil && *s.Arm && track.Frozen:
-		return ineligible("%q is frozen, so it cannot be armed", track.Name).WithField("arm")
+		return ineligible("%s is frozen, so it cannot be armed", live.Quote(track.Name)).WithField("arm")
 	case s.Arm != nil && track.Arm == nil:
 		return lacks("arm")
 	case s.Monitoring != nil && track.Monitoring == nil:
 		return lacks("monitoring")
-	case s.Volume != nil && !track.Content.Mixer.Volume.Enabled:
-		return ineligible("the fader of %q is disabled, as when another device controls it", track.Name).WithField("volumeDb")
 	}
 	return nil
 }
@@ -60,12 +66,12 @@ type trackChange struct {
 	track *live.Track
 }
 
-// SetTrack plans to change a track that was read in full. fader formats positions of its volume.
-func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.Format) (*Change, error) {
+// SetTrack plans to change a track that was read in full.
+func SetTrack(set *live.Set, track *live.Track, to TrackSettings, format MixerFormat) (*Change, error) {
 	if err := to.applyTo(track); err != nil {
 		return nil, err
 	}
-	c := &trackChange{Change{Summary: fmt.Sprintf("Change track %q", track.Name)}, track}
+	c := &trackChange{Change{Summary: fmt.Sprintf("Change track %s", live.Quote(track.Name)), Reading: set}, track}
 	if to.Mute != nil {
 		c.flip(live.FactMute, track.Mute, *to.Mute)
 	}
@@ -79,13 +85,23 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.
 		c.arm(*to.Arm, set.Song.Recording)
 	}
 	if to.Monitoring != nil {
-		c.put(live.FactMonitoring, *track.Monitoring, *to.Monitoring, track.Monitoring.String(), to.Monitoring.String())
+		c.flip(live.FactMonitoring, *track.Monitoring, *to.Monitoring)
 	}
 	if to.Name != nil {
 		c.rename(strings.TrimRight(*to.Name, " "))
 	}
 	if to.Volume != nil {
-		if err := c.fade(*to.Volume, fader); err != nil {
+		if err := c.fade(*to.Volume, format); err != nil {
+			return nil, err
+		}
+	}
+	if to.Pan != nil {
+		if err := c.pan(*to.Pan, format); err != nil {
+			return nil, err
+		}
+	}
+	for i, send := range to.Sends {
+		if err := c.send(i, send, format); err != nil {
 			return nil, err
 		}
 	}
@@ -94,27 +110,21 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, fader display.
 
 func (c *trackChange) fact(name live.Property) live.Fact { return live.FactOf(c.track.ID, name) }
 
-// put sets a fact, provided that it still has the value that the plan shows.
-func (c *trackChange) put(fact live.Property, from, to any, fromText, toText string) {
-	c.require(c.fact(fact).Is(from).Else(c.noLonger(fact, fromText)))
-	c.assign(fact, from, to, fromText, toText)
-}
-
-func (c *trackChange) assign(fact live.Property, from, to any, fromText, toText string) {
-	if from != to {
-		c.step(fmt.Sprintf("Set %s of %q from %s to %s", spoken(fact), c.track.Name, fromText, toText), live.Put(c.fact(fact), to))
+// put adds a step that changes something, and of one that does not only the effect.
+func (c *trackChange) put(changes bool, step live.Step, from, to string) {
+	if !changes {
+		c.Write.Expect(c.Reading, step)
+		return
 	}
-	c.leaves(c.fact(fact).Is(to).Else(c.noLonger(fact, toText)), c.track.Tag)
+	fact, _ := step.Sets()
+	c.step(fmt.Sprintf("Set %s from %s to %s", c.Reading.Words(fact), from, to), step)
 }
 
-func (c *trackChange) noLonger(fact live.Property, text string) string {
-	return fmt.Sprintf("%s of %q is no longer %s", spoken(fact), c.track.Name, text)
-}
-
-func spoken(fact live.Property) string { return strings.ReplaceAll(fact.String(), "_", " ") }
-
-func (c *trackChange) flip(fact live.Property, from, to bool) {
-	c.put(fact, from, to, onOff(from), onOff(to))
+// flip sets a switch, provided that it still is where the plan shows it.
+func (c *trackChange) flip(name live.Property, from, to any) {
+	fact, was := c.fact(name), name.Show(live.ValueOf(from))
+	c.require(fact.Is(from).Else(c.Reading.Words(fact) + " is no longer " + was))
+	c.put(from != to, live.Put(fact, to), was, name.Show(live.ValueOf(to)))
 }
 
 func (c *trackChange) arm(on, recording bool) {
@@ -131,42 +141,15 @@ func (c *trackChange) arm(on, recording bool) {
 	case !recording:
 		c.require(song(live.FactRecording).Is(false).Else("a record button has been switched on in Live since this was planned"))
 	case on:
-		c.warn("A record button is on in Live, so %q may record as soon as it is armed.", c.track.Name)
+		c.warn("A record button is on in Live, so %s may record as soon as it is armed.", live.Quote(c.track.Name))
 	default:
-		c.warn("A record button is on in Live, so disarming ends any take on %q.", c.track.Name)
+		c.warn("A record button is on in Live, so disarming ends any take on %s.", live.Quote(c.track.Name))
 	}
 }
 
 func (c *trackChange) rename(name string) {
-	from := c.track.Name
-	held := c.fact(live.FactName).Is(from)
-	if bare := bareName(c.track); bare != from {
-		held = c.fact(live.FactBareName).Is(bare)
-	}
-	c.require(held.Else(c.noLonger(live.FactName, strconv.Quote(from))))
-	if c.track.Kind != live.ReturnTrack {
-		c.assign(live.FactName, from, name, strconv.Quote(from), strconv.Quote(name))
-		return
-	}
-	// Live puts a return's letter before whatever it is given.
-	letter := returnLetter.FindString(from)
-	name = cmp.Or(strings.TrimPrefix(name, letter), name)
-	if letter+name != from {
-		c.step(fmt.Sprintf("Set name of %q to %q", from, letter+name), live.Put(c.fact(live.FactName), name))
-	}
-	c.Write.Read = append(c.Write.Read, c.fact(live.FactName))
-	c.leaves(c.fact(live.FactBareName).Is(name).Else(c.noLonger(live.FactName, strconv.Quote(letter+name))), c.track.Tag)
-}
-
-var returnLetter = regexp.MustCompile(`^[A-Z]-`)
-
-// bareName leaves out what follows the track's position: a return's letter, or the number of an automatic name.
-func bareName(track *live.Track) string {
-	if track.Kind == live.ReturnTrack {
-		return returnLetter.ReplaceAllString(track.Name, "")
-	}
-	if bare := strings.TrimLeft(track.Name, "0123456789"); track.Name == strconv.Itoa(track.Index+1)+bare {
-		return bare
-	}
-	return track.Name
+	from, step := c.track.Name, c.track.Rename(name)
+	c.require(c.track.NameHolds().Else(fmt.Sprintf("%s has been renamed", live.Quote(from))))
+	c.put(step.Shown() != from, step, live.Quote(from), live.Quote(step.Shown()))
+	c.Write.Read = append(c.Write.Read, c.fact(live.FactName)) // as Live has it, with any letter or number
 }

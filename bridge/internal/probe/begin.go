@@ -37,7 +37,7 @@ func (b Bench) Begin(ctx context.Context) (*guard.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &guard.Plan{Summary: "Test how this Live behaves, in the empty Set that is open", Set: handles.TaggedRef(open), Recheck: b.Begin}
+	plan := &guard.Plan{Summary: "Test how this Live behaves, in the empty Set that is open", Set: handles.TaggedRef(open)}
 	for _, stage := range stages {
 		plan.Steps = append(plan.Steps, stage.step)
 	}

@@ -36,7 +36,7 @@ func (b Bench) emptySet(ctx context.Context) (*live.Set, error) {
 	}
 	for i := range open.Tracks {
 		if why := workedOn(&open.Tracks[i]); why != "" {
-			return nil, notEmpty(fmt.Sprintf("the track %q %s", open.Tracks[i].Name, why))
+			return nil, notEmpty(fmt.Sprintf("the track %s %s", live.Quote(open.Tracks[i].Name), why))
 		}
 	}
 	return open, nil

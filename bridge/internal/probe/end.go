@@ -74,7 +74,7 @@ func (m *made) own(open *live.Set, proved bool) (tracks []*live.Track) {
 }
 
 func (m *made) leave(track *live.Track, why string) {
-	m.Left = append(m.Left, fmt.Sprintf("The track %q %s.", track.Name, why))
+	m.Left = append(m.Left, fmt.Sprintf("The track %s %s.", live.Quote(track.Name), why))
 }
 
 // End plans the removal of what the latest self-test made.
@@ -101,13 +101,14 @@ func (b Bench) End(ctx context.Context) (*guard.Plan, error) {
 		}
 	}
 	for _, track := range tracks {
-		plan.Steps = append(plan.Steps, fmt.Sprintf("Delete track %d, %q, unless it has been worked on", track.Index+1, track.Name))
+		plan.Steps = append(plan.Steps, fmt.Sprintf("Delete track %d, %s, unless it has been worked on", track.Index+1, live.Quote(track.Name)))
 	}
 	plan.Steps = append(plan.Steps, "End the self-test")
-	plan.Recheck = func(context.Context) (*guard.Plan, error) {
-		now, err := b.load()
-		return &guard.Plan{Present: err == nil && (!now.Open || now.Name != m.Name)}, err
+	basis := []string{m.Name}
+	for _, track := range tracks {
+		basis = append(basis, string(track.ID))
 	}
+	plan.Basis, plan.Reading = basis, open
 	plan.Run = func(ctx context.Context, run *guard.Run) error {
 		if len(calm) > 0 {
 			if _, err := run.Write(guard.Write{Write: live.Write{Steps: calm}}); err != nil {
@@ -126,7 +127,7 @@ func (b Bench) End(ctx context.Context) (*guard.Plan, error) {
 }
 
 func (b Bench) remove(ctx context.Context, run *guard.Run, m *made, id live.TrackID, step int) error {
-	_, track, err := handles.ReadOwner(ctx, b.Observer, "trackId", id)
+	set, track, err := handles.ReadOwner(ctx, b.Observer, "trackId", id)
 	if fault.Is(err, fault.StaleID) {
 		return run.Local(nil, step)
 	} else if err != nil {
@@ -142,7 +143,8 @@ func (b Bench) remove(ctx context.Context, run *guard.Run, m *made, id live.Trac
 		m.leave(track, why)
 		return run.Local(nil, step)
 	}
-	gone := handles.Effect{Check: live.Check{Fact: live.FactOf(id, live.FactExists), Reason: "a deleted track is back"}, Tag: track.Tag, Absent: true}
-	_, err = run.Write(guard.Write{Write: deletion(track), Performs: []int{step}, Effects: []handles.Effect{gone}})
+	write := guard.Write{Write: deletion(track), Performs: []int{step}}
+	write.Expect(set, write.Steps...)
+	_, err = run.Write(write)
 	return err
 }

@@ -21,7 +21,7 @@ INSTRUMENT = 1  # Live.Device.DeviceType
 GONE = {"gone": True}  # every fact of a deleted object
 
 Reader = Callable[[Objects, Any, str], Any]
-Setter = Callable[[Any, str, Any], None]
+Setter = Callable[[Objects, Any, str, Any], None]
 
 
 def file_path(song: Any) -> str:
@@ -83,9 +83,9 @@ def _launched_last(clip: Any) -> bool:
 
 
 def _bare_name(objects: Objects, track: Any, _: str) -> str:
-    """Without what follows the track's position: a return's letter, or the number of an automatic name."""
+    """Without what follows the track's position: a return's letter, or the number that Live puts for a "#"."""
     name: str = track.name
-    return re.sub(r"^[A-Z]-", "", name) if track in objects.song.return_tracks else name.lstrip("0123456789")
+    return re.sub(r"^[A-Z]-", "", name) if track in objects.song.return_tracks else name.lstrip("#0123456789")
 
 
 def _between(_objects: Objects, song: Any, beats: str) -> bool:
@@ -95,6 +95,25 @@ def _between(_objects: Objects, song: Any, beats: str) -> bool:
 
 def _ids(objects: Objects, tracks: List[Any]) -> List[str]:
     return sorted(objects.id("track", each) for each in tracks)
+
+
+def _all_tracks(song: Any) -> List[Any]:
+    return [*song.tracks, *song.return_tracks, song.master_track]
+
+
+def _send(objects: Objects, track: Any, return_id: str) -> Any:
+    try:
+        return track.mixer_device.sends[list(objects.song.return_tracks).index(objects.find(return_id))]
+    except (Stale, ValueError, IndexError):
+        raise RuntimeError("the track has no send to that return") from None
+
+
+def mixer_control(objects: Objects, track: Any, fact: str) -> Any:
+    """The parameter behind a track's pan or send, and otherwise its fader."""
+    name, _, argument = fact.partition(":")
+    if name == "send":
+        return _send(objects, track, argument)
+    return track.mixer_device.panning if name == "pan" else track.mixer_device.volume
 
 
 def _content_ids(objects: Objects, track: Any, _: str) -> Json:
@@ -155,7 +174,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "soloed": lambda o, song, _: _ids(o, [each for each in (*song.tracks, *song.return_tracks) if each.solo]),
         "pulse": _of(lambda _song: probes.PULSE.read()),
         "remains": probes.remains,
-        "tagged": lambda o, song, value: _ids(o, [each for each in song.tracks if tag(each) == value]),
+        "tagged": lambda o, song, value: _ids(o, [each for each in _all_tracks(song) if tag(each) == value]),
     },
     "track": {
         "exists": _of(alive),
@@ -173,6 +192,10 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "volume": _of(lambda track: track.mixer_device.volume.value),
         "volume_display": _of(lambda track: devices.level(track.mixer_device.volume)["display"]),
         "volume_automated": _of(lambda track: track.mixer_device.volume.automation_state != 0),
+        "pan": _of(lambda track: track.mixer_device.panning.value),
+        "pan_automated": _of(lambda track: track.mixer_device.panning.automation_state != 0),
+        "send": lambda o, track, target: _send(o, track, target).value,
+        "send_automated": lambda o, track, target: _send(o, track, target).automation_state != 0,
         "input": _of(lambda track: int(track.input_routing_type.category)),
         "can_resample": _of(lambda track: _input(track, RESAMPLING) is not None),
         "playing_slot": _property("playing_slot_index"),
@@ -224,21 +247,21 @@ READERS: Dict[str, Dict[str, Reader]] = {
 
 def _assign(name: str, plain: Callable[[Any], Any]) -> Setter:
     # JSON does not tell 1 from 1.0, and Live does.
-    return lambda target, _argument, value: setattr(target, name, plain(value))
+    return lambda _objects, target, _argument, value: setattr(target, name, plain(value))
 
 
-def _set_tag(owner: Any, _: str, value: Any) -> None:
+def _set_tag(_objects: Objects, owner: Any, _: str, value: Any) -> None:
     owner.set_data(TAG_KEY, str(value))
 
 
-def _set_parameter(device: Any, name: str, value: Any) -> None:
+def _set_parameter(_objects: Objects, device: Any, name: str, value: Any) -> None:
     parameter = devices.named(device, name)
     if parameter is None:
         raise ValueError("the device no longer has that parameter")
     parameter.value = float(value)
 
 
-def _set_input(track: Any, _: str, category: Any) -> None:
+def _set_input(_objects: Objects, track: Any, _: str, category: Any) -> None:
     choice = _input(track, category)
     if choice is None:
         raise ValueError("Live does not offer that input on this track")
@@ -263,9 +286,11 @@ SETTERS: Dict[str, Dict[str, Setter]] = {
         "arm": _assign("arm", bool),
         "implicit_arm": _assign("implicit_arm", bool),
         "monitoring": _assign("current_monitoring_state", int),
-        "volume": lambda track, _, value: setattr(track.mixer_device.volume, "value", float(value)),
+        "volume": lambda _o, track, _, value: setattr(track.mixer_device.volume, "value", float(value)),
+        "pan": lambda _o, track, _, value: setattr(track.mixer_device.panning, "value", float(value)),
+        "send": lambda o, track, target, value: setattr(_send(o, track, target), "value", float(value)),
         "input": _set_input,
-        "mark": lambda track, _, value: track.set_data(probes.MARK_KEY, str(value)),
+        "mark": lambda _o, track, _, value: track.set_data(probes.MARK_KEY, str(value)),
         "back_to_arranger": _assign("back_to_arranger", bool),
     },
     "device": {
@@ -288,7 +313,7 @@ def read(objects: Objects, of: str, fact: str) -> Any:
 
 def write(objects: Objects, of: str, fact: str, value: Any) -> None:
     name, _, argument = fact.partition(":")
-    SETTERS[kind_of(of)][name](objects.find(of), argument, value)
+    SETTERS[kind_of(of)][name](objects, objects.find(of), argument, value)
 
 
 def satisfies(found: Any, check: Json) -> bool:

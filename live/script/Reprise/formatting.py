@@ -2,7 +2,7 @@
 
 from typing import Any, Iterator
 
-from . import devices
+from . import devices, facts
 from .failures import Refused
 from .objects import Objects, kind_of
 from .values import Json, Sliced
@@ -23,7 +23,7 @@ def texts(objects: Objects, body: Json) -> Iterator[Any]:
         raise Refused("too many values to display at once")
     target = objects.find(body["of"])
     if kind_of(body["of"]) == "track":
-        parameter = target.mixer_device.volume
+        parameter = facts.mixer_control(objects, target, body["parameter"])
     else:
         yield from _refuse_foreign(target)
         parameter = devices.named(target, body["parameter"])

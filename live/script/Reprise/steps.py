@@ -35,6 +35,7 @@ class Scope:
         self.song = objects.song
         self.leases = leases
         self.bound: Dict[str, str] = {}
+        self.replaced: Any = None  # what the latest step found, if it set a fact
 
     def id(self, name: str) -> str:
         return self.bound.get(name, name)
@@ -72,6 +73,7 @@ def _set(scope: Scope, step: Json) -> None:
         # Live ignores arming on some tracks, and the steps that follow a leased arm record on whatever is armed.
         if fact in ARMS and step.get("lease") and facts.read(scope.objects, of, fact) == before:
             raise Unchanged(would_not_arm(scope.find(of), value))
+    scope.replaced = before
     scope.leases.wrote(step.get("lease"), of, fact, before, value)
 
 
@@ -320,5 +322,6 @@ def validate(steps: Iterable[Json]) -> None:
 
 def run(scope: Scope, step: Json) -> None:
     """Runs a step, unless one of its own conditions does not hold."""
+    scope.replaced = None
     if all(facts.holds(scope.objects, dict(each, of=scope.id(each["of"]))) for each in step.get("if", ())):
         VERBS[step["verb"]](scope, step)

@@ -90,6 +90,8 @@ class Writes:
                 self._leases.open(specs)
                 for step in write["steps"]:
                     steps.run(scope, step)
+                    if scope.replaced is not None:
+                        receipt.setdefault("replaced", {})[str(receipt["done"])] = scope.replaced
                     receipt["done"] += 1
             except Exception as error:
                 untouched = isinstance(error, steps.Unchanged) and receipt["done"] == 0

@@ -1,0 +1,80 @@
+package handles
+
+import (
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+// EffectOf returns a step's effect, with the tag by which its track is found in another epoch.
+func EffectOf(reading *live.Set, step live.Step) (Effect, bool) {
+	left, leaves := step.Leaves(reading)
+	effect := Effect{Check: left.Check, Absent: left.Absent, Later: left.Later, Tag: step.Tag}
+	// A send names its return by an id, which no other epoch knows.
+	if track := reading.Owner(left.Of); track != nil && string(track.ID) == left.Of && step.Fact.Kind() != live.FactSend {
+		effect.Tag = track.Tag
+	}
+	return effect, leaves
+}
+
+// Change is a change that an operation made, or may have made.
+type Change struct {
+	live.StepChange
+	// By is the step that made it.
+	By live.Step
+	// Proved is false if the write's outcome is not known. Old and New are then what was planned.
+	Proved bool
+}
+
+// Inverse returns the step that puts the change back, if there is one.
+func (c Change) Inverse() (live.Step, bool) {
+	step, exists := c.By.Inverse(c.Was)
+	return step.Showing(c.New, c.Old), exists
+}
+
+// Changes returns what the operation changed in the Set, in order. A value that it set twice is listed once.
+func (o *Operation) Changes() []Change {
+	var changes []Change
+	for i := range o.Writes {
+		write := &o.Writes[i]
+		planned := write.Changes
+		if planned == nil {
+			planned = write.Request.Changes(nil) // a format-1 write has only its steps and guards
+		}
+		for _, each := range planned {
+			change, made := write.made(each)
+			if !made {
+				continue
+			}
+			if at := slices.IndexFunc(changes, change.setsTheSameAs); at >= 0 {
+				change.Was, change.Old = changes[at].Was, changes[at].Old
+				changes = slices.Delete(changes, at, at+1)
+			}
+			changes = append(changes, change)
+		}
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.By.Verb == live.VerbSet && c.Was.Equals(c.By.Value) })
+}
+
+func (c Change) setsTheSameAs(other Change) bool {
+	fact, sets := c.By.Sets()
+	otherFact, otherSets := other.By.Sets()
+	return sets && otherSets && fact == otherFact
+}
+
+// made corrects a planned change by the write's receipt, and reports whether it was or may have been made.
+func (w *Write) made(planned live.StepChange) (Change, bool) {
+	change := Change{StepChange: planned, By: w.Request.Steps[planned.Step]}
+	switch {
+	case w.Outcome == live.Running || w.Outcome == live.Unknown:
+		return change, true
+	case w.Outcome == live.NotExecuted || w.Outcome == live.Partial && planned.Step >= w.Receipt.Done:
+		return change, false
+	}
+	change.Proved = true
+	found, ran := w.Receipt.Replaced[planned.Step]
+	if ran && !found.Equals(planned.Was) {
+		change.Was, change.Old = found, change.By.Fact.Show(found)
+	}
+	return change, ran || change.By.Verb != live.VerbSet || len(change.By.Conditions) == 0
+}

@@ -29,7 +29,7 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 	}
 	out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
 	out.Metre = &api.Metre{Numerator: song.Numerator, Denominator: song.Denominator}
-	out.ConfiguredKey = &api.Key{Root: tonal.NoteName(song.RootNote), Scale: song.ScaleName, Enabled: song.ScaleMode}
+	out.ConfiguredKey = &api.Key{Root: live.NoteName(song.RootNote), Scale: song.ScaleName, Enabled: song.ScaleMode}
 
 	track := set.Track(song.SelectedTrackID)
 	if track == nil {

@@ -7,3 +7,39 @@ const RecordingAutomation = "Live is recording automation, so this would be writ
 
 // Automatable reports whether Live would write any of the steps into the song if it were recording automation.
 func (w Write) Automatable() bool { return slices.ContainsFunc(w.Steps, Step.Automatable) }
+
+// AutomationState is a value of Live's DeviceParameter.automation_state.
+type AutomationState int
+
+// The states of a parameter's automation.
+const (
+	NoAutomation AutomationState = iota
+	AutomationPlaying
+	AutomationOverridden
+)
+
+// followsArrangement is the playing slot of a track on which no Session clip plays or has been stopped.
+const followsArrangement = -1
+
+// LanesHidden reports whether the track had left the Arrangement when it was read. Live then flags the
+// parameters that the playing clip's envelopes move, and none of those that have a lane.
+func (t *Track) LanesHidden() bool {
+	return t.PlayingSlot != nil && *t.PlayingSlot != followsArrangement || t.Content != nil && t.Content.InSession
+}
+
+// MuteAutomated reports whether the track activator was seen to have automation, playing or overridden.
+func (t *Track) MuteAutomated() bool {
+	return t.MuteAutomation != nil && *t.MuteAutomation != NoAutomation
+}
+
+// Envelope is an automation lane or a clip's envelope, as a file shows it.
+type Envelope struct {
+	// Target is the file's number for what is moved. It lasts from save to save, and a copy has another.
+	Target int `json:"target"`
+	// DeviceID is empty for the mixer and for MIDI controllers.
+	DeviceID DeviceID `json:"deviceId,omitempty"`
+	// Parameter names what is moved.
+	Parameter string `json:"parameter"`
+	Points    int    `json:"points"`
+	Digest    Digest `json:"digest"`
+}

@@ -84,7 +84,7 @@ func DecodeParameters(blob []byte) ([]Parameter, error) {
 	parameters := make([]Parameter, len(rows))
 	for i, row := range rows {
 		p := &parameters[i]
-		fields := []any{&p.Name, &p.Value, &p.Automated, &p.Enabled, &p.Display, &p.Min, &p.Max, &p.Quantized, &p.Choices}
+		fields := []any{&p.Name, &p.Value, &p.Automated, &p.Enabled, &p.Display, &p.Min, &p.Max, &p.Quantized, &p.Choices, &p.Overridden}
 		if err := json.Unmarshal(row, &fields); err != nil {
 			return nil, fmt.Errorf("decode parameter %d: %w", i, err)
 		}

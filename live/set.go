@@ -44,6 +44,15 @@ type Song struct {
 	HighlightedClipID ClipID  `json:"highlightedClipId"`
 	// Marks names each value that a lease has set and that still stands. A saved Set keeps them.
 	Marks string `json:"marks,omitempty"`
+	// RecordsAutomation is true while a value that is set would be written into the song as automation.
+	RecordsAutomation bool `json:"recordsAutomation,omitempty"`
+	TempoAutomated    bool `json:"tempoAutomated,omitempty"`
+	// Settings, SceneList and Locators are nil unless the reading lists clips too. Locators are in order of time.
+	Settings  Settings  `json:"settings,omitzero"`
+	SceneList []Scene   `json:"sceneList,omitzero"`
+	Locators  []Locator `json:"locators,omitzero"`
+	// File is nil unless the reading is of a saved file.
+	File *SavedSet `json:"file,omitempty"`
 }
 
 // Marked reports whether a fact of the track with this tag, or with none of the Set itself, is still as a lease set it.
@@ -119,6 +128,12 @@ type Track struct {
 	ImplicitArm  *bool       `json:"implicitArm"`
 	Monitoring   *Monitoring `json:"monitoring"`
 	Frozen       bool        `json:"frozen"`
+	// Folded says whether a group hides its tracks.
+	Folded *bool `json:"folded,omitempty"`
+	// MuteAutomation is that of the track activator. It is nil where it was not read.
+	MuteAutomation *AutomationState `json:"muteAutomation,omitempty"`
+	// File is nil unless the reading is of a saved file.
+	File *SavedTrack `json:"file,omitempty"`
 	// PlayingSlot and FiredSlot are negative when no Session clip is playing or waiting.
 	PlayingSlot *int `json:"playingSlot"`
 	FiredSlot   *int `json:"firedSlot"`

@@ -26,7 +26,11 @@ type Changes struct {
 // track is ever added or removed: a new or deleted clip or device is an edit of its
 // track. With ClipID or DeviceID, moved and renamed are about that clip or device.
 type Change struct {
-	Kind      string   `json:"kind" enum:"added,removed,moved,renamed,edited"`
+	Kind string `json:"kind" enum:"added,removed,moved,renamed,edited,uncertain"`
+	// Code names what differs for a program, such as notes, volume or parameter. What is for a person.
+	Code string `json:"code,omitempty"`
+	// Basis is what says that the track is the earlier one.
+	Basis     string   `json:"basis,omitempty" enum:"id,tag,file,likely"`
 	TrackID   *TrackID `json:"trackId"`
 	TrackName string   `json:"trackName,omitempty"`
 	ClipID    ClipID   `json:"clipId,omitempty"`
@@ -61,4 +65,6 @@ type Unobserved struct {
 	TrackName string  `json:"trackName,omitempty"`
 	What      string  `json:"what"`
 	Reason    string  `json:"reason"`
+	// Code names the reason for a program.
+	Code string `json:"code,omitempty"`
 }

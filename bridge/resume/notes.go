@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/internal/tonal"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -15,7 +14,7 @@ import (
 const notesSpelled = 8
 
 // pitchName spells a pitch as Live does, where 60 is C3.
-func pitchName(pitch int) string { return fmt.Sprint(tonal.NoteName(pitch), pitch/12-2) }
+func pitchName(pitch int) string { return fmt.Sprint(live.NoteName(pitch), pitch/12-2) }
 
 func count(n int, noun string) string {
 	if n == 1 {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/internal/tonal"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -80,7 +79,7 @@ func (d *differ) song() {
 		fact("loop_start", "Arrangement loop start", beats(was.LoopStartBeats), beats(now.LoopStartBeats)),
 		fact("loop_length", "Arrangement loop length", beats(was.LoopLengthBeats), beats(now.LoopLengthBeats)),
 	)
-	key := differs("key", plain(tonal.NoteName(was.RootNote)+" "+was.ScaleName), plain(tonal.NoteName(now.RootNote)+" "+now.ScaleName))
+	key := differs("key", plain(live.NoteName(was.RootNote)+" "+was.ScaleName), plain(live.NoteName(now.RootNote)+" "+now.ScaleName))
 	if key != nil && now.ScaleMode != nil && was.DetailClipID != now.DetailClipID {
 		d.NotObserved = append(d.NotObserved, api.Unobserved{What: "key", Reason: "it differs, but Live shows the selected clip's, and the selection has changed"})
 	} else {

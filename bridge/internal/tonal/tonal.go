@@ -33,11 +33,6 @@ var keyProfiles = []struct {
 	{"Minor", []float64{6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17}},
 }
 
-// NoteName returns the name of a pitch, without its octave.
-func NoteName(pitch int) string {
-	return [...]string{"C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"}[(pitch%12+12)%12]
-}
-
 // Evidence says what key the earliest notes of a MIDI clip suggest, weighing each pitch by how long it sounds.
 func Evidence(track *live.Track, clip *live.Clip, notes []live.Note) *api.TonalEvidence {
 	notes = slices.SortedStableFunc(slices.Values(notes), func(a, b live.Note) int { return cmp.Compare(a.Start, b.Start) })
@@ -60,7 +55,7 @@ func Evidence(track *live.Track, clip *live.Clip, notes []live.Note) *api.TonalE
 	}
 	for class, sounding := range time {
 		if sounding > 0 {
-			evidence.PitchClasses[NoteName(class)] = math.Round(sounding/total*1000) / 1000
+			evidence.PitchClasses[live.NoteName(class)] = math.Round(sounding/total*1000) / 1000
 		}
 	}
 	switch {
@@ -88,7 +83,7 @@ func likelyKeys(time [12]float64) []api.Key {
 	for root := range time {
 		for _, profile := range keyProfiles {
 			if score := stat.Correlation(slices.Concat(time[root:], time[:root]), profile.weights, nil); score > 0 && slices.Min(time[:]) < slices.Max(time[:]) {
-				fits = append(fits, fit{api.Key{Root: NoteName(root), Scale: profile.scale}, score})
+				fits = append(fits, fit{api.Key{Root: live.NoteName(root), Scale: profile.scale}, score})
 			}
 		}
 	}

@@ -1,0 +1,73 @@
+package diff
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+// NoteChanges is how the notes of a clip differ.
+type NoteChanges struct {
+	Added, Removed []live.Note
+	Changed        []NoteEdit
+}
+
+// NoteEdit is one note before and after.
+type NoteEdit struct{ Was, Now live.Note }
+
+func (s scope) notes(was, now *live.Clip) {
+	if was.NotesDigest == now.NotesDigest {
+		return
+	}
+	change := Change{Field: Notes, Old: counted(was.NoteCount, "note"), New: counted(now.NoteCount, "note")}
+	before, err := s.Was.Contents.Notes(was)
+	after, failure := s.Now.Contents.Notes(now)
+	if err = cmp.Or(err, failure); err != nil {
+		s.unseen(Unseen{Field: Notes, Reason: NotFetched, Place: s.now, Err: err})
+		if !s.mixed() || was.NoteCount != now.NoteCount {
+			s.add(change)
+		}
+		return
+	}
+	keys := []func(*live.Note) any{noteContent, notePlace}
+	if was.ID != "" && was.ID == now.ID {
+		keys = []func(*live.Note) any{noteContent, noteID, notePlace}
+	} else if s.files() {
+		// A file cannot say that this is the same clip, so its note ids come last.
+		keys = append(keys, noteID)
+	}
+	change.Notes = &NoteChanges{}
+	places, added := pairUp(before, after, keys...)
+	for i, at := range places {
+		if at < 0 {
+			change.Notes.Removed = append(change.Notes.Removed, before[i])
+		} else if !sameNote(before[i], after[at]) {
+			change.Notes.Changed = append(change.Notes.Changed, NoteEdit{before[i], after[at]})
+		}
+	}
+	for _, at := range added {
+		change.Notes.Added = append(change.Notes.Added, after[at])
+	}
+	if len(change.Notes.Added)+len(change.Notes.Removed)+len(change.Notes.Changed) > 0 {
+		s.add(change)
+	}
+}
+
+func noteContent(n *live.Note) any {
+	bare := *n
+	bare.ID = 0
+	return bare
+}
+
+func noteID(n *live.Note) any { return given(n.ID) }
+
+func notePlace(n *live.Note) any {
+	return [2]float64{float64(n.Pitch), math.Round(float64(n.Start) * 1e4)}
+}
+
+func sameNote(a, b live.Note) bool {
+	return a.Pitch == b.Pitch && a.Mute == b.Mute && sameTime(a.Start, b.Start) && sameTime(a.Duration, b.Duration) &&
+		near(a.Velocity, b.Velocity) && near(a.Probability, b.Probability) &&
+		near(a.VelocityDeviation, b.VelocityDeviation) && near(a.ReleaseVelocity, b.ReleaseVelocity)
+}

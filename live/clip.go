@@ -1,7 +1,5 @@
 package live
 
-import "strings"
-
 // Clip is a Session or Arrangement clip.
 type Clip struct {
 	ID   ClipID `json:"id"`
@@ -67,9 +65,6 @@ type AudioClip struct {
 	PitchCoarse int          `json:"pitchCoarse"`
 	PitchFine   float64      `json:"pitchFine"`
 }
-
-// FileName returns the last part of a path from either macOS or Windows.
-func FileName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
 // NoteName spells a pitch without its octave.
 func NoteName(pitch int) string {

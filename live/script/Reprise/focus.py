@@ -17,7 +17,20 @@ from .objects import alive
 SELECTION_TRIES = 3  # setting the selection has been seen to fail silently
 
 
+def _groups_of(track: Any) -> List[Any]:
+    """The groups that hold a track, the outermost first."""
+    return [*_groups_of(track.group_track), track.group_track] if track.is_grouped else []
+
+
+def reveal(track: Any) -> None:
+    """Live refuses to select a track that a folded group hides. `Focus.put_back` folds it again."""
+    for group in _groups_of(track):
+        if group.fold_state:
+            group.fold_state = 0
+
+
 def select(song: Any, track: Any) -> bool:
+    reveal(track)
     for _ in range(SELECTION_TRIES):
         if song.view.selected_track == track:
             break
@@ -116,7 +129,7 @@ class Focus:
         self.glimpse(ours)
 
     def glimpse(self, ours: List[Any]) -> None:
-        """Notes how things are, so that `heed` can tell what has changed since."""
+        """Notes how things are, so that `keep_producers_arms` can tell what has changed since."""
         arms = [(bool(t.arm), bool(t.implicit_arm)) if alive(t) else (False, False) for t, _, _ in self._arms]
         self._glimpse = Glimpse(ours, self._song.view.selected_track, arms, _bare(ours))
         self._before_heard = None
@@ -154,12 +167,13 @@ class Focus:
                 self._song.view.remove_selected_track_listener(self._selection_changed)
 
     def _arm_changed(self) -> None:
-        # With no cause of Live's own arming in sight this only reads, as a listener must. `heed` sees to a late cause.
+        # With no cause of Live's own arming in sight this only reads, as a listener must.
+        # `keep_producers_arms` sees to a late cause.
         with contextlib.suppress(Exception):  # the next tick looks again
             last = self._glimpse
             if not self._acting and self._song.view.selected_track == last.selected and _bare(last.bare) == last.bare:
                 before = self._before_heard or (last, list(self._arms))
-                self.heed(last.ours)
+                self.keep_producers_arms(last.ours)
                 self._before_heard = before
 
     @contextlib.contextmanager
@@ -170,7 +184,7 @@ class Focus:
         finally:
             self._acting = False
 
-    def heed(self, ours: List[Any]) -> bool:
+    def keep_producers_arms(self, ours: List[Any]) -> bool:
         """Takes each arm that has changed since the last glimpse to be the producer's wish, unless it is Live's doing.
 
         Live arms one of our tracks, and disarms the rest, when that gets its first instrument, or when
@@ -240,8 +254,9 @@ class Focus:
                 track.arm = arm
             if bool(track.implicit_arm) != implicit:
                 track.implicit_arm = implicit
+        in_view = _groups_of(view.selected_track)  # folding one of these would move the producer's selection
         for group in self._folded:
-            if alive(group) and not group.fold_state:
+            if alive(group) and not group.fold_state and group not in in_view:
                 group.fold_state = 1
         self._arms += added
         self.glimpse(ours)

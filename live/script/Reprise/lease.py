@@ -10,10 +10,11 @@ import contextlib
 import time
 from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
 
-from . import facts, marks, steps
+from . import facts, marks
 from .focus import set_to_arm_on_selection
 from .lingering import LateMoves
 from .objects import Objects, Stale, kind_of
+from .scope import Unchanged, undo_step
 from .values import Json, describe
 
 QUIET_SECONDS = 3.0
@@ -100,9 +101,9 @@ class Lease:
             self._moves.take_over(earlier._moves)
             earlier.end()
 
-    def stirred(self, track: Any) -> None:
+    def added_to(self, track: Any) -> None:
         if self._moves is not None and self.state == "holding":
-            self._moves.stirred(track)
+            self._moves.added_to(track)
 
     def hold(self, of: str, fact: str, before: Any, written: Any) -> None:
         now = facts.read(self._objects, of, fact)
@@ -147,8 +148,8 @@ class Lease:
         reason = self._broken()
         if reason:
             return reason
-        if self._heed():
-            with steps.undo_step(self._objects.song):
+        if self._keep_producers_arms():
+            with undo_step(self._objects.song):
                 self._put_arms_back()
         if spec.get("strict") and self._let_go:
             return "changed"
@@ -163,7 +164,7 @@ class Lease:
         self._deadline = time.monotonic() + QUIET_SECONDS
         with self._noting("read the Set"):
             self._watch()
-            self._heed()
+            self._keep_producers_arms()
         for step in self._spec.get("cleanup", ()):
             self._clean_up(step)
 
@@ -211,7 +212,7 @@ class Lease:
     def linger(self) -> None:
         """Puts back a late move if Live has just made one. Ends the lease once there is none to wait for."""
         if self._moves is not None and self._moves.made():
-            with steps.undo_step(self._objects.song), self._noting("put the selection and the arms back"):
+            with undo_step(self._objects.song), self._noting("put the selection and the arms back"):
                 self._moves.take_back()
         self._end_unless_awaiting()
 
@@ -240,8 +241,8 @@ class Lease:
     def _mark(self) -> None:
         marks.put(self._objects.song, self.id, self._holds.values())
 
-    def _heed(self) -> bool:
-        return self._moves is not None and bool(self._spec.get("heed")) and self._moves.heed()
+    def _keep_producers_arms(self) -> bool:
+        return self._moves is not None and bool(self._spec.get("heed")) and self._moves.keep_producers_arms()
 
     def _put_arms_back(self) -> None:
         if self._moves is not None:
@@ -290,7 +291,7 @@ class Lease:
         with self._noting(step.get("purpose") or step["verb"]):
             try:
                 self._run(_rebound(step, {of: self._successor(of) for of in self._tags}))
-            except steps.Unchanged as refusal:
+            except Unchanged as refusal:
                 if refusal.code != "stale":  # a deleted track needs no clean-up
                     raise
 

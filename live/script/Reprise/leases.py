@@ -8,12 +8,13 @@ from . import facts, marks, steps
 from .lease import Lease
 from .objects import Objects
 from .receipts import ReceiptLog
+from .scope import Leaseholder, Scope, undo_step
 from .values import Json, describe
 
 ENDED_KEPT = 256
 
 
-class Leases:
+class Leases(Leaseholder):
     def __init__(self, objects: Objects, log: ReceiptLog, changed: Callable[[], None]) -> None:
         self._objects = objects
         self._log = log
@@ -47,10 +48,9 @@ class Leases:
             elif before == value or facts.read(self._objects, of, fact) != before:
                 lease.drop(of, fact)
 
-    def stirred(self, track: Any) -> None:
-        """A step has added this track, or a device to it."""
+    def added_to(self, track: Any) -> None:
         for lease in self._open.values():
-            lease.stirred(track)
+            lease.added_to(track)
 
     def begin(self, specs: Iterable[Json], bound: Dict[str, str], outcome: str) -> None:
         """After a write's steps, and inside its undo bracket."""
@@ -81,7 +81,7 @@ class Leases:
                 self._advance(lease)
             except Exception as error:
                 # What cannot be watched cannot be held.
-                with steps.undo_step(self._objects.song):
+                with undo_step(self._objects.song):
                     self._wind_up(lease, "failed", "could not watch the Set: " + describe(error))
             self._record(lease)
 
@@ -93,7 +93,7 @@ class Leases:
     def close(self) -> None:
         """There is no later tick, so nothing is waited for."""
         for lease in list(self._open.values()):
-            with steps.undo_step(self._objects.song):
+            with undo_step(self._objects.song):
                 self._wind_up(lease, "unloaded", "")
             self._record(lease)
 
@@ -111,11 +111,11 @@ class Leases:
         if lease.state == "holding":
             reason = lease.due()
             if reason:
-                with steps.undo_step(song):
+                with undo_step(song):
                     self._stop(lease, reason)
         elif lease.state == "stopping":
             if lease.quiet():
-                with steps.undo_step(song):
+                with undo_step(song):
                     lease.finish()
         elif lease.state == "lingering":
             lease.linger()
@@ -139,7 +139,7 @@ class Leases:
         lease.end(error)
 
     def _run(self, step: Json) -> None:
-        steps.run(steps.Scope(self._objects, self), step)
+        steps.run(Scope(self._objects, self), step)
 
     def _record(self, lease: Lease) -> None:
         report = lease.report()

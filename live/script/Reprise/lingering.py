@@ -16,7 +16,7 @@ class LateMoves:
         self._focus = Focus(song)
         self._own = own
         self._expected: List[Move] = []
-        self._stirred: List[Move] = []
+        self._added_to: List[Move] = []
         self._deadline = 0.0
 
     def begin(self) -> None:
@@ -29,8 +29,8 @@ class LateMoves:
     def follow(self) -> None:
         self._focus.follow()
 
-    def heed(self) -> bool:
-        return self._focus.heed(self._ours())
+    def keep_producers_arms(self) -> bool:
+        return self._focus.keep_producers_arms(self._ours())
 
     def put_back(self) -> None:
         self._focus.put_back(self._ours())
@@ -41,11 +41,11 @@ class LateMoves:
     def take_over(self, earlier: "LateMoves") -> None:
         self._expected += earlier._expected
 
-    def stirred(self, track: Any) -> None:
+    def added_to(self, track: Any) -> None:
         """Live makes a late move for each thing added. `expect` counts one for each track, so this notes the rest."""
-        self._expected += [each for each in self._stirred if each[0] == track]
-        self._stirred = [each for each in self._stirred if each[0] != track]
-        self._stirred.append((track, time.monotonic() + LINGER_SECONDS))
+        self._expected += [each for each in self._added_to if each[0] == track]
+        self._added_to = [each for each in self._added_to if each[0] != track]
+        self._added_to.append((track, time.monotonic() + LINGER_SECONDS))
 
     def expect(self) -> None:
         """Starts the wait, once the selection is back."""
@@ -72,7 +72,7 @@ class LateMoves:
         """Puts back the move that was made, which is then no longer awaited even if that fails."""
         made = next((at for at, (track, _) in enumerate(self._expected) if self._focus.on([track])), 0)
         try:
-            self.heed()
+            self.keep_producers_arms()
             self.put_back()
         finally:
             del self._expected[made]

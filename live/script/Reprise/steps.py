@@ -1,62 +1,18 @@
 """The closed list of verbs. Nothing else in the script changes the Set, except a lease putting back."""
 
 import contextlib
-from typing import TYPE_CHECKING, Any, Callable, Dict, Iterable, Iterator, Optional
+from typing import Any, Callable, Dict, Iterable, Iterator
 
 import Live
 
-from . import browser, copying, facts, takes
-from .focus import Focus, select, would_not_arm
-from .objects import Objects, Stale, alive, index_in
+from . import copying, facts, loading, takes
+from .focus import Focus, reveal, select, would_not_arm
+from .objects import alive, index_in
+from .scope import Scope, Unchanged
 from .values import Json, describe
 
-if TYPE_CHECKING:
-    from .leases import Leases
-
 NO_QUANTIZATION = 0
-AT_THE_END = 0  # Live.Track.DeviceInsertMode
 ARMS = ("arm", "implicit_arm")
-
-
-class Unchanged(Exception):
-    """A step failed, and is proved to have changed nothing."""
-
-    def __init__(self, message: str, code: str = "refused") -> None:
-        super().__init__(message)
-        self.code = code
-
-
-class Scope:
-    """What the steps of one write share: a step's `as` names an object for those after it."""
-
-    def __init__(self, objects: Objects, leases: "Leases", items: Optional[browser.Browser] = None) -> None:
-        self.items = items
-        self.objects = objects
-        self.song = objects.song
-        self.leases = leases
-        self.bound: Dict[str, str] = {}
-        self.replaced: Any = None  # what the latest step found, if it set a fact
-
-    def id(self, name: str) -> str:
-        return self.bound.get(name, name)
-
-    def find(self, name: str) -> Any:
-        try:
-            return self.objects.find(self.id(name))
-        except Stale:
-            raise Unchanged("the object has been deleted", "stale") from None
-
-
-@contextlib.contextmanager
-def undo_step(song: Any) -> Iterator[None]:
-    """Brackets do not nest, and without one, edits from a Timer pile into a single undo step."""
-    with contextlib.suppress(RuntimeError, TypeError):
-        song.begin_undo_step()
-    try:
-        yield
-    finally:
-        with contextlib.suppress(RuntimeError, TypeError):
-            song.end_undo_step()
 
 
 def _set(scope: Scope, step: Json) -> None:
@@ -92,7 +48,7 @@ def _add_track(scope: Scope, step: Json, add: Callable[[], Any]) -> None:
         raise Unchanged("Live added no track")
     scope.bound[step["as"]] = scope.objects.id("track", added[0])
     added[0].set_data(facts.TAG_KEY, step["tag"])
-    scope.leases.stirred(added[0])
+    scope.leases.added_to(added[0])
 
 
 def _index(scope: Scope, step: Json) -> int:
@@ -129,7 +85,9 @@ def _create_clip(scope: Scope, step: Json) -> None:
 
 
 def _select_track(scope: Scope, step: Json) -> None:
-    scope.song.view.selected_track = scope.find(step["of"])
+    track = scope.find(step["of"])
+    reveal(track)
+    scope.song.view.selected_track = track
 
 
 @contextlib.contextmanager
@@ -155,75 +113,6 @@ def _delete_track(scope: Scope, step: Json) -> None:
             scope.song.delete_track(at)
     finally:
         focus.put_back([main])
-
-
-def _end_hot_swap(_scope: Scope, _step: Json) -> None:
-    with contextlib.suppress(RuntimeError):
-        browser.end_hot_swap()
-    if browser.hot_swapping():
-        raise Unchanged("Live would not leave Hot-Swap, which sends a load to another device")
-
-
-def _load_item(scope: Scope, step: Json) -> None:
-    track = scope.find(step["of"])
-    if not track.has_midi_input:
-        raise Unchanged("an instrument can be loaded only onto a MIDI track")
-    _load(scope, step, track, lambda: None)
-
-
-def _load_effect(scope: Scope, step: Json) -> None:
-    track = scope.find(step["of"])
-
-    def aim_at_the_end() -> None:
-        # Whatever the mode is called, Live puts an effect after the device that holds the selection.
-        if len(track.devices):
-            scope.song.view.select_device(track.devices[-1])
-        if not track.view.device_insert_mode:  # it reads True for AT_THE_END
-            track.view.device_insert_mode = AT_THE_END
-
-    _load(scope, step, track, aim_at_the_end)
-
-
-def _load(scope: Scope, step: Json, track: Any, aim: Callable[[], None]) -> None:
-    """Live loads onto whatever is selected or being hot-swapped, and may do so on a later tick.
-
-    So the track is left selected and its groups unfolded, for the write's lease to put back.
-    """
-    item = scope.items.item(step["item"]) if scope.items else None
-    if item is None:
-        raise Unchanged("the browser item has to be looked up again")
-    if track.is_foldable or track.is_frozen:
-        raise Unchanged("nothing can be loaded onto a group or a frozen track")
-    focus, before = Focus(scope.song), facts.instrument(scope.objects, track)
-    tracks = {each._live_ptr for each in scope.song.tracks}
-    try:
-        _unfold_groups_of(track)
-        if not select(scope.song, track):
-            raise Unchanged("Live would not select the track, so the sound would have gone to another")
-        _end_hot_swap(scope, step)
-        aim()
-        if scope.song.view.selected_track != track:
-            raise Unchanged("Live moved the selection, so the sound would have gone to another track")
-        browser.application_browser().load_item(item)
-        # Live answers an instrument on an audio track, which a plug-in may turn out to be, with a new track.
-        for stray in [each for each in scope.song.tracks if each._live_ptr not in tracks]:
-            scope.song.delete_track(index_in(scope.song.tracks, stray))
-            select(scope.song, track)
-            raise Unchanged("it is not an audio effect, so it cannot go on an audio track")
-        scope.leases.stirred(track)
-    except Exception as error:
-        if facts.instrument(scope.objects, track) != before:
-            raise
-        focus.put_back([track])
-        raise Unchanged(describe(error)) from error
-
-
-def _unfold_groups_of(track: Any) -> None:
-    """Live refuses to select a track that a folded group hides."""
-    if track.is_grouped:
-        _unfold_groups_of(track.group_track)
-        if track.group_track.fold_state:
-            track.group_track.fold_state = 0
 
 
 def _delete_device(scope: Scope, step: Json) -> None:
@@ -295,9 +184,9 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "create_clip": _create_clip,
     "select_track": _select_track,
     "delete_track": _delete_track,
-    "end_hot_swap": _end_hot_swap,
-    "load_item": _load_item,
-    "load_effect": _load_effect,
+    "end_hot_swap": loading.end_hot_swap,
+    "load_item": loading.load_item,
+    "load_effect": loading.load_effect,
     "delete_device": _delete_device,
     "copy_clip": _copy_clip,
     "delete_clip": _delete_clip,

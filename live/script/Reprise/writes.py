@@ -10,6 +10,7 @@ from .browser import Browser
 from .leases import Leases
 from .objects import Objects
 from .receipts import ReceiptLog
+from .scope import Scope, Unchanged, undo_step
 from .values import Json, describe
 
 LONGEST_DEADLINE_SECONDS = 5.5  # the daemon's 5 s, and some slack for the two clocks' grain
@@ -83,9 +84,9 @@ class Writes:
 
     def _perform(self, write: Json) -> Json:
         receipt: Json = {"write": write["id"], "outcome": "applied", "done": 0}
-        scope = steps.Scope(self._objects, self._leases, self._browser)
+        scope = Scope(self._objects, self._leases, self._browser)
         specs = write.get("leases", ())
-        with steps.undo_step(self._objects.song):
+        with undo_step(self._objects.song):
             try:
                 self._leases.open(specs)
                 for step in write["steps"]:
@@ -94,7 +95,7 @@ class Writes:
                         receipt.setdefault("replaced", {})[str(receipt["done"])] = scope.replaced
                     receipt["done"] += 1
             except Exception as error:
-                untouched = isinstance(error, steps.Unchanged) and receipt["done"] == 0
+                untouched = isinstance(error, Unchanged) and receipt["done"] == 0
                 receipt.update(
                     outcome="not_executed" if untouched else "partial",
                     code=getattr(error, "code", "failed"),

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/playhead"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
@@ -78,7 +79,7 @@ func (b *Bridge) planPlay(ctx context.Context, in api.PlayInput) (*everyday.Chan
 		return nil, err
 	}
 	change.Warnings = append(change.Warnings, target.warnings...)
-	return change, nil
+	return change, playhead.Memory{Store: b.store, Observer: b.observer}.Remember(ctx, target.set, &change.Write)
 }
 
 func (b *Bridge) stopPlayback(ctx context.Context, c call, in api.StopInput) (api.WriteReply, error) {

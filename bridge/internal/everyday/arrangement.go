@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reprise-live/reprise/handles/playhead"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -52,15 +53,10 @@ func (c *Change) playArrangement(set *live.Set, parts []Part, loop bool) error {
 }
 
 func (c *Change) loopOver(now live.Song, start, length live.Beats) {
-	const moved = "Live's loop has been changed"
-	c.require(song(live.FactLoop).Is(now.Loop).Else(moved),
-		song(live.FactLoopStart).Is(now.LoopStartBeats).Else(moved), song(live.FactLoopLength).Is(now.LoopLengthBeats).Else(moved))
-	steps := []live.Step{live.Put(song(live.FactLoopStart), start), live.Put(song(live.FactLoopLength), length)}
-	if length < now.LoopLengthBeats {
-		slices.Reverse(steps) // so that the loop never reaches past the end of the song
-	}
-	was := fmt.Sprintf("%s, beats %g to %g", onOff(now.Loop), now.LoopStartBeats, now.LoopStartBeats+now.LoopLengthBeats)
-	c.step(fmt.Sprintf("Loop beats %g to %g (the loop was %s)", start, start+length, was), append(steps, live.Put(song(live.FactLoop), true))...)
+	was := playhead.LoopOf(now)
+	c.require(was.Holds()...)
+	c.step(fmt.Sprintf("Loop beats %g to %g (the loop was %s)", start, start+length, was),
+		was.MoveTo(playhead.Loop{On: true, Start: start, Length: length})...)
 }
 
 // returnToArrangement gives the parts' tracks back to the Arrangement, and no others where Live allows that.

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // The limits on one call's arguments.
@@ -32,22 +32,17 @@ type member struct {
 	value any
 }
 
-// parser reads JSON more strictly than encoding/json, which keeps the last of
-// two equal keys and replaces bad UTF-8 without a word.
-type parser struct {
-	source []byte
-	tokens *json.Decoder
-}
+// parser builds a tree within the limits. Its decoder refuses a key that comes twice, and bad UTF-8.
+type parser struct{ tokens *jsontext.Decoder }
 
 // parse gives nil, a bool, a json.Number, a string, a []any or an object.
 func parse(source []byte, path string) (any, *Error) {
-	p := parser{source, json.NewDecoder(bytes.NewReader(source))}
-	p.tokens.UseNumber()
+	p := parser{jsontext.NewDecoder(bytes.NewBuffer(source))}
 	value, refusal := p.value(path, 0)
 	if refusal != nil {
 		return nil, refusal
 	}
-	if _, err := p.tokens.Token(); !errors.Is(err, io.EOF) {
+	if _, err := p.tokens.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, Invalid(named(path), "must be one JSON value, with nothing after it")
 	}
 	return value, nil
@@ -55,49 +50,43 @@ func parse(source []byte, path string) (any, *Error) {
 
 func (p parser) value(path string, depth int) (any, *Error) {
 	token, refusal := p.token(path)
-	opener, nested := token.(json.Delim)
-	if refusal != nil || !nested {
-		return token, refusal
+	if refusal != nil {
+		return nil, refusal
 	}
-	if depth == MaxNesting {
+	switch kind := token.Kind(); {
+	case kind == '"':
+		return token.String(), nil
+	case kind == '0':
+		return json.Number(token.String()), nil
+	case kind == 't' || kind == 'f':
+		return token.Bool(), nil
+	case kind == 'n':
+		return nil, nil
+	case depth == MaxNesting:
 		return nil, tooLarge(path, "nests more than %d deep", MaxNesting)
+	case kind == '{':
+		return p.object(path, depth+1)
 	}
-	var value any
-	if opener == '{' {
-		value, refusal = p.object(path, depth+1)
-	} else {
-		value, refusal = p.list(path, depth+1)
-	}
-	if refusal == nil {
-		_, refusal = p.token(path)
-	}
-	return value, refusal
+	return p.list(path, depth+1)
 }
 
 func (p parser) object(path string, depth int) (object, *Error) {
-	members, seen := object{}, map[string]bool{}
-	for p.tokens.More() {
+	for members := (object{}); ; {
 		token, refusal := p.token(path)
-		if refusal != nil {
+		if refusal != nil || token.Kind() == '}' {
+			return members, refusal
+		}
+		m := member{key: token.String()}
+		if m.value, refusal = p.value(join(path, m.key), depth); refusal != nil {
 			return nil, refusal
 		}
-		key, _ := token.(string)
-		if seen[key] {
-			return nil, Invalid(join(path, key), "is given twice")
-		}
-		seen[key] = true
-		value, refusal := p.value(join(path, key), depth)
-		if refusal != nil {
-			return nil, refusal
-		}
-		members = append(members, member{key, value})
+		members = append(members, m)
 	}
-	return members, nil
 }
 
 func (p parser) list(path string, depth int) ([]any, *Error) {
 	items := []any{}
-	for p.tokens.More() {
+	for p.tokens.PeekKind() != ']' {
 		if len(items) == MaxListItems {
 			return nil, tooLarge(path, "has more than %d items", MaxListItems)
 		}
@@ -107,46 +96,24 @@ func (p parser) list(path string, depth int) ([]any, *Error) {
 		}
 		items = append(items, item)
 	}
-	return items, nil
+	_, refusal := p.token(path)
+	return items, refusal
 }
 
-func (p parser) token(path string) (json.Token, *Error) {
-	start := p.tokens.InputOffset()
-	token, err := p.tokens.Token()
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
-	if err != nil {
-		return nil, Invalid(named(path), "must be valid JSON: %w", err)
-	}
-	text, _ := token.(string)
-	if strings.ContainsRune(text, 0) {
-		return nil, Invalid(named(path), "must not contain a NUL character")
-	}
-	if mended(text, p.source[start:p.tokens.InputOffset()]) {
-		return nil, Invalid(named(path), "must be valid UTF-8")
+func (p parser) token(path string) (jsontext.Token, *Error) {
+	token, err := p.tokens.ReadToken()
+	syntax, located := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case located && errors.Is(err, jsontext.ErrDuplicateName):
+		return token, Invalid(join(path, syntax.JSONPointer.LastToken()), "is given twice")
+	case located:
+		return token, Invalid(named(path), "must be valid JSON in UTF-8: %w", syntax.Err)
+	case err != nil:
+		return token, Invalid(named(path), "must be valid JSON: %w", err)
+	case token.Kind() == '"' && strings.ContainsRune(token.String(), 0):
+		return token, Invalid(named(path), "must not contain a NUL character")
 	}
 	return token, nil
-}
-
-const replacement = string(utf8.RuneError)
-
-var spelledReplacement = regexp.MustCompile(`\\u(?i:fffd)|\\\\`)
-
-// mended reports whether text holds a replacement character that its sender did
-// not write: the trace of bad UTF-8 or of half a surrogate pair.
-func mended(text string, written []byte) bool {
-	found := strings.Count(text, replacement)
-	if found == 0 {
-		return false
-	}
-	meant := bytes.Count(written, []byte(replacement))
-	for _, escape := range spelledReplacement.FindAll(written, -1) {
-		if escape[1] == 'u' {
-			meant++
-		}
-	}
-	return found > meant
 }
 
 func tooLarge(path, format string, args ...any) *Error {

@@ -1,6 +1,10 @@
 package api
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
 
 // suggest says which argument an unknown key most likely meant, or else which
 // ones there are.
@@ -30,27 +34,9 @@ func nearest(key string, names []string) string {
 	}
 	best, least := "", min(slips, len(key)/2)+1
 	for _, name := range names {
-		if d := editDistance(key, strings.ToLower(name)); d < least {
+		if d := levenshtein.ComputeDistance(key, strings.ToLower(name)); d < least {
 			best, least = name, d
 		}
 	}
 	return best
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"sync"
 
+	strict "github.com/go-json-experiment/json"
+
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/wire"
 )
@@ -87,9 +89,7 @@ func decodeParams(params json.RawMessage, v any) error {
 	if params == nil {
 		return nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(params))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(v); err != nil {
+	if err := strict.Unmarshal(params, v, strict.RejectUnknownMembers(true)); err != nil {
 		return api.Invalid("params", "are not understood: %.200s", err)
 	}
 	return nil

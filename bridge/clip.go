@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/live"
@@ -19,13 +17,13 @@ const notesPerPage = 256
 // warpModes names the values of Live's Clip.WarpMode.
 var warpModes = map[int]string{0: "beats", 1: "tones", 2: "texture", 3: "repitch", 4: "complex", 5: "rex", 6: "complex_pro"}
 
-func (b *Bridge) getClip(ctx context.Context, _ call, in api.GetClipInput) (api.Clip, error) {
+func (b *Bridge) getClip(ctx context.Context, c call, in api.GetClipInput) (api.Clip, error) {
 	id, track, observed, err := owner[live.ClipID](ctx, b, "clipId", string(in.ClipID))
 	if err != nil {
 		return api.Clip{}, err
 	}
 	clip := track.Clip(id)
-	first, err := cursorPlace(clip, in.Cursor)
+	first, err := cursorPlace(c.operation, in.Cursor, cursorSeal(clip), clip.NoteCount)
 	if err != nil {
 		return api.Clip{}, err
 	}
@@ -57,9 +55,13 @@ func (b *Bridge) getClip(ctx context.Context, _ call, in api.GetClipInput) (api.
 			Mute: n.Mute, Probability: n.Probability, VelocityDeviation: n.VelocityDeviation, ReleaseVelocity: n.ReleaseVelocity,
 		})
 	}
+	if c.Surface == api.MCP {
+		out.Notes = out.Notes[:fitting(encodedSizes(out.Notes), agentPageBytes-leastPageBytes)]
+		end = first + len(out.Notes)
+	}
 	out.TotalNotes = new(len(notes))
 	if end < len(notes) {
-		out.NextCursor = fmt.Sprintf("%d.%s", end, cursorSeal(clip))
+		out.NextCursor = cursorAt(end, cursorSeal(clip))
 	}
 	return out, nil
 }
@@ -67,22 +69,6 @@ func (b *Bridge) getClip(ctx context.Context, _ call, in api.GetClipInput) (api.
 // cursorSeal ties a cursor to one clip as it is now.
 func cursorSeal(clip *live.Clip) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, clip.ID, clip.Digest, clip.NotesKey)))
-}
-
-func cursorPlace(clip *live.Clip, cursor string) (int, error) {
-	if cursor == "" {
-		return 0, nil
-	}
-	number, seal, sealed := strings.Cut(cursor, ".")
-	place, err := strconv.Atoi(number)
-	switch {
-	case !sealed || err != nil || place < 0 || seal == cursorSeal(clip) && place > clip.NoteCount:
-		return 0, api.Invalid("cursor", "must be a nextCursor from get_clip")
-	case seal != cursorSeal(clip):
-		return 0, api.Errorf(api.CodeStaleID, "cursor is dead: the clip has changed since, or it is another clip's; read from the start").
-			WithField("cursor").WithNext("get_clip")
-	}
-	return place, nil
 }
 
 func beats(b live.Beats) *api.Beats { return new(api.Beats(b)) }

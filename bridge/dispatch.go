@@ -46,7 +46,11 @@ func (b *Bridge) Call(ctx context.Context, caller api.Caller, name string, args 
 			result, err = nil, api.Errorf(api.CodeInternal, "%s failed: %v", name, p)
 		}
 	}()
-	if result, err = b.despiteStorage(ctx, call{caller, op, input}); err != nil {
+	c := call{caller, op, input}
+	if result, err = b.despiteStorage(ctx, c); err == nil {
+		result, err = turnPage(c, result)
+	}
+	if err != nil {
 		return nil, publicError(err)
 	}
 	return result, nil

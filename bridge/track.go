@@ -10,25 +10,7 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-var (
-	_ = handle(api.ListTracks, (*Bridge).listTracks)
-	_ = handle(api.GetTrack, (*Bridge).getTrack)
-)
-
-func (b *Bridge) listTracks(ctx context.Context, c call, _ api.None) (api.TrackList, error) {
-	set, observed, why, err := b.nowOrLast(ctx, b.observer.Parts)
-	if err != nil {
-		return api.TrackList{}, err
-	}
-	out := api.TrackList{Observed: observed, Reason: why}
-	if set != nil {
-		for i := range set.Tracks {
-			out.Tracks = append(out.Tracks, trackSummary(&set.Tracks[i]))
-			b.noteTrackShown(c.Client, &set.Tracks[i])
-		}
-	}
-	return out, nil
-}
+var _ = handle(api.GetTrack, (*Bridge).getTrack)
 
 // owner reads in full the track that is or holds an object, or else recalls it as last read.
 func owner[T live.ID](ctx context.Context, b *Bridge, field, text string) (T, *live.Track, api.Observed, error) {
@@ -82,7 +64,7 @@ func (b *Bridge) getTrack(ctx context.Context, c call, in api.GetTrackInput) (ap
 func trackSummary(track *live.Track) api.TrackSummary {
 	summary := api.TrackSummary{
 		TrackID: api.TrackID(track.ID), Name: track.Name, Index: track.Index, Kind: string(track.Kind),
-		GroupID: orNil(api.TrackID(track.GroupID)), Arm: track.Arm,
+		GroupID: orNil(api.TrackID(track.GroupID)), Arm: track.Arm, ClipCount: len(track.Clips),
 	}
 	if track.Kind != live.MainTrack {
 		summary.Mute, summary.Solo = &track.Mute, &track.Solo

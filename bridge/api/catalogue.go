@@ -51,6 +51,8 @@ type Operation struct {
 	// Idempotent is set when repeating a call has no further effect.
 	Idempotent bool
 	Surfaces   Surface
+	// Pages names the output's list that is given a page at a time. The input then embeds [Paging], and the output has a NextCursor.
+	Pages string
 
 	shape *shape
 }
@@ -88,6 +90,9 @@ func declare[In, Out any](op Operation) Op[In, Out] {
 	op.Input, op.Output = reflect.TypeFor[In](), reflect.TypeFor[Out]()
 	op.shape = shapeOf(op.Input)
 	_, op.Planned = any(new(In)).(interface{ Confirming() *Confirm })
+	if _, paged := any(new(In)).(interface{ Window() *Paging }); paged != (op.Pages != "") {
+		panic("api: " + op.Name + " must have both Pages and Paging, or neither")
+	}
 	op.Writes = op.Writes || op.Planned
 	op.Idempotent = op.Idempotent || !op.Writes
 	if op.Surfaces == 0 {

@@ -4,13 +4,14 @@ import "time"
 
 // GetChanges compares Live with a stored observation.
 var GetChanges = declare[GetChangesInput, Changes](Operation{
-	Name: "get_changes", Title: "What changed",
+	Name: "get_changes", Title: "What changed", Pages: "Changes",
 	Description: "What was added, removed, moved, renamed or edited in Live. Reprise's own changes carry an operationId. What is in notObserved may have changed.",
 })
 
 // GetChangesInput names the baseline.
 type GetChangesInput struct {
 	Since string `json:"since" rule:"required" doc:"A checkpoint, comparison or capture id"`
+	Paging
 }
 
 // Changes is the difference between a baseline and Live.
@@ -20,6 +21,7 @@ type Changes struct {
 	BaselineAt  *time.Time   `json:"baselineAt"`
 	Changes     []Change     `json:"changes"`
 	NotObserved []Unobserved `json:"notObserved"`
+	NextCursor  string       `json:"nextCursor,omitempty"`
 }
 
 // Change is one difference. TrackID is null for a change to the Set itself. Only a

@@ -113,7 +113,7 @@ func TestARefusalNamesItsField(t *testing.T) {
 		{api.SetTrack.Operation, `{"trackId":"t","volume":0}`, "volume", "did you mean volumeDb?"},
 		{api.GetOperation.Operation, `{"limit":1.5}`, "limit", "whole"},
 		{api.UseLive.Operation, `{"pid":1e30}`, "pid", "whole"},
-		{api.ListTracks.Operation, `{"all":true}`, "all", "takes none"},
+		{api.GetLiveState.Operation, `{"all":true}`, "all", "takes none"},
 	} {
 		t.Run(c.field+" "+c.says, func(t *testing.T) {
 			refusal := refuse(t, c.op, c.args)

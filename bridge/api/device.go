@@ -2,7 +2,7 @@ package api
 
 // GetDevice reads one device.
 var GetDevice = declare[GetDeviceInput, Device](Operation{
-	Name: "get_device", Title: "Read a device",
+	Name: "get_device", Title: "Read a device", Pages: "Parameters",
 	Description: "A device's parameters, raw and as Live displays them, and a rack's chains. The inside of a plug-in cannot be seen.",
 })
 
@@ -15,6 +15,7 @@ var SetDeviceParameters = declare[SetDeviceParametersInput, WriteReply](Operatio
 // GetDeviceInput names a device.
 type GetDeviceInput struct {
 	DeviceID DeviceID `json:"deviceId" rule:"required" doc:"From get_track"`
+	Paging
 }
 
 // SetDeviceParametersInput holds the values to set.
@@ -48,6 +49,8 @@ type Device struct {
 	TrackID    TrackID     `json:"trackId"`
 	Parameters []Parameter `json:"parameters"`
 	Chains     []Chain     `json:"chains"`
+	// NextCursor is set if there are more parameters.
+	NextCursor string `json:"nextCursor,omitempty"`
 }
 
 // Parameter is one control of a device or a mixer.

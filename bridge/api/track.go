@@ -1,15 +1,9 @@
 package api
 
-// ListTracks lists the Set's tracks and their clips.
-var ListTracks = declare[None, TrackList](Operation{
-	Name: "list_tracks", Title: "List tracks",
-	Description: "The Set's tracks and clips in Live's order, with the ids that other tools take. Ids survive moves and renames; list again after stale_id.",
-})
-
 // GetTrack reads one track.
 var GetTrack = declare[GetTrackInput, Track](Operation{
-	Name: "get_track", Title: "Read a track",
-	Description: "A track's mixer, routing, devices and clips. What does not apply is null.",
+	Name: "get_track", Title: "Read a track", Pages: "Clips",
+	Description: "A track's mixer, routing, devices and clips.",
 })
 
 // SetTrack changes a track's mixer state or name.
@@ -21,6 +15,7 @@ var SetTrack = declare[SetTrackInput, WriteReply](Operation{
 // GetTrackInput names a track.
 type GetTrackInput struct {
 	TrackID TrackID `json:"trackId" rule:"required"`
+	Paging
 }
 
 // SetTrackInput holds the values to set. What is nil is left alone.
@@ -43,14 +38,6 @@ type SendSetting struct {
 	Db       *Decibels `json:"db" rule:"required,max=0"`
 }
 
-// TrackList holds the Set's tracks, then its returns, then the main track.
-type TrackList struct {
-	Observed
-	// Reason says why Live is not connected.
-	Reason string         `json:"reason,omitempty"`
-	Tracks []TrackSummary `json:"tracks"`
-}
-
 // TrackSummary is a track as a list shows it.
 type TrackSummary struct {
 	TrackID TrackID `json:"trackId"`
@@ -62,6 +49,8 @@ type TrackSummary struct {
 	Mute    *bool    `json:"mute"`
 	Solo    *bool    `json:"solo"`
 	Arm     *bool    `json:"arm"`
+	// ClipCount counts the clips, whether or not they are all listed.
+	ClipCount int `json:"clipCount"`
 	// Clips holds Session clips by slot, then Arrangement clips by time.
 	Clips []ClipSummary `json:"clips"`
 }
@@ -80,6 +69,8 @@ type Track struct {
 	Input   *Routing        `json:"input"`
 	Output  *Routing        `json:"output"`
 	Devices []DeviceSummary `json:"devices"`
+	// NextCursor is set if there are more clips.
+	NextCursor string `json:"nextCursor,omitempty"`
 }
 
 // Routing is where a track's signal comes from or goes, in Live's words.

@@ -78,3 +78,15 @@ func (p Page) Size() int {
 	}
 	return p.Limit
 }
+
+// Paging asks for part of a list that is read whole each time. A cursor is refused once that list has changed.
+type Paging struct {
+	Cursor string `json:"cursor,omitempty"`
+	Limit  int    `json:"limit,omitempty" rule:"min=1"`
+}
+
+// Window gives generic code the paging of any input.
+func (p *Paging) Window() *Paging { return p }
+
+// MaxAgentText is the most characters in the text of one MCP reply.
+const MaxAgentText = 50_000

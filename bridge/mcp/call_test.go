@@ -53,10 +53,9 @@ func TestAnErrorArrivesWhole(t *testing.T) {
 	require.JSONEq(t, confirmed, arrived.args)
 	used := api.Errorf(api.CodePlanUsed, "used").WithOperation(&api.OperationRecord{OperationID: "op1", Outcome: api.Applied})
 	arrived.answer <- used
-	want, err := api.Encode(api.Failure{Error: used})
-	require.NoError(t, err)
-	body, _ := a.toolResult()
-	require.JSONEq(t, string(want), body)
+	_, failure := a.toolResult()
+	used.Operation.Steps = []api.Step{}
+	require.Equal(t, used, failure)
 }
 
 func TestBadArgumentsGetACodedErrorAndGoNoFurther(t *testing.T) {
@@ -172,4 +171,17 @@ func TestAnAgentOutlivesTheDaemon(t *testing.T) {
 
 	d, _ = startDaemon(t, home)
 	require.Equal(t, "studio-agent", read(t, d, a).Client)
+}
+
+func TestACancelledCallIsNotAnswered(t *testing.T) {
+	d, a := start(t)
+	a.callTool("list_tracks", `{}`)
+	arrived := next(t, d.arrivals)
+	a.say(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, a.lastID))
+	next(t, arrived.ctx.Done())
+	a.send("ping", `{}`)
+	require.Equal(t, a.lastID, next(t, a.messages).ID)
+	require.NoError(t, a.in.Close())
+	require.NoError(t, next(t, a.exited))
+	require.Empty(t, a.messages)
 }

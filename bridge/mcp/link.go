@@ -16,6 +16,8 @@ type call struct {
 	client string
 	// writes is false for a read and for asking for a plan.
 	writes bool
+	// limit is the size of page that was put in place of the agent's, or 0.
+	limit int
 }
 
 // link is this process's one session with the daemon, opened when it is needed.
@@ -73,9 +75,7 @@ func send(ctx context.Context, session *client.Session, c call) (json.RawMessage
 	case err := <-answered:
 		return body, err
 	case <-ctx.Done():
-		failure := api.Errorf(api.CodeDaemonUnavailable, "the wait for %s was cancelled", c.name)
-		failure.Outcome = api.Unknown
-		return nil, failure
+		return nil, ctx.Err()
 	}
 }
 

@@ -55,14 +55,16 @@ func TestTheToolListFitsItsBudget(t *testing.T) {
 	raw, tools := listTools(t, mcp.All)
 	const envelope = 100
 	t.Logf("%d tools in %d bytes", len(tools), len(raw))
-	require.LessOrEqual(t, len(tools), 32)
-	require.LessOrEqual(t, len(raw)+envelope, 25_000)
+	require.LessOrEqual(t, len(tools), 36)
+	require.LessOrEqual(t, len(raw)+envelope, 30_000)
 }
 
 func TestEveryToolHasAPlainSchemaAndFourAnnotations(t *testing.T) {
 	var plain func(*jsonschema.Schema)
 	plain = func(s *jsonschema.Schema) {
 		require.NotEmpty(t, s.Type)
+		require.Nil(t, s.ExclusiveMinimum, "Gemini refuses it")
+		require.Nil(t, s.AdditionalProperties, "Gemini refuses it")
 		require.Empty(t, append(append(s.OneOf, s.AnyOf...), s.AllOf...))
 		for _, choice := range s.Enum {
 			require.IsType(t, "", choice)

@@ -33,7 +33,6 @@ func TestThePromptTeachesTheSkillsMethodAndCallsNothing(t *testing.T) {
 
 func TestThePromptRefusesBadArgumentsByName(t *testing.T) {
 	a := startAgent(t, t.TempDir(), mcp.All)
-	require.Contains(t, a.prompt(`{"request":" "}`).Error.Message, "request is required")
 	require.Contains(t, a.prompt(`{"context":"x"}`).Error.Message, `"context" is not an argument`)
 }
 
@@ -46,5 +45,15 @@ func TestTheSkillWaitsToBeInvokedAndNamesOnlyRealTools(t *testing.T) {
 	for _, match := range named {
 		op, found := api.Lookup(match[1])
 		require.True(t, found && op.Surfaces.Has(api.MCP), match[1])
+	}
+}
+
+func TestWordsThatAClientSplitAreNotTakenForAWholeRequest(t *testing.T) {
+	a := startAgent(t, t.TempDir(), mcp.All)
+	split := string(a.prompt(`{"request":"finish","previousContext":"the"}`).Result)
+	require.Contains(t, split, "finish the")
+	require.NotContains(t, split, "Earlier context, which")
+	for _, text := range []string{split, string(a.prompt(`{}`).Result)} {
+		require.Contains(t, text, "from the checkpoint")
 	}
 }

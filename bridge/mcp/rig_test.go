@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"net"
+	"regexp"
 	"sync"
 	"testing"
 	"time"
@@ -139,8 +140,10 @@ func startAgent(t *testing.T, home string, profile mcp.Profile) *agent {
 		close(a.exited)
 		_ = stdout.Close()
 	}()
+	lines := bufio.NewScanner(out)
+	lines.Buffer(nil, 1<<20)
 	go func() {
-		for lines := bufio.NewScanner(out); lines.Scan(); {
+		for lines.Scan() {
 			var m message
 			if err := json.Unmarshal(lines.Bytes(), &m); err != nil {
 				m.Method = "not JSON"
@@ -185,7 +188,9 @@ func (a *agent) callTool(name, args string) {
 	a.send("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, name, args))
 }
 
-// toolResult holds every result to the rule that text and structure are the same body.
+var emptyLists = regexp.MustCompile(`,"\w+":\[\]|"\w+":\[\],?`)
+
+// toolResult returns the structure, having checked that the text is the same but for its empty lists.
 func (a *agent) toolResult() (body string, failure *api.Error) {
 	var result struct {
 		Content           []struct{ Text string }
@@ -194,9 +199,10 @@ func (a *agent) toolResult() (body string, failure *api.Error) {
 	}
 	require.NoError(a.t, json.Unmarshal(a.reply().Result, &result))
 	require.Len(a.t, result.Content, 1)
-	require.JSONEq(a.t, string(result.StructuredContent), result.Content[0].Text)
+	require.JSONEq(a.t, emptyLists.ReplaceAllString(string(result.StructuredContent), ""), result.Content[0].Text)
+	require.LessOrEqual(a.t, len(result.Content[0].Text), api.MaxAgentText)
 	var failed api.Failure
 	require.NoError(a.t, json.Unmarshal(result.StructuredContent, &failed))
 	require.Equal(a.t, failed.Error != nil, result.IsError)
-	return result.Content[0].Text, failed.Error
+	return string(result.StructuredContent), failed.Error
 }

@@ -24,10 +24,10 @@ const maxLineBytes = 8 * api.MaxRequestBytes
 // at the first line that it cannot read, which would void the agent's plans.
 func newTransport(in io.Reader, out io.Writer) sdk.Transport {
 	replies := &sharedWriter{out: out}
-	return &sdk.IOTransport{
+	return silentOnCancel{&sdk.IOTransport{
 		Reader: io.NopCloser(&lineFilter{lines: bufio.NewReader(in), replies: replies}),
 		Writer: replies,
-	}
+	}}
 }
 
 // lineFilter passes on the lines that are JSON-RPC messages and answers the rest.
@@ -87,7 +87,7 @@ func (f *lineFilter) sort(line []byte, envelope *wire.Envelope) error {
 		if method != "tools/call" {
 			return refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("%s: a message must be at most %d bytes", api.CodeLimitExceeded, maxLineBytes))
 		}
-		refused, err := result(nil, wire.TooLarge())
+		refused, err := failed(wire.TooLarge())
 		if err != nil {
 			return err
 		}

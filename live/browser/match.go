@@ -4,27 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/reprise-live/reprise/live/names"
 )
-
-// plainLetters spells the letters that Unicode does not take apart into a letter and an accent.
-var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
-
-// fold returns a text's words in lower case and without accents, each between spaces.
-func fold(text string) string {
-	spaced := strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Mn, r) || r == '\'' || r == '’':
-			return -1
-		case unicode.IsPunct(r) && r != '#' && r != '&':
-			return ' '
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-	return " " + strings.Join(strings.Fields(plainLetters.Replace(spaced)), " ") + " "
-}
 
 // The cost of a match is the sum over the query's words; the cheapest is listed first.
 const (
@@ -44,7 +26,7 @@ type query struct {
 }
 
 func parseQuery(text string, kind Kind) query {
-	q := query{kind: kind, phrase: fold(title(strings.TrimSpace(text)))}
+	q := query{kind: kind, phrase: names.Fold(title(strings.TrimSpace(text)))}
 	for word := range strings.FieldsSeq(q.phrase) {
 		q.words = append(q.words, " "+word+" ")
 	}

@@ -3,6 +3,8 @@ package browser
 import (
 	"encoding/json"
 	"slices"
+
+	"github.com/reprise-live/reprise/live/names"
 )
 
 // maxNodes bounds the memory of one root's index, at about 150 bytes a node.
@@ -88,7 +90,7 @@ func (g *grower) add(r row) {
 		each := &g.above[i]
 		if each.at < 0 {
 			each.at = int32(len(g.nodes))
-			g.nodes = append(g.nodes, node{each.name + each.suffix, fold(title(each.name)), parent, int32(len(each.name)), i == r.depth, kind})
+			g.nodes = append(g.nodes, node{each.name + each.suffix, names.Fold(title(each.name)), parent, int32(len(each.name)), i == r.depth, kind})
 		}
 		parent = each.at
 	}

@@ -1,162 +1,85 @@
 package handles
 
 import (
-	"context"
 	"database/sql"
-	"errors"
-	"net/url"
-	"os"
-	"path/filepath"
-	"slices"
-	"sync"
+	"encoding/json"
 
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// screenBytes is the largest database that is read whole before a start. A larger one is read before the first change.
-const screenBytes = 4 << 20
-
-// check looks for damage in a database of the current format.
-type check func(context.Context, *sql.DB) error
+// CheckFormat refuses a home that a newer Reprise has written. It changes nothing.
+func CheckFormat(home string) error { return sqlite.CheckFormat(home, new(Store).schema()) }
 
 // Screen reads a small database whole and keeps it aside if it is damaged, so that [Open] adds nothing to it.
 // The caller must own the home, and have no Store open.
-func Screen(home string) { screen(home, screenBytes, checkContent) }
-
-// screen leaves any trouble but damage for Open to meet and word.
-func screen(home string, largest int64, check check) {
-	if sizeOf(filepath.Join(home, databaseFile)) > largest || CheckFormat(home) != nil {
-		return
-	}
-	s := &Store{home: home}
-	if why := damageIn(s.checkClosed(check)); why != "" && s.stamp.Damage == "" {
-		s.keepAside(why, nil)
-	}
-}
+func Screen(home string) { sqlite.Screen(home, new(Store).schema()) }
 
 // KnownTrouble returns what is wrong with a home that no daemon owns, or nil. It reads the whole database and changes none of it.
-func KnownTrouble(home string) *fault.Error {
-	if err := CheckFormat(home); err != nil {
-		return fault.From(err)
-	}
-	err := (&Store{home: home}).checkClosed(checkReadings)
-	if newer, ok := errors.AsType[newerError](err); ok {
-		return newer.fault
-	}
-	if why := damageIn(err); why != "" {
-		return damaged(why)
-	}
-	return nil
+func KnownTrouble(home string) *fault.Error { return sqlite.KnownTrouble(home, new(Store).schema()) }
+
+// checked is a database that is being checked.
+type checked struct{ sqlite.Reader }
+
+func (c checked) source() sqlite.Reader { return c.Reader }
+
+// checkRecords reads every handle, operation and setting as a call would. Of a stored reading it asks only that it is JSON.
+func checkRecords(from Reader) error {
+	return checkRows(from, `SELECT 'handles', kind, body FROM handles WHERE format >= 2
+		UNION ALL SELECT 'operations', name, body FROM operations WHERE format >= 2
+		UNION ALL SELECT 'settings', key, body FROM settings WHERE key != 'probe'
+		UNION ALL SELECT '', '', body FROM blobs UNION ALL SELECT '', '', body FROM sightings`)
 }
 
-func sizeOf(path string) int64 {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
-}
-
-// checkClosed reads the stamp and checks the files of a store that has not been opened.
-func (s *Store) checkClosed(check check) error {
-	var used bool
-	s.stamp, used = readStamp(s.home)
-	path := filepath.Join(s.home, databaseFile)
-	if err := lookAtFiles(s.home, s.stamp, used); err != nil || sizeOf(path) == 0 {
-		return err
-	}
-	options := url.Values{"mode": {"ro"}}
-	if sizeOf(path+"-wal") == 0 {
-		options.Set("immutable", "1") // or SQLite would make side files
-	}
-	format, err := s.inspect(dataSource(path, options), used)
-	if err == nil && format == len(migrations) {
-		err = check(context.Background(), s.db.Load())
-	}
-	return errors.Join(err, s.disconnect())
-}
-
-// checkInUse reads the whole database beside other work, and takes it out of use if it is damaged.
-func (s *Store) checkInUse(ctx context.Context) error {
-	s.checking.Lock()
-	defer s.checking.Unlock()
-	if s.sound.Load() {
-		return nil
-	}
-	err := s.failed(checkContent(ctx, s.db.Load()))
-	s.sound.Store(err == nil)
-	return err
-}
-
-const columnNames = `SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'`
-
-var modelColumns = sync.OnceValues(func() ([]string, error) {
-	model, err := emptyDatabase(":memory:")
-	if err != nil {
-		return nil, err
-	}
-	defer model.Close()
-	return texts(context.Background(), model, columnNames)
-})
-
-// checkTables reads only the list of tables and columns.
-func checkTables(ctx context.Context, db *sql.DB) error {
-	want, err := modelColumns()
-	if err != nil {
-		return err
-	}
-	have, err := texts(ctx, db, columnNames)
-	if err == nil && slices.ContainsFunc(want, func(name string) bool { return !slices.Contains(have, name) }) {
-		return damage("its tables cannot be read")
-	}
-	return err
-}
-
-// checkContent looks at every table, page and record. Of a stored reading it asks only that it is JSON, as a call waits for this.
-func checkContent(ctx context.Context, db *sql.DB) error {
-	if err := checkTables(ctx, db); err != nil {
-		return err
-	}
-	findings, err := texts(ctx, db, `SELECT * FROM pragma_integrity_check
-		UNION ALL SELECT 'record' FROM (SELECT body FROM blobs UNION ALL SELECT body FROM sightings)
-		WHERE NOT json_valid(CAST(body AS TEXT)) LIMIT 2`)
-	if err != nil {
-		return err
-	}
-	if !slices.Equal(findings, []string{"ok"}) {
-		return damage("a check of the whole found errors")
-	}
-	return checkShapes(bare{ctx, db})
-}
-
-// checkReadings is checkContent, and then decodes every stored reading as a call would.
-func checkReadings(ctx context.Context, db *sql.DB) error {
-	if err := checkContent(ctx, db); err != nil {
-		return err
-	}
-	from := bare{ctx, db}
+// checkReadings decodes every stored reading as a call would.
+func checkReadings(from Reader) error {
 	if err := checkRows(from, `SELECT 'sightings', subject, body FROM sightings`); err != nil {
 		return err
 	}
-	found, err := misfits(from)
+	found, err := unreadableBlobs(from)
 	if err == nil && len(found) > 0 {
-		return unreadable
+		return sqlite.Unreadable
 	}
 	return err
 }
 
-// texts is collect for a database that no Store judges, and a query that can be interrupted.
-func texts(ctx context.Context, db *sql.DB, query string) ([]string, error) {
-	return collect(bare{ctx, db}, column[string], query)
+// checkRows runs a query that gives the arguments of checkBody.
+func checkRows(from Reader, query string) error {
+	_, err := collect(from, func(rows *sql.Rows) (none struct{}, _ error) {
+		var table, name string
+		var body sql.RawBytes
+		if err := rows.Scan(&table, &name, &body); err != nil {
+			return none, err
+		}
+		return none, checkBody(table, name, body)
+	}, query)
+	return err
 }
 
-type bare struct {
-	ctx context.Context
-	db  *sql.DB
+// readable judges a row that a repair has found. A record of an earlier format is judged as it is upgraded.
+func readable(table string, row map[string]any) bool {
+	body, hasBody := row["body"].([]byte)
+	if (table == "handles" || table == "operations") && row["format"] != int64(format) {
+		table = ""
+	}
+	name, _ := row[map[string]string{"handles": "kind", "settings": "key", "sightings": "subject"}[table]].(string)
+	return !hasBody || checkBody(table, name, body) == nil
 }
 
-func (b bare) rows(query string, args ...any) (*sql.Rows, error) {
-	return b.db.QueryContext(b.ctx, query, args...)
+// checkBody judges the body of a row. name is a handle's kind, a setting's key or the subject of a last reading.
+func checkBody(table, name string, body []byte) error {
+	switch {
+	case table == "operations":
+		return decodeRecord(body, new(Operation))
+	case table == "handles" && kinds[name].decode != nil:
+		_, err := kinds[name].decode(body)
+		return err
+	case table == "settings" && settings[name] != nil:
+		return settings[name](body)
+	case table == "sightings":
+		return checkLast(name, body)
+	case !json.Valid(body):
+		return sqlite.Unreadable
+	}
+	return nil
 }
-
-func (bare) failed(err error) error { return err }

@@ -1,9 +1,6 @@
-//go:build !crashpoints || !unix
+//go:build !crashpoints
 
 package handles
-
-// diskPoint marks the places where tests fill or clear the disk. In a release it is nothing.
-func diskPoint() {}
 
 // retentionPoint is where tests hurry pruning.
 func retentionPoint(keep retention) retention { return keep }

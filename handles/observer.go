@@ -19,7 +19,7 @@ import (
 const tracksAtOnce = 16
 
 // Observer reads Live and remembers what it read, so that it fetches only what
-// differs and has a last observation to give when Live cannot answer. A full
+// differs and has a last reading to give when Live cannot answer. A full
 // disk costs it that memory, but never a reading.
 type Observer struct {
 	store *Store
@@ -32,12 +32,12 @@ type Observer struct {
 	moves []link.Move
 	// open is the Set as last outlined, and seen is what is stored of it, by subject.
 	open SetRef
-	seen map[string]sighting
+	seen map[string]lastReading
 }
 
 // NewObserver returns the observer of a link.
 func NewObserver(store *Store, lives *link.Link, log *slog.Logger) (*Observer, error) {
-	o := &Observer{store: store, link: lives, log: log, seen: map[string]sighting{}}
+	o := &Observer{store: store, link: lives, log: log, seen: map[string]lastReading{}}
 	if err := o.loadMoves(); err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (o *Observer) outline(ctx context.Context, withClips bool) (*live.Set, erro
 	}
 	o.open = RefOf(set)
 	o.mu.Unlock()
-	o.markUnread(set)
+	o.flagUnread(set)
 	o.note(o.rememberOutline(set, withClips))
 	return set, nil
 }

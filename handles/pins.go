@@ -8,7 +8,7 @@ import (
 )
 
 // pins are the blobs that were in use lately. A reading that has told Live not to send one, or a plan
-// that will store its observation when it is confirmed, needs it although nothing stored may refer to it.
+// that will store its reading when it is confirmed, needs it although nothing stored may refer to it.
 type pins struct {
 	mu   sync.Mutex
 	used map[live.Digest]time.Time

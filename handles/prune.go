@@ -38,17 +38,17 @@ func (s *Store) watch() (stop func()) {
 	return func() { set(nil) }
 }
 
-// pass keeps the newest operations, and the sightings of the epochs in use, whatever their age.
+// pass keeps the newest operations, and the last readings of the epochs in use, whatever their age.
 func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, inUse func(live.Epoch) bool) error {
 	defer s.watch()()
 	p := &pruning{ctx, s, cutoff, nothingNeeded()}
 	for _, step := range []func() error{
-		func() error { return p.mark(`open`) },
-		p.markPartial,
+		func() error { return p.gather(`open`) },
+		p.keepPartial,
 		func() error { return p.journal(newest) },
-		func() error { return p.sightings(inUse) },
-		p.observations,
-		func() error { return p.mark(`NOT open`) },
+		func() error { return p.lastReadings(inUse) },
+		p.baselines,
+		func() error { return p.gather(`NOT open`) },
 		p.sweep,
 		p.shrink,
 	} {
@@ -59,7 +59,7 @@ func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, inUse fu
 	return nil
 }
 
-func (p *pruning) mark(which string) error {
+func (p *pruning) gather(which string) error {
 	return eachRow(p.store, `SELECT seq, id, NULL FROM handles WHERE seq > ? AND `+which, func(some []row) error {
 		for _, each := range some {
 			if err := errors.Join(p.ctx.Err(), p.add(p.store, each.key)); err != nil {
@@ -103,9 +103,9 @@ func (p *pruning) forget(statement string, needed func(row) bool, query string, 
 	}, args...)
 }
 
-// markPartial keeps each partial operation that has not been acknowledged. One with a handle is acknowledged by
+// keepPartial keeps each partial operation that has not been acknowledged. One with a handle is acknowledged by
 // finishing that, and any other by a later checkpoint. A later success stays with it, as that is what answers it.
-func (p *pruning) markPartial() error {
+func (p *pruning) keepPartial() error {
 	partial, err := Operations(p.store, Query{Outcome: live.Partial})
 	last, failure := Shelf[json.RawMessage]{Kind: checkpointKind}.List(p.store, 0, 1)
 	if err := errors.Join(err, failure); err != nil {
@@ -151,8 +151,8 @@ func (p *pruning) needs(o *Operation) bool {
 	return o.Pending() || o.Unsettled() || leftovers || sinceCheckpoint || !last.Before(p.cutoff) || p.records[o.ID] || p.records[o.Handle]
 }
 
-// sightings forgets an epoch as a whole, and never the one that was seen last.
-func (p *pruning) sightings(inUse func(live.Epoch) bool) error {
+// lastReadings forgets an epoch as a whole, and never the one that was seen last.
+func (p *pruning) lastReadings(inUse func(live.Epoch) bool) error {
 	old, err := collect(p.store, column[live.Epoch], `SELECT epoch FROM sightings GROUP BY epoch HAVING max(seen_at) < ?
 		EXCEPT SELECT * FROM (SELECT epoch FROM sightings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1)`,
 		p.cutoff.UnixMicro(), outlineSubject, partsSubject)
@@ -168,17 +168,17 @@ func (p *pruning) sightings(inUse func(live.Epoch) bool) error {
 	return nil
 }
 
-// observations takes the baseline from finished handles. The handles themselves are history, and stay.
-func (p *pruning) observations() error {
+// baselines takes the baseline from finished handles. The handles themselves are history, and stay.
+func (p *pruning) baselines() error {
 	return p.forget(`UPDATE handles SET observation = '' WHERE seq = ? AND observation = ? AND NOT open`,
 		func(each row) bool { return p.records[string(each.body)] || p.blobs[live.Digest(each.key)] },
 		`SELECT seq, observation, id FROM handles JOIN blobs ON key = observation WHERE seq > ? AND NOT open AND max(stored_at, created_at) < ?`,
 		p.cutoff.UnixMicro())
 }
 
-// sweep deletes blobs. What a sighting stored since it was marked refers to is pinned.
+// sweep deletes blobs. What a last reading stored since it was looked at refers to is pinned.
 func (p *pruning) sweep() error {
-	if err := eachSighting(p.store, func(_ int64, track *live.Track) error {
+	if err := eachLastTrack(p.store, func(_ int64, track *live.Track) error {
 		p.blobs.add(track.BlobKeys())
 		return p.ctx.Err()
 	}); err != nil {

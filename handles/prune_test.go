@@ -178,13 +178,13 @@ func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
 	read(t, o, "bbbbbbbbbbbb", 2, func() {})
 	last := read(t, o, "bbbbbbbbbbbb", 3, func() {})
 	for _, each := range []struct {
-		later            time.Duration
-		blobs, sightings int
+		later       time.Duration
+		blobs, last int
 	}{{0, 11, 4}, {day, 8, 4}, {100 * day, 3, 2}} {
 		require.NoError(t, o.prune(t.Context(), standard, time.Now().Add(each.later)))
 		counts, err := collect(o.store, column[int], `SELECT count(*) FROM blobs UNION ALL SELECT count(*) FROM sightings`)
 		require.NoError(t, err)
-		assert.Equal(t, []int{each.blobs, each.sightings}, counts, each.later)
+		assert.Equal(t, []int{each.blobs, each.last}, counts, each.later)
 	}
 	requireWhole(t, o.store, &last.Tracks[0])
 	finished, err := memos.Get(o.store, "finished")
@@ -201,7 +201,7 @@ func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
 	}))
 	defer o.store.watch()()
 	p := &pruning{t.Context(), o.store, time.Now().Add(day), nothingNeeded()}
-	require.NoError(t, p.mark(`open`))
+	require.NoError(t, p.gather(`open`))
 	require.NoError(t, putMemo(o.store, "late", evidence))
 	require.NoError(t, p.journal(0))
 	assert.Contains(t, journalIDs(t, o.store), evidence)
@@ -302,7 +302,7 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 				for _, id := range evidence {
 					require.Contains(r, journalIDs(r, s), id)
 				}
-				require.NoError(r, eachSighting(s, func(_ int64, track *live.Track) error { requireWhole(r, s, track); return nil }))
+				require.NoError(r, eachLastTrack(s, func(_ int64, track *live.Track) error { requireWhole(r, s, track); return nil }))
 			},
 		})
 		require.NoError(r, s.Close())
@@ -339,7 +339,8 @@ func TestLogGoesByAgeOrSizeUnlessAnOperationNeedsItAndItsMovesStay(t *testing.T)
 
 func TestNothingIsPrunedWhileTheDatabaseIsDamaged(t *testing.T) {
 	t.Parallel()
-	home := killedHome(t)
+	home := t.TempDir()
+	require.NoError(t, openStore(t, home).Close())
 	require.NoError(t, os.Truncate(filepath.Join(home, databaseFile), 0))
 	require.NoError(t, os.Mkdir(filepath.Join(home, "live"), 0o700))
 	log := filepath.Join(home, "live", "aaaaaaaaaaaa.log")

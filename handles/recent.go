@@ -8,7 +8,7 @@ import (
 )
 
 // recent is the unfinished handle that a transaction last worked on, as it is stored. A switch needs
-// its handle four times, and fetching and decoding it would otherwise take as long as a synced commit.
+// its handle four times, and with nine sides, fetching and decoding it each time would add a sixth to the switch.
 // Only Shelf and Drop change an unfinished handle, and they keep this in step.
 type recent struct {
 	kind, id  string

@@ -31,14 +31,14 @@ type referrer interface{ References() References }
 type needed struct {
 	records map[string]bool
 	epochs  map[live.Epoch]bool
-	blobs   marks
+	blobs   blobSet
 	// since and position are the time and the place from which the whole journal is needed.
 	since    time.Time
 	position int64
 }
 
 func nothingNeeded() needed {
-	return needed{records: map[string]bool{}, epochs: map[live.Epoch]bool{}, blobs: marks{}, position: math.MaxInt64}
+	return needed{records: map[string]bool{}, epochs: map[live.Epoch]bool{}, blobs: blobSet{}, position: math.MaxInt64}
 }
 
 // add takes in the references of one handle, which may have been dropped.
@@ -50,7 +50,7 @@ func (n *needed) add(from Reader, id string) error {
 	h := found[0]
 	refs, err := kinds[h.kind].references(h.Body)
 	if err != nil {
-		return from.failed(err)
+		return failed(from, err)
 	}
 	for _, key := range refs.Blobs {
 		n.blobs[key] = true

@@ -42,7 +42,7 @@ func (o *Observer) KeepPruning(ctx context.Context) {
 			return
 		case <-time.After(wait):
 		}
-		err := o.store.checkInUse(ctx)
+		err := o.store.db.CheckInUse(ctx)
 		if err == nil {
 			err = o.prune(ctx, keep, time.Now())
 		}

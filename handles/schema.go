@@ -1,9 +1,6 @@
 package handles
 
-import (
-	"database/sql"
-	"fmt"
-)
+import "github.com/reprise-live/reprise/handles/internal/sqlite"
 
 // migrations[n] takes a home from format n to n+1. A released one is never edited: add another.
 var migrations = []string{`
@@ -73,20 +70,16 @@ CREATE INDEX operations_by_time ON operations (started_at);
 CREATE INDEX operations_leased ON operations (seq) WHERE leased;
 `}
 
-// migrate takes a database from a format to the current one, in one transaction.
-func migrate(db *sql.DB, from int) error {
-	if from == len(migrations) {
-		return nil
+// schema describes the store's database.
+func (s *Store) schema() *sqlite.Schema {
+	return &sqlite.Schema{
+		Migrations: migrations,
+		Upgrade: func(inner *sqlite.Tx) error {
+			return (&Tx{tx: inner, store: s}).upgrade(func(string, int64) error { return sqlite.Unreadable })
+		},
+		CheckRecords: func(from sqlite.Reader) error { return checkRecords(checked{from}) },
+		CheckAll:     func(from sqlite.Reader) error { return checkReadings(checked{from}) },
+		Tables:       []string{"handles", "operations", "settings", "moves", "blobs", "sightings"},
+		Readable:     readable,
 	}
-	tx, err := db.Begin()
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // does nothing after a commit
-	for version := from; version < len(migrations); version++ {
-		if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)); err != nil {
-			return err
-		}
-	}
-	return tx.Commit()
 }

@@ -1,56 +1,49 @@
-// Package handles is what Reprise remembers: handles, the journal of operations,
-// and observations of Live, in one SQLite database in the home.
+// Package handles is what Reprise remembers: handles, the journal of operations, and readings of Live, in one
+// database in the home. What a transaction has stored outlives a killed daemon and a power cut.
 //
-// A transaction that has returned is on disk, so it outlives a killed daemon and
-// a power cut. The package also decides what a memory proves: whether the open
-// Set is the one that a handle was made in, which track a handle means, and
-// whether an operation's work still holds. It never writes to Live; its
-// sub-package guard alone does.
+// The package also decides what a memory proves: whether the open Set is the one that a handle was made in,
+// which track is which, whether an operation's work still holds, and whether it is saved. It never writes
+// to Live; its sub-package guard alone does.
 //
-// A full disk fails transactions until there is room again. A damaged database
-// is kept aside, and an empty one that takes no transaction stands in for it
-// until [Repair]. Damage is found by the query that meets it, by [Screen] or by [Store.AwaitCheck].
+// While the database is out of use, as [Store.Outage] tells, the store reads as empty, which proves nothing.
 package handles
 
 import (
+	"context"
 	"crypto/rand"
 	"database/sql"
 	"encoding/hex"
-	"encoding/json"
-	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// Store is the database of one home. The caller must own the home.
-type Store struct {
-	statements statements
-	home       string
-	db         atomic.Pointer[sql.DB]
-	anchor     *anchor
-	lastStop   Stop
-	changed    func(kind, id string)
+// troubleKind is how a change in [Store.Trouble] is announced: it is part of Live's state.
+const troubleKind = "live"
 
-	// writing is held for a transaction, and guards the stamp and touched.
-	writing  sync.Mutex
-	stamp    stamp
-	stampOut *os.File
+// Stop tells how the previous daemon of a home ended.
+type Stop = sqlite.Stop
+
+// The ways in which a daemon ends. NeverRan is a new home.
+const (
+	NeverRan = sqlite.NeverRan
+	Clean    = sqlite.Clean
+	Killed   = sqlite.Killed
+)
+
+// Store is the memory of one home. The caller must own the home.
+type Store struct {
+	db      *sqlite.DB
+	changed func(kind, id string)
+
+	// writing is held for a transaction, and guards touched.
+	writing sync.Mutex
 	// touched collects the handles that change while a pruning is under way. It is nil otherwise.
 	touched map[string]bool
-
-	// refusal is why the last transaction failed to reach the disk, and outage why the database is out of use.
-	refusal, outage atomic.Pointer[fault.Error]
-	// checking is held while the whole database is checked in use, and sound is true once it has passed.
-	checking sync.Mutex
-	sound    atomic.Bool
-	late     lateCheck
-	// background counts a check, and the keeping aside of a damaged database.
-	background sync.WaitGroup
 
 	recent atomic.Pointer[recent]
 	pins   pins
@@ -58,24 +51,40 @@ type Store struct {
 	unsaved sync.Map
 }
 
-// Reader is a Store, or a Tx that also sees its own changes.
-type Reader interface {
-	rows(query string, args ...any) (*sql.Rows, error)
-	failed(err error) error
+// Open opens a home's database, creating or upgrading it. It refuses a home from a newer Reprise; with any other
+// trouble it opens, and [Store.Trouble] tells. After each commit, changed is told of every handle and operation in it.
+func Open(home string, changed func(kind, id string)) (*Store, error) {
+	s := &Store{changed: changed}
+	var err error
+	if s.db, err = sqlite.Open(home, s.schema(), func() { changed(troubleKind, "") }); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
-func (s *Store) rows(query string, args ...any) (*sql.Rows, error) {
-	db := s.db.Load()
-	if statement := s.statements.prepared(db, query, args); statement != nil {
-		return statement.Query(args...)
-	}
-	return db.Query(query, args...)
-}
+// Close records a clean stop, if the disk allows, and closes the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// LastStop tells how the previous daemon ended.
+func (s *Store) LastStop() Stop { return s.db.LastStop() }
+
+// Outage returns why the database is out of use, or nil.
+func (s *Store) Outage() error { return s.db.Outage() }
+
+// Trouble returns why transactions fail, or nil. If the disk refused one, it tries the disk again.
+func (s *Store) Trouble() *fault.Error { return s.db.Trouble() }
+
+// AwaitCheck has a database that was too large to [Screen] checked now, and returns why it is out of use, if it is.
+func (s *Store) AwaitCheck(ctx context.Context) error { return s.db.AwaitCheck(ctx) }
+
+// Reader is a Store, or a Tx that also sees its own changes.
+type Reader interface{ source() sqlite.Reader }
+
+func (s *Store) source() sqlite.Reader { return s.db }
 
 // Tx is a transaction. All of it reaches the disk, or none.
 type Tx struct {
-	db      *sql.DB
-	tx      *sql.Tx
+	tx      *sqlite.Tx
 	store   *Store
 	changes []change
 	recent  *recent
@@ -87,53 +96,28 @@ type change struct {
 	private  bool
 }
 
+func (tx *Tx) source() sqlite.Reader { return tx.tx }
+
+func (tx *Tx) exec(query string, args ...any) error { return tx.tx.Exec(query, args...) }
+
 // Update runs change in a transaction. An error from change rolls it back and is returned as it is.
 // Transactions run one at a time, so change must not wait for Live.
 func (s *Store) Update(change func(*Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	diskPoint()
-	if s.Outage() == nil {
-		if err := s.anchor.beforeChange(); err != nil {
-			return s.failed(err)
-		}
-		defer s.anchor.afterChange()
-	}
-	db := s.db.Load()
-	inner, err := db.Begin()
-	if err != nil {
-		return s.refused(err)
-	}
-	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
-	if err := s.Outage(); err != nil {
-		return err
-	}
-	tx := &Tx{db: db, tx: inner, store: s, recent: s.recent.Load()}
-	if err := change(tx); err != nil {
-		return err
-	}
-	return tx.commit()
-}
-
-func (tx *Tx) commit() error {
-	s, counted := tx.store, len(tx.changes) > 0
-	if counted {
-		if err := tx.PutSetting(commitsSetting, s.stamp.Commits+1); err != nil {
+	tx := &Tx{store: s, recent: s.recent.Load()}
+	if err := s.db.Update(func(inner *sqlite.Tx) error {
+		tx.tx = inner
+		if err := change(tx); err != nil {
 			return err
 		}
-	}
-	if err := s.Outage(); err != nil {
+		inner.Acknowledged = len(tx.changes) > 0
+		s.recent.Store(nil) // only the database knows when the commit takes effect, and whether a failed one has
+		return nil
+	}); err != nil {
 		return err
 	}
-	s.recent.Store(nil) // only the database knows when the commit takes effect, and whether a failed one has
-	if err := tx.tx.Commit(); err != nil {
-		return s.refused(err)
-	}
 	s.recent.Store(tx.recent)
-	if counted {
-		s.stamp.Commits++
-		_ = s.writeStamp() // a stamp that lags only proves less, and this commit stands
-	}
 	for _, each := range tx.changes {
 		if s.touched != nil && each.kind != OperationKind {
 			s.touched[each.id] = true
@@ -145,65 +129,23 @@ func (tx *Tx) commit() error {
 	return nil
 }
 
-func (tx *Tx) rows(query string, args ...any) (*sql.Rows, error) {
-	if statement := tx.store.statements.prepared(tx.db, query, args); statement != nil {
-		return tx.tx.Stmt(statement).Query(args...)
-	}
-	return tx.tx.Query(query, args...)
-}
-
-func (tx *Tx) failed(err error) error { return tx.store.failed(err) }
-
-func (tx *Tx) exec(query string, args ...any) (err error) {
-	if statement := tx.store.statements.prepared(tx.db, query, args); statement != nil {
-		_, err = tx.tx.Stmt(statement).Exec(args...)
-	} else {
-		_, err = tx.tx.Exec(query, args...)
-	}
-	return tx.store.refused(err)
-}
-
 // collect runs a query and gathers what scan makes of each row.
 func collect[T any](from Reader, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
-	rows, err := from.rows(query, args...)
-	if err != nil {
-		return nil, from.failed(err)
-	}
-	defer rows.Close()
-	var found []T
-	for rows.Next() {
-		each, err := scan(rows)
-		if err != nil {
-			return nil, from.failed(err)
-		}
-		found = append(found, each)
-	}
-	return found, from.failed(rows.Err())
+	return sqlite.Collect(from.source(), scan, query, args...)
 }
 
-func column[T any](rows *sql.Rows) (T, error) {
-	var value T
-	err := rows.Scan(&value)
-	return value, err
-}
+func column[T any](rows *sql.Rows) (T, error) { return sqlite.Column[T](rows) }
+
+// failed words a failure to read, and takes the database out of use if it shows damage.
+func failed(from Reader, err error) error { return from.source().Failed(err) }
 
 // Setting reads a small stored value into v, and reports whether there was one.
 func Setting(from Reader, key string, v any) (bool, error) {
-	found, err := collect(from, column[[]byte], `SELECT body FROM settings WHERE key = ?`, key)
-	if err != nil || len(found) == 0 {
-		return false, err
-	}
-	return true, from.failed(decode(found[0], v))
+	return sqlite.Setting(from.source(), key, v)
 }
 
 // PutSetting stores a small value.
-func (tx *Tx) PutSetting(key string, v any) error {
-	body, err := json.Marshal(v)
-	if err != nil {
-		return fmt.Errorf("encode setting %s: %w", key, err)
-	}
-	return tx.exec(`INSERT INTO settings (key, body) VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET body = excluded.body`, key, body)
-}
+func (tx *Tx) PutSetting(key string, v any) error { return tx.tx.PutSetting(key, v) }
 
 // NewID returns a random id that starts with what it names.
 func NewID(prefix string) string {

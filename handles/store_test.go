@@ -1,50 +1,67 @@
 package handles
 
 import (
-	"errors"
+	"database/sql"
+	"fmt"
 	"os"
-	"path/filepath"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/live"
 )
+
+const databaseFile = "reprise.db"
 
 func openStore(t *testing.T, home string) *Store {
 	t.Helper()
 	store, err := Open(home, func(string, string) {})
 	require.NoError(t, err)
-	t.Cleanup(func() { _ = store.db.Load().Close() })
+	t.Cleanup(func() { _ = store.Close() })
 	return store
 }
 
-func TestEveryCommitIsFullySyncedInAHomeOfAnyName(t *testing.T) {
-	home := filepath.Join(t.TempDir(), "Bjørk's #1 100% & more")
-	require.NoError(t, os.Mkdir(home, 0o700))
-	store := openStore(t, home)
-	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "fullfsync": "1", "checkpoint_fullfsync": "1"} {
-		got, err := collect(store, column[string], "PRAGMA "+pragma)
-		require.NoError(t, err)
-		assert.Equal(t, []string{want}, got, pragma)
-	}
-	assert.FileExists(t, filepath.Join(home, databaseFile+"-wal"))
+// memo is a record that refers to the one whose id is its text.
+type memo string
+
+func (m *memo) References() References { return References{Records: []string{string(*m)}} }
+
+var memos = Shelf[memo]{Kind: "memo"}.Declared()
+
+func putMemo(s *Store, id, text string) error {
+	return s.Update(func(tx *Tx) error { return memos.Put(tx, &Handle[memo]{ID: id, Open: true, Body: memo(text)}) })
 }
 
-func TestStoreTellsACleanStopFromAKill(t *testing.T) {
-	home := t.TempDir()
-	first := openStore(t, home)
-	require.NoError(t, first.Close())
-	second := openStore(t, home)
-	require.NoError(t, second.db.Load().Close())
-	assert.Equal(t, []Stop{NeverRan, Clean, Killed}, []Stop{first.LastStop(), second.LastStop(), openStore(t, home).LastStop()})
-}
-
-func TestFailedTransactionLeavesNothing(t *testing.T) {
-	store, shelf := openStore(t, t.TempDir()), Shelf[string]{Kind: "note"}
-	require.Error(t, store.Update(func(tx *Tx) error {
-		return errors.Join(shelf.Put(tx, &Handle[string]{ID: "a", Open: true}), errors.New("no"))
-	}))
-	kept, err := shelf.List(store, 0, 0)
+func rewrite(t *testing.T, path string, change func([]byte) []byte) {
+	t.Helper()
+	text, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Empty(t, kept)
+	if text = change(text); text == nil {
+		require.NoError(t, os.Remove(path))
+		return
+	}
+	require.NoError(t, os.WriteFile(path, text, 0o600))
+}
+
+func spoilHeader(file []byte) []byte {
+	clear(file[:100])
+	return file
+}
+
+func alter(t *testing.T, path, statement string, args ...any) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	require.NoError(t, err)
+	_, err = db.Exec(statement, args...)
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+}
+
+// setWith returns a Set of one track, read in full, whose notes and parameters are the nth of their kind.
+func setWith(epoch live.Epoch, n int) *live.Set {
+	key := func(what string) live.Digest { return digestOf(fmt.Append(nil, what, n)) }
+	rack := live.Device{ParametersKey: key("rack"), Chains: []live.Chain{{Devices: []live.Device{{ParametersKey: key("inner")}}}}}
+	return &live.Set{Epoch: epoch, Tracks: []live.Track{{
+		ID: live.TrackID("track_" + epoch + "_1"), Clips: []live.Clip{{NotesKey: key("notes")}}, Content: &live.Content{Devices: []live.Device{rack}},
+	}}}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 )
 
 // Each handle and operation is stored with the format that it was written in. So an upgrade that was cut
@@ -45,7 +47,7 @@ func (tx *Tx) upgrade(unreadable func(table string, seq int64) error) error {
 		}
 		old = true
 		body, err := declared.upgrade(tx, &h.Handle)
-		if damageIn(err) != "" {
+		if sqlite.IsDamage(err) {
 			err = unreadable("handles", h.Seq)
 		} else if err == nil {
 			err = tx.exec(`UPDATE handles SET open = ?, observation = ?, body = ?, format = ? WHERE seq = ?`,
@@ -86,18 +88,4 @@ func (s Shelf[T]) upgraded(tx *Tx, old *Handle[json.RawMessage]) ([]byte, error)
 }
 
 // DecodeOld reads a body of an earlier format, for a shelf's Upgrade. A failure is damage.
-func DecodeOld(body json.RawMessage, into any) error { return decode(body, into) }
-
-// upgrade is the last step of opening a home. It changes nothing in one that is up to date.
-func (s *Store) upgrade() error {
-	db := s.db.Load()
-	inner, err := db.Begin()
-	if err != nil {
-		return err
-	}
-	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
-	if err := (&Tx{db: db, tx: inner, store: s}).upgrade(func(string, int64) error { return unreadable }); err != nil {
-		return err
-	}
-	return inner.Commit()
-}
+func DecodeOld(body json.RawMessage, into any) error { return sqlite.Decode(body, into) }

@@ -1,4 +1,4 @@
-package handles
+package sqlite
 
 import (
 	"database/sql"

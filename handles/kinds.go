@@ -1,12 +1,11 @@
 package handles
 
 import (
-	"database/sql"
 	"encoding/json"
 	"reflect"
-)
 
-const unreadable damage = "a record in it cannot be read"
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
+)
 
 // kind is what the store knows of one kind of handle, whose type belongs to another package.
 type kind struct {
@@ -50,67 +49,21 @@ func (s Shelf[T]) Declared() Shelf[T] {
 
 // DeclaredSetting is [Shelf.Declared] for a setting, whose key it returns.
 func DeclaredSetting[T any](key string) string {
-	settings[key] = func(body []byte) error { return decode(body, new(T)) }
+	settings[key] = func(body []byte) error { return sqlite.Decode(body, new(T)) }
 	return key
-}
-
-// decode reads what Reprise itself has encoded, so any failure is damage.
-func decode(body []byte, v any) error {
-	if json.Unmarshal(body, v) != nil {
-		return unreadable
-	}
-	return nil
 }
 
 // decodeRecord is decode for a handle's body or an operation. Null and any foreign object decode without
 // complaint, so a struct must also hold something, and all that its Whole method asks for, if it has one.
 func decodeRecord[T any](body []byte, record *T) error {
-	if err := decode(body, record); err != nil {
+	if err := sqlite.Decode(body, record); err != nil {
 		return err
 	}
 	if value := reflect.ValueOf(record).Elem(); value.Kind() == reflect.Struct && value.IsZero() {
-		return unreadable
+		return sqlite.Unreadable
 	}
 	if judged, ok := any(record).(interface{ Whole() bool }); ok && !judged.Whole() {
-		return unreadable
+		return sqlite.Unreadable
 	}
 	return nil
-}
-
-// checkShape judges the body of a row. name is a handle's kind, a setting's key or a sighting's subject.
-func checkShape(table, name string, body []byte) error {
-	switch {
-	case table == "operations":
-		return decodeRecord(body, new(Operation))
-	case table == "handles" && kinds[name].decode != nil:
-		_, err := kinds[name].decode(body)
-		return err
-	case table == "settings" && settings[name] != nil:
-		return settings[name](body)
-	case table == "sightings":
-		return checkSighting(name, body)
-	case !json.Valid(body):
-		return unreadable
-	}
-	return nil
-}
-
-// checkShapes reads every handle, operation and setting as a call would.
-func checkShapes(from Reader) error {
-	return checkRows(from, `SELECT 'handles', kind, body FROM handles WHERE format >= 2
-		UNION ALL SELECT 'operations', name, body FROM operations WHERE format >= 2
-		UNION ALL SELECT 'settings', key, body FROM settings WHERE key != 'probe'`)
-}
-
-// checkRows runs a query that gives the arguments of checkShape.
-func checkRows(from Reader, query string) error {
-	_, err := collect(from, func(rows *sql.Rows) (none struct{}, _ error) {
-		var table, name string
-		var body sql.RawBytes
-		if err := rows.Scan(&table, &name, &body); err != nil {
-			return none, err
-		}
-		return none, checkShape(table, name, body)
-	}, query)
-	return err
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 )
 
 const anEpoch = "5b257617a4f6"
@@ -79,7 +81,7 @@ func TestAReadingOfTheWrongShapeIsDamageThatARepairDrops(t *testing.T) {
 				}
 				saved, err := Repair(home)
 				require.NoError(t, err)
-				assert.Equal(t, string(unreadable), saved.Damage)
+				assert.Equal(t, sqlite.Unreadable.Error(), saved.Damage)
 				assert.Nil(t, KnownTrouble(home))
 				assert.NoError(t, recallAll(observe(t, home)))
 			})

@@ -1,4 +1,4 @@
-package handles
+package sqlite
 
 import (
 	"bytes"
@@ -18,7 +18,7 @@ import (
 // closedHome is a killedHome whose 205 memos are all in the database, which has no side files.
 func closedHome(t *testing.T) (home, path string) {
 	home = killedHome(t)
-	require.NoError(t, openStore(t, home).Close())
+	require.NoError(t, open(t, home).Close())
 	return home, filepath.Join(home, databaseFile)
 }
 
@@ -51,8 +51,8 @@ func TestDamageThatNoQueryMeetsIsFoundBeforeAnythingIsWritten(t *testing.T) {
 		"the first page": {change: overwriting(0, pageBytes), least: 205},
 		"write version":  {change: overwriting(writeVersionOffset, 1), least: 205},
 		"a table":        {sql: `DROP TABLE moves`, least: 205},
-		"a column":       {sql: `ALTER TABLE operations RENAME COLUMN token TO tokem`, least: 205},
-		"a record":       {sql: `UPDATE handles SET body = x'00ff' WHERE id = '7'`, least: 204},
+		"a column":       {sql: `ALTER TABLE moves RENAME COLUMN target TO tarket`, least: 205},
+		"a record":       {sql: `UPDATE memos SET body = x'00ff' WHERE id = '7'`, least: 204},
 		"a setting":      {sql: `INSERT INTO settings VALUES ('other', x'7b')`, least: 205},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -64,17 +64,17 @@ func TestDamageThatNoQueryMeetsIsFoundBeforeAnythingIsWritten(t *testing.T) {
 				alter(t, path, each.sql)
 			}
 			found := filesOf(path)[0]
-			require.NotNil(t, KnownTrouble(home))
+			require.NotNil(t, KnownTrouble(home, &memos))
 
-			Screen(home)
-			s := openStore(t, home)
+			Screen(home, &memos)
+			s := open(t, home)
 			require.True(t, fault.Is(putMemo(s, "new", ""), fault.StorageFailed))
 			require.NoError(t, s.Close())
-			saved, err := Repair(home)
+			saved, err := Repair(home, &memos)
 			require.NoError(t, err)
-			assert.GreaterOrEqual(t, saved.Handles, each.least)
+			assert.GreaterOrEqual(t, countMemos(t, home), each.least)
 			assert.True(t, bytes.Equal(found, filesOf(filepath.Join(home, saved.KeptAs[0]))[0]), "it is kept as it was found")
-			assert.Nil(t, KnownTrouble(home))
+			assert.Nil(t, KnownTrouble(home, &memos))
 		})
 	}
 }
@@ -84,8 +84,8 @@ func TestCheckingASoundHomeChangesNothing(t *testing.T) {
 	closed, _ := closedHome(t)
 	for _, home := range []string{closed, killedHome(t), t.TempDir()} {
 		before := filesOf(filepath.Join(home, databaseFile))
-		assert.Nil(t, KnownTrouble(home))
-		Screen(home)
+		assert.Nil(t, KnownTrouble(home, &memos))
+		Screen(home, &memos)
 		assert.Equal(t, before, filesOf(filepath.Join(home, databaseFile)))
 	}
 	entries, err := os.ReadDir(closed)
@@ -97,17 +97,17 @@ func TestADatabaseTooLargeToScreenIsCheckedWhileInUse(t *testing.T) {
 	t.Parallel()
 	home, path := closedHome(t)
 	rewrite(t, path, spoilPageWith("memo 100 "))
-	screen(home, pageBytes, checkContent)
-	s := openStore(t, home)
+	memos.screen(home, pageBytes, memos.checkContent)
+	s := open(t, home)
 	require.NoError(t, putMemo(s, "early", ""))
-	require.Error(t, s.checkInUse(t.Context()))
+	require.Error(t, s.CheckInUse(t.Context()))
 	assert.True(t, fault.Is(putMemo(s, "late", ""), fault.StorageFailed))
 }
 
 // homeEndingInALongRecord returns a closed home whose last page is the tail of a setting.
 func homeEndingInALongRecord(t *testing.T, length int) (home, path string) {
 	home, path = closedHome(t)
-	s := openStore(t, home)
+	s := open(t, home)
 	require.NoError(t, s.Update(func(tx *Tx) error { return tx.PutSetting("bulk", strings.Repeat("x", length)) }))
 	require.NoError(t, s.Close())
 	return home, path
@@ -120,15 +120,15 @@ func TestADatabaseCutInsideItsLastPageIsDamagedAndNotOnAFullDisk(t *testing.T) {
 			t.Parallel()
 			home, path := homeEndingInALongRecord(t, length)
 			require.NoError(t, os.Truncate(path, sizeOf(path)-4000))
-			require.NotNil(t, KnownTrouble(home))
-			Screen(home)
-			s := openStore(t, home)
-			require.Error(t, cmp.Or(s.Outage(), s.checkInUse(t.Context())))
+			require.NotNil(t, KnownTrouble(home, &memos))
+			Screen(home, &memos)
+			s := open(t, home)
+			require.Error(t, cmp.Or(s.Outage(), s.CheckInUse(t.Context())))
 			assert.Equal(t, "reprise repair", s.Trouble().Next)
 			require.NoError(t, s.Close())
-			saved, err := Repair(home)
+			_, err := Repair(home, &memos)
 			require.NoError(t, err)
-			assert.Equal(t, 205, saved.Handles)
+			assert.Equal(t, 205, countMemos(t, home))
 		})
 	}
 }
@@ -138,14 +138,14 @@ func TestAStartFindsAWrongHeaderOrAMissingTableAtAnySize(t *testing.T) {
 	for name, spoil := range map[string]func(t *testing.T, path string){
 		"write version": func(t *testing.T, path string) { rewrite(t, path, overwriting(writeVersionOffset, 1)) },
 		"a table":       func(t *testing.T, path string) { alter(t, path, `DROP TABLE moves`) },
-		"a column":      func(t *testing.T, path string) { alter(t, path, `ALTER TABLE operations DROP COLUMN started_at`) },
+		"a column":      func(t *testing.T, path string) { alter(t, path, `ALTER TABLE moves DROP COLUMN target`) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			home, path := homeEndingInALongRecord(t, screenBytes)
 			spoil(t, path)
-			Screen(home)
-			s := openStore(t, home)
+			Screen(home, &memos)
+			s := open(t, home)
 			require.NotNil(t, s.Trouble())
 			assert.Equal(t, "reprise repair", s.Trouble().Next)
 		})

@@ -9,17 +9,17 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// The subjects of sightings other than tracks.
+// The subjects of readings other than tracks.
 const (
 	outlineSubject = "outline"
 	partsSubject   = "parts"
 )
 
-// sightingGrain is how stale the stored time of an unchanged sighting may get, to spare the disk.
-const sightingGrain = 10 * time.Second
+// timeGrain is how stale the stored time of an unchanged last reading may get, to spare the disk.
+const timeGrain = 10 * time.Second
 
-// sighting is what memory keeps of a stored sighting.
-type sighting struct {
+// lastReading is what memory keeps of a stored last reading.
+type lastReading struct {
 	digest   live.Digest
 	storedAt time.Time
 	seenAt   time.Time
@@ -29,10 +29,10 @@ type sighting struct {
 	unread []live.ClipID
 }
 
-type freshSighting struct {
+type freshReading struct {
 	subject string
 	body    []byte
-	sighting
+	lastReading
 }
 
 func (o *Observer) rememberOutline(set *live.Set, withClips bool) error {
@@ -46,26 +46,26 @@ func (o *Observer) rememberOutline(set *live.Set, withClips bool) error {
 	if withClips {
 		subject = partsSubject
 	}
-	return o.remember(set.Epoch, nil, freshSighting{subject, body, sighting{seenAt: set.At}})
+	return o.remember(set.Epoch, nil, freshReading{subject, body, lastReading{seenAt: set.At}})
 }
 
 func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map[live.Digest]json.RawMessage) error {
-	var sightings []freshSighting
+	var readings []freshReading
 	for _, track := range tracks {
 		body, err := json.Marshal(timeless(*track))
 		if err != nil {
 			return fmt.Errorf("encode track: %w", err)
 		}
-		seen := sighting{seenAt: track.Content.At, keys: track.BlobKeys()}
+		seen := lastReading{seenAt: track.Content.At, keys: track.BlobKeys()}
 		for _, clip := range track.Clips {
 			if clip.NotesUnread {
 				seen.unread = append(seen.unread, clip.ID)
 			}
 		}
 		o.store.pins.hold(seen.keys...)
-		sightings = append(sightings, freshSighting{string(track.ID), body, seen})
+		readings = append(readings, freshReading{string(track.ID), body, seen})
 	}
-	err := o.remember(set.Epoch, blobs, append(o.departed(set.Epoch, tracks, sightings), sightings...)...)
+	err := o.remember(set.Epoch, blobs, append(o.departed(set.Epoch, tracks, readings), readings...)...)
 	for key, body := range blobs {
 		if err != nil {
 			o.store.unsaved.Store(key, body)
@@ -76,8 +76,8 @@ func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map
 	return err
 }
 
-// departed returns, under each clip's own id, the last sighting of the MIDI clips that tracks no longer have, so that their notes can be recovered.
-func (o *Observer) departed(epoch live.Epoch, tracks []*live.Track, fresh []freshSighting) (kept []freshSighting) {
+// departed returns, under each clip's own id, the last reading of the MIDI clips that tracks no longer have, so that their notes can be recovered.
+func (o *Observer) departed(epoch live.Epoch, tracks []*live.Track, fresh []freshReading) (kept []freshReading) {
 	for i, track := range tracks {
 		o.mu.Lock()
 		known := o.seen[string(track.ID)]
@@ -94,19 +94,19 @@ func (o *Observer) departed(epoch live.Epoch, tracks []*live.Track, fresh []fres
 				alone.Clips, alone.Content = []live.Clip{clip}, &live.Content{}
 				body, err := json.Marshal(alone)
 				o.note(err)
-				kept = append(kept, freshSighting{string(clip.ID), body, sighting{seenAt: at}})
+				kept = append(kept, freshReading{string(clip.ID), body, lastReading{seenAt: at}})
 			}
 		}
 	}
 	return kept
 }
 
-func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMessage, sightings ...freshSighting) error {
-	var changed []freshSighting
+func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMessage, readings ...freshReading) error {
+	var changed []freshReading
 	o.mu.Lock()
-	for _, each := range sightings {
+	for _, each := range readings {
 		each.digest, each.storedAt = digestOf(each.body), each.seenAt
-		if known := o.seen[each.subject]; known.digest != each.digest || each.seenAt.Sub(known.storedAt) > sightingGrain {
+		if known := o.seen[each.subject]; known.digest != each.digest || each.seenAt.Sub(known.storedAt) > timeGrain {
 			changed = append(changed, each)
 		} else {
 			known.seenAt = each.seenAt
@@ -135,7 +135,7 @@ func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMess
 	defer o.mu.Unlock()
 	if err == nil && o.open.Epoch == epoch {
 		for _, each := range changed {
-			o.seen[each.subject] = each.sighting
+			o.seen[each.subject] = each.lastReading
 		}
 	}
 	return err
@@ -160,8 +160,8 @@ func (o *Observer) have(epoch live.Epoch, id live.TrackID) (keys []live.Digest) 
 	return track.BlobKeys()
 }
 
-// markUnread marks the clips of an outline that had too many notes when they were last counted.
-func (o *Observer) markUnread(set *live.Set) {
+// flagUnread flags the clips of an outline that had too many notes when they were last counted.
+func (o *Observer) flagUnread(set *live.Set) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for i := range set.Tracks {
@@ -173,7 +173,7 @@ func (o *Observer) markUnread(set *live.Set) {
 	}
 }
 
-// recall reads a sighting into v and returns its time, which is zero if there is none.
+// recall reads a last reading into v and returns its time, which is zero if there is none.
 func (o *Observer) recall(epoch live.Epoch, subject string, v any) (time.Time, error) {
 	found, err := collect(o.store, func(rows *sql.Rows) (time.Time, error) {
 		var at int64
@@ -181,7 +181,7 @@ func (o *Observer) recall(epoch live.Epoch, subject string, v any) (time.Time, e
 		if err := rows.Scan(&at, &body); err != nil {
 			return time.Time{}, err
 		}
-		return time.UnixMicro(at).UTC(), decodeSighting(body, v)
+		return time.UnixMicro(at).UTC(), decodeLast(body, v)
 	}, `SELECT seen_at, body FROM sightings WHERE epoch = ? AND subject = ?`, string(epoch), subject)
 	if err != nil || len(found) == 0 {
 		return time.Time{}, err

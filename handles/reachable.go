@@ -4,21 +4,22 @@ import (
 	"bytes"
 	"database/sql"
 
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// marks is a set of blobs that something refers to.
-type marks map[live.Digest]bool
+// blobSet is a set of blobs that something refers to.
+type blobSet map[live.Digest]bool
 
-func (m marks) add(keys []live.Digest) {
+func (m blobSet) add(keys []live.Digest) {
 	for _, key := range keys {
 		m[key] = true
 	}
 }
 
-// follow marks a key and, if it is that of an observation or a track, all that this refers to.
-func (m marks) follow(from Reader, key live.Digest) error {
+// follow adds a key and, if it is that of a reading or a track, all that this refers to.
+func (m blobSet) follow(from Reader, key live.Digest) error {
 	if key == "" || m[key] {
 		return nil
 	}
@@ -33,8 +34,8 @@ func (m marks) follow(from Reader, key live.Digest) error {
 		live.Track
 		Tracks []live.Digest `json:"tracks"`
 	}
-	if err := decode(body, &either); err != nil {
-		return from.failed(err)
+	if err := sqlite.Decode(body, &either); err != nil {
+		return failed(from, err)
 	}
 	m.add(either.BlobKeys())
 	for _, track := range either.Tracks {
@@ -69,12 +70,12 @@ func eachRow(from Reader, query string, visit func([]row) error, args ...any) er
 	}
 }
 
-func eachSighting(from Reader, visit func(row int64, track *live.Track) error) error {
+func eachLastTrack(from Reader, visit func(row int64, track *live.Track) error) error {
 	return eachRow(from, `SELECT rowid, subject, body FROM sightings WHERE rowid > ? AND subject NOT IN (?, ?)`, func(some []row) error {
 		for _, each := range some {
 			var track live.Track
-			if err := decodeSighting(each.body, &track); err != nil {
-				return from.failed(err)
+			if err := decodeLast(each.body, &track); err != nil {
+				return failed(from, err)
 			}
 			if err := visit(each.id, &track); err != nil {
 				return err

@@ -1,4 +1,4 @@
-package handles
+package sqlite
 
 import (
 	"context"
@@ -13,32 +13,32 @@ import (
 
 const displaced damage = "it was deleted or replaced while in use"
 
-// anchor ties a store to the files that it opened. SQLite goes on committing to a file that has lost
+// anchor ties a DB to the files that it opened. SQLite goes on committing to a file that has lost
 // its name, and would open whatever has taken that name with the first one's log laid over it.
 // A nil anchor notices nothing.
 type anchor struct {
+	schema       *Schema
 	path, source string
 	// held keeps the files open, so that their identities are not reused and a deleted database can still be read.
 	held *sql.DB
-	// opened has the database and its log as they were opened, and left as the last transaction left them. Store.writing guards left.
+	// opened has the database and its log as they were opened, and left as the last transaction left them. DB.writing guards left.
 	opened, left [2]fs.FileInfo
 }
 
 // dropAnchor has every further connection made through an anchor. Windows lets nobody delete or replace an open database.
-func (s *Store) dropAnchor(source string) {
+func (s *DB) dropAnchor(source string) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if runtime.GOOS == "windows" || s.Outage() != nil {
 		return
 	}
-	a := &anchor{path: filepath.Join(s.home, databaseFile), source: source, held: s.db.Load()}
+	a := &anchor{schema: s.schema, path: filepath.Join(s.home, databaseFile), source: source, held: s.pool.Load()}
 	a.opened, _ = a.look() // a file that cannot be looked at is not watched
 	a.left = a.opened
-	_ = s.holdStamp() // without it, damage is left for the next start to find
 	db := sql.OpenDB(a)
 	db.SetMaxIdleConns(idleConnections)
 	s.anchor = a
-	s.db.Store(db)
+	s.pool.Store(db)
 }
 
 // Connect, Driver and Close make an anchor the connector of a pool.
@@ -95,7 +95,7 @@ func (a *anchor) beforeChange() error {
 		return err
 	}
 	defer fresh.Close()
-	return checkContent(context.Background(), fresh)
+	return a.schema.checkContent(context.Background(), fresh)
 }
 
 func (a *anchor) afterChange() {

@@ -1,6 +1,6 @@
 //go:build unix
 
-package handles
+package sqlite
 
 import (
 	"os"
@@ -14,7 +14,7 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-func TestFilesTakenFromARunningStoreEndItsCommitsAndLoseNoRecord(t *testing.T) {
+func TestFilesTakenFromARunningDBEndItsCommitsAndLoseNoRecord(t *testing.T) {
 	t.Parallel()
 	remove := func(sides ...string) func(*testing.T, string, []byte) {
 		return func(t *testing.T, path string, _ []byte) {
@@ -32,12 +32,12 @@ func TestFilesTakenFromARunningStoreEndItsCommitsAndLoseNoRecord(t *testing.T) {
 			require.NoError(t, os.Rename(path+".new", path))
 		},
 	} {
-		for who, meet := range map[string]func(*Store) error{
-			"a commit": func(s *Store) error { return putMemo(s, "lost", "") },
-			"a status": func(s *Store) error { _ = s.Trouble(); return s.Outage() },
-			"a new connection": func(s *Store) error {
-				s.db.Load().SetMaxIdleConns(0)
-				_, err := memos.List(s, 0, 0)
+		for who, meet := range map[string]func(*DB) error{
+			"a commit": func(s *DB) error { return putMemo(s, "lost", "") },
+			"a status": func(s *DB) error { _ = s.Trouble(); return s.Outage() },
+			"a new connection": func(s *DB) error {
+				s.pool.Load().SetMaxIdleConns(0)
+				_, err := memosOf(s)
 				return err
 			},
 		} {
@@ -45,16 +45,16 @@ func TestFilesTakenFromARunningStoreEndItsCommitsAndLoseNoRecord(t *testing.T) {
 				t.Parallel()
 				home, path := closedHome(t)
 				backup := filesOf(path)[0]
-				s := openStore(t, home)
+				s := open(t, home)
 				require.NoError(t, putMemo(s, "acknowledged", ""))
 				take(t, path, backup)
 				require.True(t, fault.Is(meet(s), fault.StorageFailed))
 				assert.Equal(t, "reprise repair", s.Trouble().Next)
 				require.NoError(t, s.Close())
 
-				saved, err := Repair(home)
+				_, err := Repair(home, &memos)
 				require.NoError(t, err)
-				assert.Equal(t, 206, saved.Handles)
+				assert.Equal(t, 206, countMemos(t, home))
 			})
 		}
 	}
@@ -73,38 +73,38 @@ func TestADatabaseChangedInPlaceIsCheckedBeforeTheNextCommit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			home, path := closedHome(t)
-			s := openStore(t, home)
+			s := open(t, home)
 			require.NoError(t, putMemo(s, "early", ""))
 			rewrite(t, path, each.change)
 			require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Minute))) // a file's clock is coarse
 			err := putMemo(s, "late", "")
 			assert.Equal(t, each.sound, err == nil, err)
 			require.NoError(t, s.Close())
-			assert.Equal(t, each.sound, KnownTrouble(home) == nil)
+			assert.Equal(t, each.sound, KnownTrouble(home, &memos) == nil)
 		})
 	}
 }
 
-func TestAStoreLeavesAloneTheHomeThatHasTakenThePlaceOfItsOwn(t *testing.T) {
+func TestADBLeavesAloneTheHomeThatHasTakenThePlaceOfItsOwn(t *testing.T) {
 	t.Parallel()
 	home := filepath.Join(t.TempDir(), "home")
 	require.NoError(t, os.Mkdir(home, 0o700))
-	old := openStore(t, home)
+	old := open(t, home)
 	require.NoError(t, os.RemoveAll(home))
 	require.NoError(t, os.Mkdir(home, 0o700))
-	fresh := openStore(t, home)
+	fresh := open(t, home)
 
 	require.True(t, fault.Is(putMemo(old, "lost", ""), fault.StorageFailed))
 	require.NoError(t, old.Close())
 	require.NoError(t, putMemo(fresh, "kept", ""))
 	require.NoError(t, fresh.Close())
-	assert.Nil(t, KnownTrouble(home))
+	assert.Nil(t, KnownTrouble(home, &memos))
 }
 
-func TestALogCutUnderARunningStoreIsDamage(t *testing.T) {
+func TestALogCutUnderARunningDBIsDamage(t *testing.T) {
 	t.Parallel()
 	home, path := closedHome(t)
-	s := openStore(t, home)
+	s := open(t, home)
 	require.NoError(t, putMemo(s, "early", ""))
 	require.NoError(t, os.Truncate(path+"-wal", 0))
 	require.Error(t, putMemo(s, "late", ""))

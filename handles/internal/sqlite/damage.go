@@ -1,10 +1,11 @@
-package handles
+package sqlite
 
 import (
 	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,21 +22,21 @@ func damaged(why string) *fault.Error {
 		"Live can be read, but not changed, since Reprise cannot tell what it has already done", why).WithNext("reprise repair")
 }
 
-// retire takes a damaged database out of use for good, before anyone else has the store.
-func (s *Store) retire(why string) error {
+// retire takes a damaged database out of use for good, before anyone else has the database.
+func (s *DB) retire(why string) error {
 	s.outage.Store(damaged(why))
-	s.keepAside(why, s.db.Load())
+	s.keepAside(why, s.pool.Load())
 	return s.standIn()
 }
 
 // retireSoon is retire for damage that a query has met, perhaps within a transaction. No commit follows it.
-func (s *Store) retireSoon(why string) {
-	db := s.db.Load()
+func (s *DB) retireSoon(why string) {
+	db := s.pool.Load()
 	if !s.outage.CompareAndSwap(nil, damaged(why)) {
 		return
 	}
 	_ = s.standIn() // without one, queries go on failing with the outage
-	s.changed(troubleKind, "")
+	s.troubled()
 	s.background.Go(func() {
 		s.writing.Lock()
 		defer s.writing.Unlock()
@@ -52,45 +53,48 @@ func (s *Store) retireSoon(why string) {
 }
 
 // standIn puts an empty database in memory in the place of the real one, so that reading Live needs no second path.
-func (s *Store) standIn() error {
-	db, err := emptyDatabase(":memory:")
+func (s *DB) standIn() error {
+	db, err := s.schema.empty(":memory:")
 	if err != nil {
 		return fmt.Errorf("stand in for the database: %w", err)
 	}
-	s.db.Store(db)
+	s.pool.Store(db)
 	return nil
-}
-
-// emptyDatabase gives a new database the current format's tables.
-func emptyDatabase(source string) (*sql.DB, error) {
-	db, err := sql.Open("sqlite", source)
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(1) // in memory, each connection would have a database of its own
-	if err := migrate(db, 0); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
 }
 
 // keepAside records the damage, renames the files and closes db, which may be nil. None of that needs room.
 // Whatever fails is done by the next daemon, or by Repair.
-func (s *Store) keepAside(why string, db *sql.DB) {
+func (s *DB) keepAside(why string, db *sql.DB) {
 	s.stampDamage(why)
-	// SQLite leaves a database that has been renamed as it is. Windows renames only closed files.
-	err := moveAside(s.home, s.stamp.KeptAs)
-	if db != nil {
-		_ = db.Close()
-	}
-	if err != nil {
+	// SQLite leaves a database that has been renamed as it is, but Windows renames only closed files.
+	if moveAside(s.home, s.stamp.KeptAs) != nil {
+		closeUnchanged(filepath.Join(s.home, databaseFile), db)
 		_ = moveAside(s.home, s.stamp.KeptAs)
+	} else if db != nil {
+		_ = db.Close()
 	}
 }
 
-func (s *Store) stampDamage(why string) {
+// closeUnchanged closes db, which may be nil, and leaves its files as they are. The last connection to close
+// would fold the log into the database and delete it, so one that cannot write is kept open until the end.
+func closeUnchanged(path string, db *sql.DB) {
+	if db == nil {
+		return
+	}
+	if last, err := sql.Open("sqlite", dataSource(path, url.Values{"mode": {"ro"}})); err == nil {
+		defer last.Close()
+		_, _ = last.Exec(`PRAGMA user_version`) // it holds the files from now on, even if it finds them damaged
+	}
+	_ = db.Close()
+	// A query that is under way keeps its connection a little longer.
+	for end := time.Now().Add(5 * time.Second); db.Stats().OpenConnections > 0 && time.Now().Before(end); {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func (s *DB) stampDamage(why string) {
 	if s.stamp.Damage == "" {
-		s.stamp.Format, s.stamp.Damage, s.stamp.KeptAs = len(migrations), why, asideName(s.home)
+		s.stamp.Format, s.stamp.Damage, s.stamp.KeptAs = s.schema.format(), why, asideName(s.home)
 		_ = s.stamp.write(s.home) // the next start finds the damage again
 	}
 }

@@ -1,4 +1,4 @@
-package handles
+package sqlite
 
 import (
 	"bytes"
@@ -20,7 +20,7 @@ const (
 )
 
 // readHeader returns the start of the database file, without SQLite, which would make side files.
-// Closing a file drops this process's locks on it, so no Store may be open.
+// Closing a file drops this process's locks on it, so no DB may be open.
 func readHeader(home string) ([]byte, error) {
 	file, err := os.Open(filepath.Join(home, databaseFile))
 	if err != nil {
@@ -35,7 +35,7 @@ func isDatabase(header []byte) bool {
 }
 
 // CheckFormat refuses a home that a newer Reprise has written. It changes nothing.
-func CheckFormat(home string) error {
+func CheckFormat(home string, schema *Schema) error {
 	stamped, _ := readStamp(home)
 	format := stamped.Format
 	if header, err := readHeader(home); err == nil && isDatabase(header) {
@@ -43,15 +43,15 @@ func CheckFormat(home string) error {
 			format = max(format, int(version))
 		}
 	}
-	return checkFormat(format)
+	return schema.checkFormat(format)
 }
 
-func checkFormat(format int) error {
-	if format <= len(migrations) {
+func (schema *Schema) checkFormat(format int) error {
+	if format <= schema.format() {
 		return nil
 	}
 	return newerError{fault.New(fault.StorageFailed, "this home was written by a newer Reprise (format %d; this one reads up to %d) "+
-		"and has been left untouched; upgrade Reprise", format, len(migrations)).
+		"and has been left untouched; upgrade Reprise", format, schema.format()).
 		WithNext("Upgrade Reprise, or set REPRISE_HOME to another folder.")}
 }
 

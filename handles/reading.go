@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -17,8 +18,8 @@ import (
 // ReadingID names a stored reading of a Set.
 type ReadingID string
 
-// observation is a Set as it is stored. Its tracks are blobs of their own, so readings share the unchanged ones.
-type observation struct {
+// storedSet is a Set as it is stored. Its tracks are blobs of their own, so readings share the unchanged ones.
+type storedSet struct {
 	Epoch  live.Epoch    `json:"epoch"`
 	At     time.Time     `json:"at"`
 	Song   live.Song     `json:"song"`
@@ -41,7 +42,7 @@ func blob(from Reader, key live.Digest) ([]byte, error) {
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, fault.New(fault.NotFound, "that observation is no longer kept")
+		return nil, fault.New(fault.NotFound, "that reading is no longer kept")
 	}
 	return found[0], nil
 }
@@ -51,7 +52,7 @@ func readJSON(from Reader, key live.Digest, v any) error {
 	if err != nil {
 		return err
 	}
-	return from.failed(decodeReading(body, v))
+	return failed(from, decodeReading(body, v))
 }
 
 // timeless returns the track without the time of its reading, so that equal tracks are stored once.
@@ -63,7 +64,7 @@ func timeless(track live.Track) live.Track {
 	return track
 }
 
-// Draft is an observation that is ready to be stored. A plan makes one, so that its confirmation has little left to do.
+// Draft is a reading that is ready to be stored. A plan makes one, so that its confirmation has little left to do.
 // It can be stored for as long as a plan can wait.
 type Draft struct {
 	id ReadingID
@@ -79,7 +80,7 @@ func (s *Store) Draft(set *live.Set) (*Draft, error) {
 }
 
 func (s *Store) draft(from Reader, set *live.Set) (*Draft, error) {
-	bodies, stored := map[live.Digest][]byte{}, observation{Epoch: set.Epoch, At: set.At, Song: set.Song}
+	bodies, stored := map[live.Digest][]byte{}, storedSet{Epoch: set.Epoch, At: set.At, Song: set.Song}
 	var failure error
 	encode := func(v any) live.Digest {
 		body, err := json.Marshal(v)
@@ -100,7 +101,7 @@ func (s *Store) draft(from Reader, set *live.Set) (*Draft, error) {
 	keys := slices.Collect(maps.Keys(bodies))
 	list, err := json.Marshal(keys)
 	if err := cmp.Or(failure, err); err != nil {
-		return nil, fmt.Errorf("encode observation: %w", err)
+		return nil, fmt.Errorf("encode reading: %w", err)
 	}
 	s.pins.hold(keys...)
 	present, err := collect(from, column[live.Digest], `SELECT key FROM blobs WHERE key IN (SELECT value FROM json_each(?))`, string(list))
@@ -110,7 +111,7 @@ func (s *Store) draft(from Reader, set *live.Set) (*Draft, error) {
 	return &Draft{ReadingID(id), bodies}, err
 }
 
-// PutDraft stores an observation.
+// PutDraft stores a reading.
 func (tx *Tx) PutDraft(draft *Draft) (ReadingID, error) {
 	for key, body := range draft.missing {
 		if err := tx.putBlob(key, body); err != nil {
@@ -134,7 +135,7 @@ func (tx *Tx) Draft(set *live.Set) (*Draft, error) { return tx.store.draft(tx, s
 
 // Reading returns a stored Set.
 func Reading(from Reader, id ReadingID) (*live.Set, error) {
-	var stored observation
+	var stored storedSet
 	if err := readJSON(from, live.Digest(id), &stored); err != nil {
 		return nil, err
 	}
@@ -166,7 +167,7 @@ func (s *Store) Notes(clip *live.Clip) ([]live.Note, error) {
 	}
 	notes, err := live.DecodeNotes(body)
 	if err != nil {
-		return nil, s.failed(unreadable)
+		return nil, failed(s, sqlite.Unreadable)
 	}
 	return notes, nil
 }
@@ -179,7 +180,7 @@ func (s *Store) Parameters(device *live.Device) ([]live.Parameter, error) {
 	}
 	parameters, err := live.DecodeParameters(body)
 	if err != nil {
-		return nil, s.failed(unreadable)
+		return nil, failed(s, sqlite.Unreadable)
 	}
 	return parameters, nil
 }

@@ -1,7 +1,8 @@
-package handles
+package sqlite
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"io/fs"
@@ -10,18 +11,18 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 const (
 	databaseFile    = "reprise.db"
 	idleConnections = 3
 
-	emptied damage = "it has been emptied"
-)
+	stopSetting = "stop"
 
-var stopSetting = DeclaredSetting[Stop]("stop")
+	emptied          damage = "it has been emptied"
+	tablesUnreadable damage = "its tables cannot be read"
+	headerWrong      damage = "its header is wrong"
+)
 
 // sideFiles are the endings of a database's files, its own first.
 var sideFiles = []string{"", "-wal", "-shm", "-journal"}
@@ -36,20 +37,20 @@ const (
 	Killed   Stop = "killed"
 )
 
-// Open opens a home's database, creating or migrating it, in a time that does not grow with its size.
-// It refuses a home from a newer Reprise; with any other trouble it opens, and [Store.Trouble] tells.
-// After each commit, changed is told the kind and id of every handle and operation in it.
-func Open(home string, changed func(kind, id string)) (*Store, error) {
-	if err := CheckFormat(home); err != nil {
+// Open opens a home's database, creating or migrating it. Unless it migrates, that takes no longer for a large one.
+// It refuses a home from a newer Reprise; with any other trouble it opens, and [DB.Trouble] tells.
+func Open(home string, schema *Schema, troubled func()) (*DB, error) {
+	if err := CheckFormat(home, schema); err != nil {
 		return nil, err
 	}
 	diskPoint()
-	s := &Store{home: home, changed: changed, lastStop: NeverRan}
+	s := &DB{schema: schema, home: home, troubled: troubled, lastStop: NeverRan}
 	if sizeOf(filepath.Join(home, databaseFile)) > screenBytes {
 		s.late.over = make(chan struct{})
 	}
 	var used bool
 	s.stamp, used = readStamp(home)
+	s.stamp.Opening = rand.Text()[:8]
 	source, err := s.connect(used)
 	if _, newer := errors.AsType[newerError](err); newer {
 		return nil, errors.Join(err, s.disconnect())
@@ -70,7 +71,7 @@ func Open(home string, changed func(kind, id string)) (*Store, error) {
 }
 
 // connect returns the data source by which it has opened the database for writing.
-func (s *Store) connect(used bool) (string, error) {
+func (s *DB) connect(used bool) (string, error) {
 	if err := lookAtFiles(s.home, s.stamp, used); err != nil {
 		return "", err
 	}
@@ -100,10 +101,7 @@ func (s *Store) connect(used bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := migrate(s.db.Load(), format); err != nil {
-		return "", err
-	}
-	return source, s.upgrade()
+	return source, s.schema.migrate(s.pool.Load(), format)
 }
 
 // lookAtFiles finds the damage that SQLite would take for a new database.
@@ -126,7 +124,7 @@ func lookAtFiles(home string, stamped stamp, used bool) error {
 	case len(header) > 0 && !isDatabase(header):
 		return damage("it is not a database")
 	case len(header) > 0 && header[writeVersionOffset] > 2:
-		return damage("its header is wrong")
+		return headerWrong
 	}
 	return nil
 }
@@ -167,7 +165,7 @@ func dataSource(path string, options url.Values) string {
 }
 
 // inspect connects afresh, checks the database against the stamp, and returns its format.
-func (s *Store) inspect(source string, used bool) (format int, err error) {
+func (s *DB) inspect(source string, used bool) (format int, err error) {
 	if err := s.disconnect(); err != nil {
 		return 0, err
 	}
@@ -176,19 +174,19 @@ func (s *Store) inspect(source string, used bool) (format int, err error) {
 		return 0, err
 	}
 	db.SetMaxIdleConns(idleConnections)
-	s.db.Store(db)
+	s.pool.Store(db)
 	switch err := db.QueryRow(`PRAGMA user_version`).Scan(&format); {
 	case err != nil:
 		return 0, err
 	case format < 0 || format >= absurdFormat:
-		return 0, damage("its header is wrong")
+		return 0, headerWrong
 	case format == 0 && used:
 		return 0, damage("it has lost its tables")
-	case format == 0 || format > len(migrations):
-		return format, checkFormat(format)
+	case format == 0 || format > s.schema.format():
+		return format, s.schema.checkFormat(format)
 	}
-	if format == len(migrations) {
-		if err := checkTables(context.Background(), db); err != nil {
+	if format == s.schema.format() {
+		if err := s.schema.checkTables(context.Background(), db); err != nil {
 			return 0, err
 		}
 	}
@@ -196,10 +194,10 @@ func (s *Store) inspect(source string, used bool) (format int, err error) {
 	for key, value := range map[string]any{commitsSetting: &commits, stopSetting: &s.lastStop} {
 		var body []byte
 		if err = db.QueryRow(`SELECT body FROM settings WHERE key = ?`, key).Scan(&body); err == nil {
-			err = decode(body, value)
+			err = Decode(body, value)
 		}
-		if sqliteCode(err) == sqlite3.SQLITE_ERROR {
-			return 0, damage("its tables cannot be read")
+		if sqliteCode(err) == sqlError {
+			return 0, tablesUnreadable
 		} else if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return 0, err
 		}
@@ -211,17 +209,17 @@ func (s *Store) inspect(source string, used bool) (format int, err error) {
 	return format, nil
 }
 
-func (s *Store) disconnect() error {
-	if db := s.db.Swap(nil); db != nil {
+func (s *DB) disconnect() error {
+	if db := s.pool.Swap(nil); db != nil {
 		return db.Close()
 	}
 	return nil
 }
 
 // markRunning records that this daemon has not stopped cleanly. If the disk refuses, Trouble says so and tries again.
-func (s *Store) markRunning() bool {
+func (s *DB) markRunning() bool {
 	return s.Update(func(tx *Tx) error {
-		s.stamp.Format = len(migrations)
+		s.stamp.Format = s.schema.format()
 		if err := s.stamp.write(s.home); err != nil {
 			return s.refused(err)
 		}
@@ -230,13 +228,12 @@ func (s *Store) markRunning() bool {
 }
 
 // LastStop tells how the previous daemon ended.
-func (s *Store) LastStop() Stop { return s.lastStop }
+func (s *DB) LastStop() Stop { return s.lastStop }
 
 // Close records a clean stop, if the disk allows, and closes the database.
-func (s *Store) Close() error {
+func (s *DB) Close() error {
 	_ = s.Update(func(tx *Tx) error { return tx.PutSetting(stopSetting, Clean) }) // it then passes for a kill, which loses nothing
 	s.late.abandon()
 	s.background.Wait()
-	s.closeStamp()
-	return s.db.Load().Close()
+	return s.pool.Load().Close()
 }

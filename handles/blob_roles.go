@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"database/sql"
 
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -11,15 +12,15 @@ import (
 type role int
 
 const (
-	asObservation role = 1 << iota
+	asSet role = 1 << iota
 	asTrack
 	asNotes
 	asParameters
 )
 
-// decodeReading is decodeRecord for a track, an outline or an observation.
+// decodeReading is decodeRecord for a track, an outline or a reading.
 func decodeReading(body []byte, into any) error {
-	if err := decode(body, into); err != nil {
+	if err := sqlite.Decode(body, into); err != nil {
 		return err
 	}
 	var whole bool
@@ -28,29 +29,29 @@ func decodeReading(body []byte, into any) error {
 		whole = reading.ID != ""
 	case *live.Set:
 		whole = reading.Epoch != ""
-	case *observation:
+	case *storedSet:
 		whole = reading.Epoch != ""
 	}
 	if !whole {
-		return unreadable
+		return sqlite.Unreadable
 	}
 	return nil
 }
 
-// decodeSighting is decodeReading for a sighting. That of a track has its content.
-func decodeSighting(body []byte, into any) error {
+// decodeLast is decodeReading for a last reading. That of a track has its content.
+func decodeLast(body []byte, into any) error {
 	err := decodeReading(body, into)
 	if track, ok := into.(*live.Track); ok && err == nil && track.Content == nil {
-		return unreadable
+		return sqlite.Unreadable
 	}
 	return err
 }
 
-func checkSighting(subject string, body []byte) error {
+func checkLast(subject string, body []byte) error {
 	if subject == outlineSubject || subject == partsSubject {
-		return decodeSighting(body, new(live.Set))
+		return decodeLast(body, new(live.Set))
 	}
-	return decodeSighting(body, new(live.Track))
+	return decodeLast(body, new(live.Track))
 }
 
 // roles gives, for each blob, the ways in which it is or can be read.
@@ -70,7 +71,7 @@ func (wanted roles) addTrack(track *live.Track) {
 // addBlob adds what a blob refers to, and returns what the blob itself can be read as.
 func (wanted roles) addBlob(body []byte) (fits role) {
 	var track live.Track
-	var stored observation
+	var stored storedSet
 	switch {
 	case bytes.HasPrefix(body, []byte("[")):
 		if _, err := live.DecodeNotes(body); err == nil {
@@ -83,7 +84,7 @@ func (wanted roles) addBlob(body []byte) (fits role) {
 		fits = asTrack
 		wanted.addTrack(&track)
 	case decodeReading(body, &stored) == nil:
-		fits = asObservation
+		fits = asSet
 		for _, key := range stored.Tracks {
 			wanted[key] |= asTrack
 		}
@@ -91,8 +92,8 @@ func (wanted roles) addBlob(body []byte) (fits role) {
 	return fits
 }
 
-// misfits decodes every blob, and returns those that cannot be read at all, or not as what refers to them expects.
-func misfits(from Reader) ([]live.Digest, error) {
+// unreadableBlobs decodes every blob, and returns those that cannot be read at all, or not as what refers to them expects.
+func unreadableBlobs(from Reader) ([]live.Digest, error) {
 	wanted, fits := roles{}, roles{}
 	if _, err := collect(from, func(rows *sql.Rows) (none struct{}, _ error) {
 		var key live.Digest
@@ -108,9 +109,9 @@ func misfits(from Reader) ([]live.Digest, error) {
 		return nil, err
 	}
 	for _, key := range observations {
-		wanted[key] |= asObservation
+		wanted[key] |= asSet
 	}
-	err = eachSighting(from, func(_ int64, track *live.Track) error {
+	err = eachLastTrack(from, func(_ int64, track *live.Track) error {
 		wanted.addTrack(track)
 		return nil
 	})

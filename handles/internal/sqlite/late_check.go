@@ -1,4 +1,4 @@
-package handles
+package sqlite
 
 import (
 	"context"
@@ -19,7 +19,7 @@ type lateCheck struct {
 
 // AwaitCheck has a database that was too large to screen checked now, so that nothing is entrusted to a damaged
 // one. A check that takes long goes on beside the work. AwaitCheck returns why the database is out of use, if it is.
-func (s *Store) AwaitCheck(ctx context.Context) error {
+func (s *DB) AwaitCheck(ctx context.Context) error {
 	if s.late.over == nil || s.sound.Load() {
 		return s.Outage()
 	}
@@ -30,7 +30,7 @@ func (s *Store) AwaitCheck(ctx context.Context) error {
 		time.AfterFunc(checkPatience, end)
 		s.background.Go(func() {
 			defer end()
-			_ = s.checkInUse(checking) // damage becomes the outage, and after any other failure pruning checks again
+			_ = s.CheckInUse(checking) // damage becomes the outage, and after any other failure pruning checks again
 		})
 	})
 	select {

@@ -1,16 +1,15 @@
-package handles
+package sqlite
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -24,7 +23,7 @@ const (
 )
 
 // salvage copies whatever rows can be read from a damaged database. SQLite is given only a copy of its files.
-func (s *Store) salvage(kept, scratch string) error {
+func (s *DB) salvage(kept, scratch string) error {
 	if sizeOf(kept+"-wal") > 0 {
 		if err := s.salvageFiles(kept, scratch, true); err != nil {
 			return err
@@ -34,13 +33,13 @@ func (s *Store) salvage(kept, scratch string) error {
 	return s.salvageFiles(kept, scratch, false)
 }
 
-func (s *Store) salvageFiles(kept, scratch string, withLog bool) error {
+func (s *DB) salvageFiles(kept, scratch string, withLog bool) error {
 	tables, err := s.salvageCopy(kept, scratch, withLog, nil)
 	if err != nil || tables > 0 || sizeOf(kept) <= 2*pageBytes {
 		return err
 	}
 	// All but the first page may be sound, and that one holds only what any database of this format has there.
-	page, err := soundFirstPage(scratch + ".model")
+	page, err := s.schema.soundFirstPage(scratch + ".model")
 	if err == nil {
 		_, err = s.salvageCopy(kept, scratch, withLog, page)
 	}
@@ -48,7 +47,7 @@ func (s *Store) salvageFiles(kept, scratch string, withLog bool) error {
 }
 
 // salvageCopy reads a copy that begins with start in the place of its own bytes, and counts the tables that it finds.
-func (s *Store) salvageCopy(kept, scratch string, withLog bool, start []byte) (tables int, err error) {
+func (s *DB) salvageCopy(kept, scratch string, withLog bool, start []byte) (tables int, err error) {
 	defer func() {
 		for _, side := range sideFiles {
 			_ = os.Remove(scratch + side) // it may be absent, and its folder is removed in the end
@@ -66,7 +65,7 @@ func (s *Store) salvageCopy(kept, scratch string, withLog bool, start []byte) (t
 		return 0, err
 	}
 	defer from.Close()
-	for _, table := range []string{"handles", "operations", "settings", "moves", "blobs", "sightings"} {
+	for _, table := range s.schema.Tables {
 		if _, err := from.Exec(`SELECT * FROM ` + table + ` LIMIT 0`); wantsRoom(err) {
 			return 0, err
 		} else if err != nil {
@@ -81,16 +80,18 @@ func (s *Store) salvageCopy(kept, scratch string, withLog bool, start []byte) (t
 }
 
 // soundFirstPage makes a database at path and returns its header and list of tables.
-func soundFirstPage(path string) ([]byte, error) {
+func (schema *Schema) soundFirstPage(path string) ([]byte, error) {
 	defer os.Remove(path)
 	if err := create(path); err != nil {
 		return nil, err
 	}
-	db, err := emptyDatabase(dataSource(path, nil))
+	db, err := schema.empty(dataSource(path, nil))
 	if err != nil {
 		return nil, err
 	}
-	if err := db.Close(); err != nil {
+	// Salvage reads no index, and without them the list fits on the one page.
+	_, err = db.Exec(`PRAGMA writable_schema = on; DELETE FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL`)
+	if err := errors.Join(err, db.Close()); err != nil {
 		return nil, err
 	}
 	file, err := os.ReadFile(path)
@@ -146,17 +147,17 @@ func (tx *Tx) salvageRows(from *sql.DB, table string, after int64) (reached int6
 	for i := 1; i < len(names); i++ {
 		targets = append(targets, &values[i])
 	}
-	named := max(0, slices.IndexFunc(names, func(column string) bool { return column == "kind" || column == "key" || column == "subject" }))
 	insert := fmt.Sprintf(`INSERT OR IGNORE INTO %s ("%s") VALUES (?%s)`, table, strings.Join(names[1:], `", "`), strings.Repeat(", ?", len(names)-2))
 	for rows.Next() && rows.Scan(targets...) == nil {
-		name, _ := values[named].(string)
-		// A record of an earlier format is judged as it is upgraded.
-		old := (table == "handles" || table == "operations") && values[max(0, slices.Index(names, "format"))] != int64(format)
-		if body, isBody := values[max(0, slices.Index(names, "body"))].([]byte); isBody && !old && checkShape(table, name, body) != nil {
+		row := map[string]any{}
+		for i := 1; i < len(names); i++ {
+			row[names[i]] = values[i]
+		}
+		if !tx.db.schema.Readable(table, row) || table == "settings" && !soundSetting(row) {
 			continue
 		}
 		// A row that has the wrong types is passed over like any other damaged one.
-		if err := tx.exec(insert, values[1:]...); fault.Is(err, fault.StorageFailed) {
+		if err := tx.Exec(insert, values[1:]...); fault.Is(err, fault.StorageFailed) {
 			return reached, false, err
 		}
 	}
@@ -171,45 +172,8 @@ func roomIn(err error) error {
 	return nil
 }
 
-// dropMisfits forgets the blobs that a call would take for damage.
-func (tx *Tx) dropMisfits() error {
-	keys, err := misfits(tx)
-	for _, key := range keys {
-		err = errors.Join(err, tx.exec(`DELETE FROM blobs WHERE key = ?`, string(key)))
-	}
-	return err
-}
-
-// dropIncomplete forgets the observations and sightings of which a part was lost.
-func (tx *Tx) dropIncomplete() error {
-	keys, err := collect(tx, column[live.Digest], `SELECT key FROM blobs`)
-	if err != nil {
-		return err
-	}
-	stored := make(map[live.Digest]bool, len(keys))
-	for _, key := range keys {
-		stored[key] = true
-	}
-	lacking := func(m marks) bool {
-		for key := range m {
-			if !stored[key] {
-				return true
-			}
-		}
-		return false
-	}
-	observations, err := collect(tx, column[live.Digest], `SELECT DISTINCT observation FROM handles WHERE observation != ''`)
-	for _, id := range observations {
-		needed := marks{}
-		if err = errors.Join(err, needed.follow(tx, id)); lacking(needed) {
-			err = errors.Join(err, tx.exec(`UPDATE handles SET observation = '' WHERE observation = ?`, string(id)))
-		}
-	}
-	return errors.Join(err, eachSighting(tx, func(row int64, track *live.Track) error {
-		needed := marks{}
-		if needed.add(track.BlobKeys()); lacking(needed) {
-			return tx.exec(`DELETE FROM sightings WHERE rowid = ?`, row)
-		}
-		return nil
-	}))
+// soundSetting judges a row of the settings. This package's own are never copied, as the new database has its own.
+func soundSetting(row map[string]any) bool {
+	body, _ := row["body"].([]byte)
+	return json.Valid(body) && row["key"] != commitsSetting && row["key"] != stopSetting
 }

@@ -1,0 +1,6 @@
+//go:build !crashpoints || !unix
+
+package sqlite
+
+// diskPoint marks the places where tests fill or clear the disk. In a release it is nothing.
+func diskPoint() {}

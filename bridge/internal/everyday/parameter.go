@@ -45,16 +45,17 @@ func CheckSettings(settings []Setting) error {
 	return nil
 }
 
-// SetParameters plans to change a device. format returns the formatter of a parameter, by name.
-func SetParameters(set *live.Set, track *live.Track, knobs Knobs, settings []Setting, format func(name string) display.Format) (*Change, error) {
+// Targets finds the parameter that each setting names and the value that it asks for.
+// format returns the formatter of a parameter, by name.
+func (k Knobs) Targets(settings []Setting, format func(name string) display.Format) ([]*live.Parameter, []display.Found, error) {
 	chosen := make([]*live.Parameter, len(settings))
 	for i, setting := range settings {
-		parameter, err := knobs.named(setting.Name)
+		parameter, err := k.named(setting.Name)
 		if err == nil && slices.Contains(chosen, parameter) {
 			err = invalid("%s is given twice", live.Quote(parameter.Name))
 		}
 		if err != nil {
-			return nil, fault.From(err).WithField(settingField(i, "name"))
+			return nil, nil, fault.From(err).WithField(settingField(i, "name"))
 		}
 		chosen[i] = parameter
 	}
@@ -63,14 +64,22 @@ func SetParameters(set *live.Set, track *live.Track, knobs Knobs, settings []Set
 	searches.SetLimit(searchesAtOnce)
 	for i, parameter := range chosen {
 		searches.Go(func() error {
-			targets[i], failures[i] = knobs.target(parameter, settings[i], i, format(parameter.Name))
+			targets[i], failures[i] = k.target(parameter, settings[i], i, format(parameter.Name))
 			return failures[i]
 		})
 	}
 	if searches.Wait() != nil {
-		return nil, failures[slices.IndexFunc(failures, func(err error) bool { return err != nil })]
+		return nil, nil, failures[slices.IndexFunc(failures, func(err error) bool { return err != nil })]
 	}
+	return chosen, targets, nil
+}
 
+// SetParameters plans to change a device. format returns the formatter of a parameter, by name.
+func SetParameters(set *live.Set, track *live.Track, knobs Knobs, settings []Setting, format func(name string) display.Format) (*Change, error) {
+	chosen, targets, err := knobs.Targets(settings, format)
+	if err != nil {
+		return nil, err
+	}
 	device := knobs.Device
 	c := &Change{Summary: fmt.Sprintf("Change %s on %s", live.Quote(device.Name), live.Quote(track.Name)), Reading: set}
 	// Loading a preset keeps the device and its parameters, and shows only in the name.

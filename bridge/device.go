@@ -25,9 +25,20 @@ func (b *Bridge) getDevice(ctx context.Context, c call, in api.GetDeviceInput) (
 		out.Parameters = append(out.Parameters, parameter(each))
 	}
 	for _, chain := range device.Chains {
-		out.Chains = append(out.Chains, api.Chain{Name: chain.Name, Mute: chain.Mute, Devices: deviceSummaries(chain.Devices)})
+		out.Chains = append(out.Chains, rackChain(chain))
 	}
 	return out, nil
+}
+
+func rackChain(chain live.Chain) api.Chain {
+	out := api.Chain{Name: chain.Name, Mute: chain.Mute, Solo: chain.Solo, Return: chain.Return, Devices: deviceSummaries(chain.Devices)}
+	if chain.Volume != nil {
+		out.Volume = chain.Volume.Display
+	}
+	if chain.Pan != nil {
+		out.Pan = chain.Pan.Display
+	}
+	return out
 }
 
 func deviceSummary(device *live.Device) api.DeviceSummary {

@@ -52,17 +52,21 @@ func (o *Observer) note(err error) {
 }
 
 // Outline reads the song and each track's switches, but no clips or devices.
-func (o *Observer) Outline(ctx context.Context) (*live.Set, error) { return o.outline(ctx, false) }
+func (o *Observer) Outline(ctx context.Context) (*live.Set, error) {
+	return o.outline(ctx, link.Extent{})
+}
 
-// Parts reads the outline, with the name and place of every clip.
-func (o *Observer) Parts(ctx context.Context) (*live.Set, error) { return o.outline(ctx, true) }
+// Parts reads the outline, with the name and place of every clip, scene and locator.
+func (o *Observer) Parts(ctx context.Context) (*live.Set, error) {
+	return o.outline(ctx, link.Extent{Clips: true, Sections: true})
+}
 
-func (o *Observer) outline(ctx context.Context, withClips bool) (*live.Set, error) {
+func (o *Observer) outline(ctx context.Context, extent link.Extent) (*live.Set, error) {
 	conn, err := o.link.Current()
 	if err != nil {
 		return nil, err
 	}
-	set, err := conn.Outline(ctx, withClips)
+	set, err := conn.Outline(ctx, extent)
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +83,13 @@ func (o *Observer) outline(ctx context.Context, withClips bool) (*live.Set, erro
 	o.open = RefOf(set)
 	o.mu.Unlock()
 	o.flagUnread(set)
-	o.note(o.rememberOutline(set, withClips))
+	o.note(o.rememberOutline(set, extent.Clips))
 	return set, nil
 }
 
-// Whole reads every track in full.
+// Whole reads every track in full, and the scenes and locators.
 func (o *Observer) Whole(ctx context.Context) (*live.Set, error) {
-	return o.Read(ctx, func(set *live.Set) ([]*live.Track, error) {
+	return o.read(ctx, link.Extent{Sections: true}, func(set *live.Set) ([]*live.Track, error) {
 		return set.Where(func(*live.Track) bool { return true }), nil
 	})
 }
@@ -93,9 +97,13 @@ func (o *Observer) Whole(ctx context.Context) (*live.Set, error) {
 // Read reads the outline, and then in full the tracks that pick chooses from it.
 // If one of them is deleted in between, it begins again.
 func (o *Observer) Read(ctx context.Context, pick func(*live.Set) ([]*live.Track, error)) (*live.Set, error) {
+	return o.read(ctx, link.Extent{}, pick)
+}
+
+func (o *Observer) read(ctx context.Context, extent link.Extent, pick func(*live.Set) ([]*live.Track, error)) (*live.Set, error) {
 	const tries = 4
 	for try := 1; ; try++ {
-		set, err := o.Outline(ctx)
+		set, err := o.outline(ctx, extent)
 		if err != nil {
 			return nil, err
 		}

@@ -47,7 +47,7 @@ type Song struct {
 	// RecordsAutomation is true while a value that is set would be written into the song as automation.
 	RecordsAutomation bool `json:"recordsAutomation,omitempty"`
 	TempoAutomated    bool `json:"tempoAutomated,omitempty"`
-	// Settings, SceneList and Locators are nil unless the reading lists clips too. Locators are in order of time.
+	// Settings, SceneList and Locators are nil where they were not read. Locators are in order of time.
 	Settings  Settings  `json:"settings,omitzero"`
 	SceneList []Scene   `json:"sceneList,omitzero"`
 	Locators  []Locator `json:"locators,omitzero"`

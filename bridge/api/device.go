@@ -69,7 +69,13 @@ type Parameter struct {
 
 // Chain is one chain of a rack.
 type Chain struct {
-	Name    string          `json:"name"`
-	Mute    bool            `json:"mute"`
+	Name string `json:"name"`
+	Mute bool   `json:"mute"`
+	Solo bool   `json:"solo"`
+	// Return is true for a chain that the others send to.
+	Return bool `json:"return,omitempty"`
+	// Volume and Pan are as Live displays them. A chain that carries no audio has neither.
+	Volume  string          `json:"volume,omitempty"`
+	Pan     string          `json:"pan,omitempty"`
 	Devices []DeviceSummary `json:"devices"`
 }

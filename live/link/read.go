@@ -28,10 +28,17 @@ func (c *Conn) read(ctx context.Context, kind string, body, answer any) error {
 	return err
 }
 
-// Outline reads the song and each track's switches and, if asked, where the clips are.
-func (c *Conn) Outline(ctx context.Context, withClips bool) (*live.Set, error) {
+// Extent is what an outline has besides the song and each track's switches.
+type Extent struct {
+	// Clips asks for the name and place of every clip, and Sections for the scenes and locators.
+	Clips    bool `json:"clips"`
+	Sections bool `json:"sections"`
+}
+
+// Outline reads the song and each track's switches.
+func (c *Conn) Outline(ctx context.Context, extent Extent) (*live.Set, error) {
 	set := &live.Set{Epoch: c.Epoch}
-	if err := c.read(ctx, "outline", map[string]bool{"clips": withClips}, set); err != nil {
+	if err := c.read(ctx, "outline", extent, set); err != nil {
 		return nil, err
 	}
 	set.At = time.Now().UTC()

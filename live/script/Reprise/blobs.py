@@ -7,12 +7,12 @@ class Blobs:
     """Collects them as JSON text by digest. With no `have` it wants none, as when only a digest is asked for."""
 
     def __init__(self, have: Optional[List[str]] = None) -> None:
-        self._wanted = have is not None
+        self.wanted = have is not None
         self._known = set(have or ())
         self._texts: List[str] = []
 
     def wants(self, key: str) -> bool:
-        return self._wanted and key not in self._known
+        return self.wanted and key not in self._known
 
     def add(self, key: str, text: str) -> None:
         self._known.add(key)

@@ -7,12 +7,15 @@ import time
 import zlib
 from typing import Any, List, Optional, Tuple
 
+from . import settings
 from .blobs import Blobs
 from .objects import Objects, alive
 from .values import Json, Sliced, attempt, digest
 
 NOTES_PER_STEP = 256
 MAX_NOTES = 100000
+POINTS_PER_STEP = 512
+LAST_BEAT = 1576800.0  # the end of Live's time
 # Live counts notes only by copying them all in one call. So a clip with too many is left alone
 # for this many times as long as that call took, up to a minute.
 RECOUNT_PAUSE = 100
@@ -117,15 +120,36 @@ def notes(clip: Any, blobs: Blobs) -> Sliced[Json]:
     return {"noteCount": count, "notesDigest": content.hexdigest(), "notesKey": key}
 
 
-def content(clip: Any, blobs: Blobs) -> Sliced[Json]:
-    """What a clip holds, with a digest that leaves out its name and its slot."""
+def _envelopes(clip: Any) -> Sliced[str]:
+    """A digest of a Session clip's automation. It is empty before Live 12.2, which cannot list the envelopes."""
+    digests = []
+    try:
+        for envelope in list(clip.automation_envelopes):
+            events, points = iter(envelope.events_in_range(-LAST_BEAT, LAST_BEAT)), hashlib.md5()
+            while True:
+                some = [number for e in itertools.islice(events, POINTS_PER_STEP) for number in (e.time, e.value)]
+                points.update(struct.pack(f"<{len(some)}d", *some))
+                yield
+                if len(some) < 2 * POINTS_PER_STEP:
+                    break
+            digests.append(points.hexdigest())
+    except (AttributeError, RuntimeError):
+        return ""
+    return digest(sorted(digests))
+
+
+def content(clip: Any, blobs: Blobs, known: Optional[Json] = None) -> Sliced[Json]:
+    """What a clip holds, with a digest that leaves out its name and its slot. `known` is its shell, if just read."""
     found: Json = {"timing": timing(clip), "lengthBeats": clip.length, "hasEnvelopes": bool(clip.has_envelopes)}
-    if clip.is_midi_clip:
+    if known["midi"] if known else clip.is_midi_clip:
         found.update((yield from notes(clip, blobs)))
         body = found["notesDigest"]
     else:
         body = found["audio"] = audio(clip)
-    place = [clip.start_time, clip.end_time] if clip.is_arrangement_clip else None
+    if known:
+        place = [known["startBeats"], known["endBeats"]] if known["slot"] is None else None
+    else:
+        place = [clip.start_time, clip.end_time] if clip.is_arrangement_clip else None
     found["digest"] = digest([found["timing"], body, place, found["hasEnvelopes"]])
     return found
 
@@ -133,6 +157,13 @@ def content(clip: Any, blobs: Blobs) -> Sliced[Json]:
 def all_of(objects: Objects, track: Any, blobs: Blobs) -> Sliced[Tuple[List[Json], str]]:
     found = []
     for slot, clip in placed(track):
-        found.append(dict(shell(objects, slot, clip), **(yield from content(clip, blobs))))
+        one = shell(objects, slot, clip)
+        one.update((yield from content(clip, blobs, one)))
+        # A guard asks only for the digest, which covers neither of these.
+        if blobs.wanted:
+            one["settings"] = settings.of_clip(clip, slot is not None)
+            if one["hasEnvelopes"] and slot is not None:
+                one["envelopesDigest"] = yield from _envelopes(clip)
+        found.append(one)
         yield
     return found, digest([each["digest"] for each in found])

@@ -2,22 +2,25 @@
 
 import hashlib
 import struct
-from typing import Any, Iterable, Iterator, List, Tuple
+from typing import Any, Iterable, Iterator, List, Optional, Tuple
 
+from . import settings, steady
 from .blobs import Blobs
 from .objects import Objects, alive
 from .values import Json, Sliced, attempt, digest, encode, finite
 
 PARAMETERS_PER_STEP = 64
+OVERRIDDEN = 2  # Live.DeviceParameter.AutomationState
 
 
 def level(parameter: Any) -> Json:
     # Only ever the current value: asking a plug-in to format another has crashed Live.
-    value = parameter.value
+    value, state = parameter.value, parameter.automation_state
     return {
         "value": finite(value),
         "display": attempt(lambda: parameter.str_for_value(value)) or "",
-        "automated": parameter.automation_state != 0,
+        "automated": state != 0,
+        "overridden": state == OVERRIDDEN,
         "enabled": bool(parameter.is_enabled),
     }
 
@@ -28,23 +31,19 @@ def named(device: Any, name: str) -> Any:
     return found[0] if len(found) == 1 else None
 
 
-def settled(reading: Json) -> Any:
-    """A parameter's value, unless it moves by itself: automated, or driven by a macro."""
-    return reading["value"] if reading["enabled"] and not reading["automated"] else None
+def _standing(owner: Any, levels: List[Json]) -> List[Optional[float]]:
+    values, automated = [each["value"] for each in levels], [each["automated"] for each in levels]
+    return steady.standing(owner, values, automated, [not each["enabled"] for each in levels])
 
 
 def mixer(device: Any) -> Json:
     volume, panning = level(device.volume), level(device.panning)
     sends = [level(each) for each in attempt(lambda: device.sends) or ()]
-    return {
-        "volume": volume,
-        "pan": panning,
-        "sends": sends,
-        "digest": digest([settled(each) for each in (volume, panning, *sends)]),
-    }
+    still = _standing(device, [volume, panning, *sends])
+    return {"volume": volume, "pan": panning, "sends": sends, "digest": digest(still)}
 
 
-def _digest(texts: List[str], values: List[float], flags: List[bool]) -> str:
+def _digest(texts: List[str], values: List[float], flags: Iterable[int]) -> str:
     packed = encode(texts).encode("ascii") + struct.pack(f"<{len(values)}d", *values) + bytes(flags)
     return hashlib.md5(packed).hexdigest()
 
@@ -59,13 +58,17 @@ def _described(parameter: Any, value: float, current: bool) -> Tuple[str, float,
     return display, finite(parameter.min), finite(parameter.max), quantized, choices
 
 
-def _parameters(device: Any, blobs: Blobs) -> Sliced[Tuple[str, str]]:
-    """Returns the key under which the parameters are stored, and a digest of the settled ones."""
+def _parameters(device: Any, found: Json, blobs: Blobs) -> Sliced[str]:
+    """Adds to a device's reading where its parameters are stored, and returns a digest that only an edit changes."""
     every = list(device.parameters)
     names, values = [p.name for p in every], [p.value for p in every]
-    automated, disabled = [p.automation_state != 0 for p in every], [not p.is_enabled for p in every]
-    texts = [device.class_name, device.name, *names]
-    key = _digest(texts, values, automated + disabled)
+    states, disabled = [int(p.automation_state) for p in every], [not p.is_enabled for p in every]
+    automated = [state != 0 for state in states] if any(states) else [False] * len(states)
+    texts = [found["className"], found["name"], *names]
+    key = found["parametersKey"] = _digest(texts, values, [*states, *disabled])
+    if any(states):
+        found["automated"] = [name for name, state in zip(names, states) if state]
+    still = steady.standing(device, values, automated, disabled)
     if blobs.wants(key):
         rows = []
         for at, parameter in enumerate(every):
@@ -73,12 +76,14 @@ def _parameters(device: Any, blobs: Blobs) -> Sliced[Tuple[str, str]]:
                 yield
             # After a pause the value may have moved on, and then it must not be formatted.
             described = _described(parameter, values[at], at < PARAMETERS_PER_STEP)
-            rows.append((names[at], finite(values[at]), automated[at], not disabled[at], *described))
+            held = states[at] == OVERRIDDEN
+            rows.append((names[at], finite(values[at]), automated[at], not disabled[at], *described, held))
         blobs.add(key, encode(rows))
-    moving = [one or other for one, other in zip(automated, disabled)]
-    if not any(moving):
-        return key, key
-    return key, _digest(texts, [0.0 if moves else value for moves, value in zip(moving, values)], moving)
+    if None in still:
+        return _digest(texts, [each or 0.0 for each in still], [each is None for each in still])
+    if still == values and not any(states):
+        return key
+    return _digest(texts, [each or 0.0 for each in still], bytes(2 * len(still)))
 
 
 def _chains(device: Any) -> List[Tuple[bool, Any]]:
@@ -89,13 +94,15 @@ def _chains(device: Any) -> List[Tuple[bool, Any]]:
     return [(False, each) for each in device.chains] + [(True, each) for each in returns]
 
 
-def _chain(objects: Objects, chain: Any, is_return: bool, blobs: Blobs) -> Sliced[Json]:
+def _chain(objects: Objects, chain: Any, is_return: bool, drums: bool, blobs: Blobs) -> Sliced[Json]:
     inner, inner_digest = yield from all_of(objects, chain, blobs)
     # A chain that carries no audio has none of these.
-    controls = attempt(lambda: chain.mixer_device.volume), attempt(lambda: chain.mixer_device.panning)
+    strip = chain.mixer_device
+    controls = attempt(lambda: strip.volume), attempt(lambda: strip.panning)
     volume, pan = (level(each) if alive(each) else None for each in controls)
-    sends = [level(each) for each in attempt(lambda: chain.mixer_device.sends) or ()]
+    sends = [level(each) for each in attempt(lambda: strip.sends) or ()]
     mute, solo = bool(chain.mute), bool(chain.solo)
+    still = _standing(chain, [each for each in (volume, pan, *sends) if each])
     return {
         "name": chain.name,
         "return": is_return,
@@ -105,24 +112,26 @@ def _chain(objects: Objects, chain: Any, is_return: bool, blobs: Blobs) -> Slice
         "pan": pan,
         "sends": sends,
         "devices": inner,
-        "digest": digest([mute, solo, [each and settled(each) for each in (volume, pan, *sends)], inner_digest]),
+        "settings": settings.of_chain(chain, drums),
+        "digest": digest([mute, solo, [None for each in (volume, pan) if not each] + still, inner_digest]),
     }
 
 
 def one(objects: Objects, device: Any, blobs: Blobs) -> Sliced[Json]:
-    key, still = yield from _parameters(device, blobs)
-    found = {
+    found: Json = {
         "id": objects.id("device", device),
         "name": device.name,
         "className": device.class_name,
         "classDisplayName": device.class_display_name,
         "type": int(device.type),
         "active": bool(device.is_active),
-        "parametersKey": key,
     }
+    found.update(settings.of_device(device, found["className"]))
+    still = yield from _parameters(device, found, blobs)
+    drums = found["className"] == "DrumGroupDevice"
     chains = []
     for is_return, chain in _chains(device):
-        chains.append((yield from _chain(objects, chain, is_return, blobs)))
+        chains.append((yield from _chain(objects, chain, is_return, drums and not is_return, blobs)))
     found.update(chains=chains, digest=digest([still, [each["digest"] for each in chains]]))
     return found
 
@@ -141,3 +150,16 @@ def walk(devices: Iterable[Any]) -> Iterator[Any]:
         yield device
         for _, chain in _chains(device):
             yield from walk(chain.devices)
+
+
+def _digested(track: Any) -> Iterator[Any]:
+    yield track.mixer_device
+    for device in walk(track.devices):
+        yield device
+        yield from (chain for _, chain in _chains(device))
+
+
+def copied(source: Any, copy: Any) -> None:
+    """Must be told of a track's copy at once, for the two to have the same digests."""
+    for original, twin in zip(_digested(source), _digested(copy)):
+        steady.inherit(original, twin)

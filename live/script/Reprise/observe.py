@@ -4,11 +4,11 @@ from typing import Any, Iterator, List, Optional, Tuple
 
 import Live
 
-from . import clips, devices, facts, marks, takes
+from . import clips, devices, facts, marks, settings, steady, takes
 from .blobs import Blobs
 from .failures import Moved
 from .objects import Objects, alive
-from .values import Json, attempt, encode
+from .values import Json, Sliced, attempt, encode
 
 
 def _every_track(song: Any) -> List[Tuple[str, Any]]:
@@ -20,6 +20,9 @@ def _shell(objects: Objects, kind: str, track: Any) -> Json:
     found = {"id": objects.id("track", track), "kind": kind, "name": track.name, "tag": facts.tag(track)}
     if kind != "main":
         found.update(mute=bool(track.mute), solo=bool(track.solo), mutedViaSolo=bool(track.muted_via_solo))
+        found["muteAutomation"] = int(track.mixer_device.track_activator.automation_state)
+    if kind == "group":
+        found["folded"] = bool(track.fold_state)
     if kind in ("midi", "audio", "group"):
         found["groupId"] = objects.optional_id("track", track.group_track)
     if kind in ("midi", "audio"):
@@ -46,6 +49,9 @@ def _song(objects: Objects) -> Json:
         "denominator": song.signature_denominator,
         "playing": bool(song.is_playing),
         "recording": takes.recording(song),
+        "recordsAutomation": takes.records_automation(song),
+        "tempoAutomated": song.master_track.mixer_device.song_tempo.automation_state != 0,
+        "settings": settings.of_song(song),
         "positionBeats": song.current_song_time,
         "loop": bool(song.loop),
         "loopStartBeats": song.loop_start,
@@ -63,6 +69,21 @@ def _song(objects: Objects) -> Json:
     }
 
 
+def _sections(objects: Objects) -> Sliced[Json]:
+    scenes, locators = list(objects.song.scenes), []
+    listed = []
+    for scene in scenes:
+        listed.append({"id": objects.id("scene", scene), "name": scene.name, "settings": settings.of_scene(scene)})
+        yield
+    for cue in list(objects.song.cue_points):
+        locators.append({"id": objects.id("locator", cue), "name": cue.name, "beats": cue.time})
+        yield
+    if scenes != list(objects.song.scenes):
+        raise Moved("scenes were added, removed or moved during the read")
+    # Live lists locators in the order in which they were made.
+    return {"sceneList": listed, "locators": sorted(locators, key=lambda each: each["beats"])}
+
+
 def outline(objects: Objects, body: Json) -> Iterator[Any]:
     song = objects.song
     every = _every_track(song)
@@ -73,9 +94,10 @@ def outline(objects: Objects, body: Json) -> Iterator[Any]:
             found["clips"] = [clips.shell(objects, slot, clip) for slot, clip in clips.placed(each)]
         texts.append(encode(found))
         yield None
+    sections = (yield from _sections(objects)) if body.get("sections") else {}
     if [each for _, each in every] != [*song.tracks, *song.return_tracks, song.master_track]:
         raise Moved("tracks were added, removed or moved during the read")
-    yield '{"song":' + encode(_song(objects)) + ',"tracks":[' + ",".join(texts) + "]}"
+    yield '{"song":' + encode({**_song(objects), **sections}) + ',"tracks":[' + ",".join(texts) + "]}"
 
 
 def _route(objects: Objects, track: Any, side: str) -> Optional[Json]:
@@ -98,10 +120,12 @@ def track(objects: Objects, body: Json) -> Iterator[Any]:
     """Everything on one track. Notes and parameters come only if their keys are not in `have`."""
     target = objects.find(body["id"])
     blobs = Blobs(body["have"])
-    found: Json = {"mixer": devices.mixer(target.mixer_device)}
+    mixer, in_session = target.mixer_device, steady.in_session(target)
+    found: Json = {"mixer": devices.mixer(mixer), "settings": settings.of_track(target, mixer)}
     for side in ("input", "output"):
         found[side] = _route(objects, target, side)
     found["devices"], found["devicesDigest"] = yield from devices.all_of(objects, target, blobs)
+    found["inSession"] = in_session or steady.in_session(target)
     if body["holdsClips"]:
         found["clips"], found["clipsDigest"] = yield from clips.all_of(objects, target, blobs)
     yield '{"track":' + encode(found) + ',"blobs":' + blobs.text() + "}"

@@ -5,7 +5,7 @@ from typing import Any, Callable, Dict, Iterable, Iterator
 
 import Live
 
-from . import copying, facts, loading, takes
+from . import copying, devices, facts, loading, takes
 from .focus import Focus, reveal, select, would_not_arm
 from .objects import alive, index_in
 from .scope import Scope, Unchanged
@@ -61,6 +61,7 @@ def _index(scope: Scope, step: Json) -> int:
 def _duplicate_track(scope: Scope, step: Json) -> None:
     at = _index(scope, step)
     _add_track(scope, step, lambda: scope.song.duplicate_track(at))
+    devices.copied(scope.find(step["of"]), scope.find(step["as"]))
 
 
 def _create_audio_track(scope: Scope, step: Json) -> None:

@@ -19,7 +19,6 @@ import (
 	"github.com/reprise-live/reprise/comparison/levels"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
@@ -49,9 +48,8 @@ type Bridge struct {
 	captures    *capture.Deck
 	sounds      *browser.Index
 
-	mapper       Mapper
-	tracksShown  everyday.Readings[live.TrackID, *live.Track]
-	devicesShown everyday.Readings[live.DeviceID, everyday.Knobs]
+	mapper Mapper
+	shown  *everyday.Shown
 
 	// checkpointing is held while a checkpoint takes the place of its task's previous one.
 	checkpointing sync.Mutex
@@ -102,6 +100,7 @@ func (b *Bridge) start() (err error) {
 	if b.observer, err = handles.NewObserver(b.store, b.link, b.config.Log); err != nil {
 		return err
 	}
+	b.shown = &everyday.Shown{Observer: b.observer}
 	keepers := map[string]guard.Keeper{comparison.Kind: comparison.Keep}
 	if b.captures, err = capture.Open(capture.Config{Home: b.config.Home, Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log}); err != nil {
 		return err

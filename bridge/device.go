@@ -15,13 +15,13 @@ func (b *Bridge) getDevice(ctx context.Context, c call, in api.GetDeviceInput) (
 		return api.Device{}, err
 	}
 	device := track.Content.Device(id)
-	knobs, err := b.knobs(device)
+	parameters, err := b.store.Parameters(device)
 	if err != nil {
 		return api.Device{}, err
 	}
-	b.devicesShown.Note(c.Client, id, knobs)
+	b.shown.NoteDevice(c.Client, device)
 	out := api.Device{Observed: observed, DeviceSummary: deviceSummary(device), TrackID: api.TrackID(track.ID)}
-	for _, each := range knobs.Parameters {
+	for _, each := range parameters {
 		out.Parameters = append(out.Parameters, parameter(each))
 	}
 	for _, chain := range device.Chains {

@@ -14,8 +14,8 @@ import (
 // changer reads Live and plans an everyday change.
 type changer func(context.Context) (*everyday.Change, error)
 
-// submitChange takes an everyday change through the guard, and reports whether it was written and holds.
-func (b *Bridge) submitChange(ctx context.Context, c call, change changer) (out api.WriteReply, holds bool, err error) {
+// submitChange takes an everyday change through the guard.
+func (b *Bridge) submitChange(ctx context.Context, c call, change changer) (api.WriteReply, error) {
 	out, reply, err := b.write(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
 		planned, err := change(ctx)
 		if err != nil {
@@ -23,7 +23,10 @@ func (b *Bridge) submitChange(ctx context.Context, c call, change changer) (out 
 		}
 		return planned.Plan(handles.RefOf(planned.Reading)), nil
 	})
-	return out, err == nil && reply.Readback.State == handles.Matched, err
+	if err == nil && reply.Readback.State == handles.Matched {
+		b.shown.NoteOwnWrite(ctx, c.Client, reply.Operation.Writes[0].Request)
+	}
+	return out, err
 }
 
 // formatter has Live display values of a device's parameter, or of a control of a track's mixer.

@@ -80,6 +80,7 @@ func operationRecord(o *handles.Operation, readback handles.Readback) api.Operat
 		Outcome: api.Outcome(o.Outcome), Readback: api.Check(readback.State), Differences: readback.Differences,
 		Error: publicFault(o.Error), HandleID: o.Handle,
 	}
+	record.Changes, record.Revertible = operationChanges(o)
 	if o.Dropped() {
 		record.HandleID = ""
 	}

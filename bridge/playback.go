@@ -51,8 +51,7 @@ func (b *Bridge) play(ctx context.Context, c call, in api.PlayInput) (api.WriteR
 		}
 		planner = b.planTransport
 	}
-	out, _, err := b.submitChange(ctx, c, planner)
-	return out, err
+	return b.submitChange(ctx, c, planner)
 }
 
 func (b *Bridge) planTransport(ctx context.Context) (*everyday.Change, error) {

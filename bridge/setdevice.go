@@ -24,41 +24,27 @@ func (b *Bridge) setDeviceParameters(ctx context.Context, c call, in api.SetDevi
 	if err != nil {
 		return api.WriteReply{}, err
 	}
-	out, holds, err := b.submitChange(ctx, c, func(ctx context.Context) (*everyday.Change, error) {
+	return b.submitChange(ctx, c, func(ctx context.Context) (*everyday.Change, error) {
 		return b.planParameters(ctx, c.Client, id, settings)
 	})
-	if holds {
-		b.noteOwnDeviceChange(ctx, c.Client, id)
-	}
-	return out, err
 }
 
 func (b *Bridge) planParameters(ctx context.Context, client string, id live.DeviceID, settings []everyday.Setting) (*everyday.Change, error) {
-	before, err := b.deviceAsLastRead(client, id)
+	before, err := b.shown.Device(client, id)
 	if err != nil {
 		return nil, err
 	}
-	set, track, knobs, err := b.readKnobs(ctx, id)
+	set, track, err := handles.ReadOwner(ctx, b.observer, "deviceId", id)
 	if err != nil {
+		return nil, err
+	}
+	knobs := everyday.Knobs{Device: track.Content.Device(id)}
+	if knobs.Parameters, err = b.store.Parameters(knobs.Device); err != nil {
 		return nil, err
 	}
 	change, err := everyday.SetParameters(set, track, knobs, settings, func(name string) display.Format { return formatter(ctx, b, id, name) })
 	if err == nil {
-		change.WarnIfDeviceChanged(before, knobs)
+		change.WarnIfDeviceChanged(b.store, before, knobs.Device)
 	}
 	return change, err
-}
-
-func (b *Bridge) readKnobs(ctx context.Context, id live.DeviceID) (*live.Set, *live.Track, everyday.Knobs, error) {
-	set, track, err := handles.ReadOwner(ctx, b.observer, "deviceId", id)
-	if err != nil {
-		return nil, nil, everyday.Knobs{}, err
-	}
-	knobs, err := b.knobs(track.Content.Device(id))
-	return set, track, knobs, err
-}
-
-func (b *Bridge) knobs(device *live.Device) (everyday.Knobs, error) {
-	parameters, err := b.store.Parameters(device)
-	return everyday.Knobs{Device: device, Parameters: parameters}, err
 }

@@ -34,17 +34,13 @@ func (b *Bridge) setTrack(ctx context.Context, c call, in api.SetTrackInput) (ap
 	if err != nil {
 		return api.WriteReply{}, err
 	}
-	out, holds, err := b.submitChange(ctx, c, func(ctx context.Context) (*everyday.Change, error) {
+	return b.submitChange(ctx, c, func(ctx context.Context) (*everyday.Change, error) {
 		return b.planTrack(ctx, c.Client, id, to)
 	})
-	if holds {
-		b.noteOwnTrackChange(ctx, c.Client, id)
-	}
-	return out, err
 }
 
 func (b *Bridge) planTrack(ctx context.Context, client string, id live.TrackID, to everyday.TrackSettings) (*everyday.Change, error) {
-	before, err := b.trackAsLastRead(client, id)
+	before, err := b.shown.Track(client, id)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +50,7 @@ func (b *Bridge) planTrack(ctx context.Context, client string, id live.TrackID, 
 	}
 	change, err := everyday.SetTrack(set, track, to, func(control live.Property) display.Format { return formatter(ctx, b, id, control.String()) })
 	if err == nil {
-		change.WarnIfTrackChanged(before, track)
+		change.WarnIfTrackChanged(b.store, before, track)
 	}
 	return change, err
 }

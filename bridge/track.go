@@ -36,7 +36,7 @@ func (b *Bridge) getTrack(ctx context.Context, c call, in api.GetTrackInput) (ap
 	if err != nil {
 		return api.Track{}, err
 	}
-	b.noteTrackShown(c.Client, track)
+	b.shown.NoteTrack(c.Client, track)
 	mixer := track.Content.Mixer
 	out := api.Track{
 		Observed: observed, TrackSummary: trackSummary(track),

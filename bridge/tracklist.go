@@ -21,7 +21,7 @@ func (b *Bridge) listTracks(ctx context.Context, c call, in api.FindTracksInput)
 	for i := range set.Tracks {
 		if track := &set.Tracks[i]; names.Has(track.Name, in.Query) {
 			out.Tracks = append(out.Tracks, trackSummary(track))
-			b.noteTrackShown(c.Client, track)
+			b.shown.NoteTrack(c.Client, track)
 		}
 	}
 	out.Tracks = withClips(out.Tracks, in.Clips, c.Surface == api.MCP)

@@ -22,8 +22,6 @@ type Change struct {
 	live.StepChange
 	// By is the step that made it.
 	By live.Step
-	// Proved is false if the write's outcome is not known. Old and New are then what was planned.
-	Proved bool
 }
 
 // Inverse returns the step that puts the change back, if there is one.
@@ -32,9 +30,16 @@ func (c Change) Inverse() (live.Step, bool) {
 	return step.Showing(c.New, c.Old), exists
 }
 
-// Changes returns what the operation changed in the Set, in order. A value that it set twice is listed once.
+// HasInverse reports whether a step can put the change back.
+func (c Change) HasInverse() bool {
+	_, exists := c.Inverse()
+	return exists
+}
+
+// Changes returns what the operation changed in the Set, or may have, in order. A value that it set twice is listed once.
 func (o *Operation) Changes() []Change {
 	var changes []Change
+	newTracks := map[string]string{}
 	for i := range o.Writes {
 		write := &o.Writes[i]
 		planned := write.Changes
@@ -43,8 +48,14 @@ func (o *Operation) Changes() []Change {
 		}
 		for _, each := range planned {
 			change, made := write.made(each)
-			if !made {
-				continue
+			name, onNewTrack := newTracks[change.By.Of]
+			if !made || onNewTrack && change.By.Verb == live.VerbSet {
+				continue // what it sets on a track of its own is part of making that
+			}
+			if change.By.MakesTrack() && write.Receipt != nil && write.Receipt.Bound[change.By.As] != "" {
+				newTracks[string(write.Receipt.Bound[change.By.As])] = change.TrackName
+			} else if onNewTrack {
+				change.TrackName = name
 			}
 			if at := slices.IndexFunc(changes, change.setsTheSameAs); at >= 0 {
 				change.Was, change.Old = changes[at].Was, changes[at].Old
@@ -71,7 +82,6 @@ func (w *Write) made(planned live.StepChange) (Change, bool) {
 	case w.Outcome == live.NotExecuted || w.Outcome == live.Partial && planned.Step >= w.Receipt.Done:
 		return change, false
 	}
-	change.Proved = true
 	found, ran := w.Receipt.Replaced[planned.Step]
 	if ran && !found.Equals(planned.Was) {
 		change.Was, change.Old = found, change.By.Fact.Show(found)

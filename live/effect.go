@@ -32,7 +32,7 @@ func (s Step) Leaves(reading *Set) (Effect, bool) {
 	switch fact, sets := s.Sets(); {
 	case sets && s.Lease == "" && len(s.Conditions) == 0 && !s.Fact.traits().passing:
 		reason := subject.words(s.Fact) + " is no longer " + s.Fact.inSentence(s.Shown())
-		return Effect{Check: subject.holdsOnceSet(fact, s.Value).Else(reason), Later: s.Fact.traits().later}, true
+		return Effect{Check: reading.Holds(fact, s.Value).Else(reason), Later: s.Fact.traits().later}, true
 	case traits.makesTrack:
 		return Effect{Check: FactOf(s.As, FactExists).Is(true).Else("the new track has been deleted")}, true
 	case traits.deletes:

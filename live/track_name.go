@@ -44,12 +44,13 @@ func (t *Track) Rename(name string) Step {
 	return Put(FactOf(t.ID, FactName), name).Showing(t.Name, letter+name)
 }
 
-// holdsOnceSet returns the check that a fact still has a value that was put there.
-func (s subject) holdsOnceSet(fact Fact, value any) Check {
+// Holds returns the check that a fact still has a value that was put there.
+func (s *Set) Holds(fact Fact, value any) Check {
+	of := s.subject(fact.Of)
 	name, _ := value.(string)
 	switch {
-	case fact.Name != FactName || s.device != nil || s.clip != nil:
-	case s.track != nil && s.track.Kind == ReturnTrack:
+	case fact.Name != FactName || of.device != nil || of.clip != nil:
+	case of.track != nil && of.track.Kind == ReturnTrack:
 		return FactOf(fact.Of, FactBareName).Is(name)
 	case strings.HasPrefix(name, "#"):
 		return FactOf(fact.Of, FactBareName).Is(strings.TrimLeft(name, numbering))

@@ -70,6 +70,9 @@ type OperationRecord struct {
 	// to have run, and of those that never started.
 	StepsDone []string `json:"stepsDone"`
 	StepsLeft []string `json:"stepsLeft"`
+	// Changes are what it changed in the Set. Revertible is true if revert_operation can put back any that still holds.
+	Changes    []OperationChange `json:"changes,omitempty"`
+	Revertible bool              `json:"revertible"`
 	// Error says why the operation did not apply whole.
 	Error *Fault `json:"error"`
 	// HandleID is the comparison or capture that the operation is about.

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
@@ -59,6 +60,11 @@ type Plan struct {
 	Run func(context.Context, *Run) error
 }
 
+// recordedAsAutomation spares the caller a plan that the guard which each such write is given would refuse.
+func (p *Plan) recordedAsAutomation() bool {
+	return !p.Present && p.Reading != nil && p.Reading.Song.RecordsAutomation && slices.ContainsFunc(p.Writes, Write.Automatable)
+}
+
 // Planner makes a plan, and changes nothing in Live.
 type Planner func(context.Context) (*Plan, error)
 
@@ -103,6 +109,9 @@ func (g *Guard) Submit(ctx context.Context, request Request, planner Planner) (R
 	plan, err := planner(ctx)
 	if fault.Is(err, fault.LiveBusy) {
 		err = cmp.Or(g.unanswered(request.Name), err)
+	}
+	if err == nil && plan.recordedAsAutomation() {
+		return Reply{}, fault.New(fault.NotEligible, live.RecordingAutomation)
 	}
 	if err == nil && plan.Kind != "" && plan.Handle != "" && (plan.Present || plan.Set.Epoch == "") {
 		if err := g.established(plan); err != nil {

@@ -170,11 +170,12 @@ func TestNothingThatReachesAPluginIsFormatted(t *testing.T) {
 func TestWhatMovesByItselfIsNotAChangeSinceTheLastReading(t *testing.T) {
 	was, is, change := midiTrack(), midiTrack(), &Change{}
 	was.Name, is.Name, is.Index = "1-Drift", "2-Drift", 1
+	was.Content.Mixer.Volume.Automated = true
 	is.Content.Mixer.Volume = live.Level{Value: 0.2, Automated: true, Enabled: true}
-	change.WarnIfTrackChanged(was, is)
+	change.WarnIfTrackChanged(nil, was, is)
 	assert.Empty(t, change.Warnings)
 
 	is.Mute = true
-	change.WarnIfTrackChanged(was, is)
-	assert.Equal(t, []string{`"2-Drift" has changed since it was last read: mute was off and is now on.`}, change.Warnings)
+	change.WarnIfTrackChanged(nil, was, is)
+	assert.Equal(t, []string{`"2-Drift" has changed since it was last read: mute was off, now on.`}, change.Warnings)
 }

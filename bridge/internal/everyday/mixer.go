@@ -32,7 +32,7 @@ func (c *trackChange) fade(level live.Decibels, format MixerFormat) error {
 	if to.Value != mixer.Volume.Value && to.Text == mixer.Volume.Display {
 		to.Text = fmt.Sprintf("%s (%g dB)", to.Text, level)
 	}
-	return c.move("volumeDb", live.FactVolume, live.FactVolumeAutomated, mixer.Volume, to)
+	return c.move("volumeDb", live.FactVolume, mixer.Volume, to)
 }
 
 func (c *trackChange) pan(position float64, format MixerFormat) error {
@@ -41,7 +41,7 @@ func (c *trackChange) pan(position float64, format MixerFormat) error {
 	if err != nil {
 		return err
 	}
-	return c.move("pan", live.FactPan, live.FactPanAutomated, c.track.Content.Mixer.Pan, display.Found{Value: position, Text: texts[0]})
+	return c.move("pan", live.FactPan, c.track.Content.Mixer.Pan, display.Found{Value: position, Text: texts[0]})
 }
 
 func sendField(i int, name string) string { return fmt.Sprintf("sends[%d].%s", i, name) }
@@ -62,11 +62,11 @@ func (c *trackChange) send(i int, send Send, format MixerFormat) error {
 	if err != nil {
 		return about(err, sendField(i, "db"), "the send")
 	}
-	return c.move(field, control, live.FactSendAutomated.With(send.Return), *from, to)
+	return c.move(field, control, *from, to)
 }
 
 // move sets a control. One that is automated moves by itself, so its value cannot be guarded.
-func (c *trackChange) move(field string, control, automated live.Property, from live.Level, to display.Found) error {
+func (c *trackChange) move(field string, control live.Property, from live.Level, to display.Found) error {
 	what := c.Reading.Words(c.fact(control))
 	if !from.Enabled {
 		return ineligible("the %s is disabled, as when another device controls it", what).WithField(field)
@@ -75,6 +75,7 @@ func (c *trackChange) move(field string, control, automated live.Property, from 
 	if from.Automated {
 		c.warn("The %s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", what)
 	} else {
+		automated, _ := control.Automation()
 		c.require(c.fact(automated).Is(false).Else(fmt.Sprintf("the %s has been automated", what)),
 			c.fact(control).Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", what, from.Display)))
 	}

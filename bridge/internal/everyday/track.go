@@ -82,7 +82,7 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, format MixerFo
 		}
 	}
 	if to.Arm != nil {
-		c.arm(*to.Arm, set.Song.Recording)
+		c.arm(*to.Arm)
 	}
 	if to.Monitoring != nil {
 		c.flip(live.FactMonitoring, *track.Monitoring, *to.Monitoring)
@@ -127,7 +127,7 @@ func (c *trackChange) flip(name live.Property, from, to any) {
 	c.put(from != to, live.Put(fact, to), was, name.Show(live.ValueOf(to)))
 }
 
-func (c *trackChange) arm(on, recording bool) {
+func (c *trackChange) arm(on bool) {
 	if on {
 		c.requireUnfrozen(c.track)
 	}
@@ -136,14 +136,20 @@ func (c *trackChange) arm(on, recording bool) {
 	if implicit := c.track.ImplicitArm; !on && implicit != nil {
 		c.flip(live.FactImplicitArm, *implicit, false)
 	}
+	if on != c.track.Armed() {
+		c.mindRecording(c.track.Name, on)
+	}
+}
+
+// mindRecording tells what arming or disarming a track does to a take, or sees to it that there is none.
+func (c *Change) mindRecording(track string, on bool) {
 	switch {
-	case on == c.track.Armed():
-	case !recording:
+	case !c.Reading.Song.Recording:
 		c.require(song(live.FactRecording).Is(false).Else("a record button has been switched on in Live since this was planned"))
 	case on:
-		c.warn("A record button is on in Live, so %s may record as soon as it is armed.", live.Quote(c.track.Name))
+		c.warn("A record button is on in Live, so %s may record as soon as it is armed.", live.Quote(track))
 	default:
-		c.warn("A record button is on in Live, so disarming ends any take on %s.", live.Quote(c.track.Name))
+		c.warn("A record button is on in Live, so disarming ends any take on %s.", live.Quote(track))
 	}
 }
 

@@ -67,7 +67,7 @@ func TestTheProducersEditIsWarnedOfAndWins(t *testing.T) {
 
 	fade := api.SetTrackInput{TrackID: bass, VolumeDb: new(api.Decibels(-3))}
 	for range 2 {
-		assert.Contains(t, strings.Join(plan(r, api.SetTrack, fade).Warnings, ""), "is now -14.0 dB")
+		assert.Contains(t, strings.Join(plan(r, api.SetTrack, fade).Warnings, ""), "now -14.0 dB")
 	}
 	call(r, api.GetTrack, api.GetTrackInput{TrackID: bass})
 	fading := plan(r, api.SetTrack, fade)
@@ -75,7 +75,7 @@ func TestTheProducersEditIsWarnedOfAndWins(t *testing.T) {
 	call(r, api.GetDevice, api.GetDeviceInput{DeviceID: device})
 	r.live.ByHand("knob.value = 0.4")
 	opening := plan(r, api.SetDeviceParameters, turning(device, api.ParameterSetting{Name: "Frequency", Display: "2 kHz"}))
-	assert.Contains(t, strings.Join(opening.Warnings, ""), `"Frequency" was 632 Hz`)
+	assert.Contains(t, strings.Join(opening.Warnings, ""), "Frequency was 632 Hz")
 
 	r.live.ByHand("fader.value = 0.6; knob.value = 0.3")
 	assert.Equal(t, api.NotExecuted, fading.refused(api.CodeGuardFailed).Outcome)

@@ -1,0 +1,45 @@
+package everyday
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+)
+
+// changesTold is how many changes a warning spells out.
+const changesTold = 8
+
+// WarnIfTrackChanged compares a track with an earlier reading, which may be nil or an outline.
+func (c *Change) WarnIfTrackChanged(contents diff.Contents, was, now *live.Track) {
+	if was == nil {
+		return
+	}
+	renumbered := was.BareName() == now.BareName()
+	c.warnOf(now.Name, diff.Tracks(contents, was, now).Where(func(change diff.Change) bool {
+		// A track alone does not show whether the one that it is routed to has only been renamed.
+		return change.Aspect() != diff.OfRouting && (change.Field != diff.Name || !renumbered)
+	}))
+}
+
+// WarnIfDeviceChanged compares a device with an earlier reading, which may be nil.
+func (c *Change) WarnIfDeviceChanged(contents diff.Contents, was, now *live.Device) {
+	if was != nil {
+		reading := diff.Reading{Contents: contents}
+		c.warnOf(now.Name, diff.Readings{Was: reading, Now: reading}.Devices(was, now).Changes)
+	}
+}
+
+func (c *Change) warnOf(name string, changes []diff.Change) {
+	var found []string
+	for _, change := range changes[:min(len(changes), changesTold)] {
+		found = append(found, diff.Word(change).Detail)
+	}
+	if more := len(changes) - len(found); more > 0 {
+		found = append(found, fmt.Sprintf("and %d more", more))
+	}
+	if len(found) > 0 {
+		c.warn("%s has changed since it was last read: %s.", live.Quote(name), strings.Join(found, "; "))
+	}
+}

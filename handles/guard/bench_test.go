@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -12,90 +13,101 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
-	"github.com/reprise-live/reprise/live/link"
-	"github.com/reprise-live/reprise/live/sim/simtest"
 )
 
-const patience = 40 * time.Second
+var (
+	copies   = handles.Shelf[string]{Kind: "copy"}
+	bassMute = live.FactOf(bass, live.FactMute)
+	theSet   = &live.Set{Epoch: live.EpochOf(bass)}
+)
 
-var copies = handles.Shelf[string]{Kind: "copy"}
-
-// bench is a guard on a simulated Live. Its one operation copies the track Bass, which shows if it runs twice.
+// bench is a guard on a fake Live and a fake clock. Its usual operation copies a track, which shows if it runs twice.
 type bench struct {
-	t        *testing.T
-	live     *simtest.Live
-	store    *handles.Store
-	observer *handles.Observer
-	guard    *Guard
-	close    func()
+	t     *testing.T
+	home  string
+	live  *fakeLive
+	store *handles.Store
+	guard *Guard
+	close func()
 }
 
-func newBench(t *testing.T) *bench {
-	t.Parallel()
-	b := &bench{t: t, live: simtest.Start(t, simtest.Options{Home: t.TempDir()})}
-	b.open()
-	return b
+func onBench(t *testing.T, test func(*testing.T, *bench)) {
+	synctest.Test(t, func(t *testing.T) {
+		b := &bench{t: t, home: t.TempDir(), live: newFakeLive()}
+		b.open()
+		test(t, b)
+	})
 }
+
+type neverMoved struct{}
+
+func (neverMoved) Follow(ref handles.SetRef) handles.SetRef { return ref }
 
 func (b *bench) open() {
-	log := slog.New(slog.DiscardHandler)
-	store, err := handles.Open(b.live.Home(), func(string, string) {})
+	store, err := handles.Open(b.home, func(string, string) {})
 	require.NoError(b.t, err)
-	lives := link.Open(link.Config{Home: b.live.Home(), Log: log, Chose: func(link.Choice) {}, Changed: func() {}})
-	b.store = store
-	b.observer, err = handles.NewObserver(store, lives, log)
+	guard, err := newGuard(Config{Store: store, Observer: neverMoved{}, Log: slog.New(slog.DiscardHandler)}, b.live)
 	require.NoError(b.t, err)
-	guard, err := New(Config{Store: store, Link: lives, Observer: b.observer, Log: log})
-	require.NoError(b.t, err)
-	b.guard = guard
+	b.store, b.guard = store, guard
 	b.close = sync.OnceFunc(func() {
 		guard.close() // with no grace, as in a crash
 		guard.Close()
-		lives.Close()
+		synctest.Wait()
 		require.NoError(b.t, store.Close())
 	})
 	b.t.Cleanup(b.close)
 }
 
-func (b *bench) outline() (*live.Set, live.TrackID) {
-	set, err := b.observer.Outline(link.Patient(b.t.Context()))
-	require.NoError(b.t, err)
-	return set, set.Where(func(t *live.Track) bool { return t.Name == "Bass" })[0].ID
+func (b *bench) restart() {
+	b.close()
+	b.open()
+}
+
+// pass moves the clock on, and lets the guard do all that is due by then.
+func pass(d time.Duration) {
+	<-time.After(d)
+	synctest.Wait()
 }
 
 // copyPlan plans a number of copies, one to a write. between runs before each write but the first.
-func (b *bench) copyPlan(count int, between func(context.Context)) *Plan {
-	set, bass := b.outline()
+func copyPlan(set *live.Set, source live.TrackID, count int, between func(context.Context)) *Plan {
 	plan := &Plan{Summary: "Copy Bass", Set: handles.RefOf(set), Kind: copies.Kind, Handle: handles.NewID("copy"), Steps: make([]string, count)}
-	plan.Run = func(ctx context.Context, r *Run) error {
-		for step := range count {
-			if step > 0 {
-				between(ctx)
+	for step := range count {
+		plan.Writes = append(plan.Writes, Write{
+			Write: live.Write{
+				Guards: []live.Check{live.FactOf(source, live.FactMute).Is(false).Else("Bass has been muted")},
+				Steps:  []live.Step{live.DuplicateTrack(source, "$copy", handles.NewTag())},
+			},
+			Performs: []int{step}, Creates: true, Opens: step == 0,
+			Commit: func(tx *handles.Tx) error {
+				return copies.Put(tx, &handles.Handle[string]{ID: plan.Handle, Open: true})
+			},
+		})
+	}
+	if between != nil {
+		plan.Run = func(ctx context.Context, r *Run) error {
+			for step, write := range plan.Writes {
+				if step > 0 {
+					between(ctx)
+				}
+				if _, err := r.Write(write); err != nil {
+					return err
+				}
 			}
-			tag := handles.NewTag()
-			if _, err := r.Write(Write{
-				Write: live.Write{
-					Guards: []live.Check{live.FactOf(bass, live.FactMute).Is(false).Else("Bass has been muted")},
-					Steps:  []live.Step{live.DuplicateTrack(bass, "$copy", tag)},
-				},
-				Performs: []int{step}, Creates: true, Opens: step == 0,
-				Effects: []handles.Effect{{Check: live.FactOf("$copy", live.FactExists).Is(true), Tag: tag}},
-				Commit: func(tx *handles.Tx) error {
-					return copies.Put(tx, &handles.Handle[string]{ID: plan.Handle, Open: true})
-				},
-			}); err != nil {
-				return err
-			}
+			return nil
 		}
-		return nil
 	}
 	return plan
 }
 
+func oneCopy(context.Context) (*Plan, error) { return copyPlan(theSet, bass, 1, nil), nil }
+
+func always(plan *Plan) Planner { return func(context.Context) (*Plan, error) { return plan, nil } }
+
 // offer returns the plan's operation id and the request that confirms it.
-func (b *bench) offer(plan *Plan) (string, Request) {
+func (b *bench) offer(planner Planner) (string, Request) {
 	request := Request{Name: "copy", Arguments: "{}", Session: "s"}
-	reply, err := b.guard.Submit(b.t.Context(), request, func(context.Context) (*Plan, error) { return plan, nil })
+	reply, err := b.guard.Submit(b.t.Context(), request, planner)
 	require.NoError(b.t, err)
 	request.Token = reply.Token
 	return reply.OperationID, request
@@ -105,18 +117,19 @@ func (b *bench) confirm(request Request) (Reply, error) {
 	return b.guard.Submit(context.Background(), request, nil)
 }
 
-// sendHeld confirms a copy whose packet the network holds back, along with any request to settle it.
-func (b *bench) sendHeld() string {
-	id, request := b.offer(b.copyPlan(1, nil))
-	b.live.ByHand(`net.requests.hold = lambda data: b"write_" in data`)
-	b.walkAway(request)
-	b.live.Until("net.requests.held")
-	return id
-}
-
+// walkAway confirms, and returns once the guard has to wait.
 func (b *bench) walkAway(request Request) {
 	guard := b.guard
-	go func() { _, _ = guard.Submit(context.Background(), request, nil) }()
+	go func() { _, _ = guard.Submit(b.t.Context(), request, nil) }()
+	synctest.Wait()
+}
+
+// sendHeld confirms a copy that is held up on its way to a Live that answers nothing.
+func (b *bench) sendHeld() string {
+	id, request := b.offer(oneCopy)
+	b.live.do(func() { b.live.holdsWrites, b.live.silent = true, true })
+	b.walkAway(request)
+	return id
 }
 
 func (b *bench) operation(id string) *handles.Operation {
@@ -126,16 +139,10 @@ func (b *bench) operation(id string) *handles.Operation {
 }
 
 func (b *bench) settled(id string) *handles.Operation {
-	require.Eventually(b.t, func() bool {
-		operation, err := b.guard.Operation(id)
-		return err == nil && !operation.Pending()
-	}, patience, 10*time.Millisecond)
-	return b.operation(id)
-}
-
-// made counts the copies in the Set itself.
-func (b *bench) made() int {
-	return int(b.live.See("[t.name for t in song.tracks].count('Bass')").(float64)) - 1
+	pass(time.Second)
+	operation := b.operation(id)
+	require.False(b.t, operation.Pending())
+	return operation
 }
 
 func (b *bench) handles() int {

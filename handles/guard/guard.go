@@ -69,11 +69,16 @@ type Event struct {
 // called once the handle has been dropped.
 type Keeper func(*handles.Tx, Event) error
 
+// Follower knows where Sets have been saved to. It is a [handles.Observer].
+type Follower interface {
+	Follow(handles.SetRef) handles.SetRef
+}
+
 // Config is what a Guard works with.
 type Config struct {
 	Store    *handles.Store
 	Link     *link.Link
-	Observer *handles.Observer
+	Observer Follower
 	Log      *slog.Logger
 	// Keepers holds the Keeper for each kind of handle.
 	Keepers map[string]Keeper
@@ -82,7 +87,7 @@ type Config struct {
 // Guard plans, confirms, writes, reads back and settles.
 type Guard struct {
 	config Config
-	sender *link.Sender
+	lives  lives
 	// ctx ends when the daemon must stop listening for news.
 	ctx     context.Context
 	close   context.CancelFunc
@@ -107,8 +112,12 @@ type Guard struct {
 
 // New returns the guard of a link, and sets about settling what the last daemon left open.
 func New(config Config) (*Guard, error) {
+	return newGuard(config, linked{config.Link, config.Link.Sender()})
+}
+
+func newGuard(config Config, lives lives) (*Guard, error) {
 	g := &Guard{
-		config: config, sender: config.Link.Sender(),
+		config: config, lives: lives,
 		lane: make(chan struct{}, 1), wire: make(chan struct{}, 1), pressing: make(chan struct{}, 1),
 		plans: map[string]*offer{}, runs: map[string]*Run{},
 	}

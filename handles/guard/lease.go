@@ -75,7 +75,7 @@ func (r *Run) follow() {
 	r.following.Do(func() {
 		r.listening.Go(func() {
 			wake := make(chan struct{}, 1)
-			defer r.guard.config.Link.Listen(func(link.Notice) {
+			defer r.guard.lives.Listen(func(link.Notice) {
 				select {
 				case wake <- struct{}{}:
 				default:
@@ -122,11 +122,10 @@ func (r *Run) hear() bool {
 }
 
 func (r *Run) leaseStates(operation *handles.Operation, open []live.LeaseID, attending bool) []live.LeaseState {
-	link := r.guard.config.Link
 	var states []live.LeaseState
 	log, _, gone := r.lastWords()
 	if !gone {
-		conn := link.Conn(operation.Set.Epoch)
+		conn := r.guard.lives.script(operation.Set.Epoch)
 		if conn == nil {
 			return nil
 		}
@@ -135,7 +134,7 @@ func (r *Run) leaseStates(operation *handles.Operation, open []live.LeaseID, att
 			return states
 		}
 		// The script forgets leases that ended long ago, but its log does not.
-		log, _ = link.Log(operation.Set.Epoch) // an unreadable log has nothing to add
+		log, _ = r.guard.lives.Log(operation.Set.Epoch) // an unreadable log has nothing to add
 	}
 	for _, id := range open {
 		if slices.ContainsFunc(states, func(state live.LeaseState) bool { return state.ID == id }) {

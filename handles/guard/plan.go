@@ -180,7 +180,7 @@ func (g *Guard) confirm(ctx context.Context, request Request) (Reply, error) {
 
 // redeem turns a token into a run, once. For a token whose run is still in memory it returns that record.
 func (g *Guard) redeem(hash string, request Request) (*Run, *handles.Operation, error) {
-	conn, _ := g.config.Link.Current() // without one, no plan for Live can be confirmed
+	conn, _ := g.lives.current() // without one, no plan for Live can be confirmed
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, run := range g.runs {

@@ -15,90 +15,104 @@ import (
 )
 
 func TestTokenWorksOnceEvenAtOnceAndAfterARestart(t *testing.T) {
-	b := newBench(t)
-	id, request := b.offer(b.copyPlan(1, nil))
-	assert.Zero(t, b.made(), "a plan changes nothing")
-	errs := make([]error, 8)
-	var confirming sync.WaitGroup
-	for i := range errs {
-		confirming.Go(func() { _, errs[i] = b.confirm(request) })
-	}
-	confirming.Wait()
-	used := 0
-	for _, err := range errs {
-		if err != nil {
-			requireCode(t, fault.PlanUsed, err)
-			used++
+	onBench(t, func(t *testing.T, b *bench) {
+		id, request := b.offer(oneCopy)
+		assert.Zero(t, b.live.made(), "a plan changes nothing")
+		errs := make([]error, 8)
+		var confirming sync.WaitGroup
+		for i := range errs {
+			confirming.Go(func() { _, errs[i] = b.confirm(request) })
 		}
-	}
-	assert.Equal(t, len(errs)-1, used)
+		confirming.Wait()
+		used := 0
+		for _, err := range errs {
+			if err != nil {
+				requireCode(t, fault.PlanUsed, err)
+				used++
+			}
+		}
+		assert.Equal(t, len(errs)-1, used)
 
-	b.close()
-	b.open()
-	reply, err := b.confirm(request)
-	requireCode(t, fault.PlanUsed, err)
-	assert.Equal(t, []any{id, live.Applied, 1}, []any{reply.Operation.ID, reply.Operation.Outcome, b.made()})
+		b.restart()
+		reply, err := b.confirm(request)
+		requireCode(t, fault.PlanUsed, err)
+		assert.Equal(t, []any{id, live.Applied, 1}, []any{reply.Operation.ID, reply.Operation.Outcome, b.live.made()})
+	})
 }
 
 func TestTokenDies(t *testing.T) {
 	for name, kill := range map[string]func(*bench){
-		"with its daemon":     func(b *bench) { b.close(); b.open() },
-		"with its epoch":      func(b *bench) { b.live.Command("reload") },
+		"with its daemon":     func(b *bench) { b.restart() },
+		"with its epoch":      func(b *bench) { b.live.epoch = "another" },
 		"with its connection": func(b *bench) { b.guard.EndSession("s") },
-		"after a minute": func(b *bench) {
-			for _, made := range b.guard.plans {
-				made.expires = made.expires.Add(-time.Minute)
-			}
-		},
+		"after a minute":      func(*bench) { pass(tokenLife + time.Second) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t)
-			_, request := b.offer(b.copyPlan(1, nil))
-			kill(b)
-			_, err := b.confirm(request)
-			requireCode(t, fault.PlanExpired, err)
-			assert.Zero(t, b.made())
+			onBench(t, func(t *testing.T, b *bench) {
+				_, request := b.offer(oneCopy)
+				kill(b)
+				_, err := b.confirm(request)
+				requireCode(t, fault.PlanExpired, err)
+				assert.Zero(t, b.live.made())
+			})
 		})
 	}
 }
 
 func TestOtherArgumentsAreRefusedAndSpareTheToken(t *testing.T) {
-	b := newBench(t)
-	_, request := b.offer(b.copyPlan(1, nil))
-	other := request
-	other.Arguments = `{"name":"x"}`
-	_, err := b.confirm(other)
-	requireCode(t, fault.PlanMismatch, err)
-	assert.Zero(t, b.made())
-	_, err = b.confirm(request)
-	require.NoError(t, err)
+	onBench(t, func(t *testing.T, b *bench) {
+		_, request := b.offer(oneCopy)
+		other := request
+		other.Arguments = `{"name":"x"}`
+		_, err := b.confirm(other)
+		requireCode(t, fault.PlanMismatch, err)
+		assert.Zero(t, b.live.made())
+		_, err = b.confirm(request)
+		require.NoError(t, err)
+	})
+}
+
+func TestAUsedTokenSaysNothingOfAnotherCall(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		_, request := b.offer(oneCopy)
+		_, err := b.confirm(request)
+		require.NoError(t, err)
+		b.restart()
+		for _, other := range []Request{{Name: "other", Arguments: request.Arguments}, {Name: request.Name, Arguments: `{"name":"x"}`}} {
+			other.Token = request.Token
+			reply, err := b.confirm(other)
+			requireCode(t, fault.PlanMismatch, err)
+			assert.Nil(t, reply.Operation)
+		}
+	})
 }
 
 func TestOpenPlansAreLimited(t *testing.T) {
-	b := newBench(t)
-	plan := b.copyPlan(1, nil)
-	for range maxOpenPlans {
-		b.offer(plan)
-	}
-	_, err := b.guard.Submit(t.Context(), Request{}, func(context.Context) (*Plan, error) { return plan, nil })
-	requireCode(t, fault.LimitExceeded, err)
+	onBench(t, func(t *testing.T, b *bench) {
+		plan := copyPlan(theSet, bass, 1, nil)
+		for range maxOpenPlans {
+			b.offer(always(plan))
+		}
+		_, err := b.guard.Submit(t.Context(), Request{}, func(context.Context) (*Plan, error) { return plan, nil })
+		requireCode(t, fault.LimitExceeded, err)
+	})
 }
 
 func TestGuardThatFailsSaysWhyAndLeavesNothing(t *testing.T) {
-	b := newBench(t)
-	_, request := b.offer(b.copyPlan(1, nil))
-	b.live.ByHand("track('Bass').mute = True")
-	reply, err := b.confirm(request)
-	requireCode(t, fault.GuardFailed, err)
-	assert.ErrorContains(t, err, "Bass has been muted")
-	assert.Equal(t, []any{live.NotExecuted, 0, 0}, []any{reply.Operation.Outcome, b.made(), b.handles()})
+	onBench(t, func(t *testing.T, b *bench) {
+		_, request := b.offer(oneCopy)
+		b.live.facts[bassMute] = true
+		reply, err := b.confirm(request)
+		requireCode(t, fault.GuardFailed, err)
+		assert.ErrorContains(t, err, "Bass has been muted")
+		assert.Equal(t, []any{live.NotExecuted, 0, 0}, []any{reply.Operation.Outcome, b.live.made(), b.handles()})
+	})
 }
 
 func TestInterruptedOperationIsNeverContinued(t *testing.T) {
 	stop := func(b *bench, _ string) {
-		set, _ := b.outline()
 		_, err := b.guard.Stop(b.t.Context(), Request{Name: "stop"}, func(context.Context) (*Plan, error) {
-			return &Plan{Set: handles.RefOf(set), Steps: []string{"Stop"}, Run: func(_ context.Context, r *Run) error {
+			return &Plan{Set: handles.RefOf(theSet), Steps: []string{"Stop"}, Run: func(_ context.Context, r *Run) error {
 				_, err := r.Write(Write{Write: live.Write{Steps: []live.Step{live.StopPlaying()}}, Performs: []int{0}})
 				return err
 			}}, nil
@@ -108,73 +122,34 @@ func TestInterruptedOperationIsNeverContinued(t *testing.T) {
 	for name, interrupt := range map[string]func(*bench, string){
 		"cancel":  func(b *bench, id string) { _, _ = b.guard.Cancel(b.t.Context(), id) },
 		"stop":    stop,
-		"restart": func(b *bench, _ string) { b.close(); b.open() },
+		"restart": func(b *bench, _ string) { b.restart() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t)
-			reached := make(chan struct{})
-			id, request := b.offer(b.copyPlan(2, func(ctx context.Context) { close(reached); <-ctx.Done() }))
-			b.walkAway(request)
-			<-reached
-			interrupt(b, id)
-			operation := b.settled(id)
-			assert.Equal(t, []any{live.Partial, handles.StepDone, handles.NotStarted, 1},
-				[]any{operation.Outcome, operation.Steps[0].State, operation.Steps[1].State, b.made()})
+			onBench(t, func(t *testing.T, b *bench) {
+				reached := make(chan struct{})
+				id, request := b.offer(always(copyPlan(theSet, bass, 2, func(ctx context.Context) { close(reached); <-ctx.Done() })))
+				b.walkAway(request)
+				<-reached
+				interrupt(b, id)
+				operation := b.settled(id)
+				assert.Equal(t, []any{live.Partial, handles.StepDone, handles.NotStarted, 1},
+					[]any{operation.Outcome, operation.Steps[0].State, operation.Steps[1].State, b.live.made()})
+			})
 		})
 	}
 }
 
 func TestOnlyAnUnknownOrOverdueWriteCanBeResolved(t *testing.T) {
-	b := newBench(t)
-	id := b.sendHeld()
-	overdue := b.operation(id).Writes[0].Deadline
-	if _, err := b.guard.Resolve(id, handles.Resolution{}); time.Now().Before(overdue) {
+	onBench(t, func(t *testing.T, b *bench) {
+		id := b.sendHeld()
+		_, err := b.guard.Resolve(id, handles.Resolution{})
 		requireCode(t, fault.NotEligible, err)
-	}
-	time.Sleep(time.Until(overdue))
-	resolved, err := b.guard.Resolve(id, handles.Resolution{Decision: "dismissed"})
-	require.NoError(t, err)
-	assert.Equal(t, live.Running, resolved.Outcome)
-	b.live.ByHand("net.requests.release()")
-	assert.Equal(t, live.NotExecuted, b.settled(id).Outcome, "proof still counts")
-	assert.Zero(t, b.made())
-}
-
-func TestLeaseIsFollowedToItsEnd(t *testing.T) {
-	for name, c := range map[string]struct {
-		then  func(*bench, string)
-		phase live.LeasePhase
-		why   string
-	}{
-		"when its operation is cancelled": {func(b *bench, id string) { _, _ = b.guard.Cancel(b.t.Context(), id) }, live.Ended, "abandoned"},
-		"with the daemon down":            {func(b *bench, _ string) { b.close(); b.live.Command("reload"); b.open() }, live.Ended, "unloaded"},
-		"when Live dies":                  {func(b *bench, _ string) { b.live.Kill() }, live.Lost, ""},
-	} {
-		t.Run(name, func(t *testing.T) {
-			b := newBench(t)
-			plan, lease, held := b.copyPlan(2, nil), NewLease(), make(chan struct{})
-			_, bass := b.outline()
-			plan.Run = func(ctx context.Context, r *Run) error {
-				_, err := r.Write(Write{Performs: []int{0}, Write: live.Write{
-					Steps: []live.Step{live.Put(live.FactOf(bass, live.FactSolo), true).Under(lease)}, Leases: []live.Lease{{ID: lease, Seconds: 600}},
-				}})
-				close(held)
-				if err == nil {
-					_, err = r.AwaitLease(ctx, lease)
-				}
-				return err
-			}
-			id, request := b.offer(plan)
-			b.walkAway(request)
-			<-held
-			c.then(b, id)
-			state := b.settled(id).Leases[0]
-			assert.Equal(t, []any{c.phase, c.why}, []any{state.Phase, state.Reason})
-			if c.phase == live.Lost {
-				assert.Equal(t, "Bass", state.Holds[0].TrackName, "what was left behind is on record")
-			} else {
-				assert.Equal(t, false, b.live.See("track('Bass').solo"))
-			}
-		})
-	}
+		pass(live.WriteDeadline + time.Second)
+		resolved, err := b.guard.Resolve(id, handles.Resolution{Decision: "dismissed"})
+		require.NoError(t, err)
+		assert.Equal(t, live.Running, resolved.Outcome)
+		b.live.heal()
+		assert.Equal(t, live.NotExecuted, b.settled(id).Outcome, "proof still counts")
+		assert.Zero(t, b.live.made())
+	})
 }

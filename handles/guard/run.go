@@ -21,7 +21,7 @@ type Run struct {
 	guard   *Guard
 	request Request
 	plan    *Plan
-	conn    *link.Conn
+	conn    *script
 	// offer is what was confirmed. A stop and a press have none.
 	offer *offer
 	// ctx ends when no further step may start.
@@ -66,7 +66,7 @@ func (g *Guard) newRun(operation *handles.Operation) *Run {
 }
 
 // admit makes the run of a plan. The caller holds g.mu, and must start it.
-func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *link.Conn) (*Run, error) {
+func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *script) (*Run, error) {
 	if g.closing {
 		return nil, expired("the daemon is shutting down")
 	}

@@ -19,7 +19,7 @@ func (b *bench) disk() map[string][]byte {
 	files := map[string][]byte{}
 	for _, name := range []string{"reprise.db", "reprise.db-wal"} {
 		var err error
-		files[name], err = os.ReadFile(filepath.Join(b.live.Home(), name))
+		files[name], err = os.ReadFile(filepath.Join(b.home, name))
 		assert.NoError(b.t, err)
 	}
 	return files
@@ -29,9 +29,9 @@ func (b *bench) disk() map[string][]byte {
 func (b *bench) repairFrom(files map[string][]byte) {
 	b.close()
 	for name, content := range files {
-		require.NoError(b.t, os.WriteFile(filepath.Join(b.live.Home(), name), content, 0o600))
+		require.NoError(b.t, os.WriteFile(filepath.Join(b.home, name), content, 0o600))
 	}
-	saved, err := handles.Repair(b.live.Home())
+	saved, err := handles.Repair(b.home)
 	require.NoError(b.t, err)
 	require.NotEmpty(b.t, saved.Damage)
 	b.open()
@@ -46,45 +46,45 @@ func TestStepsAfterASalvagedRecordAreUnknownAndBlockUntilResolved(t *testing.T) 
 		"one write on record": {1, []handles.Step{{State: handles.StepDone}, {State: handles.StepUnknown}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newBench(t)
-			var disks []map[string][]byte
-			plan := b.copyPlan(2, func(context.Context) { disks = append(disks, b.disk()) })
-			run := plan.Run
-			plan.Run = func(ctx context.Context, r *Run) error {
-				assert.NoError(t, r.store()) // as when it has to queue
-				disks = append(disks, b.disk())
-				return run(ctx, r)
-			}
-			id, request := b.offer(plan)
-			_, err := b.confirm(request)
-			require.NoError(t, err)
+			onBench(t, func(t *testing.T, b *bench) {
+				var disks []map[string][]byte
+				plan := copyPlan(theSet, bass, 2, func(context.Context) { disks = append(disks, b.disk()) })
+				run := plan.Run
+				plan.Run = func(ctx context.Context, r *Run) error {
+					assert.NoError(t, r.store()) // as when it has to queue
+					disks = append(disks, b.disk())
+					return run(ctx, r)
+				}
+				id, request := b.offer(always(plan))
+				_, err := b.confirm(request)
+				require.NoError(t, err)
 
-			b.repairFrom(disks[each.doneBefore])
-			operation := b.settled(id)
-			assert.Equal(t, live.Unknown, operation.Outcome)
-			assert.Equal(t, each.want, operation.Steps)
-			assert.Equal(t, "resolve_operation", operation.Error.Next)
-			set, _ := b.outline()
-			requireCode(t, fault.UnresolvedOperation, b.guard.Unresolved(copies.Kind, set))
-			_, err = b.guard.Resolve(id, handles.Resolution{Decision: "happened"})
-			require.NoError(t, err)
-			require.NoError(t, b.guard.Unresolved(copies.Kind, set))
-			assert.Equal(t, 2, b.made())
+				b.repairFrom(disks[each.doneBefore])
+				operation := b.settled(id)
+				assert.Equal(t, live.Unknown, operation.Outcome)
+				assert.Equal(t, each.want, operation.Steps)
+				assert.Equal(t, "resolve_operation", operation.Error.Next)
+				requireCode(t, fault.UnresolvedOperation, b.guard.Unresolved(copies.Kind, theSet))
+				_, err = b.guard.Resolve(id, handles.Resolution{Decision: "happened"})
+				require.NoError(t, err)
+				require.NoError(t, b.guard.Unresolved(copies.Kind, theSet))
+				assert.Equal(t, 2, b.live.made())
+			})
 		})
 	}
 }
 
 func TestASalvagedOperationWhoseLastWriteIsOnRecordIsProvedByItsReceipt(t *testing.T) {
-	b := newBench(t)
-	id, request := b.offer(b.copyPlan(1, nil))
-	b.live.ByHand("net.replies.drop = True")
-	b.walkAway(request)
-	b.live.Until("len(song.tracks) > 3")
-	inFlight := b.disk()
-	b.live.ByHand("net.heal()")
-	b.settled(id)
+	onBench(t, func(t *testing.T, b *bench) {
+		id, request := b.offer(oneCopy)
+		b.live.silent = true
+		b.walkAway(request)
+		inFlight := b.disk()
+		b.live.heal()
+		b.settled(id)
 
-	b.repairFrom(inFlight)
-	assert.Equal(t, live.Applied, b.settled(id).Outcome)
-	assert.Equal(t, 1, b.made())
+		b.repairFrom(inFlight)
+		assert.Equal(t, live.Applied, b.settled(id).Outcome)
+		assert.Equal(t, 1, b.live.made())
+	})
 }

@@ -35,8 +35,8 @@ func (r *Run) settle(id string, receipt *live.Receipt) *live.Receipt {
 func (r *Run) inquire(id string) *live.Receipt {
 	g, operation := r.guard, r.Operation()
 	for {
-		if conn := g.config.Link.Conn(operation.Set.Epoch); conn != nil {
-			if receipt, err := g.sender.Settle(link.Patient(g.ctx), conn, id); err == nil {
+		if conn := g.lives.script(operation.Set.Epoch); conn != nil {
+			if receipt, err := conn.settle(link.Patient(g.ctx), id); err == nil {
 				return receipt
 			}
 		}
@@ -51,11 +51,11 @@ func (r *Run) inquire(id string) *live.Receipt {
 
 // lastWords returns the script's log, provided that the script is gone and so will add nothing to it.
 func (r *Run) lastWords() (log link.Log, sawExit, gone bool) {
-	link, operation := r.guard.config.Link, r.Operation()
-	if gone, sawExit = link.Fate(operation.Set.Epoch, operation.Process); !gone {
+	lives, operation := r.guard.lives, r.Operation()
+	if gone, sawExit = lives.Fate(operation.Set.Epoch, operation.Process); !gone {
 		return log, false, false
 	}
-	log, err := link.Log(operation.Set.Epoch)
+	log, err := lives.Log(operation.Set.Epoch)
 	if err != nil {
 		r.guard.config.Log.Warn("cannot read the receipt log; it proves nothing", "error", err)
 	}

@@ -42,7 +42,7 @@ func (g *Guard) Press(ctx context.Context, request Request, planner Planner) (Re
 	g.presses++
 	ticket := g.presses
 	g.mu.Unlock()
-	if conn, err := g.config.Link.Current(); err != nil {
+	if conn, err := g.lives.current(); err != nil {
 		return Reply{}, err
 	} else if conn.Busy() {
 		return Reply{}, errNotAnswering
@@ -79,7 +79,7 @@ func (g *Guard) press(ctx context.Context, ticket uint64, request Request, plann
 }
 
 func (g *Guard) atOnce(request Request, plan *Plan) (*Run, error) {
-	conn, err := g.config.Link.Current()
+	conn, err := g.lives.current()
 	if err != nil {
 		return nil, err
 	}

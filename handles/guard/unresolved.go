@@ -29,7 +29,7 @@ func (g *Guard) Unresolved(kind string, open *live.Set) error {
 // unanswered is Unresolved for a Live too busy to be read. A caller that asks again because
 // it has heard nothing must learn of its first call, and not only that it should wait.
 func (g *Guard) unanswered(name string) error {
-	conn, _ := g.config.Link.Current() // with none, no Set is known to be the same
+	conn, _ := g.lives.current() // with none, no Set is known to be the same
 	return g.unresolved(func(o *handles.Operation) bool { return o.Name == name && conn != nil && o.Set.Epoch == conn.Epoch })
 }
 

@@ -94,7 +94,7 @@ func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
 	release := sync.OnceFunc(func() { <-g.wire })
 	defer release()
 	stored.Deadline = time.Now().Add(live.WriteDeadline).UTC()
-	sending, err := g.sender.Prepare(r.conn, stored.ID, stored.Deadline, stored.Request)
+	sending, err := r.conn.prepare(stored.ID, stored.Deadline, stored.Request)
 	if err != nil {
 		return nil, err
 	}
@@ -207,7 +207,7 @@ func (r *Run) awaitSettling(settled <-chan *live.Receipt, deadline time.Time) (*
 		case <-r.abandoned:
 			return nil, errOverdue
 		case <-time.After(max(time.Until(deadline), time.Second)):
-			if conn, err := r.guard.config.Link.Current(); err == nil && conn.Process != r.Operation().Process {
+			if conn, err := r.guard.lives.current(); err == nil && conn.Process != r.Operation().Process {
 				return nil, errOverdue
 			}
 		}

@@ -1,0 +1,109 @@
+package guard
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// thenAs plans a copy, and changes each later plan of it.
+func thenAs(change func(*Plan) error) Planner {
+	planned := false
+	return func(context.Context) (plan *Plan, err error) {
+		plan = copyPlan(theSet, bass, 1, nil)
+		if plan.Warnings = []string{"first"}; planned {
+			err = change(plan)
+		}
+		planned = true
+		return plan, err
+	}
+}
+
+func TestTheLaterPlanRunsIfItDoesTheSameWorkAndTheReplyHasAllWarnings(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		var handle string
+		_, request := b.offer(thenAs(func(plan *Plan) error {
+			handle, plan.Warnings = plan.Handle, []string{"later"}
+			return nil
+		}))
+		reply, err := b.confirm(request)
+		require.NoError(t, err)
+		assert.Equal(t, []any{handle, []string{"first", "later"}, 1}, []any{reply.Operation.Handle, reply.Warnings, b.live.made()})
+	})
+}
+
+func TestNothingRunsIfPlanningAgainGivesOtherWork(t *testing.T) {
+	for name, change := range map[string]func(*Plan){
+		"another target": func(p *Plan) { p.Writes[0].Steps[0].Of = "other" },
+		"a weaker guard": func(p *Plan) { p.Writes[0].Guards = nil },
+		"one more write": func(p *Plan) { p.Writes = append(p.Writes, p.Writes[0]) },
+		"another basis":  func(p *Plan) { p.Basis = "C" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			onBench(t, func(t *testing.T, b *bench) {
+				_, request := b.offer(thenAs(func(plan *Plan) error { change(plan); return nil }))
+				reply, err := b.confirm(request)
+				requireCode(t, fault.GuardFailed, err)
+				assert.Equal(t, []any{live.NotExecuted, 0}, []any{reply.Operation.Outcome, b.live.sent})
+			})
+		})
+	}
+}
+
+func TestARefusalAtConfirmationNamesTheGuardThatNoLongerHolds(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		_, request := b.offer(thenAs(func(*Plan) error { return fault.New(fault.NotEligible, "no longer") }))
+		b.live.facts[bassMute] = true
+		_, err := b.confirm(request)
+		requireCode(t, fault.GuardFailed, err)
+		assert.ErrorContains(t, err, "Bass has been muted")
+	})
+}
+
+func TestWhatHoldsByTheConfirmationIsNotDoneAgain(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		_, request := b.offer(thenAs(func(plan *Plan) error { plan.Present = true; return nil }))
+		reply, err := b.confirm(request)
+		require.NoError(t, err)
+		assert.Equal(t, []any{true, 0}, []any{reply.Plan.Present, b.live.sent})
+	})
+}
+
+func TestAGuardedPlanIsMadeAgainOnlyIfAnotherOperationHasActed(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		plans := 0
+		guarded := func(context.Context) (*Plan, error) {
+			plans++
+			plan := copyPlan(theSet, bass, 1, nil)
+			plan.Guarded = true
+			return plan, nil
+		}
+		_, first := b.offer(guarded)
+		_, second := b.offer(guarded)
+		for i, request := range []Request{first, second} {
+			_, err := b.confirm(request)
+			require.NoError(t, err)
+			assert.Equal(t, 2+i, plans)
+		}
+	})
+}
+
+func TestNotEvenAPressIsWrittenIntoAutomation(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		b.live.facts[live.FactOf(live.TheSong, live.FactRecordsAutomation)] = true
+		press := func(fact live.Fact) error {
+			write := Write{Write: live.Write{Steps: []live.Step{live.Put(fact, true)}}}
+			_, err := b.guard.Press(t.Context(), Request{Name: "press"}, always(&Plan{Set: handles.RefOf(theSet), Steps: []string{"Set"}, Writes: []Write{write}}))
+			return err
+		}
+		requireCode(t, fault.NotEligible, press(bassMute))
+		assert.NotContains(t, b.live.facts, bassMute)
+		assert.NoError(t, press(live.FactOf(bass, live.FactSolo)), "Live cannot automate a solo")
+	})
+}

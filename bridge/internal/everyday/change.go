@@ -1,5 +1,5 @@
 // Package everyday plans the small operations that need no handle: play, stop,
-// and setting a track's switches or a device's parameters.
+// setting a track's mixer or a device's parameters, and putting an operation back.
 //
 // Each planner is pure: what was read and what is asked go in, and one write
 // comes out, guarded by the values that its plan shows. A planner changes only

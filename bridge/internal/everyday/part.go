@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -49,8 +50,8 @@ func (p Part) playsOn() bool {
 	return p.Clip.Playing && (p.Track.FiredSlot == nil || *p.Track.FiredSlot == nothingFired)
 }
 
-// Sense completes parts from Live.
-func Sense(ctx context.Context, read func(context.Context, ...live.Fact) ([]live.Value, error), parts []Part) error {
+// sense completes parts from Live.
+func sense(ctx context.Context, observer *handles.Observer, epoch live.Epoch, parts []Part) error {
 	const perPart = 3
 	var facts []live.Fact
 	for _, part := range parts {
@@ -60,7 +61,7 @@ func Sense(ctx context.Context, read func(context.Context, ...live.Fact) ([]live
 	// Reads are sliced, so the first position comes again last, to show whether time passed in between.
 	facts = append(facts, song(live.FactBackToArranger), facts[0])
 	for range positionTries {
-		values, err := read(ctx, facts...)
+		values, err := observer.Facts(ctx, epoch, facts...)
 		if err != nil {
 			return err
 		}

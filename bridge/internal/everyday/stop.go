@@ -9,7 +9,7 @@ import (
 // StopTransport plans what Live's Stop button does. It depends on nothing, so it needs no reading.
 func StopTransport() *Change {
 	c := &Change{Summary: "Stop playback"}
-	// Not only if playing: a start shows on a later tick, and a stop just behind it must still count.
+	// With no condition, as a start shows only on a later tick. The script knows when one is on its way.
 	c.step("Stop the transport", live.StopPlaying())
 	return c
 }

@@ -37,7 +37,7 @@ func (t *trial) addRecorder(ctx context.Context) error {
 		return err
 	}
 	t.recorder, t.recorderPointer, t.Devices = a.made, value[string](a, of(live.FactPointer)), value[int](a, of(live.FactDeviceCount))
-	seen := make([]sighting, len(watches))
+	seen := make([]watchEnd, len(watches))
 	for i, lease := range watches {
 		if seen[i], err = t.watched(ctx, a, lease); err != nil {
 			return err

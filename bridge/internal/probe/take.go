@@ -84,7 +84,7 @@ func (t *trial) take(ctx context.Context) error {
 }
 
 // recording judges the first tick of a take.
-func (f findings) recording(begun sighting, beats live.Beats, tempo float64) {
+func (f findings) recording(begun watchEnd, beats live.Beats, tempo float64) {
 	f.note("count-in", !begun.after.over(max(lateSeconds, live.Beats(1).Seconds(tempo))), "after %.0f ms", begun.after.Seconds*1000)
 	progress, underWay := live.As[struct{ Length live.Beats }](begun.notes[1])
 	if !underWay {

@@ -132,24 +132,24 @@ func watch(while live.Check, within time.Duration, notes ...live.Fact) live.Leas
 
 const changed = "seen"
 
-// sighting is how a watch ended.
-type sighting struct {
+// watchEnd is how a watch ended.
+type watchEnd struct {
 	changed bool
 	// after counts from the write that began the watch.
 	at, after pulse
 	notes     []live.Value
 }
 
-func (t *trial) watched(ctx context.Context, from answer, lease live.Lease) (sighting, error) {
+func (t *trial) watched(ctx context.Context, from answer, lease live.Lease) (watchEnd, error) {
 	state, err := t.ended(ctx, lease.ID)
 	if err != nil {
-		return sighting{}, err
+		return watchEnd{}, err
 	}
 	if len(state.Notes) != len(lease.Notes) || state.Reason != changed && state.Reason != "deadline" {
-		return sighting{}, fault.New(fault.WriteFailed, "the script stopped watching Live (%s)", state.Reason)
+		return watchEnd{}, fault.New(fault.WriteFailed, "the script stopped watching Live (%s)", state.Reason)
 	}
 	at, _ := live.As[pulse](state.Notes[0])
-	return sighting{state.Reason == changed, at, at.since(value[pulse](from, song(live.FactPulse))), state.Notes[1:]}, nil
+	return watchEnd{state.Reason == changed, at, at.since(value[pulse](from, song(live.FactPulse))), state.Notes[1:]}, nil
 }
 
 func (t *trial) ended(ctx context.Context, lease live.LeaseID) (live.LeaseState, error) {

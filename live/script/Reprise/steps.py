@@ -9,9 +9,11 @@ from . import copying, devices, facts, loading, takes
 from .focus import Focus, reveal, select, would_not_arm
 from .objects import alive, index_in
 from .scope import Scope, Unchanged
+from .transport import TRANSPORT
 from .values import Json, describe
 
 NO_QUANTIZATION = 0
+STARTERS = ("start_playing", "fire", "record")  # the verbs that start the transport
 ARMS = ("arm", "implicit_arm")
 
 
@@ -199,7 +201,7 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "stop_clip": _stop_clip,
     "stop_take": _stop_take,
     "start_playing": lambda scope, _: scope.song.start_playing(),
-    "stop_playing": lambda scope, _: scope.song.stop_playing(),
+    "stop_playing": lambda scope, _: TRANSPORT.stop(scope.song),
     "end_lease": lambda scope, step: scope.leases.end(step["lease"], step["reason"]),
 }
 
@@ -215,3 +217,5 @@ def run(scope: Scope, step: Json) -> None:
     scope.replaced = None
     if all(facts.holds(scope.objects, dict(each, of=scope.id(each["of"]))) for each in step.get("if", ())):
         VERBS[step["verb"]](scope, step)
+        if step["verb"] in STARTERS:
+            TRANSPORT.starting()

@@ -10,10 +10,11 @@ import contextlib
 import time
 from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
 
-from . import facts, marks
+from . import facts
 from .focus import set_to_arm_on_selection
+from .holds import Holds
 from .lingering import LateMoves
-from .objects import Objects, Stale, kind_of
+from .objects import Objects, Stale
 from .scope import Unchanged, undo_step
 from .values import Json, describe
 
@@ -39,12 +40,9 @@ class Lease:
         self._run = run
         self._spec: Json = {}
         self._moves = LateMoves(objects.song, self._own) if spec.get("focus") else None
-        self._holds: Dict[Tuple[str, str], Json] = {}
+        self.holds = Holds(objects, self.id)
         # What the clean-up has already failed to change. It stays held, and is reported once.
         self._stuck: List[Tuple[str, str]] = []
-        self._let_go: List[Json] = []
-        self._put_back: List[Json] = []
-        self._tags: Dict[str, str] = {}
         self._notes: List[Any] = []
         self._errors: List[str] = []
         self._reason = ""
@@ -69,7 +67,7 @@ class Lease:
             if check.get("stays"):
                 check["is"] = facts.read(self._objects, check["of"], check["fact"])
         for step in (*self._spec.get("cleanup", ()), *self._spec.get("after", ())):
-            self._remember_tag(step.get("of", ""))
+            self.holds.remember_tag(step.get("of", ""))
         if self._moves is not None:
             self._moves.begin()
             if spec.get("heed"):
@@ -105,35 +103,13 @@ class Lease:
         if self._moves is not None and self.state == "holding":
             self._moves.added_to(track)
 
-    def hold(self, of: str, fact: str, before: Any, written: Any) -> None:
-        now = facts.read(self._objects, of, fact)
-        back = self._holds.get((of, fact), {"back": before})["back"]
-        # Live rounds some values, and shows others only on a later tick.
-        held = written if now == before else now
-        self._holds.pop((of, fact), None)
-        if held != back:
-            self._remember_tag(of)
-            name = facts.read(self._objects, of, "name") if kind_of(of) == "track" else ""
-            self._holds[(of, fact)] = {
-                "of": of, "fact": fact, "held": held, "back": back, "seen": now == held,
-                "name": name, "tag": self._tags.get(of, ""),
-            }  # fmt: skip
-        self._mark()
-
-    def drop(self, of: str, fact: str) -> None:
-        if (of, fact) in self._holds:
-            self._let_go.append(self._holds.pop((of, fact)))
-            self._mark()
-
     def report(self) -> Json:
         return {
             "id": self.id,
             "state": self.state,
             "reason": self._reason,
             "errors": list(self._errors),
-            "holds": [dict(each) for each in self._holds.values()],
-            "letGo": list(self._let_go),
-            "putBack": list(self._put_back),
+            **self.holds.report(),
             "notes": list(self._notes),
             "startedAt": self._started_at,
             "endedAt": self._ended_at,
@@ -151,7 +127,7 @@ class Lease:
         if self._keep_producers_arms():
             with undo_step(self._objects.song):
                 self._put_arms_back()
-        if spec.get("strict") and self._let_go:
+        if spec.get("strict") and self.holds.any_let_go():
             return "changed"
         now = time.monotonic()
         if now >= self._deadline:
@@ -184,21 +160,10 @@ class Lease:
         """Stays `stopping` while tracks wait their turn to be deleted. With no later tick to come, they are left."""
         if not self._run_after(last_chance):
             return
-        for key, hold in reversed(list(self._holds.items())):
-            if key in self._stuck:
-                continue
-            with self._noting("put back the {} of {!r}".format(hold["fact"], hold["name"] or "the Set")):
-                of = self._successor(hold["of"])
-                now = facts.read(self._objects, of, hold["fact"])
-                if now is None:
-                    raise RuntimeError("Live would not say what it is now")
-                if now == hold["held"] or not hold["seen"]:
-                    facts.write(self._objects, of, hold["fact"], hold["back"])
-                    # Live can ignore this, as on a track whose input has been deleted.
-                    if hold["fact"] == "arm" and facts.read(self._objects, of, "arm") != hold["back"]:
-                        raise RuntimeError("Live ignored the change")
-                self._put_back.append(self._holds.pop(key))
-                self._mark()
+        for hold in self.holds.latest_first():
+            if (hold["of"], hold["fact"]) not in self._stuck:
+                with self._noting("put back the {} of {!r}".format(hold["fact"], hold["name"] or "the Set")):
+                    self.holds.put_back(hold)
         self.state = "lingering"
         if self._moves is not None:
             with self._noting("put the selection and the arms back"):
@@ -238,9 +203,6 @@ class Lease:
         if self._moves is None or not self._moves.awaited():
             self.end()
 
-    def _mark(self) -> None:
-        marks.put(self._objects.song, self.id, self._holds.values())
-
     def _keep_producers_arms(self) -> bool:
         return self._moves is not None and bool(self._spec.get("heed")) and self._moves.keep_producers_arms()
 
@@ -258,19 +220,14 @@ class Lease:
 
     def _watch(self) -> None:
         """Lets go of each value that the producer has changed, and keeps the notes fresh."""
-        for (of, fact), hold in list(self._holds.items()):
-            now = facts.read(self._objects, self._successor(of), fact)
-            if now == hold["held"]:
-                hold["seen"] = True
-            elif now is not None and (hold["seen"] or now != hold["back"]):  # a read that fails shows no change
-                self.drop(of, fact)
+        self.holds.watch()
         for at, note in enumerate(self._spec.get("notes", ())):
-            now = facts.read(self._objects, self._successor(note["of"]), note["fact"])
+            now = facts.read(self._objects, self.holds.successor(note["of"]), note["fact"])
             if now is not None and now != facts.GONE:
                 self._notes[at] = now
 
     def _settled(self, check: Json) -> bool:
-        found = facts.read(self._objects, self._successor(check["of"]), check["fact"])
+        found = facts.read(self._objects, self.holds.successor(check["of"]), check["fact"])
         return found == facts.GONE or facts.satisfies(found, check)
 
     def _run_after(self, last_chance: bool) -> bool:
@@ -290,24 +247,10 @@ class Lease:
     def _clean_up(self, step: Json) -> None:
         with self._noting(step.get("purpose") or step["verb"]):
             try:
-                self._run(_rebound(step, {of: self._successor(of) for of in self._tags}))
+                self._run(_rebound(step, self.holds.successors()))
             except Unchanged as refusal:
                 if refusal.code != "stale":  # a deleted track needs no clean-up
                     raise
-
-    def _remember_tag(self, of: str) -> None:
-        if kind_of(of) == "track":
-            value = facts.read(self._objects, of, "tag")
-            if isinstance(value, str) and value and len(facts.read(self._objects, "song", "tagged:" + value)) == 1:
-                self._tags[of] = value
-
-    def _successor(self, of: str) -> str:
-        """Moving a track may make it a new object; its tag, if unique, still names it."""
-        if of in self._tags and facts.read(self._objects, of, "exists") == facts.GONE:
-            found = facts.read(self._objects, "song", "tagged:" + self._tags[of])
-            if isinstance(found, list) and len(found) == 1:
-                return str(found[0])
-        return of
 
     @contextlib.contextmanager
     def _noting(self, purpose: str) -> Iterator[None]:

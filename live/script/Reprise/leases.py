@@ -44,9 +44,9 @@ class Leases(Leaseholder):
         """A value written under a lease is owed back. Any other lease on it lets go, unless Live ignores the write."""
         for lease in self._open.values():
             if lease.id == lease_id:
-                lease.hold(of, fact, before, value)
+                lease.holds.hold(of, fact, before, value)
             elif before == value or facts.read(self._objects, of, fact) != before:
-                lease.drop(of, fact)
+                lease.holds.drop(of, fact)
 
     def added_to(self, track: Any) -> None:
         for lease in self._open.values():

@@ -90,7 +90,7 @@ func audioFileError(path string, err error) error {
 	case errors.Is(err, fs.ErrNotExist):
 		code, next = api.CodeNotFound, "Call again with the path of a file that exists."
 	case errors.Is(err, audio.ErrNotRegular):
-		next = "Call again with the path of a WAV or AIFF file."
+		next = "Call again with the path of a WAV, AIFF, FLAC or MP3 file."
 	}
 	return api.Errorf(code, "%q: %w", path, err).WithField("path").WithNext(next)
 }
@@ -154,6 +154,7 @@ func analysisWarnings(in api.AnalyzeInput, format audio.Format, a audio.Analysis
 	warn(frames == 0, "The window holds no audio.")
 	warn(frames > 0 && a.Silent, "The audio is digital silence.")
 	warn(a.InvalidSamples > 0, "Samples that are NaN or infinite were measured as silence: %d.", a.InvalidSamples)
+	warn(format.Container == audio.MP3 && a.ClippedSamples > 0, "MP3 is decoded to 16 bits, so peaks above full scale are measured at full scale.")
 	warn(a.ClippedRuns > 0, "The audio clips: %d samples are at or beyond full scale.", a.ClippedSamples)
 	return warnings
 }

@@ -3,7 +3,7 @@ package api
 // AnalyzeAudioFile measures a file or a capture.
 var AnalyzeAudioFile = declare[AnalyzeInput, Analysis](Operation{
 	Name: "analyze_audio_file", Title: "Measure audio",
-	Description: "Loudness (LUFS), peaks, clipping, stereo correlation and band levels of a WAV or AIFF at path, or of a capture. What cannot be measured is null.",
+	Description: "Loudness (LUFS), peaks, clipping, stereo correlation and band levels of a WAV, AIFF, FLAC or MP3 at path, or of a capture.",
 })
 
 // AnalyzeInput names the audio, and a window that is by default all of it.

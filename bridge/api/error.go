@@ -56,7 +56,7 @@ var codes = map[Code]struct {
 	CodeLiveAmbiguous:       {http.StatusConflict, "reprise use"},
 	CodeLiveUnsupported:     {http.StatusConflict, "reprise doctor"},
 	CodeLimitExceeded:       {http.StatusRequestEntityTooLarge, "Call again within the limit."},
-	CodeUnsupportedAudio:    {http.StatusUnsupportedMediaType, "Call again with a WAV or AIFF file."},
+	CodeUnsupportedAudio:    {http.StatusUnsupportedMediaType, "Call again with a WAV, AIFF, FLAC or MP3 file."},
 	CodeStorageFailed:       {http.StatusInsufficientStorage, "get_live_state"},
 	CodeDaemonUnavailable:   {http.StatusServiceUnavailable, "resume_session"},
 	CodeInternal:            {http.StatusInternalServerError, "resume_session"},

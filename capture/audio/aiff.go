@@ -9,7 +9,7 @@ import (
 const soundHeaderBytes = 8
 
 func readAIFF(f form, container Container, head []byte) (layout, error) {
-	l := layout{format: Format{Container: container}}
+	l := layout{format: Format{Container: container}, samples: f}
 	claim := claim{formBytes: int64(f.order.Uint32(head[4:]))}
 	var counted, blockBytes int64
 	err := f.walk(func(c *chunk) (bool, error) {

@@ -13,6 +13,7 @@ type encoding struct {
 	float     bool
 	bigEndian bool
 	unsigned  bool // only with a width of 1
+	lowBytes  bool // 24 bits in the low three bytes of four, little-endian
 }
 
 func (e encoding) name() string {
@@ -30,12 +31,16 @@ func (e encoding) name() string {
 	return fmt.Sprintf("pcm_%s%d%s", kind, 8*e.width, order)
 }
 
-// toWAV rewrites whole samples in place as WAV stores them: little-endian, and unsigned at 8 bits.
+// toWAV rewrites whole samples in place as WAV stores them: little-endian, in the high bytes, and unsigned at 8 bits.
 func (e encoding) toWAV(raw []byte) {
 	switch {
 	case e.width == 1 && !e.unsigned:
 		for i := range raw {
 			raw[i] ^= 0x80
+		}
+	case e.lowBytes:
+		for at := 0; at+e.width <= len(raw); at += e.width {
+			binary.LittleEndian.PutUint32(raw[at:], binary.LittleEndian.Uint32(raw[at:])<<8)
 		}
 	case e.width > 1 && e.bigEndian:
 		for at := 0; at+e.width <= len(raw); at += e.width {

@@ -24,12 +24,12 @@ var (
 
 // UnsupportedError names a format that the package does not decode.
 type UnsupportedError struct {
-	// Format is printable text such as "MP3" or "IMA ADPCM WAV".
+	// Format is printable text such as "AAC" or "IMA ADPCM WAV".
 	Format string
 }
 
 func (e *UnsupportedError) Error() string {
-	return fmt.Sprintf("%v: %s; only uncompressed WAV and AIFF can be read", ErrUnsupported, e.Format)
+	return fmt.Sprintf("%v: %s; only uncompressed WAV and AIFF, FLAC and MP3 can be read", ErrUnsupported, e.Format)
 }
 
 // Unwrap makes the error match [ErrUnsupported].

@@ -147,9 +147,9 @@ func TestLoudnessAndTruePeakAgreeWithFFmpeg(t *testing.T) {
 	}
 }
 
-func TestCompressedFilesFromFFmpegAreRefusedByName(t *testing.T) {
+func TestOtherCompressedFilesFromFFmpegAreRefusedByName(t *testing.T) {
 	t.Parallel()
-	outputs := []string{"FLAC.flac", "M4A.m4a", "AAC.aac", "Ogg.ogg -c:a flac", "MP2.mp2", "CAF.caf", "Wave64.w64",
+	outputs := []string{"M4A.m4a", "AAC.aac", "Ogg.ogg -c:a flac", "MP2.mp2", "CAF.caf", "Wave64.w64",
 		"ADPCM.wav -c:a adpcm_ms", "ADPCM.wav -c:a adpcm_ima_wav", "ADPCM.aiff -c:a adpcm_ima_qt", "mu-law.wav -c:a pcm_mulaw"}
 	for i, path := range encodeAll(t, wav16(4800), outputs) {
 		_, err := Open(path)

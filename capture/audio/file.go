@@ -1,11 +1,11 @@
-// Package audio reads, measures and copies uncompressed WAV and AIFF files.
+// Package audio reads, measures and copies WAV, AIFF, FLAC and MP3 files.
 //
 // A file is only ever read, in blocks: memory does not grow with its length, and a header that
 // lies about sizes costs no more than the bytes present. A header that a crash left unfinished is
 // recovered and flagged. Loudness and true peak follow ITU-R BS.1770, and loudness range follows
 // EBU Tech 3342. No result is NaN or infinite; what cannot be measured is nil.
 //
-// The package decodes no compressed format and converts no sample rate. Whether bytes beyond a
+// The package converts no sample rate, and decodes MP3 to 16 bits. Whether bytes beyond a
 // stale size are audio is a judgement, so a recovered length is evidence and not proof.
 package audio
 
@@ -21,7 +21,6 @@ import (
 // File is an open audio file. Its methods may be called concurrently.
 type File struct {
 	layout
-	source io.ReaderAt
 	handle *os.File
 	opened fs.FileInfo
 }
@@ -46,7 +45,7 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, errors.Join(err, handle.Close())
 	}
-	return &File{layout: found, source: handle, handle: handle, opened: info}, nil
+	return &File{layout: found, handle: handle, opened: info}, nil
 }
 
 func regular(info fs.FileInfo, err error) (fs.FileInfo, error) {
@@ -81,12 +80,14 @@ func (f *File) Close() error { return f.handle.Close() }
 // readFrames fills raw with stored frames from first on. If the file has shrunk, it returns the
 // frames that remain and [ErrShrunk].
 func (f *File) readFrames(raw []byte, first int64) ([]byte, error) {
-	n, err := f.source.ReadAt(raw, f.offset+first*int64(f.frameBytes()))
+	n, err := f.samples.ReadAt(raw, f.offset+first*int64(f.frameBytes()))
 	switch {
 	case n == len(raw):
 		return raw, nil
 	case errors.Is(err, io.EOF):
 		return raw[:n-n%f.frameBytes()], ErrShrunk
+	case errors.Is(err, ErrDamaged):
+		return nil, err
 	}
 	return nil, unreadable(err)
 }

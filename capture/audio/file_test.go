@@ -105,7 +105,7 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	for name, data := range map[string][]byte{
 		"Ableton protected pack": aiffOf("able", wavSamples),
 		`"\x1b[2J"`:              aiffOf("\x1b[2J", wavSamples),
-		"MP3":                    []byte("\xFF\xFB\x90\x00"),
+		"MP3":                    []byte("\xFF\xFB\x00\x00"),
 		"Ogg":                    []byte("OggS\x00\x02"),
 		"0x1234":                 riff(fmtChunk(0x1234, 2, 48000, 16), wavData),
 		"65535 channels":         riff(fmtChunk(tagPCM, 65535, 48000, 16), wavData),

@@ -10,8 +10,7 @@ var signatures = []struct {
 	at          int
 	magic, name string
 }{
-	{0, "ID3", "MP3 (or other audio behind an ID3 tag)"},
-	{0, "fLaC", "FLAC"},
+	{0, "ID3", "MP3 cut short inside its tag"},
 	{28, "OpusHead", "Ogg Opus"},
 	{28, "\x01vorbis", "Ogg Vorbis"},
 	{0, "OggS", "Ogg"},
@@ -34,7 +33,7 @@ var signatures = []struct {
 	{0, "PK\x03\x04", "ZIP archive"},
 }
 
-// identify explains why a file that starts with head is neither WAV nor AIFF.
+// identify explains why a file that starts with head cannot be read.
 func identify(head []byte) error {
 	for _, s := range signatures {
 		if len(head) > s.at && bytes.HasPrefix(head[s.at:], []byte(s.magic)) {
@@ -51,7 +50,7 @@ func identify(head []byte) error {
 	case len(head) > 1 && head[0] == 0xFF && head[1]&0xF6 == 0xF0:
 		return unsupported("AAC")
 	case len(head) > 1 && head[0] == 0xFF && head[1]&0xE6 == 0xE2:
-		return unsupported("MP3")
+		return unsupported("MP3 of a free or unknown bit rate")
 	case len(head) > 1 && head[0] == 0xFF && head[1]&0xE6 == 0xE4:
 		return unsupported("MP2")
 	}

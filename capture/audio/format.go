@@ -14,6 +14,8 @@ const (
 	RF64 Container = "RF64"
 	AIFF Container = "AIFF"
 	AIFC Container = "AIFF-C"
+	FLAC Container = "FLAC"
+	MP3  Container = "MP3"
 )
 
 // Format describes a file's audio.

@@ -27,6 +27,8 @@ type layout struct {
 	encoding encoding
 	speakers uint32 // WAV channel mask, or zero
 	offset   int64  // of the first frame
+	// samples holds the frames: the file itself, unless it is compressed.
+	samples io.ReaderAt
 }
 
 func (l *layout) frameBytes() int { return l.encoding.width * l.format.Channels }
@@ -48,7 +50,7 @@ func readLayout(r *io.SectionReader) (layout, error) {
 			return readAIFF(form{r, binary.BigEndian}, AIFC, head)
 		}
 	}
-	return layout{}, identify(head)
+	return readCompressed(r)
 }
 
 // describe checks what a format chunk says and takes it on.

@@ -130,7 +130,7 @@ func patched(data []byte, at int, with string) []byte {
 func parse(data []byte) (*File, error) {
 	source := io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 	found, err := readLayout(source)
-	return &File{layout: found, source: source}, err
+	return &File{layout: found}, err
 }
 
 func mustParse(t testing.TB, data []byte) *File {

@@ -14,9 +14,9 @@ const (
 )
 
 func readWAV(f form, container Container, head []byte) (layout, error) {
-	l := layout{format: Format{Container: container}}
+	l := layout{format: Format{Container: container}, samples: f}
 	claim := claim{formBytes: int64(f.order.Uint32(head[4:]))}
-	longDataBytes := int64(unknownSize)
+	longDataBytes, extensible := int64(unknownSize), false
 	err := f.walk(func(c *chunk) (bool, error) {
 		switch {
 		case c.id == "ds64" && container == RF64:
@@ -31,6 +31,7 @@ func readWAV(f form, container Container, head []byte) (layout, error) {
 			if err != nil {
 				return false, err
 			}
+			extensible = f.order.Uint16(body) == tagExtensible
 			if err := l.describeWAV(body); err != nil {
 				return false, err
 			}
@@ -45,8 +46,31 @@ func readWAV(f form, container Container, head []byte) (layout, error) {
 	if err != nil {
 		return l, err
 	}
-	err = l.measure(f, claim)
+	if err = l.measure(f, claim); err == nil && l.encoding.width == 4 && l.format.BitDepth == 24 {
+		l.encoding.lowBytes, err = l.keepsSamplesLow(extensible)
+	}
 	return l, err
+}
+
+// keepsSamplesLow tells which three of its four bytes a 24-bit sample is in. The standard says the high ones, but ALSA's
+// recorder uses the low ones, under a plain header. Only the audio shows it: the spare byte is zero, or repeats the sign.
+func (l *layout) keepsSamplesLow(extensible bool) (bool, error) {
+	lowByteUsed, topAlwaysZero, topAlwaysSign := false, true, true
+	for at, end := l.offset, l.offset+l.format.Frames*int64(l.frameBytes()); at < end; at += copyBytes {
+		block, err := readUpTo(l.samples, at, int(min(copyBytes, end-at)))
+		if err != nil {
+			return false, err
+		}
+		for ; len(block) >= 4; block = block[4:] {
+			lowByteUsed = lowByteUsed || block[0] != 0
+			topAlwaysZero = topAlwaysZero && block[3] == 0
+			topAlwaysSign = topAlwaysSign && block[3] == (block[2]>>7)*0xFF
+		}
+		if !topAlwaysZero && !topAlwaysSign {
+			return false, nil
+		}
+	}
+	return lowByteUsed || !extensible, nil
 }
 
 func (l *layout) describeWAV(body []byte) error {

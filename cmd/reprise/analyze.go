@@ -22,9 +22,10 @@ func newAnalyzeCommand() *cobra.Command {
 		asJSON   bool
 	)
 	cmd := &cobra.Command{
-		Use:   "analyze FILE...",
-		Short: "Measure the loudness and peaks of WAV and AIFF files",
-		Long: `Measure WAV and AIFF files. This needs neither Live nor the daemon.
+		Use:   "analyze (FILE | CAPTURE)...",
+		Short: "Measure the loudness and peaks of audio files and captures",
+		Long: `Measure WAV, AIFF, FLAC and MP3 files, which needs neither Live nor the daemon,
+or captures, by name or id.
 
 LUFS is integrated loudness; MAX-M and MAX-S are the loudest 400 ms and 3 s; LRA is loudness range.
 PEAK, TRUE-PEAK and SUB (below 60 Hz) are in dB of full scale. A dash cannot be measured.
@@ -61,6 +62,9 @@ func analyzeEach(ctx context.Context, in api.AnalyzeInput, files []string, show 
 			return fmt.Errorf("find %q: %w", file, err)
 		}
 		result, err := bridge.AnalyzeFile(ctx, in)
+		if err != nil && api.AsError(err).Code == api.CodeNotFound {
+			result, err = analyzeCapture(ctx, in, file, err)
+		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -119,12 +123,14 @@ func analysisRow(file string, a api.Analysis) []string {
 		}
 		return strconv.FormatFloat(*value, 'f', decimals, 64)
 	}
-	depth := "bit"
+	depth := fmt.Sprintf("%d-bit", a.BitDepth)
 	if strings.HasPrefix(a.Codec, "pcm_f") {
-		depth = "float"
+		depth = fmt.Sprintf("%d-float", a.BitDepth)
+	} else if a.Codec == "mp3" {
+		depth = "lossy"
 	}
 	return []string{
-		file, fmt.Sprintf("%s %gk %d-%s %dch", a.Format, a.SampleRate/1000, a.BitDepth, depth, a.Channels),
+		file, fmt.Sprintf("%s %gk %s %dch", a.Format, a.SampleRate/1000, depth, a.Channels),
 		figure(&a.DurationSeconds, 3), figure(a.IntegratedLUFS, 1), figure(a.MaxMomentaryLUFS, 1),
 		figure(a.MaxShortTermLUFS, 1), figure(a.LoudnessRangeLU, 1), figure(a.SamplePeakDbfs, 1), figure(a.TruePeakDbtp, 1),
 		strconv.FormatInt(a.ClippedSamples, 10), figure(a.Correlation, 2), figure(a.Bands[0].LevelDbfs, 1),

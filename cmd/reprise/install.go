@@ -10,11 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprise-live/reprise/cmd/reprise/internal/agentconfig"
 	"github.com/reprise-live/reprise/live/install"
 )
 
 func newInstallCommand() *cobra.Command {
 	var dir, client, skillDir string
+	var yes, printOnly bool
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Put the Remote Script into Live's User Library",
@@ -28,8 +30,11 @@ With --client or --skill, set up an agent instead.`,
 			if given("dir") && dir == "" {
 				return errors.New("--dir needs a folder")
 			}
+			if printOnly && (!given("client") || given("skill") || given("dir")) {
+				return errors.New("--print goes with --client alone")
+			}
 			if given("client") {
-				if err := printClientSetup(cmd.OutOrStdout(), cmd.ErrOrStderr(), client); err != nil {
+				if err := setUpClient(cmd, client, yes, printOnly); err != nil {
 					return err
 				}
 			}
@@ -45,7 +50,9 @@ With --client or --skill, set up an agent instead.`,
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
-	cmd.Flags().StringVar(&client, "client", "", "print the MCP set-up for this `client`: "+agentClients)
+	cmd.Flags().StringVar(&client, "client", "", "add Reprise to the settings of this `client`: "+agentconfig.Names)
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "with --client: add it without asking")
+	cmd.Flags().BoolVar(&printOnly, "print", false, "with --client: only print what to paste, and where")
 	cmd.Flags().StringVar(&skillDir, "skill", "", "write the Agent Skill into this skills `folder`, such as ~/.claude/skills")
 	return cmd
 }

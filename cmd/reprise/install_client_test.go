@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/cmd/reprise/internal/agentconfig"
 )
 
 func installForAgent(t *testing.T, args ...string) (code int, stdout, stderr string) {
@@ -24,33 +26,32 @@ func TestClientSetupNamesThisProgramAndItsHome(t *testing.T) {
 	for _, client := range []string{"claude-desktop", "cursor"} {
 		code, stdout, stderr := installForAgent(t, "--client", client)
 		require.Zero(t, code, stderr)
-		var config map[string]map[string]mcpLaunch
+		var config map[string]map[string]agentconfig.Launch
 		require.NoError(t, json.Unmarshal([]byte(stdout), &config))
-		require.Equal(t, mcpLaunch{program, []string{"mcp"}, map[string]string{homeVariable: home}}, config["mcpServers"]["reprise"])
+		require.Equal(t, agentconfig.Launch{Command: program, Args: []string{"mcp"}, Env: map[string]string{homeVariable: home}}, config["mcpServers"]["reprise"])
 	}
 	require.NoDirExists(t, home, "printing a set-up installs nothing")
 }
 
-func TestClientSetupQuotesAwkwardPaths(t *testing.T) {
-	mac := mcpLaunch{"/Users/Zoë/Bob's $tools/reprise", []string{"mcp"}, map[string]string{homeVariable: "/a b"}}
-	require.Equal(t, `claude mcp add --scope user reprise --env 'REPRISE_HOME=/a b' -- '/Users/Zoë/Bob'\''s $tools/reprise' mcp`,
-		mac.claudeCommand("darwin"))
-
-	windows := mcpLaunch{`C:\Program Files\reprise.exe`, []string{"mcp"}, map[string]string{homeVariable: `D:\new`}}
-	where, setup, err := windows.setup("codex", "windows")
-	require.NoError(t, err)
-	require.Contains(t, where, `%USERPROFILE%\.codex\config.toml`)
-	require.Equal(t, `[mcp_servers.reprise]
-command = "C:\\Program Files\\reprise.exe"
-args = ["mcp"]
-env = { REPRISE_HOME = "D:\\new" }`, setup)
+func TestAClientsSettingsAreEditedOnlyWithConsent(t *testing.T) {
+	user := t.TempDir()
+	t.Setenv("HOME", user)
+	t.Setenv("USERPROFILE", user)
+	settings := filepath.Join(user, ".cursor", "mcp.json")
+	for _, flags := range [][]string{{}, {"--print"}, {"--print", "--yes"}, {"--yes"}} {
+		require.NoFileExists(t, settings)
+		code, _, stderr := installForAgent(t, append([]string{"--client", "cursor"}, flags...)...)
+		require.Zero(t, code, stderr)
+		require.Contains(t, stderr, settings)
+	}
+	require.FileExists(t, settings)
 }
 
 func TestAnUnknownClientIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	skills := filepath.Join(t.TempDir(), "skills")
 	code, _, stderr := installForAgent(t, "--client", "vim", "--skill", skills)
 	require.Equal(t, 1, code)
-	require.Contains(t, stderr, agentClients)
+	require.Contains(t, stderr, agentconfig.Names)
 	require.NoDirExists(t, skills)
 }
 

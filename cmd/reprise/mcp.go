@@ -13,7 +13,7 @@ func newMCPCommand() *cobra.Command {
 		Use:   "mcp",
 		Short: "Serve an agent over the Model Context Protocol",
 		Long: `Serve one agent over MCP on standard input and output. The agent's client starts
-this command; "reprise install --client NAME" prints how to set that up.`,
+this command; "reprise install --client NAME" sets that up.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if withScript {

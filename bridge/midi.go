@@ -19,7 +19,7 @@ var (
 	_ = handle(api.ForgetMIDIMapping, (*Bridge).forgetMIDIMapping)
 )
 
-var errNoMapper = fault.New(fault.NotFound, "this daemon has no MIDI control")
+var errNoMapper = fault.New(fault.NotFound, "this daemon has no MIDI or OSC control")
 
 // Mapper is the front end that knows what a controller's messages mean.
 type Mapper interface {
@@ -27,19 +27,21 @@ type Mapper interface {
 	// Learn calls listening once a press would be heard.
 	Learn(ctx context.Context, in api.LearnMIDIInput, listening func()) (api.MIDIMappings, error)
 	Forget(context.Context, api.ForgetMIDIInput) (api.MIDIMappings, error)
+	OSC() api.OSCState
+	SetOSC(context.Context, api.OSCSettings) (api.OSCState, error)
 }
 
-// MIDIPort carries bytes between the script and a [Mapper], and keeps its mappings.
-type MIDIPort struct{ bridge *Bridge }
+// ControlPort carries bytes between the script and a [Mapper], and keeps its settings.
+type ControlPort struct{ bridge *Bridge }
 
-// MIDI returns the bridge's port.
-func (b *Bridge) MIDI() MIDIPort { return MIDIPort{b} }
+// Controls returns the bridge's port.
+func (b *Bridge) Controls() ControlPort { return ControlPort{b} }
 
-// Serve has a mapper answer the MIDI operations. Call it before serving clients.
-func (p MIDIPort) Serve(mapper Mapper) { p.bridge.mapper = mapper }
+// Serve has a mapper answer the MIDI and OSC operations. Call it before serving clients.
+func (p ControlPort) Serve(mapper Mapper) { p.bridge.mapper = mapper }
 
 // Listen calls hear, which must not block, for each message from any Live until stop is called.
-func (p MIDIPort) Listen(hear func(link.MIDIMessage)) (stop func()) {
+func (p ControlPort) Listen(hear func(link.MIDIMessage)) (stop func()) {
 	return p.bridge.link.Listen(func(notice link.Notice) {
 		if message, ok := notice.MIDI(); ok {
 			hear(message)
@@ -48,13 +50,13 @@ func (p MIDIPort) Listen(hear func(link.MIDIMessage)) (stop func()) {
 }
 
 // Epoch names the script in use.
-func (p MIDIPort) Epoch() (live.Epoch, error) {
+func (p ControlPort) Epoch() (live.Epoch, error) {
 	open, err := p.bridge.observer.Open()
 	return open.Epoch, err
 }
 
 // SetUp gives a script its controls and lights. Calls must not overlap.
-func (p MIDIPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MIDISetup) error {
+func (p ControlPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MIDISetup) error {
 	conn := p.bridge.link.Conn(epoch)
 	if conn == nil {
 		return fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
@@ -63,7 +65,7 @@ func (p MIDIPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MIDISe
 }
 
 // Active returns the attached comparison that was last worked on, or nil. Unless fresh, it may be as last read.
-func (p MIDIPort) Active(ctx context.Context, fresh bool) (*api.Comparison, error) {
+func (p ControlPort) Active(ctx context.Context, fresh bool) (*api.Comparison, error) {
 	asked := time.Now()
 	view, err := p.bridge.comparisons.Active(ctx)
 	if err == nil && fresh && view.Set.At.Before(asked) {
@@ -79,13 +81,13 @@ func (p MIDIPort) Active(ctx context.Context, fresh bool) (*api.Comparison, erro
 }
 
 // Load returns the stored mappings.
-func (p MIDIPort) Load() (mappings []api.MIDIMapping, err error) {
+func (p ControlPort) Load() (mappings []api.MIDIMapping, err error) {
 	_, err = handles.Setting(p.bridge.store, midiSetting, &mappings)
 	return mappings, err
 }
 
 // Save replaces the stored mappings.
-func (p MIDIPort) Save(mappings []api.MIDIMapping) error {
+func (p ControlPort) Save(mappings []api.MIDIMapping) error {
 	return p.bridge.store.Update(func(tx *handles.Tx) error { return tx.PutSetting(midiSetting, mappings) })
 }
 

@@ -1,10 +1,13 @@
-// Package controller lets a MIDI controller drive the active comparison.
+// Package controller lets a MIDI controller or an OSC surface drive the active comparison.
 //
 // It is a front end like the panel: a press becomes one of the backend's own
 // operations, so it is guarded and journalled. Presses count in the order they
 // were made and the last one wins; one that is seconds old is dropped. A pad is
 // lit for what Live shows, whoever chose it. Only notes and CCs can be mapped,
 // and a message that is lost between Live and the daemon is not sent again.
+//
+// OSC has no authentication, so its port is closed until it is asked for, and it
+// offers only the actions that a pad has.
 package controller
 
 import (
@@ -38,6 +41,8 @@ type Port interface {
 	Active(ctx context.Context, fresh bool) (*api.Comparison, error)
 	Load() ([]api.MIDIMapping, error)
 	Save([]api.MIDIMapping) error
+	LoadOSC() (api.OSCSettings, error)
+	SaveOSC(api.OSCSettings) error
 }
 
 // Config is what a Controller works with.
@@ -54,6 +59,9 @@ type Controller struct {
 	stop    func()
 	working sync.WaitGroup
 	presses chan press
+	// stops holds the sender of a stop that has not begun.
+	stops chan string
+	osc   oscPort
 	// changed asks for the lights to be read again.
 	changed chan struct{}
 
@@ -76,7 +84,12 @@ func Start(config Config) (*Controller, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Controller{config: config, mappings: mappings, presses: make(chan press, backlog), changed: make(chan struct{}, 1)}
+	settings, err := config.Port.LoadOSC()
+	if err != nil {
+		return nil, err
+	}
+	c := &Controller{config: config, mappings: mappings, presses: make(chan press, backlog), stops: make(chan string, 1), changed: make(chan struct{}, 1)}
+	c.osc.settings = settings
 	ctx, cancel := context.WithCancel(context.Background())
 	messages := make(chan link.MIDIMessage, backlog)
 	deafen := config.Port.Listen(func(message link.MIDIMessage) { offer(messages, message) })
@@ -89,6 +102,9 @@ func Start(config Config) (*Controller, error) {
 	c.working.Go(func() { c.follow(ctx) })
 	c.working.Go(func() { c.listen(ctx, messages) })
 	c.working.Go(func() { c.drive(ctx) })
+	c.working.Go(func() { c.carryOutStops(ctx) })
+	c.reopenOSC(ctx)
+	c.working.Go(func() { c.keepOSCOpen(ctx) })
 	return c, nil
 }
 
@@ -106,17 +122,17 @@ func offer[T any](to chan<- T, value T) {
 	}
 }
 
-// call runs an operation for a pad, which has no one to return a refusal to but the log.
-func (c *Controller) call(ctx context.Context, name string, in any) {
+// call runs an operation for a pad or a surface, which has no one to return a refusal to but the log.
+func (c *Controller) call(ctx context.Context, from, name string, in any) {
 	args, err := json.Marshal(in)
 	if err == nil {
-		_, err = c.config.Backend.Call(ctx, api.Caller{Client: "MIDI controller", Surface: api.WebSocket}, name, args)
+		_, err = c.config.Backend.Call(ctx, api.Caller{Client: from, Surface: api.WebSocket}, name, args)
 	}
-	c.dropped(ctx, err)
+	c.dropped(ctx, from, err)
 }
 
-func (c *Controller) dropped(ctx context.Context, why error) {
+func (c *Controller) dropped(ctx context.Context, from string, why error) {
 	if why != nil && ctx.Err() == nil {
-		c.config.Log.Info("a press on the MIDI controller did nothing", "error", why)
+		c.config.Log.Info("a press did nothing", "on", from, "error", why)
 	}
 }

@@ -20,26 +20,38 @@ func (c *Controller) drive(ctx context.Context) {
 		}
 		// A number means the same whatever is heard, so it need not wait for a reading.
 		comparison, err := c.config.Port.Active(ctx, presses[0].number() == 0)
-		for len(c.presses) > 0 {
-			presses = append(presses, <-c.presses)
-		}
+		presses = append(presses, waiting(c.presses)...)
+		from := presses[len(presses)-1].from
 		if err == nil && comparison == nil {
 			err = api.Errorf(api.CodeNotFound, "no comparison is attached to the open Set")
 		}
 		if err != nil {
-			c.dropped(ctx, err)
+			c.dropped(ctx, from, err)
 			continue
 		}
 		choice, favourites := player.play(comparison, slices.DeleteFunc(presses, press.stale))
 		if choice != "" {
-			c.call(ctx, api.Press.Name, api.PressInput{ComparisonID: comparison.ComparisonID, Choice: choice})
+			c.call(ctx, from, api.Press.Name, api.PressInput{ComparisonID: comparison.ComparisonID, Choice: choice})
 		}
 		for _, letter := range favourites {
-			c.call(ctx, api.AnnotateComparison.Name,
+			c.call(ctx, from, api.AnnotateComparison.Name,
 				api.AnnotateComparisonInput{ComparisonID: comparison.ComparisonID, Letter: letter, Favourite: new(true)})
 		}
 		offer(c.changed, struct{}{})
 	}
+}
+
+// waiting takes the presses that have come, and waits for none.
+func waiting(queue <-chan press) (presses []press) {
+	for len(presses) < backlog {
+		select {
+		case p := <-queue:
+			presses = append(presses, p)
+		default:
+			return presses
+		}
+	}
+	return presses
 }
 
 // player knows what presses mean. All that it remembers is where a hold returns to.

@@ -16,9 +16,6 @@ const (
 	renewEvery    = time.Second
 )
 
-// actions is every action, in the order that lists show.
-var actions = []string{"1", "2", "3", "4", "5", "6", "7", "8", next, previous, hold, favourite, stop}
-
 // lesson is an action that waits for its control.
 type lesson struct {
 	action string

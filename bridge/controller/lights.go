@@ -43,7 +43,7 @@ func (c *Controller) follow(ctx context.Context) {
 		if err := c.refresh(ctx); err != nil && ctx.Err() == nil {
 			retry = time.After(retryAfter)
 			if !fault.Unanswered(err) {
-				c.config.Log.Warn("cannot set up the MIDI controller", "error", err)
+				c.config.Log.Warn("cannot update the controller", "error", err)
 			}
 		}
 		time.Sleep(rest)
@@ -58,10 +58,17 @@ func (c *Controller) follow(ctx context.Context) {
 
 func (c *Controller) refresh(ctx context.Context) error {
 	// A new script gets its controls first, as the comparison may take a while to read.
-	if err := c.setUp(ctx); err != nil || !slices.ContainsFunc(c.Mappings().Mappings, hasLight) {
+	err := c.setUp(ctx)
+	if !c.osc.tellsAnyone() && !slices.ContainsFunc(c.Mappings().Mappings, func(m api.MIDIMapping) bool { return hasLight(m.Action) }) {
 		return err
 	}
-	comparison, err := c.config.Port.Active(ctx, true)
+	var comparison *api.Comparison
+	if err == nil {
+		comparison, err = c.config.Port.Active(ctx, true)
+	}
+	if err == nil || fault.Is(err, fault.LiveOffline, fault.LiveAmbiguous) {
+		c.osc.show(feedback(comparison))
+	}
 	if err != nil {
 		return err
 	}
@@ -71,8 +78,8 @@ func (c *Controller) refresh(ctx context.Context) error {
 	return c.setUp(ctx)
 }
 
-func hasLight(m api.MIDIMapping) bool {
-	return !slices.Contains([]string{next, previous, hold, stop}, m.Action)
+func hasLight(action string) bool {
+	return !slices.Contains([]string{next, previous, hold, stop}, action)
 }
 
 // litActions lights the number of the side that is heard, and favourite if it is one.
@@ -115,7 +122,7 @@ func (c *Controller) wanted() (setup link.MIDISetup, touched bool) {
 		pad := controlOf(mapping)
 		off := pad.light(false)
 		setup.Controls = append(setup.Controls, [2]byte(off[:2]))
-		if hasLight(mapping) {
+		if hasLight(mapping.Action) {
 			setup.Lights, setup.Dark = append(setup.Lights, pad.light(c.lit[mapping.Action])), append(setup.Dark, off)
 		}
 	}

@@ -58,6 +58,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newRepairCommand(),
 		newMCPCommand(),
 		newMIDICommand(),
+		newOSCCommand(),
 		newPanelCommand(),
 		newSimCommand(),
 		newVersionCommand(),

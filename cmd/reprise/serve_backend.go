@@ -32,18 +32,18 @@ func openBridge(home string, site *web.Config) (backend, error) {
 	return withController(opened, site)
 }
 
-// controlled is a bridge with a MIDI controller in front of it.
+// controlled is a bridge with MIDI and OSC control in front of it.
 type controlled struct {
 	*bridge.Bridge
 	pads *controller.Controller
 }
 
 func withController(opened *bridge.Bridge, site *web.Config) (backend, error) {
-	pads, err := controller.Start(controller.Config{Backend: opened, Port: opened.MIDI(), Feed: site.Feed, Log: site.Log})
+	pads, err := controller.Start(controller.Config{Backend: opened, Port: opened.Controls(), Feed: site.Feed, Log: site.Log})
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
-	opened.MIDI().Serve(pads)
+	opened.Controls().Serve(pads)
 	return controlled{opened, pads}, nil
 }
 

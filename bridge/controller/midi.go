@@ -2,24 +2,12 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strconv"
-	"time"
 
 	"gitlab.com/gomidi/midi/v2"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/live/link"
-)
-
-// The actions other than a candidate's number.
-const (
-	next      = "next"
-	previous  = "previous"
-	hold      = "hold"
-	favourite = "favourite"
-	stop      = "stop"
 )
 
 const (
@@ -83,24 +71,6 @@ func (d decoder) decode(bytes [3]byte) (from control, down, ok bool) {
 	return from, false, false
 }
 
-// press is a mapped control going down or up.
-type press struct {
-	action string
-	down   bool
-	at     time.Time
-}
-
-// number returns the candidate that the press names, or 0.
-func (p press) number() int {
-	number, _ := strconv.Atoi(p.action)
-	return number
-}
-
-var errStale = errors.New("it was too old when it arrived")
-
-// stale is never true of a release, which must still end a hold.
-func (p press) stale() bool { return p.down && time.Since(p.at) > pressLife }
-
 func (c *Controller) listen(ctx context.Context, messages <-chan link.MIDIMessage) {
 	values := decoder{}
 	for {
@@ -113,7 +83,7 @@ func (c *Controller) listen(ctx context.Context, messages <-chan link.MIDIMessag
 				continue
 			}
 			if epoch, err := c.config.Port.Epoch(); err == nil && epoch == message.Epoch {
-				c.route(ctx, from, press{down: down, at: message.At})
+				c.route(ctx, from, press{from: fromMIDI, down: down, at: message.At})
 			}
 		}
 	}
@@ -138,14 +108,6 @@ func (c *Controller) route(ctx context.Context, from control, p press) {
 		c.touched = true
 		offer(c.changed, struct{}{})
 	}
-	switch p.action = c.mappings[at].Action; {
-	case p.stale():
-		c.dropped(ctx, errStale)
-	case !p.down && p.action != hold:
-	case p.action == stop:
-		// A stop waits behind nothing.
-		c.working.Go(func() { c.call(ctx, api.Stop.Name, api.StopInput{}) })
-	default:
-		offer(c.presses, p)
-	}
+	p.action = c.mappings[at].Action
+	c.take(ctx, p)
 }

@@ -1,7 +1,6 @@
 package handles
 
 import (
-	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
@@ -72,37 +71,6 @@ func (r SetRef) after(moves []link.Move) SetRef {
 		}
 	}
 	return r
-}
-
-// TrackRef remembers a track.
-type TrackRef struct {
-	ID  live.TrackID `json:"id"`
-	Tag live.Tag     `json:"tag"`
-	// Twins are hand-made copies, which carry the tag but were seen beside the track itself.
-	Twins []live.TrackID `json:"twins,omitempty"`
-}
-
-// Find looks for the track in a Set that is proved to be its own. It returns the track, or else the
-// several that carry its tag, or neither when it is missing. Store the reference again if it has changed.
-func (r *TrackRef) Find(open *live.Set) (track *live.Track, rivals []*live.Track) {
-	tagged := open.Tagged(r.Tag)
-	if track = open.Track(r.ID); track != nil {
-		for _, each := range tagged {
-			if each.ID != r.ID && !slices.Contains(r.Twins, each.ID) {
-				r.Twins = append(r.Twins, each.ID)
-			}
-		}
-		return track, nil
-	}
-	tagged = slices.DeleteFunc(tagged, func(t *live.Track) bool { return slices.Contains(r.Twins, t.ID) })
-	if len(tagged) != 1 {
-		return nil, tagged
-	}
-	if live.EpochOf(r.ID) != open.Epoch {
-		r.Twins = nil
-	}
-	r.ID = tagged[0].ID
-	return tagged[0], nil
 }
 
 // TagFor returns the tag that a track should carry once a handle binds it: its own, unless it has none or shares it.

@@ -134,6 +134,8 @@ type Track struct {
 	MuteAutomation *AutomationState `json:"muteAutomation,omitempty"`
 	// File is nil unless the reading is of a saved file.
 	File *SavedTrack `json:"file,omitempty"`
+	// Saved is set only in a reading of Live.
+	Saved Bound `json:"saved,omitzero"`
 	// PlayingSlot and FiredSlot are negative when no Session clip is playing or waiting.
 	PlayingSlot *int `json:"playingSlot"`
 	FiredSlot   *int `json:"firedSlot"`

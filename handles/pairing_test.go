@@ -1,0 +1,76 @@
+package handles
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+)
+
+// opened gives each track an id of the epoch and its own name, and the MIDI kind unless it has another.
+func opened(epoch live.Epoch, tracks ...live.Track) *live.Set {
+	for i := range tracks {
+		if tracks[i].ID = live.TrackID(string(epoch) + tracks[i].Name); tracks[i].Kind == "" {
+			tracks[i].Kind = live.MIDITrack
+		}
+	}
+	return &live.Set{Epoch: epoch, Tracks: tracks}
+}
+
+func inFile(identity string) live.Bound { return live.Bound{Line: "line", Identity: identity} }
+
+func TestEachTrackIsPairedOnTheStrongestBasisThatHolds(t *testing.T) {
+	was := opened("1", live.Track{Name: "Bass", Tag: "b"}, live.Track{Name: "Chords", Saved: inFile("c")}, live.Track{Name: "Pad"},
+		live.Track{Name: "Reverb", Kind: live.ReturnTrack}, live.Track{Name: "Main", Kind: live.MainTrack, Tag: "m"})
+	now := opened("2", live.Track{Name: "Sub", Tag: "b"}, live.Track{Name: "Keys", Saved: inFile("c")}, live.Track{Name: "Pad"},
+		live.Track{Name: "Hall", Kind: live.ReturnTrack, Tag: "r"}, live.Track{Name: "Main", Kind: live.MainTrack, Tag: "m"})
+	want := map[live.TrackID]diff.Match{
+		"1Bass": {Now: "2Sub", Basis: diff.ByTag}, "1Reverb": {Now: "2Hall", Basis: diff.ByTag}, "1Main": {Now: "2Main", Basis: diff.ByTag},
+		"1Chords": {Now: "2Keys", Basis: diff.ByFile}, "1Pad": {Now: "2Pad", Basis: diff.Likely},
+	}
+	clues := Clues{Tags: map[live.TrackID]live.Tag{"1Reverb": "r"}}
+	assert.Equal(t, want, Pair(was, now, clues).Pairs)
+
+	clues.Weakest = diff.ByFile
+	delete(want, "1Pad")
+	assert.Equal(t, want, Pair(was, now, clues).Pairs)
+	clues.Weakest = diff.ByTag
+	delete(want, "1Chords")
+	assert.Equal(t, want, Pair(was, now, clues).Pairs)
+}
+
+func TestTracksThatTheFileOrTheirTagsTellApartAreNeverPairedOrInDoubt(t *testing.T) {
+	pairing := Pair(
+		opened("1", live.Track{Name: "Drums", Saved: inFile("old")}),
+		opened("2", live.Track{Name: "Drums", Saved: inFile("new")}), Clues{})
+	assert.Empty(t, pairing.Pairs)
+	assert.Empty(t, pairing.Doubts)
+
+	pairing = Pair(opened("1", live.Track{Name: "Drums", Tag: "a"}), opened("2", live.Track{Name: "Drums", Tag: "b"}), Clues{})
+	assert.Empty(t, pairing.Pairs)
+	assert.Empty(t, pairing.Doubts)
+}
+
+func TestTheFileTellsATrackFromTheCopyThatSharesItsTag(t *testing.T) {
+	was := opened("1", live.Track{Name: "Bass", Tag: "t", Saved: inFile("own")})
+	now := opened("2", live.Track{Name: "Copy", Tag: "t", Saved: inFile("copy")}, live.Track{Name: "Sub", Tag: "t", Saved: inFile("own")})
+	assert.Equal(t, diff.Match{Now: "2Sub", Basis: diff.ByFile}, Pair(was, now, Clues{}).Pairs["1Bass"])
+	assert.Equal(t, diff.SharedTag, Pair(was, now, Clues{Weakest: diff.ByTag}).Doubts["1Bass"])
+
+	now.Tracks = now.Tracks[:1]
+	assert.Empty(t, Pair(was, now, Clues{}).Pairs, "the copy has outlived it")
+}
+
+func TestATrackIsInDoubtOnlyWhileAnotherMayBeIt(t *testing.T) {
+	was := opened("1", live.Track{Name: "Drums"}, live.Track{Name: "Bass"}, live.Track{Name: "Vox", Kind: live.AudioTrack})
+	now := opened("2", live.Track{Name: "Bass"}, live.Track{Name: "Lead"})
+	assert.Equal(t, map[live.TrackID]diff.Reason{"1Drums": diff.Untagged, "2Lead": diff.MayBeEarlier}, Pair(was, now, Clues{}).Doubts)
+}
+
+func TestLikenessPairsNothingWhileTheSetHasStayedOpen(t *testing.T) {
+	was, now := opened("1", live.Track{Name: "Bass"}), opened("1", live.Track{Name: "Bass"})
+	now.Tracks[0].ID = "another"
+	assert.Empty(t, Pair(was, now, Clues{}).Pairs)
+}

@@ -15,7 +15,7 @@ const simHelp = `Run a simulated Live with the real Remote Script. It needs Pyth
 It prints "ready" once its scripts are loaded. Then it takes a command per line
 and answers "ok" or "error: ...":
 
-  save FILE      save in the simulator's own format; never overwrites an .als
+  save FILE      save as an .als, or under any other name as JSON; replaces only its own files
   open FILE      open an .als or a saved Set
   new            open an empty Set
   reload         reload the scripts only
@@ -51,6 +51,7 @@ func newSimCommand() *cobra.Command {
 	flags.StringArrayVar(&options.Scripts, "script", nil, "also load the Remote Script in `DIR` (repeatable)")
 	flags.StringArrayVar(&options.Quirks, "quirk", nil, "turn on the quirk `NAME` (repeatable)")
 	flags.StringVar(&options.Record, "record", "", "append a JSON line to `FILE` for everything that changes Live")
+	flags.StringVar(&options.Recovery, "recovery", "", "keep Live's crash recovery in `FILE`, and recover from it if a crash left it")
 	return cmd
 }
 

@@ -32,6 +32,9 @@ type Options struct {
 	Quirks []string
 	// Record is a file to which a JSON line is appended for everything that changes Live.
 	Record string
+	// Recovery is a file in which Live keeps what it needs to recover from a crash. If a
+	// crash has left it, Live recovers that Set and does not open Set.
+	Recovery string
 	// Cache is the folder that the simulator is unpacked in. Empty means one in Home.
 	Cache string
 }
@@ -67,10 +70,11 @@ func Command(ctx context.Context, options Options) (*exec.Cmd, error) {
 		return nil, err
 	}
 	settings, err := json.Marshal(map[string]any{
-		"set":     options.Set,
-		"scripts": append([]string{scriptDir}, options.Scripts...),
-		"quirks":  options.Quirks,
-		"record":  options.Record,
+		"set":      options.Set,
+		"scripts":  append([]string{scriptDir}, options.Scripts...),
+		"quirks":   options.Quirks,
+		"record":   options.Record,
+		"recovery": options.Recovery,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("encode options: %w", err)

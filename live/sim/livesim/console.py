@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import signal
@@ -108,6 +109,9 @@ class Console:
             return
         if verb in ("save", "open"):
             getattr(self._host, verb)(argument)
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()  # a Set's objects are Live's, and collecting them must not slow a script's callback
         elif verb in ("new", "reload"):
             getattr(self._host, verb)()
         elif verb == "midi":

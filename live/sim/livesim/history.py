@@ -20,6 +20,7 @@ class History:
         self.done: list[Step] = []
         self.undone: list[Step] = []
         self.redoing = False
+        self.changes = 0  # how often it has changed the Set
         self._structure: Step = []
         self._parameters: Step = []
         self._bracketed = False
@@ -36,6 +37,7 @@ class History:
         self._author = author
         (self._parameters if is_parameter else self._structure).append(edit)
         self.undone = []
+        self.changes += 1
 
     def begin(self) -> None:
         if not self._bracketed:
@@ -52,6 +54,7 @@ class History:
         if not self.done:
             return False
         self.undone.append(self.done.pop())
+        self.changes += 1
         for edit in reversed(self.undone[-1]):
             edit.node.restore(edit.field, edit.old)
         return True
@@ -62,6 +65,7 @@ class History:
             return False
         self.done.append(self.undone.pop())
         self.redoing = True
+        self.changes += 1
         for edit in self.done[-1]:
             edit.node.restore(edit.field, edit.new)
         self.redoing = False

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 from contextlib import contextmanager
+from functools import partial
 from typing import ClassVar, Iterable, Iterator
 
 from . import api, framework
 from .api.timer import run_timers
 from .api.watches import watches
 from .api.writes import record_own_changes
-from .formats import saved
+from .formats import files, recovery
 from .formats.errors import SetError
-from .formats.opening import read_set
 from .model import templates
 from .model.song import Song
 from .playback.launcher import Launcher
@@ -31,7 +31,7 @@ def _explained(verb: str, path: str) -> Iterator[str]:
 
 def _read(path: str) -> Song:
     with _explained("open", path) as absolute:
-        return read_set(absolute)
+        return files.read_set(absolute)
 
 
 class Host:
@@ -44,10 +44,21 @@ class Host:
         self.program = api.install()
         framework.install()
         self.scripts = [Script(folder) for folder in scripts]
+        self._recovery: recovery.Recovery | None = None
+        self._replaying = False
         Host.running = self
 
-    def start(self, path: str | None) -> None:
-        self._enter(_read(path) if path else templates.demo_set(), "start")
+    def start(self, path: str | None, recovery_file: str | None = None) -> None:
+        """If a crash has left `recovery_file`, its Set is recovered and `path` is not opened."""
+        found = None
+        if recovery_file:
+            with _explained("recover", recovery_file) as absolute:
+                self._recovery = recovery.Recovery(absolute)
+                found = self._recovery.found()
+        if found:
+            self._enter(found[0], "start", replayed=found[1])
+        else:
+            self._enter(_read(path) if path else templates.demo_set(), "start")
 
     def open(self, path: str) -> None:
         self._switch(_read(path), "open")
@@ -65,14 +76,17 @@ class Host:
     def save(self, path: str) -> None:
         song = process.song
         with _explained("save", path) as absolute:
-            saved.check_target(absolute)
+            files.check_target(absolute)
             with song.launcher.takes.collected(absolute):
-                saved.write(song, os.path.realpath(absolute))
-        song.file_path = absolute
+                files.save_set(song, absolute)
+        song.file_path, song.foreign = absolute, False
+        self._begin_recovery()
         self._note("save")
 
     def quit(self) -> None:
         self._leave()
+        if self._recovery:
+            self._recovery.end()
         self._note("quit")
 
     def midi(self, message: tuple[int, ...]) -> None:
@@ -101,6 +115,17 @@ class Host:
                     script.build_midi_map()
                 if process.tick % TICKS_PER_DISPLAY == 0:
                     script.call("update_display")
+        if self._recovery and not self._replaying:
+            self._recovery.update(song)
+
+    def _begin_recovery(self) -> None:
+        self._replaying = False
+        if self._recovery:
+            self._recovery.begin(process.song)
+
+    def _replay(self, last: Song) -> None:
+        recovery.replay(process.song, last)
+        self._replaying = False
 
     @staticmethod
     def _held_up(script: str) -> bool:
@@ -119,11 +144,17 @@ class Host:
         process.song.bury()
         process.forget_set()
 
-    def _enter(self, song: Song, event: str) -> None:
+    def _enter(self, song: Song, event: str, replayed: Song | None = None) -> None:
         process.song = song
         song.transport, song.launcher = Transport(song), Launcher(song)
         song.awaken(None)
         process.revision += 1
+        self._begin_recovery()
+        if replayed and process.quirks["scripts-load-before-recovery"]:
+            self._replaying = True
+            process.later(partial(self._replay, replayed), 1.0)
+        elif replayed:
+            self._replay(replayed)
         self._note(event)
         self._connect()
 

@@ -19,7 +19,7 @@ def main() -> int:
     try:
         host = Host(options["scripts"], options["quirks"] or (), options["record"])
         console = Console(host)
-        host.start(options["set"])
+        host.start(options["set"], options["recovery"])
     except (SetError, OSError) as error:
         log(f"error: {error}")
         return 1

@@ -81,6 +81,11 @@ def draw_envelope(clip: Any, parameter: Any = None, points: Iterable[tuple[float
     node.edit("envelopes", (*without(node.envelopes, replaced), envelope))
 
 
+def sidechain(device: Any, track: Any) -> None:
+    """Makes a device listen to a track, or to None. A script can see this only on a Compressor."""
+    device._node.edit("sidechain", None if track is None else _track(track))
+
+
 def add_locator(name: str, beats: float) -> Any:
     cue = CuePoint(name=name, time=float(beats))
     process.song.edit("cue_points", (*process.song.cue_points, cue))

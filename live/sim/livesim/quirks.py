@@ -22,6 +22,8 @@ class Quirks(Dict[str, bool]):
     def version(self) -> Version:
         if self["live-too-old"]:
             return (11, 3, 20)
+        if self["live-12-0"]:
+            return (12, 0, 0)
         return (11, 3, 25) if self["live-11"] else (12, 3, 6)
 
     @property

@@ -43,13 +43,14 @@ class Stepped:
         quirks: Iterable[str] = (),
         path: str | None = None,
         record: str | None = None,
+        recovery: str | None = None,
     ) -> None:
         self.host = Host(scripts, quirks, record)
         self.log: list[str] = []
         self.now = 0.0
         process.block, process.die, process.log = self.stall, _crash, self.log.append
         process.hands.add("")
-        self.host.start(path)
+        self.host.start(path, recovery)
 
     @property
     def song(self) -> Any:

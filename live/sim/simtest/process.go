@@ -34,11 +34,12 @@ var ErrGone = errors.New("the simulator has ended")
 // Options say what a simulated Live starts with. See [sim.Options].
 type Options struct {
 	// Home is Reprise's home folder. Empty means a new one.
-	Home    string
-	Set     string
-	Quirks  []string
-	Scripts []string
-	Record  string
+	Home     string
+	Set      string
+	Quirks   []string
+	Scripts  []string
+	Record   string
+	Recovery string
 	// Temp is the folder in which an unsaved Set records. Empty means one that Close removes.
 	Temp string
 }
@@ -114,7 +115,7 @@ func (p *Process) command(options Options) (*exec.Cmd, error) {
 		cache = p.dir
 	}
 	cmd, err := sim.Command(context.Background(), sim.Options{
-		Home: p.home, Set: options.Set, Quirks: options.Quirks, Record: options.Record,
+		Home: p.home, Set: options.Set, Quirks: options.Quirks, Record: options.Record, Recovery: options.Recovery,
 		Scripts: append(slices.Clone(options.Scripts), filepath.Join(p.dir, "Hand")),
 		Cache:   filepath.Join(cache, "reprise-simtest"),
 	})

@@ -44,7 +44,8 @@ class RandomWork(Bench):
         )
 
     def test_any_work_leaves_a_set_that_saves_opens_and_undoes(self):
-        for seed, quirks in enumerate([(), ("late-load", "clip-while-triggered", "moved-track-is-new", "pre-roll")]):
+        odd = ("late-load", "clip-while-triggered", "moved-track-is-new", "pre-roll")
+        for seed, (quirks, kind) in enumerate([((), "json"), (odd, "als"), ((), "als")]):
             chance = random.Random(seed)
             self.start(*quirks, record=self.path("record"))
             self.song.add_visible_tracks_listener(self.names)
@@ -53,12 +54,14 @@ class RandomWork(Bench):
                 with suppress(RuntimeError, IndexError, ValueError, self.Live.Base.LimitationError):
                     self.action(chance)()
                 self.live.tick(chance.randrange(4))
+                if chance.random() < 0.02:
+                    self.live.host.save(self.path(f"song{seed}.{kind}"))
             self.song.stop_playing()
             self.live.advance(0.5)
-            self.live.host.save(self.path("song.json"))
+            self.live.host.save(self.path(f"song{seed}.{kind}"))
             names = self.names()
             while self.song.can_undo:
                 self.song.undo()
             self.assertEqual(self.names(), ["Drums", "Bass", "Chords"], seed)
-            self.live.host.open(self.path("song.json"))
+            self.live.host.open(self.path(f"song{seed}.{kind}"))
             self.assertEqual([track["name"] for track in everything(self.song)["tracks"]], names, seed)

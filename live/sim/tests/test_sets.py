@@ -19,7 +19,9 @@ SET = f"""<?xml version="1.0" encoding="UTF-8"?><Ableton><LiveSet><Tracks>
 <MidiTrack Id="2"><Name><UserName Value="Flûte"/></Name><TrackGroupId Value="1"/>
   <ViewData Value="{{&quot;tag&quot;: [1]}}"/>
   <AutomationEnvelopes><Envelopes><AutomationEnvelope><EnvelopeTarget><PointeeId Value="9"/></EnvelopeTarget>
-    <Automation><Events><FloatEvent/><FloatEvent/></Events></Automation></AutomationEnvelope></Envelopes>
+    <Automation><Events>
+      <FloatEvent Time="-63072000" Value="0.5011872"/><FloatEvent Time="8" Value="0.5011872"/>
+    </Events></Automation></AutomationEnvelope></Envelopes>
   </AutomationEnvelopes>
   <DeviceChain>
     <Mixer><Speaker><Manual Value="false"/></Speaker>
@@ -98,7 +100,8 @@ class Sets(Bench):
         self.assertEqual([cutoff.name, cutoff.str_for_value(cutoff.value)], ["Filter Frequency", "800 Hz"])
 
     def test_saving_keeps_everything(self):
-        for source in (None, self.file("song.als", gzip.compress(SET))):
+        real = self.file("song.als", gzip.compress(SET) + b"\0")
+        for source, name in ((None, "a.json"), (real, "b.json"), (None, "c.als"), (real, "d.als")):
             self.start(path=source)
             self.record(playing=())
             producer.group(self.song.tracks[-1])
@@ -106,9 +109,9 @@ class Sets(Bench):
             self.song.back_to_arranger, self.song.current_song_time = False, 0
             self.song.set_data("tag", {"é": None})
             self.live.tick()
-            self.live.host.save(self.path("song.json"))
+            self.live.host.save(self.path(name))
             before = everything(self.song)
-            self.live.host.open(self.path("song.json"))
+            self.live.host.open(self.path(name))
             self.assertEqual(everything(self.song), before)
             self.assertEqual(self.song.get_data("tag", 0), {"é": None})
 

@@ -39,6 +39,7 @@ _CONTENTS: dict[str, list[Any]] = {
         *(enums.ClipLaunchQuantization, enums.GridQuantization, enums.LaunchMode, enums.WarpMode),
     ],
     "ClipSlot": [session.ClipSlot, enums.ClipSlotPlayingState],
+    "CompressorDevice": [device.CompressorDevice],
     "Device": [device.Device, enums.DeviceType],
     "DeviceParameter": [parameter.DeviceParameter, enums.AutomationState, enums.ParameterState],
     "DrumChain": [chain.DrumChain],
@@ -90,7 +91,8 @@ def _dated_members() -> list[tuple[Any, str, Any, tuple[int, ...]]]:
     found = []
     for kind in _classes():
         since = vars(kind).get("_since", {})
-        found += [(kind, name, vars(kind)[name], since[name]) for name in since if name in vars(kind)]
+        dated = {*since, *vars(kind).get("_missing_in", ())} & vars(kind).keys()
+        found += [(kind, name, vars(kind)[name], since.get(name, ())) for name in dated]
         for name in vars(kind).get("_listenable", "").split():
             version = since.get(f"add_{name}_listener", since.get(name, ()))
             found += [(kind, call, function, version) for call, function in _listener_calls(kind, name).items()]
@@ -107,7 +109,7 @@ for _name, _contents in _CONTENTS.items():
 def install() -> application.Program:
     """Makes `import Live` work, for a Live that has just started."""
     for kind, name, member, since in _DATED:
-        if since <= process.quirks.version:
+        if since <= process.quirks.version != kind._missing_in.get(name):
             setattr(kind, name, member)
         elif name in vars(kind):
             delattr(kind, name)

@@ -35,6 +35,7 @@ def _live_name(member: str) -> str:
 class LomObject(Generic[N]):
     __slots__ = ("__weakref__", "_life", "_node", "_pointer")
     _since: ClassVar[dict[str, Version]] = {}
+    _missing_in: ClassVar[dict[str, Version]] = {}  # one version that lacks what older ones have
     _listenable: ClassVar[str] = ""
     # What a listener watches, where that is not simply the property of its name.
     _signals: ClassVar[dict[str, Getter]] = {}

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from ..model import device as model
-from ..model.node import at, inserted
+from ..model import routing
+from ..model.node import at, inserted, living
+from ..process import process
 from .binding import LomObject, Vector, child, children, constant, only, reads, stored, value, wrap, writes
 from .enums import DeviceType
+from .routing import RoutingChannel, RoutingType
 
 
 class DeviceView(LomObject[model.DeviceView], wraps=model.DeviceView):
@@ -35,6 +38,45 @@ class Device(LomObject[Any], wraps=model.Device):
     can_compare_ab = constant(False)
     latency_in_ms = constant(0.0)
     latency_in_samples = constant(0)
+
+
+def _sidechain_route(device: model.Device) -> routing.Route:
+    source = living(device.sidechain)
+    return routing.Route("track", source.label, source) if source else routing.Route("none", "No Input")
+
+
+def _sidechain_routes(device: model.Device) -> list[routing.Route]:
+    sources = [each for each in routing.audio_sources(process.song) if not each.holds(device)]
+    return [*(routing.Route("track", each.label, each) for each in sources), routing.Route("none", "No Input")]
+
+
+def _listen_to(device: model.Device, chosen: RoutingType) -> None:
+    if chosen._value not in _sidechain_routes(device):
+        raise ValueError("The given routing type is not available")
+    device.edit("sidechain", chosen._value.track)
+
+
+def _sidechain_taps(device: model.Device) -> tuple[str, ...]:
+    return routing.taps(device.sidechain)[: len(routing.TAPS)] if living(device.sidechain) else ("",)
+
+
+def _sidechain_tap(device: model.Device) -> str:
+    taps = _sidechain_taps(device)
+    return taps[device.sidechain_channel % len(taps)]
+
+
+def _listen_at(device: model.Device, chosen: RoutingChannel) -> None:
+    device.edit("sidechain_channel", _sidechain_taps(device).index(chosen._value))
+
+
+class CompressorDevice(Device, wraps=model.Compressor):
+    _listenable = """available_input_routing_channels available_input_routing_types
+        input_routing_channel input_routing_type"""
+
+    available_input_routing_types = value(_sidechain_routes, show=lambda routes: Vector(routes, RoutingType))
+    available_input_routing_channels = value(_sidechain_taps, show=lambda names: Vector(names, RoutingChannel))
+    input_routing_type = value(_sidechain_route, "RoutingType", _listen_to, RoutingType)
+    input_routing_channel = value(_sidechain_tap, "RoutingChannel", _listen_at, RoutingChannel)
 
 
 def _select_preset(plugin: model.Plugin, index: int) -> None:

@@ -37,6 +37,7 @@ def _status(slot: clips.Slot) -> int:
 
 
 class ClipSlot(LomObject[clips.Slot], wraps=clips.Slot):
+    _missing_in = {"create_audio_clip": (12, 0, 0)}
     _listenable = "color_index color controls_other_clips has_clip has_stop_button is_triggered playing_status"
 
     canonical_parent = child("parent")
@@ -78,7 +79,8 @@ class ClipSlot(LomObject[clips.Slot], wraps=clips.Slot):
 
     @writes
     def create_clip(self, arg2: float) -> Any:
-        return wrap(placing.fill_slot(self._node, clips.midi_clip("", arg2)))
+        clip = placing.fill_slot(self._node, clips.midi_clip("", arg2))
+        return None if process.quirks.version == (12, 0, 0) else wrap(clip)
 
     @writes
     def create_audio_clip(self, arg2: str) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..model import clip as clips
 from ..model import layout, placing
 from ..model import track as model
 from ..model.clip import midi_clip
@@ -21,7 +22,7 @@ class TrackView(LomObject[model.TrackView], wraps=model.TrackView):
 
     canonical_parent = child("parent")
     is_collapsed = stored("collapsed", "bool", when="now")
-    selected_device = child(lambda view: living(view.selected_device) or next(iter(view.parent.devices), None))
+    selected_device = child("selected")
     # It is written as a number and reads as a bool, which is True for 0.
     device_insert_mode = value(lambda view: view.insert_mode == 0, "int", lambda view, n: view.put("insert_mode", n))
 
@@ -56,6 +57,13 @@ def _fired_index(track: model.Track) -> int:
     return slot.index if slot else -2
 
 
+def _arrange(track: model.Track, clip: clips.Clip, time: float) -> clips.Clip:
+    """A script's write to the Arrangement also moves the playhead."""
+    placing.arrange(track, clip, time)
+    process.later(lambda: process.song.transport.jump(time))
+    return clip
+
+
 def _with_clips(message: str, inner: Any) -> Any:
     return only(lambda track: track.holds_clips, "Main, Group and Return Tracks have no " + message, inner)
 
@@ -80,6 +88,7 @@ class Track(DeviceCalls[model.Track], wraps=model.Track):
         "create_midi_clip": (12, 2, 0),
         "take_lanes": (12, 2, 0),
     }
+    _missing_in = {"create_audio_clip": (12, 0, 0)}
     _signals = {"data": lambda track: track.data, **dict.fromkeys(routing.LISTENABLE, routing.signal)}
     _listenable = """arm arrangement_clips clip_slots color_index color current_monitoring_state data devices
         fired_slot_index has_audio_input has_audio_output has_midi_input has_midi_output implicit_arm
@@ -171,15 +180,25 @@ class Track(DeviceCalls[model.Track], wraps=model.Track):
 
     @writes
     def create_midi_clip(self, arg2: float, arg3: float) -> Any:
-        return wrap(placing.arrange(self._node, midi_clip("", arg3), arg2))
+        return wrap(_arrange(self._node, midi_clip("", arg3), arg2))
 
     @writes
     def create_audio_clip(self, arg2: str, arg3: float) -> Any:
-        return wrap(placing.arrange(self._node, placing.audio_clip(arg2), arg3))
+        clip = _arrange(self._node, placing.audio_clip(arg2), arg3)
+        return wrap(clip) if process.quirks.version >= (12, 2) else None
 
     @writes
     def duplicate_clip_to_arrangement(self, clip: Clip, destination_time: float) -> Any:
-        return wrap(placing.arrange(self._node, clip._node.copy(), destination_time))
+        track, source = self._node, clip._node
+        end = destination_time + source.end_time - source.start_time
+        if not source.in_session and any(
+            c.start_time < end and c.end_time > destination_time for c in track.arrangement
+        ):
+            process.crash("an Arrangement clip was copied onto another")
+        copy = _arrange(track, source.copy(), destination_time)
+        if source.in_session:
+            placing.turn_envelopes_into_lanes(copy)
+        return wrap(copy)
 
     @writes
     def duplicate_clip_slot(self, arg2: int) -> int:

@@ -39,3 +39,9 @@ def signed(data: bytes, bias: int) -> int:
 def twos_complement(block: int, count: int) -> bytes:
     bias = ones(count) << (BITS - 1)
     return (((block + bias) ^ bias) & ((1 << BITS * count) - 1)).to_bytes(count * BYTES, "little")
+
+
+def clipped(block: int, count: int, ceiling: int) -> int:
+    samples = unpack(twos_complement(block, count))
+    limited = [0 if each < -ceiling else 2 * ceiling if each > ceiling else each + ceiling for each in samples]
+    return signed(pack(limited), ceiling)

@@ -1,9 +1,10 @@
-"""The Main output for a stretch of time. It holds no playing state, so the same Set gives the same samples."""
+"""What a track records over a stretch of time. The same Set gives the same samples, however the ticks fall."""
 
 from __future__ import annotations
 
 import bisect
 import wave
+from collections import Counter
 from typing import Iterator, NamedTuple
 
 from ..model.beats import PULSES, pulses
@@ -12,11 +13,13 @@ from ..model.parameter import fader_db
 from ..model.song import Song
 from ..model.track import Track
 from ..process import process
-from . import lanes, signal, synth
+from . import effects, lanes, signal, synth
+from .delay import DelayLine
 
 _VELOCITY_SCALE = 128
 _TRACK_SCALE = lanes.FULL_SCALE // synth.BIAS // _VELOCITY_SCALE
 _MAX_GAIN = 32.0
+_CLIPPING = synth.BIAS * _VELOCITY_SCALE // 4  # -12 dBFS, which a driven signal does not pass
 _SHORTEST_DRUM = PULSES // 2
 
 
@@ -48,29 +51,53 @@ class _Score(NamedTuple):
     longest: int
 
 
+class Feed:
+    """What one track records. `latency` is in frames."""
+
+    def __init__(self, receiver: Track, latency: int) -> None:
+        self.receiver, self.latency = receiver, latency
+        self.revision = -1
+        self.voices: list[signal.Voice] = []
+        self.lines: dict[tuple[Track, int], DelayLine] = {}
+
+
 class Mix:
     def __init__(self, song: Song, rate: int) -> None:
         self._song, self._rate = song, rate
         self._synth = synth.Synth(rate)
-        self._revision = -1
-        self._voices: list[signal.Voice] = []
         self._scores: dict[Clip, _Score] = {}
 
-    def render(self, step: int, ruler: Ruler, left_out: Track) -> tuple[int, int]:
+    def render(self, step: int, ruler: Ruler, feed: Feed) -> tuple[int, int]:
         """Left and right for the next `step` pulses, as lanes."""
-        if self._revision != process.revision:
-            self._revision = process.revision
-            self._voices = [voice for voice in map(signal.voice, self._song.tracks) if voice]
+        if feed.revision != process.revision:
+            feed.revision, feed.voices = process.revision, signal.Wiring(self._song, feed.receiver).voices()
         now = self._song.transport.elapsed
         frames = range(ruler.at(now), ruler.at(now + step))
         left = right = 0
-        for track, tone, left_gain, right_gain in self._voices:
-            block = 0
-            for each in self._passes(track, step) if track is not left_out else ():
-                block += self._notes(each, tone, ruler, frames) if tone else self._file(each, ruler, frames)
-            left += block * round(min(left_gain, _MAX_GAIN) * _TRACK_SCALE)
-            right += block * round(min(right_gain, _MAX_GAIN) * _TRACK_SCALE)
+        ways: Counter[Track] = Counter()
+        for voice in feed.voices:
+            ways[voice.track] += 1
+            block = self._played(voice, step, ruler, frames)
+            copies = [(block, 1.0)]
+            if feed.latency or voice.response is not effects.DRY:
+                key = (voice.track, ways[voice.track])
+                if key not in feed.lines:
+                    feed.lines[key] = DelayLine(round(effects.LONGEST_DELAY * self._rate) + feed.latency)
+                line = feed.lines[key]
+                line.feed(block, len(frames))
+                copies = [(line.delayed(round(time * self._rate) + feed.latency), g) for time, g in voice.response]
+            for copy, gain in copies:
+                left += copy * round(min(voice.left, _MAX_GAIN) * gain * _TRACK_SCALE)
+                right += copy * round(min(voice.right, _MAX_GAIN) * gain * _TRACK_SCALE)
         return left, right
+
+    def _played(self, voice: signal.Voice, step: int, ruler: Ruler, frames: range) -> int:
+        block = 0
+        for each in self._passes(voice.track, step):
+            block += self._notes(each, voice.tone, ruler, frames) if voice.tone else self._file(each, ruler, frames)
+        if block and voice.drive > 1:
+            return lanes.clipped(block, len(frames), round(_CLIPPING / voice.drive))
+        return block
 
     def _passes(self, track: Track, step: int) -> Iterator[_Pass]:
         now, position = self._song.transport.elapsed, self._song.transport.position

@@ -24,14 +24,14 @@ def _recorded(project: str) -> str:
 
 
 class Project:
-    """An unsaved Set records into a temporary project. So does an .als, whose folder is the user's."""
+    """An unsaved Set records into a temporary project. So does one from real Live, whose folder is the user's."""
 
     def __init__(self) -> None:
         self.locks = Locks()
         self._temporary = ""
 
     def _folder(self, set_path: str) -> str:
-        if set_path and not set_path.lower().endswith(".als"):
+        if set_path:
             return _recorded(os.path.dirname(set_path))
         if not self._temporary:
             self._temporary = os.path.join(tempfile.mkdtemp(prefix="Live Recordings "), f"{_stamp()} Temp Project")

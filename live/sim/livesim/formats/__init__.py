@@ -1,1 +1,1 @@
-"""Sets on disk: Live's own `.als`, read only, and the simulator's JSON."""
+"""Sets on disk: Live's own `.als`, and the simulator's JSON."""

@@ -1,11 +1,12 @@
-"""Live's own Sets: gzipped XML. They are only ever read."""
+"""Reading Live's own Sets, which are gzipped XML."""
 
 from __future__ import annotations
 
-import gzip
+import itertools
 import json
 import re
 import zlib
+from contextlib import contextmanager
 from typing import IO, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -13,13 +14,13 @@ from xml.etree.ElementTree import Element
 from ..model.clip import Slot
 from ..model.song import SCALES, SHORTEST_LOOP, CuePoint, Song
 from ..model.track import AUDIO, GROUP, MAIN, MIDI, RETURN, Scene, Track, send
-from . import als_clips, als_devices
+from . import als_clips, als_devices, als_routing, curves
 from .elements import color, flag, number, text, whole
 from .errors import SetError
 
 MAX_UNPACKED_BYTES = 256 << 20
-_KINDS = {"MidiTrack": MIDI, "AudioTrack": AUDIO, "GroupTrack": GROUP, "ReturnTrack": RETURN}
-_TARGETS = {"Main": "main", "Master": "main", "GroupTrack": "group", "None": "none", "Track": "track"}
+_PACKED = b"\x1f\x8b"
+TRACK_KINDS = {"MidiTrack": MIDI, "AudioTrack": AUDIO, "GroupTrack": GROUP, "ReturnTrack": RETURN}
 
 
 class _NoDoctype(ElementTree.TreeBuilder):
@@ -28,34 +29,56 @@ class _NoDoctype(ElementTree.TreeBuilder):
         raise SetError("it is not a Live Set: it declares a document type")
 
 
-def _blocks(file: IO[bytes]) -> Iterator[bytes]:
-    file.seek(0)
-    zipped = file.read(2) == b"\x1f\x8b"
-    file.seek(0)
-    source = gzip.GzipFile(fileobj=file) if zipped else file
-    return iter(lambda: source.read(1 << 20), b"")
-
-
-def read(file: IO[bytes]) -> Song:
+@contextmanager
+def _damage_explained() -> Iterator[None]:
     try:
-        size = 0
-        for block in _blocks(file):
-            size += len(block)
-            if size > MAX_UNPACKED_BYTES:
-                raise SetError(f"limit_exceeded: it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB")
-        parser = ElementTree.XMLParser(target=_NoDoctype())
-        for block in _blocks(file):
-            parser.feed(block)
-        root = parser.close()
-        live_set = root.find("LiveSet")
-        if root.tag != "Ableton" or live_set is None:
-            raise SetError("it is not a Live Set")
-        return _song(live_set)
+        yield
     except (OSError, EOFError, zlib.error, ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
         raise SetError(f"it is not a Live Set, or is damaged ({error})") from error
 
 
-def _data(element: Element) -> str:
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """A stray byte after the packed stream, which real files can have, is ignored."""
+    file.seek(0)
+    rest = file.read()
+    if not rest.startswith(_PACKED):
+        yield rest
+    while rest.startswith(_PACKED):
+        stream = zlib.decompressobj(zlib.MAX_WBITS | 16)
+        while not stream.eof:
+            block = stream.decompress(rest, 8 << 20)
+            if not block and not stream.eof:
+                raise EOFError("it ends early")
+            yield block
+            rest = stream.unconsumed_tail
+        rest = stream.unused_data
+
+
+def unpack(file: IO[bytes]) -> bytes:
+    """The size is checked first, so that a file past the limit is never held in memory."""
+    with _damage_explained():
+        if any(size > MAX_UNPACKED_BYTES for size in itertools.accumulate(map(len, _blocks(file)))):
+            raise SetError(f"limit_exceeded: it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB")
+        return b"".join(_blocks(file))
+
+
+def read(content: bytes) -> Song:
+    with _damage_explained():
+        parser = ElementTree.XMLParser(target=_NoDoctype())
+        parser.feed(content)
+        return song(parser.close())
+
+
+def song(root: Element) -> Song:
+    live_set = root.find("LiveSet")
+    if root.tag != "Ableton" or live_set is None:
+        raise SetError("it is not a Live Set")
+    result = _song(live_set)
+    result.source = root
+    return result
+
+
+def view_data(element: Element) -> str:
     try:
         data = json.loads(text(element, "ViewData", "{}"))
     except ValueError:
@@ -69,30 +92,28 @@ def _signature(code: int) -> dict[str, int]:
 
 def _song(element: Element) -> Song:
     scenes = tuple(map(_scene, element.findall("Scenes/Scene") or element.findall("SceneNames/Scene"))) or (Scene(),)
-    sources = [each for each in element.iterfind("Tracks/*") if each.tag in _KINDS]
-    tracks = [_track(each, _KINDS[each.tag], len(scenes)) for each in sources]
-    by_id: dict[str | None, Track] = {}
+    sources = [each for each in element.iterfind("Tracks/*") if each.tag in TRACK_KINDS]
+    tracks = [_track(each, TRACK_KINDS[each.tag], len(scenes)) for each in sources]
+    by_id: dict[str, Track] = {}
     for position, (source, track) in enumerate(zip(sources, tracks), 1):
         # Only earlier tracks are known here, so groups cannot form a circle.
         group = by_id.get(text(source, "TrackGroupId"))
         track.group = group if group and group.kind == GROUP else None
-        by_id[source.get("Id")] = track
+        by_id[source.get("Id", "")] = track
         _name(source, track, position)
-    for source, track in zip(sources, tracks):
-        _route(source, track, by_id)
 
     main = next(iter(element.findall("MainTrack") + element.findall("MasterTrack")), Element("MainTrack"))
     scale = text(element, "ScaleInformation/Name", "Major")
-    song = Song(
+    result = Song(
         tracks=tuple(track for track in tracks if track.kind != RETURN),
         returns=tuple(track for track in tracks if track.kind == RETURN),
         main=_track(main, MAIN, 0),
         scenes=scenes,
         cue_points=tuple(
-            CuePoint(name=text(cue, "Name"), time=number(cue, "Time"))
+            CuePoint(name=text(cue, "Name"), time=number(cue, "Time"), source=cue)
             for cue in element.iterfind("Locators/Locators/*")
         ),
-        data=_data(element),
+        data=view_data(element),
         root_note=whole(element, "ScaleInformation/Root", whole(element, "ScaleInformation/RootNote")) % 12,
         scale_name=dict(enumerate(SCALES)).get(int(scale), "Major") if scale.isdigit() else scale,
         scale_mode=flag(element, "InKey"),
@@ -100,19 +121,28 @@ def _song(element: Element) -> Song:
         loop=flag(element, "Transport/LoopOn"),
         loop_start=max(0.0, number(element, "Transport/LoopStart")),
         loop_length=max(SHORTEST_LOOP, number(element, "Transport/LoopLength", 16)),
+        punch_in=flag(element, "Transport/PunchIn"),
+        punch_out=flag(element, "Transport/PunchOut"),
+        groove_amount=number(main, "DeviceChain/Mixer/GlobalGrooveAmount/Manual", 100) / 100,
         start_time=max(0.0, number(element, "Transport/CurrentTime")),
         **_signature(whole(main, "DeviceChain/Mixer/TimeSignature/Manual", 201)),
     )
-    if not song.tracks:
+    if not result.tracks:
         raise SetError("it is not a Live Set: it has no tracks")
-    als_devices.read_into(song.tempo, main.find("DeviceChain/Mixer/Tempo"), _automated(main))
-    song.main.output = "external"
-    song.view.track = song.tracks[min(max(0, whole(element, "HighlightedTrackIndex")), len(song.tracks) - 1)]
-    return song
+    targets: curves.Targets = {}
+    als_devices.read_into(result.tempo, main.find("DeviceChain/Mixer/Tempo"), targets)
+    als_devices.read_into(result.crossfader, main.find("DeviceChain/Mixer/CrossFade"), targets)
+    _lanes(main, targets)
+    for track in (*tracks, result.main):
+        als_routing.read(track, by_id)
+    result.main.output = "external"
+    result.view.track = result.tracks[min(max(0, whole(element, "HighlightedTrackIndex")), len(result.tracks) - 1)]
+    return result
 
 
 def _scene(element: Element) -> Scene:
     return Scene(
+        source=element,
         name=text(element, "Name", element.get("Value", "")),
         color_index=color(element),
         tempo=min(max(number(element, "Tempo", 120), 20.0), 999.0),
@@ -122,46 +152,49 @@ def _scene(element: Element) -> Scene:
     )
 
 
-def _automated(track: Element) -> set[str]:
-    """Every envelope has one event before the start of time, which automates nothing."""
-    envelopes = track.iterfind("AutomationEnvelopes/Envelopes/*")
-    return {
-        text(each, "EnvelopeTarget/PointeeId") for each in envelopes if len(each.findall("Automation/Events/*")) > 1
-    }
-
-
 def _track(element: Element, kind: str, scenes: int) -> Track:
-    automated, sequencer = _automated(element), "DeviceChain/MainSequencer/"
+    targets: curves.Targets = {}
+    sequencer, mixer = "DeviceChain/MainSequencer/", "DeviceChain/Mixer/"
     track = Track(
+        source=element,
         kind=kind,
         color_index=color(element),
-        data=_data(element),
+        data=view_data(element),
         solo=flag(element, "DeviceChain/Mixer/SoloSink"),
         arm=flag(element, sequencer + "Recorder/IsArmed"),
         monitoring=whole(element, sequencer + "MonitoringEnum", 1) % 3,
         frozen=flag(element, "Freeze"),
         folded=kind == GROUP and not flag(element, "TrackUnfolded", default=True),
-        devices=als_devices.devices(element.findall("DeviceChain/DeviceChain/Devices/*"), kind == MIDI, automated),
+        devices=als_devices.devices(element.findall("DeviceChain/DeviceChain/Devices/*"), kind == MIDI, targets),
     )
-    als_devices.read_mixer(track, element.find("DeviceChain/Mixer"), automated)
+    als_devices.read_mixer(track, element.find("DeviceChain/Mixer"), targets)
+    track.mixer.crossfade_assign = whole(element, mixer + "CrossFadeState/Manual", 1) % 3
+    track.mixer.panning_mode = whole(element, mixer + "PanMode") % 2
+    for parameter, tag in zip(track.split_panning, ("SplitStereoPanL", "SplitStereoPanR")):
+        als_devices.read_into(parameter, element.find(mixer + tag), targets)
     sends = element.iterfind("DeviceChain/Mixer/Sends/*/Send")
-    track.sends = tuple(als_devices.read_into(send(n), each, automated) for n, each in enumerate(sends))
+    track.sends = tuple(als_devices.read_into(send(n), each, targets) for n, each in enumerate(sends))
     if kind not in (RETURN, MAIN):
         track.slots = tuple(Slot() for _ in range(scenes))
     for slot, source in zip(track.slots, element.iterfind(sequencer + "ClipSlotList/ClipSlot")):
         held = source.find("ClipSlot/Value/*")
-        slot.clip = als_clips.clip(held, in_arrangement=False) if held is not None else None
-        slot.has_stop_button = flag(source, "HasStop", default=True)
+        slot.clip = als_clips.clip(held, False, targets) if held is not None else None
+        slot.source, slot.has_stop_button = source, flag(source, "HasStop", default=True)
     events = element.iterfind(sequencer + "*/ArrangerAutomation/Events/*")
-    clips = [als_clips.clip(each, in_arrangement=True) for each in events if each.tag in als_clips.TAGS]
+    clips = [als_clips.clip(each, True, targets) for each in events if each.tag in als_clips.TAGS]
     track.arrangement = tuple(sorted(clips, key=lambda clip: clip.start_time))
+    _lanes(element, targets)
     return track
 
 
 def _name(element: Element, track: Track, position: int) -> None:
     track.name, shown = text(element, "Name/UserName"), text(element, "Name/EffectiveName")
     numbered = re.fullmatch(r"(\d+|[A-Z])[- ](.+)", shown)
-    if not numbered or (track.name and "#" not in track.name):
+    if track.name.startswith("#"):
+        number_shown = re.match(r"\d+", shown)
+        track.number_offset = int(number_shown.group()) - position if number_shown else 0
+        return
+    if not numbered or track.name:
         track.name = track.name or shown
         return
     track.name, track.automatic_text = "", numbered.group(2)
@@ -169,15 +202,9 @@ def _name(element: Element, track: Track, position: int) -> None:
         track.number_offset = int(numbered.group(1)) - position
 
 
-def _route(element: Element, track: Track, by_id: dict[str | None, Track]) -> None:
-    medium = "Midi" if track.kind == MIDI else "Audio"
-    for side, path in (("input", medium + "InputRouting"), ("output", "AudioOutputRouting")):
-        target = re.match(r"\w+/(\w+)\.?(\d*)", text(element, f"DeviceChain/{path}/Target"))
-        if target:
-            kind = _TARGETS.get(target.group(1), "external")
-            setattr(
-                track,
-                side,
-                "resampling" if text(element, f"DeviceChain/{path}/UpperDisplayString") == "Resampling" else kind,
-            )
-            setattr(track, side + "_track", by_id.get(target.group(2)) if kind == "track" else None)
+def _lanes(element: Element, targets: curves.Targets) -> None:
+    """Every envelope has one event before the start of time, which automates nothing."""
+    for envelope in element.iterfind("AutomationEnvelopes/Envelopes/*"):
+        parameter = targets.get(curves.target_of(envelope))
+        if parameter and len(envelope.findall("Automation/Events/*")) > 1:
+            parameter.lane = curves.read(envelope, parameter)

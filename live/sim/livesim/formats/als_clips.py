@@ -6,18 +6,20 @@ from xml.etree.ElementTree import Element
 
 from ..model.clip import Clip, Envelope, Note
 from ..model.parameter import Parameter, float32
+from . import curves
 from .elements import color, decibels, finite, flag, number, text, whole
 
 TAGS = ("MidiClip", "AudioClip")
 
 
-def clip(element: Element, in_arrangement: bool) -> Clip:
+def clip(element: Element, in_arrangement: bool, targets: curves.Targets) -> Clip:
     looping, start, end = (
         flag(element, "Loop/LoopOn"),
         number(element, "Loop/LoopStart"),
         number(element, "Loop/LoopEnd", 4),
     )
     result = Clip(
+        source=element,
         name=text(element, "Name"),
         color_index=color(element),
         muted=flag(element, "Disabled"),
@@ -31,12 +33,20 @@ def clip(element: Element, in_arrangement: bool) -> Clip:
         launch_mode=whole(element, "LaunchMode"),
         launch_quantization=whole(element, "LaunchQuantisation"),
         legato=flag(element, "Legato"),
-        envelopes=tuple(Envelope() for _ in element.iterfind("Envelopes/Envelopes/*")),
+        ram_mode=flag(element, "Ram"),
+        velocity_amount=number(element, "VelocityAmount"),
+        envelopes=tuple(_envelope(each, targets) for each in element.iterfind("Envelopes/Envelopes/*")),
     )
     if in_arrangement:
         result.start_time, result.end_time = number(element, "CurrentStart"), number(element, "CurrentEnd")
     (_read_audio if element.tag == "AudioClip" else _read_notes)(element, result)
     return result
+
+
+def _envelope(element: Element, targets: curves.Targets) -> Envelope:
+    parameter = targets.get(curves.target_of(element))
+    points = curves.read(element, parameter) if parameter else ()
+    return Envelope(source=element, automates=bool(points), parameter=parameter if points else None, points=points)
 
 
 def _read_notes(element: Element, result: Clip) -> None:
@@ -48,6 +58,7 @@ def _read_notes(element: Element, result: Clip) -> None:
         notes = [note._replace(id=n + 1) for n, note in enumerate(notes)]
     result.notes = tuple(sorted(notes))
     result.next_note_id = max((note.id for note in notes), default=0) + 1
+    result.next_note_id = max(result.next_note_id, whole(element, "Notes/NoteIdGenerator/NextId"))
 
 
 def _note(pitch: int, event: dict[str, str]) -> Note:

@@ -3,48 +3,45 @@
 from __future__ import annotations
 
 import re
-import zlib
-from typing import AbstractSet, Iterator
+from typing import Iterator
 from xml.etree.ElementTree import Element
 
-from ..model import curve, stock
+from ..model import stock
 from ..model.device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Chain, Device, DrumChain, Plugin, Rack, Strip
-from ..model.parameter import Parameter, chooser, float32, knob, switch
-from .elements import color, decibels, finite, flag, number, text, whole
+from ..model.parameter import Parameter, chooser, knob, switch
+from . import curves, voicing
+from .curves import Targets
+from .elements import color, finite, flag, number, text, whole
 
 _NAMES = {kind.class_name: name for name, kind in stock.KINDS.items()}
 _OTHER_INSTRUMENTS = ("MxDeviceInstrument", "ProxyInstrumentDevice", "InstrumentMeld", "DrumCell")
 _PLUGINS = ("PluginDevice", "AuPluginDevice")
-_MACRO_CHANNEL = 16
-
-Automated = AbstractSet[str]
+MACRO_CHANNEL = 16
 
 
-def read_into(parameter: Parameter, element: Element | None, automated: Automated) -> Parameter:
-    """Gives a parameter its value from the file, and notes whether automation or a macro controls it."""
+def read_into(parameter: Parameter, element: Element | None, targets: Targets) -> Parameter:
+    """Gives a parameter its value from the file, and notes its target and whether a macro controls it."""
     if element is None:
         return parameter
-    manual = text(element, "Manual", str(parameter.value))
-    value = float(manual == "true") if manual in ("true", "false") else finite(manual)
-    if parameter.unit in ("fader", "send"):
-        value = parameter.value_showing(decibels(value))
-    parameter.value = min(max(float32(value), parameter.minimum), parameter.maximum)
+    manual = text(element, "Manual")
+    if manual:
+        parameter.value = curves.from_file(parameter, manual)
     target = element.find("AutomationTarget")
-    if target is not None and target.get("Id") in automated:
-        parameter.lane = curve.flat(parameter.value)
-    if whole(element, "KeyMidi/Channel") == _MACRO_CHANNEL:
+    if target is not None:
+        targets[target.get("Id", "")] = parameter
+    if whole(element, "KeyMidi/Channel") == MACRO_CHANNEL:
         parameter.state = 2
     return parameter
 
 
-def read_mixer(strip: Strip, mixer: Element | None, automated: Automated) -> None:
+def read_mixer(strip: Strip, mixer: Element | None, targets: Targets) -> None:
     if mixer is not None:
-        read_into(strip.volume, mixer.find("Volume"), automated)
-        read_into(strip.panning, mixer.find("Panorama" if isinstance(strip, Chain) else "Pan"), automated)
-        read_into(strip.activator, mixer.find("Speaker"), automated)
+        read_into(strip.volume, mixer.find("Volume"), targets)
+        read_into(strip.panning, mixer.find("Panorama" if isinstance(strip, Chain) else "Pan"), targets)
+        read_into(strip.activator, mixer.find("Speaker"), targets)
 
 
-def _parameter(name: str, element: Element, automated: Automated) -> Parameter:
+def _parameter(name: str, element: Element, targets: Targets) -> Parameter:
     manual = text(element, "Manual")
     if manual in ("true", "false"):
         parameter = switch(name)
@@ -54,7 +51,7 @@ def _parameter(name: str, element: Element, automated: Automated) -> Parameter:
         value = finite(manual)
         ends = [value, number(element, "MidiControllerRange/Min"), number(element, "MidiControllerRange/Max", 1)]
         parameter = knob(name, value, "hertz" if "Freq" in name and max(ends) > 999 else "", min(ends), max(ends))
-    return read_into(parameter, element, automated)
+    return read_into(parameter, element, targets)
 
 
 def _timeables(element: Element, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Element]]:
@@ -67,7 +64,7 @@ def _timeables(element: Element, path: tuple[str, ...] = ()) -> Iterator[tuple[s
                 yield " ".join(name), child
 
 
-def _named_parameters(element: Element) -> Iterator[tuple[str, Element | None]]:
+def named_parameters(element: Element) -> Iterator[tuple[str, Element | None]]:
     if element.tag in _PLUGINS:
         for each in element.iterfind("ParameterList/*"):
             if text(each, "ParameterName") and text(each, "ParameterId") != "-1":
@@ -86,20 +83,23 @@ def _named_parameters(element: Element) -> Iterator[tuple[str, Element | None]]:
 def _type(element: Element, awaits_instrument: bool) -> int:
     if element.tag in _NAMES:
         return stock.KINDS[_NAMES[element.tag]].type
+    if text(element, "PluginDesc/Vst3PluginInfo/DeviceType") == "2":
+        return AUDIO_EFFECT
     if element.tag in _OTHER_INSTRUMENTS or (element.tag in _PLUGINS and awaits_instrument):
         return INSTRUMENT
     return MIDI_EFFECT if "Midi" in element.tag else AUDIO_EFFECT
 
 
-def devices(elements: list[Element], takes_midi: bool, automated: Automated) -> tuple[Device, ...]:
+def devices(elements: list[Element], takes_midi: bool, targets: Targets) -> tuple[Device, ...]:
     found: list[Device] = []
     for element in elements:
         kind = _type(element, takes_midi and all(each.type == MIDI_EFFECT for each in found))
-        found.append(_device(element, kind, automated))
+        found.append(_device(element, kind, targets))
     return tuple(found)
 
 
-def _device(element: Element, kind: int, automated: Automated) -> Device:
+def names(element: Element) -> tuple[str, str]:
+    """A device's own name, and that of its kind."""
     shown = (
         text(element, "PluginDesc/*/PlugName")
         or text(element, "PluginDesc/*/Name")
@@ -107,23 +107,33 @@ def _device(element: Element, kind: int, automated: Automated) -> Device:
     )
     preset = re.search(r"([^/\\]+)\.(adv|adg|amxd)$", text(element, "LastPresetRef//FileRef/Path"))
     name = text(element, "UserName") or (preset.group(1) if preset and flag(element, "ShouldShowPresetName") else shown)
-    parameters = [_parameter(title, each, automated) for title, each in _named_parameters(element) if each is not None]
-    device = (Plugin if element.tag in _PLUGINS else Rack if element.tag.endswith("GroupDevice") else Device)(
+    return name, shown
+
+
+def _device(element: Element, kind: int, targets: Targets) -> Device:
+    name, shown = names(element)
+    tone, level_db, preset_index = voicing.read(element)
+    parameters = [_parameter(title, each, targets) for title, each in named_parameters(element) if each is not None]
+    device = (Plugin if element.tag in _PLUGINS else stock.model_of(element.tag))(
+        source=element,
         name=name,
         class_name=element.tag,
         class_display_name=shown,
         type=kind,
-        parameters=(read_into(switch("Device On"), element.find("On"), automated), *parameters),
-        tone=zlib.crc32(name.encode()),
+        parameters=(read_into(switch("Device On"), element.find("On"), targets), *parameters),
+        tone=tone,
+        level_db=level_db,
     )
+    if isinstance(device, Plugin):
+        device.preset_index = preset_index
     if isinstance(device, Rack):
-        device.chains = tuple(_chain(each, kind != AUDIO_EFFECT, automated) for each in element.iterfind("Branches/*"))
-        device.return_chains = tuple(_chain(each, False, automated) for each in element.iterfind("ReturnBranches/*"))
+        device.chains = tuple(_chain(each, kind != AUDIO_EFFECT, targets) for each in element.iterfind("Branches/*"))
+        device.return_chains = tuple(_chain(each, False, targets) for each in element.iterfind("ReturnBranches/*"))
         device.visible_macros = whole(element, "NumVisibleMacroControls", 8)
     return device
 
 
-def _chain(element: Element, takes_midi: bool, automated: Automated) -> Chain:
+def _chain(element: Element, takes_midi: bool, targets: Targets) -> Chain:
     chain = Chain()
     if element.tag == "DrumBranch":
         chain = DrumChain(
@@ -131,11 +141,12 @@ def _chain(element: Element, takes_midi: bool, automated: Automated) -> Chain:
             out_note=whole(element, "BranchInfo/SendingNote", 60),
             choke_group=whole(element, "BranchInfo/ChokeGroup"),
         )
+    chain.source = element
     chain.name, chain.solo, chain.color_index = (
         text(element, "Name/EffectiveName"),
         flag(element, "IsSoloed"),
         color(element),
     )
-    chain.devices = devices(element.findall("DeviceChain/*/Devices/*"), takes_midi, automated)
-    read_mixer(chain, element.find("MixerDevice"), automated)
+    chain.devices = devices(element.findall("DeviceChain/*/Devices/*"), takes_midi, targets)
+    read_mixer(chain, element.find("MixerDevice"), targets)
     return chain

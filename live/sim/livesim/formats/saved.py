@@ -1,15 +1,14 @@
-"""The simulator's own format: every node as a JSON object, with the fields that it has set."""
+"""The simulator's own format: every node as a JSON object, with the fields that are not at their default."""
 
 from __future__ import annotations
 
 import json
-import os
-import tempfile
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, Iterator, Sequence
 
 from ..model import curve
-from ..model.clip import Note
-from ..model.node import Node
+from ..model.clip import Clip, Note
+from ..model.node import Node, living, members
 from ..model.song import Song
 from .errors import SetError
 
@@ -24,42 +23,27 @@ def _kinds(base: type[Node] = Node) -> dict[str, type[Node]]:
     return found
 
 
-def _encode(node: Node) -> dict[str, Any]:
-    fields = node.fields()
-    for name, value in fields.items():
+def owned(node: Node, field: str) -> Sequence[Node]:
+    """What a save keeps of a field that holds nodes."""
+    if field == "envelopes" and isinstance(node, Clip) and node.life:
+        return node.kept_envelopes
+    return members(getattr(node, field))
+
+
+def encode(node: Node) -> dict[str, Any]:
+    fields: dict[str, Any] = {"node": type(node).__name__, "serial": node.serial}
+    for name, value in node.fields().items():
         if name in node.refers:
-            fields[name] = value.serial if value and value.life else None
+            value = value.serial if living(value) else None
         elif name in node.owns and value is not None:
-            fields[name] = _encode(value) if isinstance(value, Node) else [_encode(each) for each in value]
-    return {"node": type(node).__name__, "serial": node.serial, **fields}
+            value = encode(value) if isinstance(value, Node) else [encode(each) for each in owned(node, name)] or ()
+        if value != getattr(type(node), name, None):
+            fields[name] = value
+    return fields
 
 
-def check_target(path: str) -> None:
-    """Only an empty file or one of the simulator's own is ever replaced."""
-    if not os.path.isdir(os.path.dirname(path)):
-        raise SetError("its folder does not exist")
-    if os.path.exists(path):
-        if path.lower().endswith(".als"):
-            raise SetError("the simulator never overwrites an .als; save under another name")
-        if not os.path.isfile(path):
-            raise SetError("it is not a file")
-        with open(path, "rb") as file:
-            if not SIGNATURE.startswith(file.read(len(SIGNATURE))):
-                raise SetError("it exists and is not a simulator Set; save under another name")
-
-
-def write(song: Song, path: str) -> None:
-    text = json.dumps({"repriseSimulatorSet": VERSION, "song": _encode(song)}, separators=(",", ":"))
-    handle, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".saving-")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(handle)
-        os.replace(draft, path)
-    except OSError:
-        os.remove(draft)
-        raise
+def write(song: Song) -> bytes:
+    return json.dumps({"repriseSimulatorSet": VERSION, "song": encode(song)}, separators=(",", ":")).encode()
 
 
 def _upgrade(saved: dict[str, Any]) -> None:
@@ -98,13 +82,18 @@ class _Decoder:
         return type(default)(value)
 
 
-def read(data: bytes) -> Song:
+@contextmanager
+def _damage_explained() -> Iterator[None]:
     try:
-        saved = json.loads(data)
-        if saved["repriseSimulatorSet"] != VERSION:
-            raise SetError("it was saved by another version of the simulator")
+        yield
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise SetError(f"the saved Set is damaged ({type(error).__name__}: {error})") from error
+
+
+def decode(fields: dict[str, Any]) -> Song:
+    with _damage_explained():
         decoder = _Decoder()
-        song = decoder.node(saved["song"])
+        song = decoder.node(fields)
         for node in decoder.nodes.values():
             for name in node.refers:
                 setattr(node, name, decoder.nodes.get(getattr(node, name)))
@@ -113,5 +102,11 @@ def read(data: bytes) -> Song:
         if any(len(track.slots) != len(song.scenes) for track in song.tracks):
             raise ValueError("slots do not match scenes")
         return song
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise SetError(f"the saved Set is damaged ({type(error).__name__}: {error})") from error
+
+
+def read(data: bytes) -> Song:
+    with _damage_explained():
+        saved = json.loads(data)
+        if saved["repriseSimulatorSet"] != VERSION:
+            raise SetError("it was saved by another version of the simulator")
+        return decode(saved["song"])

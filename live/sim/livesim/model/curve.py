@@ -35,3 +35,10 @@ def held_from(curve: Curve, time: float, value: float) -> Curve:
     """The curve with a step to `value` at `time`."""
     before, after = (p for p in curve if p[0] < time), (p for p in curve if p[0] > time)
     return (*before, (time, value_at(curve, time - 1e-9)), (time, value), *after)
+
+
+def moved(curve: Curve, origin: float, start: float, end: float) -> Curve:
+    """The part of the curve from `origin` on that fits between `start` and `end`, placed there."""
+    last = origin + end - start
+    inside = ((time - origin + start, value) for time, value in curve if origin < time < last)
+    return ((start, value_at(curve, origin)), *inside, (end, value_at(curve, last - 1e-9)))

@@ -17,6 +17,7 @@ class DeviceView(Part):
 
 class Device(Node):
     owns: ClassVar[tuple[str, ...]] = ("parameters", "view")
+    refers = ("sidechain",)
     transient: ClassVar[tuple[str, ...]] = ("starting",)
 
     name: str = ""
@@ -26,6 +27,8 @@ class Device(Node):
     parameters: tuple[Parameter, ...] = ()
     collapsed: bool = False
     starting: bool = False
+    sidechain: Any = None  # the track that it listens to
+    sidechain_channel: int = 1
     # What makes a preset sound as it does. The API shows neither.
     tone: int = 0
     level_db: float = 0.0
@@ -53,7 +56,12 @@ class Device(Node):
         return all(on.value for on in self.parameters[:1]) and (rack is None or rack.active)
 
 
+class Compressor(Device):
+    """The one device whose sidechain a script can see."""
+
+
 class Plugin(Device):
+    rewrites_state: bool = False  # at every save, as many do
     preset_index: int = 0
     presets: tuple[str, ...] = ("Default",)
     hidden_parameters: tuple[str, ...] = ()

@@ -70,7 +70,7 @@ def create_track(song: Song, kind: str, index: int | None) -> Track:
         place = _place(-1 if index is None else index, len(song.tracks))
         track.group = song.tracks[place].group if place < len(song.tracks) else None
     track.output = "group" if track.group else "main"
-    track.arm = kind == MIDI and process.quirks["new-tracks-armed"]
+    track.arm = track.created_armed = kind == MIDI and process.quirks["new-tracks-armed"]
     if process.quirks["track-template"]:
         track.devices = (stock.device("Utility" if kind == AUDIO else "Velocity"),)
     _arrive(song, place, track)
@@ -90,6 +90,8 @@ def duplicate_track(song: Song, index: int) -> None:
     for copy in copies:
         if process.quirks["copy-drops-arm-solo"]:
             copy.arm = copy.solo = False
+        if copy.kind == AUDIO and process.quirks["copy-stops-monitoring"]:
+            copy.input, copy.input_track, copy.input_channel, copy.monitoring = "external", None, 0, 2
         if process.quirks["copy-drops-data"]:
             copy.data = "{}"
     _arrive(song, index + len(copies), *copies)
@@ -173,7 +175,12 @@ def delete_return(song: Song, index: int) -> None:
 
 
 def create_scene(song: Song, index: int) -> Scene:
-    return _add_scene(song, _place(index, len(song.scenes)), Scene(), [Slot() for _ in song.tracks])
+    """It gets the tempo and signature of the scene above it, and the selection."""
+    place = _place(index, len(song.scenes))
+    above = song.scenes[place - 1].fields() if place else {}
+    scene = Scene(**{name: value for name, value in above.items() if name not in ("name", "color_index")})
+    song.view.put("scene", _add_scene(song, place, scene, [Slot() for _ in song.tracks]))
+    return scene
 
 
 def duplicate_scene(song: Song, index: int) -> None:

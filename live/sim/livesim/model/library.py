@@ -75,7 +75,11 @@ def _sounds(only: str = "") -> list[Item]:
 
 
 def _devices(kind: int) -> list[Item]:
-    extra = {"Reverb": [_preset("Small Room.adv", "Reverb")], "Auto Filter": [_preset("Dull.adv", "Auto Filter")]}
+    extra = {
+        "Reverb": [_preset("Large Hall.adv", "Reverb", 2), _preset("Small Room.adv", "Reverb")],
+        "Auto Filter": [_preset("Dull.adv", "Auto Filter")],
+        "Delay": [_preset("Slapback.adv", "Delay")],
+    }
     items = []
     for name in (name for name, each in stock.KINDS.items() if each.type == kind):
         if kind != INSTRUMENT or name in stock.LITE_INSTRUMENTS or not process.quirks["lite"]:
@@ -113,7 +117,7 @@ def _plugins() -> Item:
         Item("Broken Synth", (), lambda: None, INSTRUMENT),
         _plugin("Monolith Bass", "PluginDevice", INSTRUMENT, 4),
         _plugin("Nebula", "PluginDevice", INSTRUMENT, -2, parameter_count=300),
-        _plugin("Tape Glue", "PluginDevice", AUDIO_EFFECT),
+        _plugin("Tape Glue", "PluginDevice", AUDIO_EFFECT, 1.5),
     ]
     units = [_plugin("Nebula", "AuPluginDevice", INSTRUMENT, -2, parameter_count=300)]
     return _container(

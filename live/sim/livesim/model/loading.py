@@ -5,9 +5,9 @@ from __future__ import annotations
 from ..process import process
 from . import layout, placing
 from .clip import Clip
-from .device import AUDIO_EFFECT, INSTRUMENT, Device, Plugin, Rack
+from .device import AUDIO_EFFECT, INSTRUMENT, Device, Plugin, Rack, Strip
 from .library import Item, Library
-from .node import inserted, living, without
+from .node import inserted, without
 from .track import MIDI, Track
 
 
@@ -47,10 +47,20 @@ def _place(library: Library, track: Track, made: Device | Clip) -> None:
         placing.add_device(layout.create_track(song, MIDI, None), made)
     elif made.type == INSTRUMENT and track.instrument:
         _replace(track, track.instrument, made)
-    else:
-        selected, mode = living(track.view.selected_device), track.view.insert_mode
-        beside = track.devices.index(selected) + mode - 1 if selected in track.devices and mode in (1, 2) else -1
-        placing.add_device(track, made, beside)
+    elif track.holds_clips or not process.quirks["load-skips-groups"]:
+        strip, index = _landing(track, made)
+        placing.add_device(strip, made, index)
+
+
+def _landing(track: Track, made: Device) -> tuple[Strip, int]:
+    """Modes 1 and 2 are beside the selected device, even in a rack. Mode 0 is after whatever holds it."""
+    selected, mode = track.view.selected, track.view.insert_mode
+    if selected is None or (mode not in (1, 2) and process.quirks["effects-load-at-end"]):
+        return track, -1
+    if mode in (1, 2) and made.type != INSTRUMENT and (made.type == AUDIO_EFFECT or selected.parent.takes_midi):
+        return selected.parent, selected.parent.devices.index(selected) + mode - 1
+    outermost = next(index for index, each in enumerate(track.devices) if selected in each.walk())
+    return track, outermost + 1
 
 
 def _replace(track: Track, old: Device, new: Device) -> Device:
@@ -64,6 +74,7 @@ def _replace(track: Track, old: Device, new: Device) -> Device:
         return old
     if [each.name for each in old.parameters] != [each.name for each in new.parameters]:
         old.edit("parameters", new.parameters)
+        old.source = None
     for parameter, loaded in zip(old.parameters, new.parameters):
         parameter.edit("value", loaded.value)
     own = ("chains", "return_chains") if isinstance(old, Rack) else ("preset_index",) if isinstance(old, Plugin) else ()

@@ -34,6 +34,9 @@ class Node:
     life = 0
     pointer = 0
     parent: Any = None
+    # The element of an .als that it was last read from or saved as. A copy has its original's.
+    source: Any = None
+    copied = False
 
     def __init__(self, **fields: Any) -> None:
         self.serial: int = next(_serials)
@@ -45,7 +48,7 @@ class Node:
 
     def fields(self) -> dict[str, Any]:
         """What a copy or a saved Set keeps."""
-        skipped = ("serial", "life", "pointer", "parent", *self.transient)
+        skipped = ("serial", "life", "pointer", "parent", "source", "copied", *self.transient)
         return {name: value for name, value in vars(self).items() if name not in skipped}
 
     def children(self) -> Iterator[Node]:
@@ -119,6 +122,8 @@ class Node:
             value = fields.get(name)
             if value:
                 fields[name] = value.copy() if isinstance(value, Node) else tuple(each.copy() for each in value)
+        if self.source is not None:
+            fields.update(source=self.source, copied=True)
         return type(self)(**fields)
 
 

@@ -6,7 +6,7 @@ import os
 import wave
 
 from ..process import process
-from . import stock
+from . import curve, stock
 from .beats import LONGEST_BEATS
 from .clip import Clip, Slot
 from .device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Device, Strip
@@ -41,7 +41,8 @@ def arrange(track: Track, clip: Clip, time: float) -> Clip:
     clip.start_time, clip.end_time = start, end
     clips = [clip]
     for old in track.arrangement:
-        if old.start_time < end < old.end_time:
+        loses_tail = old.start_time < start and process.quirks["arrangement-write-loses-tail"]
+        if old.start_time < end < old.end_time and not loses_tail:
             rest = old.copy()
             rest.start_marker, rest.start_time = old.start_marker + end - old.start_time, end
             clips.append(rest)
@@ -53,21 +54,34 @@ def arrange(track: Track, clip: Clip, time: float) -> Clip:
     return clip
 
 
+def turn_envelopes_into_lanes(clip: Clip) -> None:
+    """What a Session clip automated, its copy in the Arrangement writes over the track's lanes."""
+    for envelope in () if process.quirks["arranged-envelopes-vanish"] else clip.kept_envelopes:
+        if envelope.parameter:
+            drawn = curve.moved(envelope.points, clip.start_marker, clip.start_time, clip.end_time)
+            lane = envelope.parameter.lane or curve.flat(envelope.parameter.value)[:1]
+            envelope.parameter.edit("lane", curve.overwritten(lane, clip.start_time, clip.end_time, drawn))
+    clip.edit("envelopes", tuple(each for each in clip.envelopes if not each.automates))
+
+
 def audio_clip(path: str) -> Clip:
     try:
         with wave.open(path) as sound:
             frames, rate = sound.getnframes(), sound.getframerate()
     except (OSError, EOFError, wave.Error) as error:
         raise RuntimeError("The provided path does not appear to point to a valid audio file") from error
-    beat = 60 / process.song.tempo.value
+    beat, warped = 60 / process.song.tempo.value, not process.quirks["audio-imports-unwarped"]
+    end = frames / rate / (beat if warped else 1)
     return Clip(
         name=os.path.splitext(os.path.basename(path))[0],
         is_audio=True,
         file_path=path,
         sample_length=frames,
         sample_rate=float(rate),
-        loop_end=frames / rate / beat,
-        end_marker=frames / rate / beat,
+        warping=warped,
+        looping=warped,
+        loop_end=end,
+        end_marker=end,
         warp_markers=((0.0, 0.0), (1.0, beat)),
     )
 

@@ -16,8 +16,12 @@ def preset(kind: str, name: str, level_db: float = 0.0) -> Device:
     device = stock.device(kind)
     device.name, device.level_db, device.tone = name, level_db, zlib.crc32(name.encode())
     for shift, parameter in enumerate(device.parameters):
-        if parameter.unit in ("%", "Hz", "ms"):
+        if parameter.name == "Frequency":
+            parameter.value = float32(0.35)  # below any instrument's own filter
+        elif parameter.unit in ("%", "Hz", "ms"):
             parameter.value = float32(0.45 + (device.tone >> shift & 63) / 160)
+        elif parameter.name == "Drive":
+            parameter.value = float(6 + (device.tone >> shift & 7))
     if isinstance(device, Rack) and device.pads:
         device.chains = tuple(
             DrumChain(name=pad, in_note=note, devices=(preset("Simpler", pad),)) for note, pad in _PADS.items()
@@ -47,4 +51,5 @@ def plugin(name: str, class_name: str, kind: int, level_db: float = 0.0, paramet
         presets=("Default", "Bright", "Dark"),
         tone=zlib.crc32(name.encode()),
         level_db=level_db,
+        rewrites_state=not shown,
     )

@@ -5,10 +5,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..process import process
+from .device import Rack
 from .node import living
-from .track import AUDIO, MAIN, MIDI, Track
+from .song import Song
+from .track import AUDIO, GROUP, MAIN, MIDI, Track
 
 _CATEGORIES = {"external": 0, "resampling": 2, "main": 3, "track": 4, "group": 5, "none": 6, "blank": 7}
+TAPS = ("Pre FX", "Post FX", "Post Mixer")
+PRE_FX, POST_FX, POST_MIXER = range(3)
 _GERMAN = {
     "Ext. In": "Ext. Eingang",
     "Ext. Out": "Ext. Ausgang",
@@ -17,6 +21,9 @@ _GERMAN = {
     "No Input": "Kein Eingang",
     "No Output": "Kein Ausgang",
     "Sends Only": "Nur Sends",
+    "Pre FX": "Vor Effekten",
+    "Post FX": "Nach Effekten",
+    "Post Mixer": "Nach Mixer",
 }
 
 
@@ -54,6 +61,11 @@ def current(track: Track, side: str) -> Route:
     return _route(track, side, kind, other)
 
 
+def audio_sources(song: Song) -> list[Track]:
+    groups = not process.quirks["groups-are-no-inputs"]
+    return [each for each in song.tracks + song.returns if each.has_audio_output and (groups or each.kind != GROUP)]
+
+
 def available(track: Track, side: str) -> list[Route]:
     if not track.routing_ready:
         return [BLANK]
@@ -61,10 +73,7 @@ def available(track: Track, side: str) -> list[Route]:
     if track.kind == MAIN and side == "output":
         return [_route(track, side, "external")]
     if side == "input" and track.kind != MIDI:
-        kinds, others = (
-            ["external", "resampling", "main"],
-            [t for t in song.tracks + song.returns if t.has_audio_output],
-        )
+        kinds, others = ["external", "resampling", "main"], audio_sources(song)
     elif side == "output" and track.has_audio_output:
         kinds, others = ["external", "main"], [t for t in song.tracks if t.kind == AUDIO]
     else:
@@ -82,23 +91,38 @@ def choose(track: Track, side: str, route: Route) -> None:
     if route != current(track, side):
         track.edit(side, route.kind)
         track.edit(side + "_track", route.track if route.kind == "track" else None)
-        track.edit(side + "_channel", 0)
+        tap = PRE_FX if process.quirks["input-starts-pre-fx"] else POST_MIXER
+        track.edit(side + "_channel", tap if (side, route.kind) == ("input", "track") else 0)
         if side == "input":
-            track.rerouted_in = process.tick
+            track.rerouted = (process.tick, process.now)
+
+
+def taps(source: Track) -> tuple[str, ...]:
+    """Three for the track, then three for each chain of its racks, which are heard as the track's own."""
+    names = tuple(_GERMAN[tap] for tap in TAPS) if process.quirks["translated-channels"] else TAPS
+    chains = [(rack, chain) for rack in source.devices if isinstance(rack, Rack) for chain in rack.chains]
+    return (*names, *(f"{rack.name} | {chain.name} | {name}" for rack, chain in chains for name in names))
 
 
 def channels(track: Track, side: str) -> tuple[str, ...]:
-    kind = current(track, side).kind
+    kind, _, other = current(track, side)
     if kind == "external":
         midi = side == "input" and track.kind == MIDI
         return ("All Channels", *(f"Ch. {n}" for n in range(1, 17))) if midi else ("1/2", "1", "2")
-    if kind == "track":
-        return ("Post Mixer", "Pre FX", "Post FX") if side == "input" else ("Track In",)
+    if kind == "track" and other:
+        return taps(other) if side == "input" else ("Track In",)
     return ("",)
 
 
+def _listing_crashes(tick: int, time: float) -> bool:
+    if process.quirks["channel-list-safe"]:
+        return False
+    still_fragile = process.quirks["channel-list-crashes-longer"] and process.now - time < 0.4
+    return tick == process.tick or still_fragile or process.quirks["channel-list-always-crashes"]
+
+
 def listed_channels(track: Track, side: str) -> tuple[str, ...]:
-    if side == "input" and track.rerouted_in == process.tick:
+    if side == "input" and track.rerouted and _listing_crashes(*track.rerouted):
         process.crash("input channels were listed just after the input type changed")
     return channels(track, side)
 

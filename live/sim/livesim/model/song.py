@@ -82,7 +82,7 @@ class Selection(Part):
 
 class Song(Node):
     owns = ("tracks", "returns", "main", "scenes", "cue_points", "view", "tempo", "crossfader", "cue_volume")
-    transient = ("transport", "launcher", "file_path", "record_mode")
+    transient = ("transport", "launcher", "file_path", "foreign", "record_mode")
 
     # Those of `playback`, which the host gives a Set when it opens it.
     transport: Any
@@ -93,6 +93,8 @@ class Song(Node):
     scenes: tuple[Scene, ...] = ()
     cue_points: tuple[CuePoint, ...] = ()
     file_path: str = ""
+    foreign: bool = False  # the file is not the simulator's own, so its folder is left alone
+    saves: int = 0
     data: str = "{}"
 
     numerator: int = 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Callable, NamedTuple
 
-from .device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Device, Rack
+from .device import AUDIO_EFFECT, INSTRUMENT, MIDI_EFFECT, Compressor, Device, Rack
 from .parameter import UNITY, Parameter, chooser, knob, switch
 
 
@@ -107,10 +107,16 @@ KINDS = {
 LITE_INSTRUMENTS = ("Drift", "Simpler", "Impulse", "Drum Rack", "Instrument Rack")
 
 
+def model_of(class_name: str) -> type[Device]:
+    if class_name == "Compressor2":
+        return Compressor
+    return Rack if class_name.endswith("GroupDevice") else Device
+
+
 def device(name: str) -> Device:
     """A device in its default state, by the name that Live's browser gives it."""
     kind = KINDS[name]
-    return (Rack if kind.class_name.endswith("GroupDevice") else Device)(
+    return model_of(kind.class_name)(
         name=name,
         class_name=kind.class_name,
         class_display_name=name,

@@ -33,6 +33,11 @@ class TrackView(Part):
     insert_mode: int = 0
     collapsed: bool = False
 
+    @property
+    def selected(self) -> Device | None:
+        chosen = living(self.selected_device)
+        return chosen if self.parent.holds(chosen) else next(iter(self.parent.devices), None)
+
 
 class Mixer(Part):
     crossfade_assign: int = 1
@@ -43,9 +48,11 @@ class Track(Strip):
     owns = (*Strip.owns, "slots", "arrangement", "view", "split_panning")
     refers = ("group", "input_track", "output_track")
     transient = (
-        "playing", "trigger", "follows_arrangement", "routing_ready", "rerouted_in", "implicit_arm", "first_data",
+        "playing", "trigger", "follows_arrangement", "routing_ready", "rerouted", "implicit_arm", "first_data",
+        "created_armed",
     )  # fmt: skip
 
+    mixer: Mixer
     kind: str = MIDI
     # An empty name is automatic. A Set from Live brings the text that Live had chosen.
     automatic_text: str = ""
@@ -60,6 +67,7 @@ class Track(Strip):
     monitoring: int = 1
     data: str = "{}"
     first_data: str = "{}"
+    created_armed: bool = False
 
     input: str = "external"
     input_track: Track | None = None
@@ -68,7 +76,7 @@ class Track(Strip):
     output_track: Track | None = None
     output_channel: int = 0
     routing_ready: bool = True
-    rerouted_in: int = -1
+    rerouted: tuple[int, float] | None = None  # the tick and the time at which its input last changed
 
     playing: Playing | None = None
     trigger: Trigger | None = None

@@ -8,7 +8,7 @@ from ..model.clip import Envelope, clip_position
 from ..model.parameter import Parameter, float32
 from ..model.song import Song
 from ..model.track import Track
-from ..process import process
+from ..process import TICKS_PER_DISPLAY, process
 
 NONE, PLAYING, OVERRIDDEN = 0, 1, 2
 
@@ -71,9 +71,13 @@ class Follower:
     def __init__(self, song: Song) -> None:
         self._song = song
         self._seen = (-1, -1)
+        self._swept = False
 
     def follow(self) -> None:
         transport = self._song.transport
+        if self._swept and process.tick % TICKS_PER_DISPLAY == 0:
+            self._swept = False
+            process.revision += 1
         if self._seen == (process.revision, transport.elapsed):
             return
         for parameter in process.automated:
@@ -85,8 +89,8 @@ class Follower:
                 parameter.put("value", value)
                 parameter.displaced = False
             elif value != parameter.followed:
-                parameter.value = value  # a sweep would flood the record
-                process.revision += 1
+                # A sweep stays out of the record, and is heard by listeners and the mix at the display's rate.
+                parameter.value, self._swept = value, True
             parameter.followed = value
         self._seen = (process.revision, transport.elapsed)
 

@@ -6,17 +6,19 @@ import os
 from contextlib import contextmanager, suppress
 from typing import Iterator
 
-from ..audio.mix import Mix, Ruler
+from ..audio.mix import Feed, Mix, Ruler
 from ..audio.project import Project
 from ..audio.takefile import TakeFile, chosen_format
 from ..model.beats import PULSES, pulses
 from ..model.clip import Clip, Slot
+from ..model.routing import POST_MIXER, TAPS
 from ..model.song import Song
 from ..model.track import AUDIO, Track
 from ..process import process
 
 _OPEN_ENDED = 63072000.0
 _PRE_ROLL_FRAMES = 8704
+_BUFFER_FRAMES = 512
 _POST_ROLL_BEATS = 0.96
 
 
@@ -26,6 +28,7 @@ class Take:
         self.ends = None if length is None else began + max(1, length)
         self.file: TakeFile | None = None
         self.ruler = Ruler(began, 0, 0.0)
+        self.feed = Feed(track, 0)
 
 
 class Takes:
@@ -65,9 +68,21 @@ class Takes:
         return take
 
     def _start(self, take: Take) -> None:
+        take.feed.latency = self._latency(take.track)
         if take.clip.is_audio:
             with _logged():
                 self._open_file(take)
+
+    def _latency(self, track: Track) -> int:
+        """How many frames late another track's signal is in a take."""
+        if track.input != "track":
+            return 0
+        transport = self._song.transport
+        buffers = int(track.monitoring != 2)
+        buffers += track.input_channel % len(TAPS) != POST_MIXER and process.quirks["post-fx-late"]
+        if transport.started != transport.elapsed and process.quirks["takes-start-apart"]:
+            buffers += len(self.running) % 3
+        return buffers * _BUFFER_FRAMES
 
     def _open_file(self, take: Take) -> None:
         clip, rate = take.clip, self._format.rate
@@ -84,7 +99,8 @@ class Takes:
         take.ruler = Ruler(take.began, take.file.frames, self._frames_per_pulse())
 
     def _new_file(self, track: Track) -> str:
-        return self._project.new_file(self._song.file_path, track.label, self._format.suffix)
+        set_path = "" if self._song.foreign else self._song.file_path
+        return self._project.new_file(set_path, track.label, self._format.suffix)
 
     def record(self, step: int) -> None:
         """Records the next `step` pulses."""
@@ -96,8 +112,7 @@ class Takes:
                 if take.ruler.frames_per_pulse != self._frames_per_pulse():
                     take.ruler = Ruler(now, take.ruler.at(now), self._frames_per_pulse())
                     self._mark(take)
-                hears_mix = take.track.input in ("resampling", "main")
-                left, right = self._mix.render(step, take.ruler, take.track) if hears_mix else (0, 0)
+                left, right = self._mix.render(step, take.ruler, take.feed)
                 take.file.append(left, right, take.ruler.at(now + step) - take.ruler.at(now))
 
     def _mark(self, take: Take) -> None:

@@ -19,6 +19,7 @@ require (
 	github.com/skip2/go-qrcode v0.0.0-20200617195104-da1b6568686e
 	github.com/spf13/cobra v1.10.2
 	github.com/stretchr/testify v1.12.1
+	github.com/tdewolff/parse/v2 v2.25.0
 	github.com/tidwall/sjson v1.2.11
 	gitlab.com/gomidi/midi/v2 v2.3.24
 	golang.org/x/mod v0.43.0

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"bytes"
 	"compress/zlib"
 	"encoding/binary"
 	"encoding/hex"
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 )
 
 // Note is a MIDI note, with times in its clip's beats.
@@ -25,6 +27,38 @@ type Note struct {
 }
 
 const fieldsPerNote = 8
+
+// Fields returns all but the id, in the order in which the script packs and digests them.
+func (n Note) Fields() [fieldsPerNote]float64 {
+	var mute float64
+	if n.Mute {
+		mute = 1
+	}
+	return [...]float64{
+		float64(n.Pitch), float64(n.Start), float64(n.Duration), n.Velocity, mute, n.Probability, n.VelocityDeviation, n.ReleaseVelocity,
+	}
+}
+
+// EncodeNotes makes the blob that [DecodeNotes] reads.
+func EncodeNotes(notes []Note) json.RawMessage {
+	numbers := make([]float64, len(notes), len(notes)*(1+fieldsPerNote))
+	for i, note := range notes {
+		fields := note.Fields()
+		numbers[i] = float64(note.ID)
+		numbers = append(numbers, fields[:]...)
+	}
+	blob := bytes.NewBufferString(`["`)
+	run := zlibWriters.Get().(*zlib.Writer)
+	defer zlibWriters.Put(run)
+	run.Reset(hex.NewEncoder(blob))
+	// Writing to memory cannot fail.
+	_ = binary.Write(run, binary.LittleEndian, numbers)
+	_ = run.Close()
+	return append(blob.Bytes(), `"]`...)
+}
+
+// A new writer takes a megabyte, and a Set has thousands of clips.
+var zlibWriters = sync.Pool{New: func() any { return zlib.NewWriter(io.Discard) }}
 
 // DecodeNotes reads the blob stored under a clip's NotesKey: a JSON list of runs of notes.
 func DecodeNotes(blob []byte) ([]Note, error) {
@@ -75,6 +109,20 @@ type Parameter struct {
 	Choices []string
 }
 
+func (p *Parameter) row() []any {
+	return []any{&p.Name, &p.Value, &p.Automated, &p.Enabled, &p.Display, &p.Min, &p.Max, &p.Quantized, &p.Choices, &p.Overridden}
+}
+
+// EncodeParameters makes the blob that [DecodeParameters] reads. Their numbers must be finite.
+func EncodeParameters(parameters []Parameter) json.RawMessage {
+	rows := make([][]any, len(parameters))
+	for i := range parameters {
+		rows[i] = parameters[i].row()
+	}
+	blob, _ := json.Marshal(rows)
+	return blob
+}
+
 // DecodeParameters reads the blob stored under a device's ParametersKey.
 func DecodeParameters(blob []byte) ([]Parameter, error) {
 	var rows []json.RawMessage
@@ -83,8 +131,7 @@ func DecodeParameters(blob []byte) ([]Parameter, error) {
 	}
 	parameters := make([]Parameter, len(rows))
 	for i, row := range rows {
-		p := &parameters[i]
-		fields := []any{&p.Name, &p.Value, &p.Automated, &p.Enabled, &p.Display, &p.Min, &p.Max, &p.Quantized, &p.Choices, &p.Overridden}
+		fields := parameters[i].row()
 		if err := json.Unmarshal(row, &fields); err != nil {
 			return nil, fmt.Errorf("decode parameter %d: %w", i, err)
 		}

@@ -41,6 +41,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 	})
 	root.AddCommand(
 		newAnalyzeCommand(),
+		newDiffCommand(),
 		newDemoCommand(),
 		newServeCommand(),
 		newShutdownCommand(),

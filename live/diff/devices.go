@@ -106,6 +106,11 @@ func (s scope) parameters(was, now *live.Device) {
 		return
 	}
 	places, added := pairUp(before, after, func(p *live.Parameter) any { return p.Name })
+	if s.files() && len(before) == len(after) && len(now.Chains) > 0 {
+		// A macro that was renamed is still in its place.
+		pairBy(places, len(after), func(i int) any { return i }, func(j int) any { return j })
+		added = unpaired(places, len(after))
+	}
 	for i, at := range places {
 		if at >= 0 {
 			s.level(Change{Field: Parameter, Name: after[at].Name}, before[i].Level, after[at].Level)

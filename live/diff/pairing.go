@@ -86,6 +86,11 @@ func PairRest(r Readings) Pairing {
 	if sameLine {
 		return pairing
 	}
+	if r.Was.Set.Song.File != nil && r.Now.Set.Song.File != nil {
+		// Numbers last, so a track with other ones was brought into another Set, or is another track.
+		by(Likely, sameContent)
+		return pairing
+	}
 	for _, key := range likenesses {
 		by(Likely, key)
 	}
@@ -97,10 +102,12 @@ func PairRest(r Readings) Pairing {
 // likenesses are the keys that tracks are paired by, the strongest first.
 var likenesses = []func(*live.Track) any{
 	func(t *live.Track) any { return [4]any{t.Kind, bareName(t), clipsOutline(t), devicesOutline(t)} },
-	func(t *live.Track) any { return unlessEmpty(t, clipsOutline(t), devicesOutline(t)) },
+	sameContent,
 	func(t *live.Track) any { return unlessEmpty(t, bareName(t), "") },
 	func(t *live.Track) any { return unlessEmpty(t, clipsOutline(t), "") },
 }
+
+func sameContent(t *live.Track) any { return unlessEmpty(t, clipsOutline(t), devicesOutline(t)) }
 
 func unlessEmpty(t *live.Track, needed, more string) any {
 	if needed == "" {

@@ -26,6 +26,10 @@ func RouteValue(route *live.Route) Value {
 
 // sameRoute compares where two routes lead. Labels follow Live's language and the names of tracks and devices.
 func (s scope) sameRoute(was, now *live.Route) (same bool, doubt Reason) {
+	// A track's first instrument turns its output from MIDI to audio, and nobody has routed anything.
+	if s.files() && strings.HasPrefix(was.Target, "Midi") != strings.HasPrefix(now.Target, "Midi") {
+		return true, ""
+	}
 	if was.Category != now.Category {
 		return false, ""
 	}

@@ -62,8 +62,7 @@ func (s scope) settings(was, now live.Settings) {
 	}
 	for _, setting := range slices.Sorted(maps.Keys(was)) {
 		before := was[setting]
-		// Live 11 numbered the colours anew.
-		if after, seen := now[setting]; seen && !near(before, after) && (setting != live.Colour || !s.upgraded()) {
+		if after, seen := now[setting]; seen && !near(before, after) {
 			show := termOf(setting).show
 			s.add(Change{Field: Setting, Name: string(setting), Old: Value{before, show(before)}, New: Value{after, show(after)}})
 		}

@@ -17,6 +17,7 @@ var (
 	_ = handle(api.GetMIDIMappings, (*Bridge).getMIDIMappings)
 	_ = handle(api.LearnMIDIMapping, (*Bridge).learnMIDIMapping)
 	_ = handle(api.ForgetMIDIMapping, (*Bridge).forgetMIDIMapping)
+	_ = handle(api.GetActiveComparison, (*Bridge).getActiveComparison)
 )
 
 var errNoMapper = fault.New(fault.NotFound, "this daemon has no MIDI or OSC control")
@@ -89,6 +90,11 @@ func (p ControlPort) Load() (mappings []api.MIDIMapping, err error) {
 // Save replaces the stored mappings.
 func (p ControlPort) Save(mappings []api.MIDIMapping) error {
 	return p.bridge.store.Update(func(tx *handles.Tx) error { return tx.PutSetting(midiSetting, mappings) })
+}
+
+func (b *Bridge) getActiveComparison(ctx context.Context, _ call, _ api.None) (api.ActiveComparison, error) {
+	active, err := b.Controls().Active(ctx, true)
+	return api.ActiveComparison{Comparison: active}, err
 }
 
 func (b *Bridge) getMIDIMappings(context.Context, call, api.None) (api.MIDIMappings, error) {

@@ -59,7 +59,7 @@ type player struct{ comparisonID, back string }
 
 // play returns the side that the presses end on, if they choose one, and the sides that they make favourites.
 func (p *player) play(comparison *api.Comparison, presses []press) (choice string, favourites []string) {
-	sides, original, heard := numbered(comparison), comparison.Original.Letter, ""
+	sides, original, heard := comparison.Numbered(), comparison.Original.Letter, ""
 	if comparison.Selected != nil {
 		heard = *comparison.Selected
 	}
@@ -93,11 +93,6 @@ func (p *player) play(comparison *api.Comparison, presses []press) (choice strin
 		}
 	}
 	return choice, slices.Compact(favourites)
-}
-
-// numbered returns the sides as the pads and the panel's keys count them: the original is 1, and a discard closes the gap.
-func numbered(comparison *api.Comparison) []api.Side {
-	return slices.DeleteFunc(append([]api.Side{comparison.Original}, comparison.Alternatives...), func(s api.Side) bool { return s.Discarded })
 }
 
 func playable(side api.Side) bool { return !side.Missing && side.State == "ready" }

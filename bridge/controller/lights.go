@@ -87,7 +87,7 @@ func litActions(comparison *api.Comparison) map[string]bool {
 	if comparison == nil || comparison.Selected == nil {
 		return nil
 	}
-	for i, side := range numbered(comparison) {
+	for i, side := range comparison.Numbered() {
 		if side.Letter == *comparison.Selected {
 			return map[string]bool{strconv.Itoa(i + 1): true, favourite: side.Favourite}
 		}

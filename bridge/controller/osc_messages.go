@@ -139,7 +139,7 @@ func feedback(comparison *api.Comparison) (state []*osc.Message) {
 	var sides []api.Side
 	var heard api.Side
 	if comparison != nil {
-		sides = numbered(comparison)
+		sides = comparison.Numbered()
 		if at := slices.IndexFunc(sides, func(s api.Side) bool { return comparison.Selected != nil && s.Letter == *comparison.Selected }); at >= 0 {
 			heard = sides[at]
 		}

@@ -29,7 +29,7 @@ func showComparisons(p *page, reply api.GetComparisonOutput) {
 			cmp.Or(shown("%s", c.Selected), absent), c.Original.Name, c.Name}
 	})
 	p.listing([]string{"ID", "STARTED", "STATUS", "SIDES", "HEARD", "TRACK", "NAME"}, rows,
-		"No comparisons yet. Ask your agent for one, or see `reprise call prepare_instrument_comparison --help`.", reply.NextCursor)
+		"No comparisons yet. `reprise compare TRACK SOUND...` starts one.", reply.NextCursor)
 }
 
 func showComparison(p *page, c api.Comparison) {
@@ -40,6 +40,10 @@ func showComparison(p *page, c api.Comparison) {
 		"Started", when(&c.CreatedAt),
 		"Winner", shown("%s", c.Winner),
 	)
+	showSides(p, c)
+}
+
+func showSides(p *page, c api.Comparison) {
 	sides := table{{"SIDE", "TRACK", "SOUND", "TRIM", "STATE"}}
 	remarks := each(c.Remarks, func(r api.Remark) string { return r.Text })
 	for _, side := range append([]api.Side{c.Original}, c.Alternatives...) {

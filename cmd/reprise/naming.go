@@ -1,11 +1,18 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/client"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/names"
 )
 
 // mostListed is how many of the things that a name fits are shown.
@@ -20,10 +27,45 @@ func onlyOne[T any](fitting []T, kind, typed, next string, describe func(T) stri
 	case 1:
 		return fitting[0], nil
 	}
-	listed := each(fitting[:min(len(fitting), mostListed)], func(thing T) string { return safeText(describe(thing)) })
-	if more := len(fitting) - len(listed); more > 0 {
+	return none, api.Errorf(api.CodeInvalidArgument, "%s fits more than one %s:\n  %s", live.Quote(typed), kind, strings.Join(shortList(fitting, describe), "\n  ")).
+		WithNext("Name one of them as it is listed.")
+}
+
+// pick finds the one thing that a person named. A label tells namesakes apart, and may be typed in place of the name.
+func pick[T any](things []T, kind, typed string, name, label func(T) string) (T, error) {
+	fitting := slices.DeleteFunc(slices.Clone(things), func(thing T) bool { return !strings.EqualFold(label(thing), typed) })
+	if len(fitting) == 0 && strings.TrimSpace(typed) != "" {
+		fitting = names.Best(things, name, typed)
+	}
+	next := "There is none."
+	if len(things) > 0 {
+		next = "Name one of: " + strings.Join(shortList(things, name), ", ")
+	}
+	return onlyOne(fitting, kind, typed, next, label)
+}
+
+func shortList[T any](things []T, describe func(T) string) []string {
+	listed := each(things[:min(len(things), mostListed)], func(thing T) string { return safeText(describe(thing)) })
+	if more := len(things) - len(listed); more > 0 {
 		listed = append(listed, fmt.Sprintf("and %d more", more))
 	}
-	return none, api.Errorf(api.CodeInvalidArgument, "%s fits more than one %s:\n  %s", live.Quote(typed), kind, strings.Join(listed, "\n  ")).
-		WithNext("Name one of them as it is listed.")
+	return listed
+}
+
+// completionPatience is how long a press of Tab may wait for Live.
+const completionPatience = 3 * time.Second
+
+// completing offers a shell those of the daemon's choices that begin with what has been typed.
+func completing(choices func(context.Context, *client.Client, []string) ([]cobra.Completion, error)) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		ctx, cancel := context.WithTimeout(cmd.Context(), completionPatience)
+		defer cancel()
+		var offered []cobra.Completion
+		if daemon, err := newClient(cliName); err == nil {
+			offered, _ = choices(ctx, daemon, args) // a shell has nowhere to show why there are none
+		}
+		return slices.DeleteFunc(offered, func(choice cobra.Completion) bool {
+			return !strings.HasPrefix(strings.ToLower(choice), strings.ToLower(typed))
+		}), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	}
 }

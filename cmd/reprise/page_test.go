@@ -17,7 +17,7 @@ func TestEmptyListsSayWhatToDo(t *testing.T) {
 		return api.Observed{Live: api.Offline}, nil
 	})
 	for name, want := range map[string]string{
-		"captures": "reprise capture", "comparisons": "prepare_instrument_comparison",
+		"captures": "reprise capture", "comparisons": "reprise compare",
 		"operations": "No operations yet", "status": "reprise doctor", "use": "reprise doctor",
 	} {
 		require.Contains(t, command(t, "", name).stdout, want)

@@ -1,0 +1,94 @@
+package scenario
+
+import (
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/hypebeast/go-osc/osc"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/client"
+)
+
+// oscPresser opens the OSC port, and returns a function that presses an action.
+func (r *rig) oscPresser() func(action string) {
+	r.t.Helper()
+	surface, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	require.NoError(r.t, err)
+	r.t.Cleanup(func() { _ = surface.Close() })
+	port := call(r, api.SetOSC, api.OSCSettings{On: true, Listen: "0", Send: []string{surface.LocalAddr().String()}})
+	return func(action string) {
+		packet, err := osc.NewMessage("/reprise/press/" + action).MarshalBinary()
+		require.NoError(r.t, err)
+		_, err = surface.WriteToUDPAddrPort(packet, netip.MustParseAddrPort(port.Listen))
+		require.NoError(r.t, err)
+	}
+}
+
+func TestOSCStillSwitchesAfterTheDaemonIsKilled(t *testing.T) {
+	r := start(t)
+	r.threeSides()
+	press := r.oscPresser()
+	r.restartDaemon()
+	r.connected()
+	press("3")
+	r.heardAlone("Three")
+}
+
+func TestAFolderThatKilledLiveIsSkippedByEveryLaterDaemonAndLive(t *testing.T) {
+	r := start(t)
+	const fragile = "from livesim.api.browser import Browser; from livesim.process import process\n" +
+		"Browser.drums = property(lambda _: process.crash('Drums was listed'))"
+	r.live.ByHand(fragile)
+	_, _ = try(r, api.SearchBrowser, api.SearchBrowserInput{Query: "kit"})
+	r.live.Kill()
+	r.startLive("")
+	r.restartDaemon()
+	r.connected()
+	r.live.ByHand(fragile)
+	found := call(r, api.SearchBrowser, api.SearchBrowserInput{Query: "kit"})
+	assert.Equal(t, [][]string{{"Drums"}}, found.Skipped)
+	assert.Equal(t, api.Connected, call(r, api.GetLiveState, api.None{}).Live)
+}
+
+// BenchmarkOSCPressBesideThePanels times each from its sending to the daemon's news that the switch has been made.
+func BenchmarkOSCPressBesideThePanels(b *testing.B) {
+	const rounds = 100
+	r := largeSet(b, benchTracks)
+	id := do(r, api.AdoptInstrumentComparison, api.AdoptComparisonInput{Original: r.part("Track 4"), Alternative: new(r.part("Track 5"))}).Comparison.ComparisonID
+	overOSC := r.oscPresser()
+	panel, err := r.client.Dial(b.Context(), client.SessionOptions{Name: "benchmark", Events: true})
+	require.NoError(b, err)
+	defer panel.Close()
+	phases := rand.New(rand.NewPCG(1, 1))
+	switched := func(press func()) float64 {
+		time.Sleep(20*tick + time.Duration(phases.Int64N(int64(tick))))
+		for len(panel.Events()) > 0 {
+			<-panel.Events()
+		}
+		return timed(func() {
+			go press()
+			// An operation is announced as it is committed, and again as it is settled.
+			for announced := 0; announced < 2; {
+				if (<-panel.Events()).Kind == api.EventOperation {
+					announced++
+				}
+			}
+		})
+	}
+	var panels, numbers, steps []float64
+	for range rounds {
+		numbers = append(numbers, switched(func() { overOSC("2") }))
+		panels = append(panels, switched(func() { _, _ = client.Call(b.Context(), panel, api.Press, api.PressInput{ComparisonID: id, Choice: "A"}) }))
+		steps = append(steps, switched(func() { overOSC("next") }))
+		switched(func() { overOSC("1") })
+	}
+	report(b, map[string]float64{
+		"panel-ms": median(panels), "osc-ms": median(numbers), "osc/panel": median(numbers) / median(panels), "osc-next/panel": median(steps) / median(panels),
+	})
+}

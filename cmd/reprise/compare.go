@@ -48,6 +48,9 @@ name will do if it fits only one thing. Run it again on the same track to add mo
 				return in, err
 			}
 			in.TrackID, in.Name = track.TrackID, cmp.Or(name, fmt.Sprintf("Sounds for %.150s", track.Name))
+			if len(track.Clips) > 0 {
+				in.ClipID = track.Clips[0].ClipID
+			}
 			for _, typed := range args[1:] {
 				path, err := findSound(cmd.Context(), daemon, typed, kind, cmd.ErrOrStderr())
 				if err != nil {
@@ -66,7 +69,7 @@ name will do if it fits only one thing. Run it again on the same track to add mo
 
 // partTracks returns the tracks that can hold a part.
 func partTracks(ctx context.Context, daemon *client.Client) ([]api.TrackSummary, error) {
-	list, err := client.Call(ctx, daemon, api.FindTracks, api.FindTracksInput{Clips: "none"})
+	list, err := client.Call(ctx, daemon, api.FindTracks, api.FindTracksInput{})
 	if err == nil && list.Live != api.Connected {
 		code := map[api.Connection]api.Code{api.Busy: api.CodeLiveBusy, api.Offline: api.CodeLiveOffline}[list.Live]
 		return nil, api.Errorf(code, "%s", list.Reason).WithNext("reprise status")

@@ -39,7 +39,7 @@ func (s *song) Call(_ context.Context, _ api.Caller, name string, args json.RawM
 		return nil, err
 	case op == api.FindTracks.Operation:
 		return api.TrackList{Observed: api.Observed{Live: api.Connected}, Tracks: []api.TrackSummary{
-			{TrackID: "t0", Name: "Sub Bass"}, {TrackID: "t1", Name: "Bass", Index: 1}, {TrackID: "t2", Name: "Keys", Index: 2}, {TrackID: "t3", Name: "Keys", Index: 3},
+			{TrackID: "t0", Name: "Sub Bass"}, {TrackID: "t1", Name: "Bass", Index: 1, Clips: []api.ClipSummary{{ClipID: "c"}}}, {TrackID: "t2", Name: "Keys", Index: 2}, {TrackID: "t3", Name: "Keys", Index: 3, Clips: []api.ClipSummary{{ClipID: "c"}}},
 		}}, nil
 	case op == api.GetActiveComparison.Operation:
 		return api.ActiveComparison{Comparison: basses}, nil

@@ -53,7 +53,7 @@ func TestASwitchAmongNineSoundsCostsAnAgentAtMost1500Characters(t *testing.T) {
 	r := start(t)
 	in := r.auditionBasses(7)
 	in.Candidates = append(in.Candidates, api.Candidate{BrowserPath: []string{"Instruments", "Drift"}})
-	id := r.settled(do(r, api.PrepareInstrumentComparison, in).OperationID).HandleID
+	id := r.settled(do(r, api.PrepareInstrumentComparison, in).Operation.OperationID).HandleID
 	agent := r.payingAgent()
 	agent.write("select_instrument_comparison", arguments{"comparisonId": id, "choice": "C"})
 	require.LessOrEqual(t, agent.spent, 1500)

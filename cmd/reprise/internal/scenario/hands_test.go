@@ -58,7 +58,7 @@ func TestAFolderThatKilledLiveIsSkippedByEveryLaterDaemonAndLive(t *testing.T) {
 
 // BenchmarkOSCPressBesideThePanels times each from its sending to the daemon's news that the switch has been made.
 func BenchmarkOSCPressBesideThePanels(b *testing.B) {
-	const rounds = 100
+	const rounds = 40
 	r := largeSet(b, benchTracks)
 	id := do(r, api.AdoptInstrumentComparison, api.AdoptComparisonInput{Original: r.part("Track 4"), Alternative: new(r.part("Track 5"))}).Comparison.ComparisonID
 	overOSC := r.oscPresser()

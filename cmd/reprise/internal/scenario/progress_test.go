@@ -40,9 +40,10 @@ func captureWithProgress(r *rig, connect func(*progressHeard) (context.Context, 
 	reply, err := client.Do(ctx, conn, api.CaptureLiveAudio, api.CaptureInput{Name: "Take", Beats: 4})
 	require.NoError(r.t, err)
 	r.until("progress", func() bool { return heard.stages() >= 3 })
+	record := r.settled(reply.Operation.OperationID)
 	heard.mu.Lock()
 	defer heard.mu.Unlock()
-	assert.Equal(r.t, reply.Operation.Steps[0].Description, heard.done[0])
+	assert.Equal(r.t, record.Steps[0].Description, heard.done[0])
 }
 
 func TestProgressReachesAWebSocketClient(t *testing.T) {

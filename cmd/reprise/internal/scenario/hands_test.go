@@ -84,7 +84,9 @@ func BenchmarkOSCPressBesideThePanels(b *testing.B) {
 	var panels, numbers, steps []float64
 	for range rounds {
 		numbers = append(numbers, switched(func() { overOSC("2") }))
-		panels = append(panels, switched(func() { _, _ = client.Call(b.Context(), panel, api.Press, api.PressInput{ComparisonID: id, Choice: "A"}) }))
+		panels = append(panels, switched(func() {
+			_, _ = client.Call(b.Context(), panel, api.Press, api.PressInput{ComparisonID: id, Choice: "A"})
+		}))
 		steps = append(steps, switched(func() { overOSC("next") }))
 		switched(func() { overOSC("1") })
 	}

@@ -1,10 +1,5 @@
 package live
 
-import (
-	"regexp"
-	"strings"
-)
-
 // SavedSet is what only the file of a Set says about it.
 type SavedSet struct {
 	// Writer is the version of Live that saved it, such as "Ableton Live 12.3.7".
@@ -33,9 +28,18 @@ type Stored map[string]string
 // StoredWhole begins a value of [Stored] that is only a digest.
 const StoredWhole = "md5:"
 
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
-
 // ElementWords spells the path of an element as words: "Filter/CutoffFrequency" is "Filter Cutoff Frequency".
 func ElementWords(path string) string {
-	return strings.NewReplacer("/", " ", "_", " ", ".", " ").Replace(wordStart.ReplaceAllString(path, "$1$3 $2$4"))
+	upper := func(i int) bool { return 'A' <= path[i] && path[i] <= 'Z' }
+	lower := func(i int) bool { return i < len(path) && 'a' <= path[i] && path[i] <= 'z' }
+	words := make([]byte, 0, 2*len(path))
+	for i, c := range []byte(path) {
+		if c == '/' || c == '_' || c == '.' {
+			c = ' '
+		} else if i > 0 && upper(i) && words[len(words)-1] != ' ' && (!upper(i-1) || lower(i+1)) {
+			words = append(words, ' ')
+		}
+		words = append(words, c)
+	}
+	return string(words)
 }

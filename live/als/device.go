@@ -3,6 +3,7 @@ package als
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,7 +28,8 @@ type deviceReader struct {
 
 func (r *reader) device(e element) live.Device {
 	d := &deviceReader{remainder: r.remainder()}
-	d.ClassName = e.tag()
+	d.ClassName, d.list = e.tag(), r.spare[:0]
+	r.spare = nil
 	d.ClassDisplayName, d.Type = classOf(d.ClassName)
 	// The number of its switch stays with a device when it moves, which its own does not.
 	if number := target(e.child("On")); number > 0 {
@@ -86,7 +88,10 @@ func (d *deviceReader) seal() {
 	}
 	d.digest.text(d.ClassName)
 	d.ParametersKey = d.digest.done()
-	d.parameters[d.ParametersKey] = d.list
+	if _, known := d.parameters[d.ParametersKey]; !known {
+		d.parameters[d.ParametersKey] = slices.Clone(d.list)
+	}
+	d.spare = d.list
 	d.digest.text(string(d.ParametersKey))
 	for _, chain := range d.Chains {
 		d.digest.text(string(chain.Digest))

@@ -28,6 +28,11 @@ func target(parameter element) int {
 	return parameter.child("AutomationTarget").attribute("Id").whole(-1)
 }
 
+// automated reports whether a parameter has a lane on the track being read.
+func (t envelopeTargets) automated(parameter element) bool {
+	return len(t.lanes) > 0 && t.lanes[target(parameter)]
+}
+
 func pointee(envelope element) int {
 	return envelope.find("EnvelopeTarget", "PointeeId").value().whole(-2)
 }

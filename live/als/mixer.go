@@ -66,7 +66,7 @@ func (r *reader) sends(list element, rack live.DeviceID, of string) (sends []liv
 func (r *reader) level(e element, device live.DeviceID, name string, fallback float64) live.Level {
 	r.name(e, device, name)
 	return live.Level{
-		Value: e.take("Manual").value().single(fallback), Automated: r.lanes[target(e)],
+		Value: e.take("Manual").value().single(fallback), Automated: r.automated(e),
 		Enabled: e.find("KeyMidi", "Channel").value().whole(0) != macroChannel,
 	}
 }

@@ -1,7 +1,7 @@
 package als
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -17,9 +17,28 @@ const (
 	bulk
 )
 
-// anyOf matches the names in a list, where * stands for any letters.
-func anyOf(names string) *regexp.Regexp {
-	return regexp.MustCompile("^(?:" + strings.ReplaceAll(strings.Join(strings.Fields(names), "|"), "*", ".*") + ")$")
+// nameList is a set of names, in which * stands for any letters, once or at both ends.
+type nameList struct {
+	exact    map[string]bool
+	patterns [][]string
+}
+
+func anyOf(names string) nameList {
+	list := nameList{exact: map[string]bool{}}
+	for name := range strings.FieldsSeq(names) {
+		if strings.Contains(name, "*") {
+			list.patterns = append(list.patterns, strings.Split(name, "*"))
+		} else {
+			list.exact[name] = true
+		}
+	}
+	return list
+}
+
+func (l nameList) has(name string) bool {
+	return l.exact[name] || slices.ContainsFunc(l.patterns, func(parts []string) bool {
+		return strings.HasPrefix(name, parts[0]) && strings.HasSuffix(name, parts[len(parts)-1]) && strings.Contains(name, parts[1])
+	})
 }
 
 // A frozen track's FreezeSequencer holds only what Live rendered from the rest.
@@ -56,9 +75,9 @@ var songView = anyOf(`
 
 func roleOf(name string) role {
 	switch {
-	case bulkNames.MatchString(name):
+	case bulkNames.has(name):
 		return bulk
-	case noiseNames.MatchString(name):
+	case noiseNames.has(name):
 		return noise
 	}
 	return content

@@ -2,6 +2,7 @@ package als
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -25,7 +26,9 @@ type parser struct {
 	input *parse.Input
 	lexer *xml.Lexer
 	known map[string]uint16
-	open  []openElement
+	// latest is the name that was read last.
+	latest uint16
+	open   []openElement
 	// The root is looked at as soon as it opens, and each track as soon as it closes, after which it is dropped.
 	onRoot, onTrack func(element) *Error
 }
@@ -43,7 +46,7 @@ const trackDepth = 3
 
 // parse returns the root element, without the tracks.
 func (p *parser) parse(text []byte) (element, *Error) {
-	p.text, p.known = text, map[string]uint16{}
+	p.text, p.known, p.names = text, map[string]uint16{}, []name{{}}
 	p.input = parse.NewInputBytes(text)
 	p.lexer = xml.NewLexer(p.input)
 	for {
@@ -60,8 +63,10 @@ func (p *parser) parse(text []byte) (element, *Error) {
 			if failure == nil && token == xml.StartTagCloseVoidToken && len(p.open) > 0 {
 				failure = p.end(p.open[len(p.open)-1].tag)
 			}
+			p.skipIndentation()
 		case xml.EndTagToken:
 			failure = p.end(p.lexer.Text())
+			p.skipIndentation()
 		case xml.TextToken:
 			failure = p.characters(data)
 		case xml.ErrorToken:
@@ -75,6 +80,24 @@ func (p *parser) parse(text []byte) (element, *Error) {
 			return element{&p.tree, 0}, nil
 		}
 	}
+}
+
+// skipIndentation passes over the white space before the next tag, which is a third of a file.
+func (p *parser) skipIndentation() {
+	const tabs = 0x0909090909090909
+	rest := p.text[p.input.Offset():]
+	n := 0
+	for n < len(rest) && (rest[n] == '\n' || rest[n] == '\r') {
+		n++
+	}
+	for n+8 <= len(rest) && binary.LittleEndian.Uint64(rest[n:]) == tabs {
+		n += 8
+	}
+	for n < len(rest) && rest[n] == '\t' {
+		n++
+	}
+	p.input.Move(n)
+	p.input.Skip()
 }
 
 // broken is the error for XML that goes wrong here.
@@ -100,18 +123,33 @@ func (p *parser) current() *node {
 	return &p.nodes[p.open[len(p.open)-1].at]
 }
 
+// intern returns the number of a name. Names come in the same order again and again, which saves most look-ups.
 func (p *parser) intern(text []byte) (uint16, *Error) {
+	if len(p.nodes)+len(p.attributes) >= mostNodes || len(p.names) == math.MaxUint16 {
+		return 0, refuse(TooLarge, "holds more elements than a Live Set can")
+	}
+	id := p.names[p.latest].follower
+	if p.names[id].text != string(text) {
+		var failure *Error
+		if id, failure = p.lookUp(text); failure != nil {
+			return 0, failure
+		}
+		p.names[p.latest].follower = id
+	}
+	p.latest = id
+	return id, nil
+}
+
+func (p *parser) lookUp(text []byte) (uint16, *Error) {
 	id, known := p.known[string(text)]
 	switch {
-	case known && len(p.nodes)+len(p.attributes) < mostNodes:
+	case known:
 		return id, nil
-	case known || len(p.names) == math.MaxUint16:
-		return 0, refuse(TooLarge, "holds more elements than a Live Set can")
 	case len(text) > longestName:
 		return 0, p.broken("a name is too long")
 	}
 	id = uint16(len(p.names))
-	p.names = append(p.names, name{string(text), roleOf(string(text))})
+	p.names = append(p.names, name{text: string(text), role: roleOf(string(text))})
 	p.known[p.names[id].text] = id
 	return id, nil
 }

@@ -28,6 +28,8 @@ type reader struct {
 	references []reference
 	// stopless lists, for each track, the slots whose stop button was removed.
 	stopless [][]int
+	// spare is room for the parameters of the next device.
+	spare []live.Parameter
 	envelopeTargets
 }
 
@@ -59,7 +61,7 @@ func readSet(text []byte) (*File, *Error) {
 		digest: newDigester(), budget: 16<<20 + min(8*len(text), 2*MaxSize), numbered: map[int]live.TrackID{},
 	}
 	p := &parser{onRoot: r.version, onTrack: func(e element) *Error {
-		r.track(e)
+		r.track(e, kindOf(e))
 		return r.check()
 	}}
 	root, failure := p.parse(text)
@@ -117,19 +119,19 @@ func (r *reader) song(set element) {
 	song.Numerator, song.Denominator = signature(metre.take("Manual").value())
 	amount := groove.take("Manual").value()
 	if main.exists() {
-		r.track(main)
-		song.TempoAutomated = r.lanes[target(tempo)]
-		if first := firstValue(main, target(metre)); r.lanes[target(metre)] && first != nil {
+		r.track(main, live.MainTrack)
+		song.TempoAutomated = r.automated(tempo)
+		if first := firstValue(main, target(metre)); r.automated(metre) && first != nil {
 			// Manual is the metre at the playhead.
 			song.Numerator, song.Denominator = signature(first)
 		}
 	}
-	if amount != nil && !r.lanes[target(groove)] {
+	if amount != nil && !r.automated(groove) {
 		rest.put("GlobalGrooveAmount", amount.String())
 	}
 	r.sendsPre(set.take("SendsPre"))
 	for child := range set.children() {
-		if songView.MatchString(child.tag()) {
+		if songView.has(child.tag()) {
 			child.take()
 		}
 	}

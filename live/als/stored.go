@@ -42,11 +42,15 @@ func (r *reader) below(parent *path, tag string) *path {
 type remainder struct {
 	*reader
 	stored live.Stored
+	// expected is about how many values there will be.
+	expected int
 	// repeats counts the uses of each path that more than one element has.
 	repeats map[string]int
 	// onParameter is given a device's parameters. Without it they are stored like any other value.
 	onParameter func(element, *path)
 }
+
+const mostExpected = 256
 
 func (r *reader) remainder() *remainder { return &remainder{reader: r} }
 
@@ -56,7 +60,7 @@ func (m *remainder) put(key, value string) {
 		return
 	}
 	if m.stored == nil {
-		m.stored = live.Stored{}
+		m.stored = make(live.Stored, m.expected)
 	}
 	if _, used := m.stored[key]; used {
 		if m.repeats == nil {
@@ -78,6 +82,14 @@ func (m *remainder) putWhole(key string, elements ...element) {
 // add collects the children of an element, as if they were at a path.
 func (m *remainder) add(parent element, at *path) *remainder {
 	const longestText = 200
+	if m.stored == nil {
+		m.expected = 0
+		for e := range parent.children() {
+			if n := e.node(); !n.taken && !n.isParameter && !e.isNoise() {
+				m.expected = min(m.expected+1, mostExpected)
+			}
+		}
+	}
 	for e := range parent.children() {
 		n := e.node()
 		if n.taken || e.isNoise() || m.overspent() {
@@ -108,7 +120,7 @@ func (m *remainder) parameter(e element, at *path) {
 			m.onParameter(e, at)
 		} else {
 			m.name(e, "", at.words)
-			if !m.lanes[target(e)] {
+			if !m.automated(e) {
 				m.put(at.text, manual.value().shared())
 			}
 		}

@@ -9,18 +9,20 @@ import (
 )
 
 var trackKinds = map[string]live.TrackKind{
-	"MidiTrack": live.MIDITrack, "AudioTrack": live.AudioTrack, "GroupTrack": live.GroupTrack,
-	"ReturnTrack": live.ReturnTrack, "MainTrack": live.MainTrack, "MasterTrack": live.MainTrack,
+	"MidiTrack": live.MIDITrack, "AudioTrack": live.AudioTrack, "GroupTrack": live.GroupTrack, "ReturnTrack": live.ReturnTrack,
 }
 
-func (r *reader) track(e element) {
+// kindOf takes a kind of track from a newer Live for the one that promises least.
+func kindOf(e element) live.TrackKind { return cmp.Or(trackKinds[e.tag()], live.AudioTrack) }
+
+func (r *reader) track(e element, kind live.TrackKind) {
 	if !r.admit() {
 		return
 	}
 	chain := e.take("DeviceChain")
 	mixer, sequencer := chain.take("Mixer"), chain.take("MainSequencer")
 	track := live.Track{
-		Kind: cmp.Or(trackKinds[e.tag()], live.AudioTrack), Name: e.find("Name", "EffectiveName").value().String(),
+		Kind: kind, Name: e.find("Name", "EffectiveName").value().String(),
 		Tag: live.Tag(viewData(e).Tag), Frozen: e.take("Freeze").value().isTrue(),
 		File: &live.SavedTrack{
 			ID: e.attribute("Id").whole(-1), Target: target(mixer.child("Volume")),

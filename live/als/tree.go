@@ -21,6 +21,8 @@ type tree struct {
 type name struct {
 	text string
 	role role
+	// follower is the name that came after this one the last time.
+	follower uint16
 }
 
 // span is a stretch of the text.

@@ -112,9 +112,15 @@ func (s scope) timing(was, now *live.Clip) {
 		s.value(EndMarker, in(was, a.EndMarker), in(now, b.EndMarker))
 	}
 	s.value(ClipMetre, metre(a.Numerator, a.Denominator), metre(b.Numerator, b.Denominator))
-	s.value(ArrangementStart, beats(was.StartBeats), beats(now.StartBeats))
 	// Unwarped audio lasts so many seconds, and the beat that it ends on follows the tempo.
-	if !unwarped(was) || !unwarped(now) {
+	inSeconds := unwarped(was) && unwarped(now)
+	asLong := sameTime(was.EndBeats-was.StartBeats, now.EndBeats-now.StartBeats)
+	if asLong && !sameTime(was.StartBeats, now.StartBeats) {
+		s.add(Change{Kind: Moved, Field: ArrangementStart, Old: beats(was.StartBeats), New: beats(now.StartBeats)})
+	} else {
+		s.value(ArrangementStart, beats(was.StartBeats), beats(now.StartBeats))
+	}
+	if !asLong && !inSeconds {
 		s.value(ArrangementEnd, beats(was.EndBeats), beats(now.EndBeats))
 	}
 	s.value(ClipMute, flag(a.Muted), flag(b.Muted))

@@ -11,6 +11,7 @@ import (
 // Wording is a change as it is told to a person.
 type Wording struct {
 	// Kind is Added or Removed only for a track: a new or deleted clip, device or scene is an edit of what holds it.
+	// So is moving a clip in the Arrangement, which changes the song.
 	Kind           Kind
 	What, Old, New string
 	// Detail is the sentence, and Message is the same after the track's name.
@@ -38,7 +39,7 @@ func (f Field) words() string {
 // Word makes the sentence for a change.
 func Word(c Change) Wording {
 	w := Wording{Kind: c.Kind, What: what(c), Old: c.Old.Text, New: c.New.Text}
-	if (c.Kind == Added || c.Kind == Removed) && c.Field != Track {
+	if (c.Kind == Added || c.Kind == Removed) && c.Field != Track || c.Field == ArrangementStart {
 		w.Kind = Edited
 	}
 	if c.Field == Clip && c.Kind == Added {
@@ -169,6 +170,8 @@ func moved(c Change) string {
 		return fmt.Sprintf("moved from position %d to %d", from+1, to+1)
 	case c.Field == ClipSlot:
 		return fmt.Sprintf("moved from scene %d to scene %d", from+1, to+1)
+	case c.Field == ArrangementStart:
+		return "moved from " + clipPlace(c.Was.Clip)
 	case c.Field == Scene:
 		return fmt.Sprintf("%s was moved from row %d", sceneLabel(c), from+1)
 	case c.Field == Locator:

@@ -81,7 +81,7 @@ func (r reporting) Call(ctx context.Context, caller api.Caller, name string, arg
 
 func TestATerminalIsShownEachStepOnceAndAsText(t *testing.T) {
 	add, arm := api.Progress{Total: 2, Message: "Add \x1b[2J"}, api.Progress{Done: 1, Total: 2, Message: "Arm"}
-	serveBackend(t, reporting{slowCapture(api.OperationRecord{Outcome: api.Applied}, new(atomic.Int32)), []api.Progress{add, add, arm}})
+	serveBackend(t, reporting{slowCapture(api.OperationRecord{Outcome: api.Applied}, new(atomic.Int32)), []api.Progress{add, add, arm, add, arm}})
 	daemon, err := newClient(cliName)
 	require.NoError(t, err)
 	var terminal strings.Builder

@@ -18,15 +18,16 @@ func callToTheEnd(ctx context.Context, daemon *client.Client, name string, args 
 		return nil, err
 	}
 	defer session.Close()
-	var last api.Progress
+	shown := -1
 	var reporting sync.Mutex
 	report := func(p api.Progress) {
 		reporting.Lock()
 		defer reporting.Unlock()
-		if p != last {
+		// Steps come both with the call and as events. Work of one step is over before anyone could read of it.
+		if p.Done > shown && p.Done < p.Total && p.Total > 1 {
+			shown = p.Done
 			fmt.Fprintf(progress, "%d/%d %s\n", p.Done, p.Total, safeText(p.Message))
 		}
-		last = p
 	}
 	reply, err := client.DoRaw(client.WithProgress(ctx, report), session, name, args, review)
 	if err != nil {

@@ -42,23 +42,29 @@ name will do if it fits only one thing. Run it again on the same track to add mo
 	cmd.Flags().StringVar(&name, "name", "", "what to call the comparison (default: after the track)")
 	cmd.Flags().StringVar(&kind, "kind", "", "look only for an instrument, or only for an effect")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return perform(cmd, api.PrepareInstrumentComparison, func(daemon *client.Client) (in api.PrepareComparisonInput, err error) {
+		return performChosen(cmd, func(daemon *client.Client) (*api.Operation, any, error) {
 			track, err := findTrack(cmd.Context(), daemon, args[0])
 			if err != nil {
-				return in, err
+				return nil, nil, err
 			}
-			in.TrackID, in.Name = track.TrackID, cmp.Or(name, fmt.Sprintf("Sounds for %.150s", track.Name))
-			if len(track.Clips) > 0 {
-				in.ClipID = track.Clips[0].ClipID
-			}
+			var candidates []api.Candidate
 			for _, typed := range args[1:] {
 				path, err := findSound(cmd.Context(), daemon, typed, kind, cmd.ErrOrStderr())
 				if err != nil {
-					return in, err
+					return nil, nil, err
 				}
-				in.Candidates = append(in.Candidates, api.Candidate{BrowserPath: path})
+				candidates = append(candidates, api.Candidate{BrowserPath: path})
 			}
-			return in, nil
+			open, err := comparisonsOfOpenSet(cmd.Context(), daemon, false)
+			if at := slices.IndexFunc(open, func(c api.Comparison) bool { return c.Original.TrackID != nil && *c.Original.TrackID == track.TrackID }); at >= 0 {
+				return api.AddComparisonCandidates.Operation, api.AddCandidatesInput{ComparisonID: open[at].ComparisonID, Candidates: candidates}, err
+			}
+			in := api.PrepareComparisonInput{Name: cmp.Or(name, fmt.Sprintf("Sounds for %.150s", track.Name)), Candidates: candidates}
+			in.TrackID = track.TrackID
+			if len(track.Clips) > 0 {
+				in.ClipID = track.Clips[0].ClipID
+			}
+			return api.PrepareInstrumentComparison.Operation, in, err
 		}, func(p *page, reply api.ComparisonReply) {
 			showComparisonReply(p, reply)
 			p.text("`reprise play` starts them together, and `reprise press next` switches.")

@@ -41,6 +41,10 @@ func (s *song) Call(_ context.Context, _ api.Caller, name string, args json.RawM
 		return api.TrackList{Observed: api.Observed{Live: api.Connected}, Tracks: []api.TrackSummary{
 			{TrackID: "t0", Name: "Sub Bass"}, {TrackID: "t1", Name: "Bass", Index: 1, Clips: []api.ClipSummary{{ClipID: "c"}}}, {TrackID: "t2", Name: "Keys", Index: 2}, {TrackID: "t3", Name: "Keys", Index: 3, Clips: []api.ClipSummary{{ClipID: "c"}}},
 		}}, nil
+	case op == api.GetLiveState.Operation:
+		return api.LiveState{}, nil
+	case op == api.GetInstrumentComparison.Operation:
+		return api.GetComparisonOutput{Comparisons: []api.Comparison{{ComparisonID: "cmp_0", Status: "attached", Original: api.Side{TrackID: new(api.TrackID("t0"))}}}}, nil
 	case op == api.GetActiveComparison.Operation:
 		return api.ActiveComparison{Comparison: basses}, nil
 	case search != nil:
@@ -84,6 +88,13 @@ func TestCompareFindsWholeNamesAndShowsNoIDs(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(s.writes()[0]), &in))
 	require.EqualValues(t, "t1", in.TrackID)
 	require.Equal(t, []string{"Warm Bass.adv", "Reverb", "Warm Bass 2.adv"}, each(in.Candidates, func(c api.Candidate) string { return c.BrowserPath[1] }))
+}
+
+func TestComparingATrackAgainAddsToItsComparison(t *testing.T) {
+	s := new(song)
+	serveBackend(t, s)
+	require.Zero(t, command(t, "", "compare", "sub", "reverb", "--yes").code)
+	require.Contains(t, s.writes()[0], `"comparisonId":"cmp_0"`)
 }
 
 func TestANameThatFitsSeveralThingsIsRefusedWithTheList(t *testing.T) {

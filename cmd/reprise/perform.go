@@ -21,13 +21,21 @@ func withPlanFlags(cmd *cobra.Command) *cobra.Command {
 // perform shows an operation's plan, asks, runs it to its end with progress, and shows the reply.
 // find works out the arguments, such as the ids behind a person's words.
 func perform[In, Out any](cmd *cobra.Command, op api.Op[In, Out], find func(*client.Client) (In, error), show func(*page, Out)) error {
+	return performChosen(cmd, func(daemon *client.Client) (*api.Operation, any, error) {
+		in, err := find(daemon)
+		return op.Operation, in, err
+	}, show)
+}
+
+// performChosen is [perform] where the operation too depends on what is found.
+func performChosen[Out any](cmd *cobra.Command, find func(*client.Client) (*api.Operation, any, error), show func(*page, Out)) error {
 	var warned []string
 	reply, err := func() ([]byte, error) {
 		daemon, err := newClient(cliName)
 		if err != nil {
 			return nil, err
 		}
-		in, err := find(daemon)
+		op, in, err := find(daemon)
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,7 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 	song := set.Song
 	out.Set = &api.SetSummary{Path: song.Path, Name: setName(song.Path), Tracks: set.OwnTracks()}
 	if out.Live == api.Connected {
+		out.Sections = publicSections(song)
 		if out.Set.SaveNotice, err = b.saveNotice(set); err != nil {
 			return out, err
 		}
@@ -59,9 +60,9 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 	return out, nil
 }
 
-// readSelection reads the outline and, in full, the selected track and the track of the clip in Clip View.
+// readSelection reads the outline, the sections and, in full, the selected track and the track of the clip in Clip View.
 func (b *Bridge) readSelection(ctx context.Context) (*live.Set, error) {
-	return b.observer.Read(ctx, func(set *live.Set) ([]*live.Track, error) {
+	return b.observer.ReadWithSections(ctx, func(set *live.Set) ([]*live.Track, error) {
 		song := set.Song
 		if song.DetailClipID == "" && song.HighlightedClipID == "" {
 			return nil, nil

@@ -18,7 +18,7 @@ func (b *Bridge) player() everyday.Player {
 }
 
 func (b *Bridge) play(ctx context.Context, c call, in api.PlayInput) (api.WriteReply, error) {
-	target := everyday.Target{ClipID: string(in.ClipID), ComparisonID: in.ComparisonID}
+	target := everyday.Target{ClipID: string(in.ClipID), ComparisonID: in.ComparisonID, Section: sectionRequest(in.SectionInput)}
 	if err := target.Check(in.Loop); err != nil {
 		return api.WriteReply{}, err
 	}

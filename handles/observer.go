@@ -89,7 +89,7 @@ func (o *Observer) outline(ctx context.Context, extent link.Extent) (*live.Set, 
 
 // Whole reads every track in full, and the scenes and locators.
 func (o *Observer) Whole(ctx context.Context) (*live.Set, error) {
-	return o.read(ctx, link.Extent{Sections: true}, func(set *live.Set) ([]*live.Track, error) {
+	return o.ReadWithSections(ctx, func(set *live.Set) ([]*live.Track, error) {
 		return set.Where(func(*live.Track) bool { return true }), nil
 	})
 }
@@ -98,6 +98,11 @@ func (o *Observer) Whole(ctx context.Context) (*live.Set, error) {
 // If one of them is deleted in between, it begins again.
 func (o *Observer) Read(ctx context.Context, pick func(*live.Set) ([]*live.Track, error)) (*live.Set, error) {
 	return o.read(ctx, link.Extent{}, pick)
+}
+
+// ReadWithSections is Read with the scenes and locators too.
+func (o *Observer) ReadWithSections(ctx context.Context, pick func(*live.Set) ([]*live.Track, error)) (*live.Set, error) {
+	return o.read(ctx, link.Extent{Sections: true}, pick)
 }
 
 func (o *Observer) read(ctx context.Context, extent link.Extent, pick func(*live.Set) ([]*live.Track, error)) (*live.Set, error) {

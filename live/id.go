@@ -31,7 +31,7 @@ type Beats float64
 // Seconds returns how long b lasts at a tempo in beats per minute.
 func (b Beats) Seconds(tempo float64) float64 { return float64(b) * 60 / tempo }
 
-var idPattern = regexp.MustCompile(`^(track|clip|device)_([0-9a-f]{12})_[0-9]{1,12}$`)
+var idPattern = regexp.MustCompile(`^(track|clip|device|scene|locator)_([0-9a-f]{12})_[0-9]{1,12}$`)
 
 // ID is any of the id types.
 type ID interface {

@@ -51,6 +51,8 @@ type Song struct {
 	Settings  Settings  `json:"settings,omitzero"`
 	SceneList []Scene   `json:"sceneList,omitzero"`
 	Locators  []Locator `json:"locators,omitzero"`
+	// LengthBeats is how far the playhead and the loop can go. Live shows it, and it is read with the locators.
+	LengthBeats Beats `json:"lengthBeats,omitempty"`
 	// File is nil unless the reading is of a saved file.
 	File *SavedSet `json:"file,omitempty"`
 }

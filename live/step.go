@@ -107,6 +107,9 @@ func FireOn(clip ClipID, on Quantization) Step {
 	return Step{Verb: VerbFire, Of: string(clip), Quantization: &on}
 }
 
+// FireScene launches a scene as its button does, but leaves the selection alone and starts no recording.
+func FireScene(scene SectionID) Step { return Step{Verb: VerbFireScene, Of: string(scene)} }
+
 // Record starts a take of a fixed length in a track's empty first slot.
 func Record(track TrackID, length Beats, on Quantization) Step {
 	return Step{Verb: VerbRecord, Of: string(track), Beats: length, Quantization: &on}

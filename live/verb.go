@@ -22,6 +22,7 @@ var (
 	VerbCopyNotes        = declareVerb("copy_notes", verbTraits{rewrites: FactClips, what: "notes", result: "replaced"})
 	VerbCopyPosition     = declareVerb("copy_position", verbTraits{})
 	VerbFire             = declareVerb("fire", verbTraits{switches: &playback{FactLaunched, true}})
+	VerbFireScene        = declareVerb("fire_scene", verbTraits{})
 	VerbRecord           = declareVerb("record", verbTraits{what: "clip", result: "recorded"})
 	VerbStopClip         = declareVerb("stop_clip", verbTraits{switches: &playback{FactLaunched, false}})
 	VerbStopTake         = declareVerb("stop_take", verbTraits{})

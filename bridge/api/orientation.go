@@ -19,7 +19,9 @@ type Orientation struct {
 	Selected      *SelectedPart  `json:"selected"`
 	ConfiguredKey *Key           `json:"configuredKey"`
 	TonalEvidence *TonalEvidence `json:"tonalEvidence"`
-	Unfinished    Unfinished     `json:"unfinished"`
+	// Sections is null while Live is not connected, as their ids end with it.
+	Sections   []Section  `json:"sections"`
+	Unfinished Unfinished `json:"unfinished"`
 	// Storage is set while trouble with the home refuses writes. If the database is damaged, Unfinished proves nothing.
 	Storage *Fault `json:"storage,omitempty"`
 }

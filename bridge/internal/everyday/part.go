@@ -50,6 +50,13 @@ func (p Part) playsOn() bool {
 	return p.Clip.Playing && (p.Track.FiredSlot == nil || *p.Track.FiredSlot == nothingFired)
 }
 
+func (p Part) launchable(set *live.Set) error {
+	if p.Toggles && p.Clip.Playing && set.Song.Playing {
+		return ineligible("%s is playing in Toggle mode, so launching it again would stop it; stop it first", p).WithNext("stop")
+	}
+	return nil
+}
+
 // sense completes parts from Live.
 func sense(ctx context.Context, observer *handles.Observer, epoch live.Epoch, parts []Part) error {
 	const perPart = 3

@@ -95,8 +95,8 @@ func (c *Change) launch(set *live.Set, parts []Part, loop bool) error {
 		boundary = live.OnBar
 	}
 	for _, part := range parts {
-		if part.Toggles && part.Clip.Playing && set.Song.Playing {
-			return ineligible("%s is playing in Toggle mode, so launching it again would stop it; stop it first", part).WithNext("stop")
+		if err := part.launchable(set); err != nil {
+			return err
 		}
 		c.require(live.FactOf(part.Clip.ID, live.FactTrack).Is(part.Track.ID).Else(fmt.Sprintf("%s has been moved to another track", part)))
 		if len(parts) == 1 {

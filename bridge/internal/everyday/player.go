@@ -9,6 +9,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/handles/playhead"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
@@ -25,17 +26,23 @@ type Player struct {
 }
 
 // Target is what to play or stop. With nothing given it is the transport.
-type Target struct{ ClipID, ComparisonID string }
+type Target struct {
+	ClipID, ComparisonID string
+	// Section is only ever played. With it, a comparison says which tracks must have something to play there.
+	Section section.Request
+}
 
 // Check refuses what is wrong whatever the Set.
 func (t Target) Check(loop bool) error {
 	switch {
 	case t.ClipID != "" && t.ComparisonID != "":
 		return invalid("give clipId or comparisonId, not both").WithField("comparisonId")
+	case t.ClipID != "" && t.Section.Given():
+		return invalid("give clipId or a section, not both").WithField("clipId")
 	case t == Target{} && loop:
-		return invalid("give the clipId or comparisonId of the Arrangement part to loop").WithField("loop")
+		return invalid("give the clip, comparison or section to loop").WithField("loop")
 	}
-	return nil
+	return t.Section.Check()
 }
 
 // Play plans to play a target.
@@ -46,6 +53,9 @@ func (p Player) Play(ctx context.Context, target Target, loop bool) (*Change, er
 			return nil, err
 		}
 		return PlayTransport(set)
+	}
+	if target.Section.Given() {
+		return p.playSection(ctx, target, loop)
 	}
 	found, err := p.find(ctx, target, false)
 	if err != nil {
@@ -60,6 +70,47 @@ func (p Player) Play(ctx context.Context, target Target, loop bool) (*Change, er
 	}
 	change.Warnings = append(change.Warnings, found.warnings...)
 	return change, playhead.Memory{Store: p.Store, Observer: p.Observer}.Remember(ctx, found.set, &change.Write)
+}
+
+func (p Player) playSection(ctx context.Context, target Target, loop bool) (*Change, error) {
+	var sides []comparison.SideView
+	if target.ComparisonID != "" {
+		view, err := p.Comparisons.Attached(ctx, target.ComparisonID)
+		if err != nil {
+			return nil, err
+		}
+		sides = view.Sides
+	}
+	set, err := p.Observer.Parts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := section.Find(set, target.Section)
+	if err != nil {
+		return nil, err
+	}
+	var clips []Part
+	if found.Slot != nil {
+		for _, track := range found.Tracks(set) {
+			clips = append(clips, Part{Track: track, Clip: found.Clips(track)[0]})
+		}
+		if err := sense(ctx, p.Observer, set.Epoch, clips); err != nil {
+			return nil, err
+		}
+	}
+	change, err := PlaySection(set, found, clips, loop)
+	if err != nil {
+		return nil, err
+	}
+	for _, side := range sides {
+		if side.Discarded || side.Track == nil {
+			continue
+		}
+		if track := set.Track(side.Track.ID); track != nil && len(found.Clips(track)) == 0 {
+			change.warn("%s has no clip in %s.", side.Side, found)
+		}
+	}
+	return change, playhead.Memory{Store: p.Store, Observer: p.Observer}.Remember(ctx, set, &change.Write)
 }
 
 // Stop plans to stop a target.

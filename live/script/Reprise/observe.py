@@ -73,7 +73,8 @@ def _sections(objects: Objects) -> Sliced[Json]:
     scenes, locators = list(objects.song.scenes), []
     listed = []
     for scene in scenes:
-        listed.append({"id": objects.id("scene", scene), "name": scene.name, "settings": settings.of_scene(scene)})
+        found = {"id": objects.id("scene", scene), "name": scene.name, "empty": bool(scene.is_empty)}
+        listed.append({**found, "settings": settings.of_scene(scene)})
         yield
     for cue in list(objects.song.cue_points):
         locators.append({"id": objects.id("locator", cue), "name": cue.name, "beats": cue.time})
@@ -81,7 +82,8 @@ def _sections(objects: Objects) -> Sliced[Json]:
     if scenes != list(objects.song.scenes):
         raise Moved("scenes were added, removed or moved during the read")
     # Live lists locators in the order in which they were made.
-    return {"sceneList": listed, "locators": sorted(locators, key=lambda each: each["beats"])}
+    locators.sort(key=lambda each: each["beats"])
+    return {"sceneList": listed, "locators": locators, "lengthBeats": objects.song.song_length}
 
 
 def outline(objects: Objects, body: Json) -> Iterator[Any]:

@@ -13,7 +13,7 @@ from .transport import TRANSPORT
 from .values import Json, describe
 
 NO_QUANTIZATION = 0
-STARTERS = ("start_playing", "fire", "record")  # the verbs that start the transport
+STARTERS = ("start_playing", "fire", "fire_scene", "record")  # the verbs that start the transport
 ARMS = ("arm", "implicit_arm")
 
 
@@ -159,6 +159,15 @@ def _fire(scope: Scope, step: Json) -> None:
         slot.fire()
 
 
+def _fire_scene(scope: Scope, step: Json) -> None:
+    scene = scope.find(step["of"])
+    scene.fire(can_select_scene_on_launch=False)
+    # A preference that no script can read makes an armed track's empty slot record. A stop takes that launch's place.
+    for slot in scene.clip_slots:
+        if not slot.has_clip and slot.has_stop_button and takes.armed(slot.canonical_parent):
+            slot.stop()
+
+
 def _record(scope: Scope, step: Json) -> None:
     slot = scope.find(step["of"]).clip_slots[0]
     if slot.has_clip:
@@ -197,6 +206,7 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "copy_notes": _copy_notes,
     "copy_position": lambda scope, step: copying.copy_position(scope.find(step["from"]), scope.find(step["of"])),
     "fire": _fire,
+    "fire_scene": _fire_scene,
     "record": _record,
     "stop_clip": _stop_clip,
     "stop_take": _stop_take,

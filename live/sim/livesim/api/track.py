@@ -191,9 +191,8 @@ class Track(DeviceCalls[model.Track], wraps=model.Track):
     def duplicate_clip_to_arrangement(self, clip: Clip, destination_time: float) -> Any:
         track, source = self._node, clip._node
         end = destination_time + source.end_time - source.start_time
-        if not source.in_session and any(
-            c.start_time < end and c.end_time > destination_time for c in track.arrangement
-        ):
+        occupied = any(each.start_time < end and each.end_time > destination_time for each in track.arrangement)
+        if occupied and not source.in_session:
             process.crash("an Arrangement clip was copied onto another")
         copy = _arrange(track, source.copy(), destination_time)
         if source.in_session:

@@ -35,6 +35,12 @@ class Transport(Bench):
         self.song.start_time = 6
         self.assertEqual(self.after(self.song.start_playing), 4)
 
+    def test_starting_does_not_undo_a_return_to_the_arrangement_of_the_same_tick(self):
+        self.after(self.bass.clip_slots[0].fire)
+        self.song.back_to_arranger = False
+        self.after(self.song.start_playing)
+        self.assertEqual([self.song.back_to_arranger, self.bass.playing_slot_index], [False, -1])
+
     def test_a_cue_moves_the_marker_or_waits_for_the_bar(self):
         late, early = producer.add_locator("Late", 32), producer.add_locator("Early", 8)
         self.assertEqual(list(self.song.cue_points), [late, early])

@@ -110,7 +110,7 @@ class Launcher:
 
     def rewind(self) -> None:
         for track in self._active:
-            if track.playing and not track.playing.clip.recording:
+            if track.playing and not track.playing.clip.recording and not track.follows_arrangement:
                 self._play(track, track.playing.clip)
 
     def skip(self, track: Track, beats: float) -> None:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/live"
 )
 
 // spectrumBands makes each band a sixth of an octave.
@@ -36,7 +37,7 @@ func (b *Bridge) analyzeAudio(ctx context.Context, _ call, in api.AnalyzeInput) 
 // unless ctx has ended.
 func AnalyzeFile(ctx context.Context, in api.AnalyzeInput) (api.Analysis, error) {
 	if !filepath.IsAbs(in.Path) {
-		return api.Analysis{}, api.Invalid("path", "must be absolute, not %q", in.Path)
+		return api.Analysis{}, api.Invalid("path", "must be absolute, not %s", live.Quote(in.Path))
 	}
 	if in.WaveformPoints < 0 || in.WaveformPoints > audio.MaxWaveformPoints {
 		return api.Analysis{}, api.Invalid("waveformPoints", "must be from 0 to %d", audio.MaxWaveformPoints)
@@ -77,7 +78,7 @@ func analysisWindow(format audio.Format, in api.AnalyzeInput) (audio.Window, err
 	}
 	window, err := format.Between(in.StartSeconds, end)
 	if err != nil {
-		return window, api.Invalid("startSeconds", "must lie within the %.3f s of %q", format.Seconds(), in.Path)
+		return window, api.Invalid("startSeconds", "must lie within the %.3f s of %s", format.Seconds(), live.Quote(in.Path))
 	}
 	return window, nil
 }
@@ -86,13 +87,13 @@ func audioFileError(path string, err error) error {
 	code, next := api.CodeInvalidArgument, "Call again with the path of a file that can be read. If Live holds it, save and close the Set."
 	switch {
 	case errors.Is(err, audio.ErrUnsupported), errors.Is(err, audio.ErrDamaged):
-		return api.Errorf(api.CodeUnsupportedAudio, "%q: %w", path, err).WithField("path")
+		return api.Errorf(api.CodeUnsupportedAudio, "%s: %w", live.Quote(path), err).WithField("path")
 	case errors.Is(err, fs.ErrNotExist):
 		code, next = api.CodeNotFound, "Call again with the path of a file that exists."
 	case errors.Is(err, audio.ErrNotRegular):
 		next = "Call again with the path of a WAV, AIFF, FLAC or MP3 file."
 	}
-	return api.Errorf(code, "%q: %w", path, err).WithField("path").WithNext(next)
+	return api.Errorf(code, "%s: %w", live.Quote(path), err).WithField("path").WithNext(next)
 }
 
 func analysisReply(format audio.Format, a audio.Analysis) api.Analysis {

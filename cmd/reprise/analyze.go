@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge"
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/live"
 )
 
 func newAnalyzeCommand() *cobra.Command {
@@ -59,7 +60,7 @@ func analyzeEach(ctx context.Context, in api.AnalyzeInput, files []string, show 
 	for _, file := range files {
 		var err error
 		if in.Path, err = filepath.Abs(file); err != nil {
-			return fmt.Errorf("find %q: %w", file, err)
+			return fmt.Errorf("find %s: %w", live.Quote(file), err)
 		}
 		result, err := bridge.AnalyzeFile(ctx, in)
 		if err != nil && api.AsError(err).Code == api.CodeNotFound {

@@ -15,6 +15,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
 	"github.com/reprise-live/reprise/cmd/reprise/internal/selftest"
+	"github.com/reprise-live/reprise/live"
 )
 
 func newSelftestCommand() *cobra.Command {
@@ -77,7 +78,7 @@ func confirmCleared(cmd *cobra.Command, daemon client.Conn) error {
 	case set.Live != api.Connected:
 		return fmt.Errorf("cannot look at the Set, so nothing was removed: %s", set.Reason)
 	case latest.Name != "" && slices.ContainsFunc(set.Tracks, func(t api.TrackSummary) bool { return t.Name == latest.Name }):
-		return fmt.Errorf("the self-test has ended, but the Set still has a track called %q; delete it in Live if you do not need it", latest.Name)
+		return fmt.Errorf("the self-test has ended, but the Set still has a track called %s; delete it in Live if you do not need it", live.Quote(latest.Name))
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "No track with a self-test's name is left in the open Set.")
 	return nil

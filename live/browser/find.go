@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
 )
@@ -36,7 +37,7 @@ type Finding struct {
 func Normal(path Path) (Path, *fault.Error) {
 	in, known := rootOf(path)
 	if !known || len(path) < 2 {
-		return nil, fault.New(fault.NotFound, "%q is not under Sounds, Instruments, Drums, Audio Effects, MIDI Effects, User Library or Plug-Ins", path.String()).
+		return nil, fault.New(fault.NotFound, "%s is not under Sounds, Instruments, Drums, Audio Effects, MIDI Effects, User Library or Plug-Ins", live.Quote(path.String())).
 			WithNext("search_browser")
 	}
 	return append(Path{in.name}, path[1:]...), nil
@@ -109,10 +110,10 @@ func find(ctx context.Context, script Reader, recent bool, paths []Path) ([]Find
 		if at := got.MissingAt; at > 0 && at < len(path) {
 			finding.Name = path[len(path)-1]
 			if !finding.Hidden {
-				finding.Refusal = fault.New(fault.NotFound, "Live's browser has no %q in %q", path[at], path[:at].String()).WithNext("search_browser")
+				finding.Refusal = fault.New(fault.NotFound, "Live's browser has no %s in %s", live.Quote(path[at]), live.Quote(path[:at].String())).WithNext("search_browser")
 			}
 		} else if why := unfit(in, got.Name, got.Flags); why != "" {
-			finding.Refusal = fault.New(fault.InvalidArgument, "%q %s", path.String(), why).WithNext("search_browser")
+			finding.Refusal = fault.New(fault.InvalidArgument, "%s %s", live.Quote(path.String()), why).WithNext("search_browser")
 		}
 	}
 	return findings, nil

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -60,7 +61,7 @@ func Find(text string, over Range, format Format) (Found, error) {
 		return Found{}, err
 	}
 	if thousands.MatchString(text) && !s.writesCommaAs(text) {
-		return Found{}, fault.New(fault.InvalidArgument, "the comma in %q could mark decimals or thousands; write it with a point, or with neither", text)
+		return Found{}, fault.New(fault.InvalidArgument, "the comma in %s could mark decimals or thousands; write it with a point, or with neither", live.Quote(text))
 	}
 	want, err := s.withUnit(parse(text), text)
 	if err != nil {
@@ -74,7 +75,7 @@ func Find(text string, over Range, format Format) (Found, error) {
 	if nearest {
 		at := s.crossing(want)
 		if at < 0 || over.Whole {
-			return Found{}, fault.New(fault.InvalidArgument, "it never shows %q; it runs from %q to %q", text, s.samples[0].shown, s.samples[len(s.samples)-1].shown)
+			return Found{}, fault.New(fault.InvalidArgument, "it never shows %s; it runs from %s to %s", live.Quote(text), live.Quote(s.samples[0].shown), live.Quote(s.samples[len(s.samples)-1].shown))
 		}
 		want = s.samples[at+closest(s.samples[at:at+2], want)].quantity
 		if err := s.closeIn(want); err != nil {
@@ -154,7 +155,7 @@ func (s *search) withUnit(want quantity, text string) (quantity, error) {
 	case len(forms) == 1:
 		return parse(strings.Replace(forms[0], placeholder, want.text, 1)), nil
 	}
-	return want, fault.New(fault.InvalidArgument, "%q needs a unit, as this runs from %q to %q", text, s.samples[0].shown, s.samples[len(s.samples)-1].shown)
+	return want, fault.New(fault.InvalidArgument, "%s needs a unit, as this runs from %s to %s", live.Quote(text), live.Quote(s.samples[0].shown), live.Quote(s.samples[len(s.samples)-1].shown))
 }
 
 // closeIn reads ever more finely at both edges of where want shows, or else where it would.

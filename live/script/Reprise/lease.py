@@ -162,7 +162,7 @@ class Lease:
             return
         for hold in self.holds.latest_first():
             if (hold["of"], hold["fact"]) not in self._stuck:
-                with self._noting("put back the {} of {!r}".format(hold["fact"], hold["name"] or "the Set")):
+                with self._noting("put back the {} of '{}'".format(hold["fact"], hold["name"] or "the Set")):
                     self.holds.put_back(hold)
         self.state = "lingering"
         if self._moves is not None:

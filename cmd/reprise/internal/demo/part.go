@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
+	"github.com/reprise-live/reprise/live"
 )
 
 // part is the clip that the demo compares.
@@ -81,7 +82,7 @@ func (s *Stage) setScene(ctx context.Context) (chosen part, tracks int, err erro
 			if err != nil {
 				return chosen, 0, err
 			}
-			s.sayf("%q was soloed; taking that off in the simulator: %s.", track.Name, reply.Operation.Outcome)
+			s.sayf("%s was soloed; taking that off in the simulator: %s.", live.Quote(track.Name), reply.Operation.Outcome)
 		}
 	}
 	return chosen, tracks, nil

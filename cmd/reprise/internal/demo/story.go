@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
+	"github.com/reprise-live/reprise/live"
 )
 
 const (
@@ -63,8 +64,8 @@ func (t *story) compare(ctx context.Context) error {
 	}
 	c := reply.Comparison
 	t.choice = api.SelectComparisonInput{ComparisonID: c.ComparisonID, Choice: c.Alternatives[0].Letter}
-	t.sayf("   %s is %q (%d notes in its clip), and %s is the copy %q: %s, readback %s.", c.Original.Letter, c.Original.Name, t.part.notes,
-		c.Alternatives[0].Letter, c.Alternatives[0].Name, reply.Operation.Outcome, reply.Operation.Readback)
+	t.sayf("   %s is %s (%d notes in its clip), and %s is the copy %s: %s, readback %s.", c.Original.Letter, live.Quote(c.Original.Name), t.part.notes,
+		c.Alternatives[0].Letter, live.Quote(c.Alternatives[0].Name), reply.Operation.Outcome, reply.Operation.Readback)
 	return nil
 }
 
@@ -82,7 +83,7 @@ func (t *story) capture(ctx context.Context) error {
 		return err
 	}
 	t.captureID = reply.Capture.CaptureID
-	t.sayf("   %q is %s: %g beats, %.1f s.", reply.Capture.Name, reply.Capture.Status, reply.Capture.Beats, reply.Capture.DurationSeconds)
+	t.sayf("   %s is %s: %g beats, %.1f s.", live.Quote(reply.Capture.Name), reply.Capture.Status, reply.Capture.Beats, reply.Capture.DurationSeconds)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
+	"github.com/reprise-live/reprise/live"
 )
 
 // ClearEarlier asks, and then removes what an earlier run has left, if one has. It returns what it had to leave.
@@ -16,7 +17,7 @@ func (t Test) ClearEarlier(ctx context.Context) (left []string, err error) {
 	}
 	if err := t.Ask(api.Plan{Summary: "Clear away an earlier self-test that did not end", Steps: []string{
 		"Finish its comparison and its capture", "Stop playback, if the Set has no clips but the test's",
-		fmt.Sprintf("Delete the tracks that it made (%q), unless they have been worked on", earlier.Name),
+		fmt.Sprintf("Delete the tracks that it made (%s), unless they have been worked on", live.Quote(earlier.Name)),
 	}}); err != nil {
 		return nil, err
 	}

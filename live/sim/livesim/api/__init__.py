@@ -22,6 +22,7 @@ from . import (
     routing,
     session,
     song,
+    timeline,
     timer,
     track,
 )
@@ -52,7 +53,8 @@ _CONTENTS: dict[str, list[Any]] = {
     "RackDevice": [device.RackDevice],
     "Scene": [session.Scene],
     "Song": [
-        *(song.Song, song.CuePoint, song.BeatTime, song.get_all_scales_ordered, enums.Quantization, enums.TimeFormat),
+        *(song.Song, timeline.CuePoint, timeline.BeatTime, song.get_all_scales_ordered),
+        *(enums.Quantization, enums.TimeFormat),
         *(enums.RecordingQuantization, enums.SessionRecordStatus, enums.CaptureDestination, enums.CaptureMode),
     ],
     "Track": [

@@ -8,13 +8,13 @@ from typing import Any
 
 from ..model import layout, placing
 from ..model import song as model
-from ..model.beats import LONGEST_BEATS, PULSES
+from ..model.beats import LONGEST_BEATS
 from ..model.device import Strip
 from ..model.node import living, without
 from ..model.track import AUDIO, MIDI
 from ..playback import automation
 from ..process import process
-from . import members
+from . import members, timeline
 from .binding import LomObject, Vector, child, children, constant, mismatch, reads, stored, value, wrap, writes
 from .device import Device
 from .enums import Quantization, RecordingQuantization
@@ -57,16 +57,6 @@ def _file_path(song: model.Song) -> str:
     return song.file_path
 
 
-def _position(song: model.Song) -> float:
-    return song.transport.position / PULSES
-
-
-def _seek(song: model.Song, beats: float) -> None:
-    if not 0 <= beats <= LONGEST_BEATS:
-        raise RuntimeError("Invalid song time")
-    process.later(lambda: song.transport.jump(beats))
-
-
 def _choice(field: str, kind: Any) -> Any:
     def assign(song: model.Song, new: int) -> None:
         if new not in kind.values:
@@ -74,48 +64,6 @@ def _choice(field: str, kind: Any) -> Any:
         song.put(field, new)
 
     return value(field, "int", assign, kind.values.get)
-
-
-def _jump_to_cue(song: model.Song, beats: float) -> None:
-    process.later(lambda: song.transport.jump_to_cue(beats))
-
-
-def _check_within(song: model.Song, what: str, start: float, length: float = 0.0) -> None:
-    if not 0 <= start <= start + length <= song.length:
-        raise RuntimeError(f"Cannot set the {what} behind the song length")
-
-
-def _set_start_time(song: model.Song, beats: float) -> None:
-    _check_within(song, "start time", beats)
-    song.put("start_time", beats)
-
-
-def _set_loop_start(song: model.Song, beats: float) -> None:
-    _check_within(song, "loop start", beats, song.loop_length)
-    song.edit("loop_start", beats)
-
-
-def _set_loop_length(song: model.Song, beats: float) -> None:
-    _check_within(song, "loop end", song.loop_start, beats)
-    if beats < model.SHORTEST_LOOP and process.quirks["short-loop-raises"]:
-        raise RuntimeError("Invalid loop length")
-    song.edit("loop_length", max(beats, model.SHORTEST_LOOP))
-
-
-class BeatTime:
-    def __init__(self) -> None:
-        self.bars = self.beats = self.sub_division = self.ticks = 0
-
-    def __str__(self) -> str:
-        return f"{self.bars:03}.{self.beats:02}.{self.sub_division:02}.{self.ticks:03}"
-
-
-def _beat_time(song: model.Song, beats: float, first: int = 1) -> BeatTime:
-    time = BeatTime()
-    bars, rest = divmod(round(beats * 240), round(song.bar * 240))
-    whole, rest = divmod(rest, 960 // song.denominator)
-    time.bars, time.beats, time.sub_division, time.ticks = (n + first for n in (bars, whole, *divmod(rest, 60)))
-    return time
 
 
 class Song(LomObject[model.Song], wraps=model.Song):
@@ -157,11 +105,11 @@ class Song(LomObject[model.Song], wraps=model.Song):
     midi_recording_quantization = _choice("recording_quantization", RecordingQuantization)
 
     is_playing = _later("transport.playing", "bool", _set_playing)
-    current_song_time = value(_position, "float", _seek)
-    start_time = value("start_time", "float", _set_start_time)
+    current_song_time = value(timeline.position, "float", timeline.seek)
+    start_time = value("start_time", "float", timeline.set_start_time)
     loop = stored("loop", "bool", when="later")
-    loop_start = value("loop_start", "float", _set_loop_start)
-    loop_length = value("loop_length", "float", _set_loop_length)
+    loop_start = value("loop_start", "float", timeline.set_loop_start)
+    loop_length = value("loop_length", "float", timeline.set_loop_length)
     last_event_time = value("last_event")
     song_length = value("length")
     back_to_arranger = _later(
@@ -174,8 +122,8 @@ class Song(LomObject[model.Song], wraps=model.Song):
     session_record_status = value("launcher.record_status")
     count_in_duration = value(lambda _: int(process.quirks["count-in"]))
     is_counting_in = value("transport.counting_in")
-    can_jump_to_next_cue = value(lambda song: any(cue.time > _position(song) for cue in song.cue_points))
-    can_jump_to_prev_cue = value(lambda song: any(cue.time < _position(song) for cue in song.cue_points))
+    can_jump_to_next_cue = value(lambda song: any(cue.time > timeline.position(song) for cue in song.cue_points))
+    can_jump_to_prev_cue = value(lambda song: any(cue.time < timeline.position(song) for cue in song.cue_points))
 
     metronome = stored("metronome", "bool", when="now")
     overdub = stored("overdub", "bool", when="now")
@@ -299,29 +247,36 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     @writes
     def jump_by(self, arg2: float) -> None:
-        _seek(self._node, max(0.0, _position(self._node) + arg2))
+        timeline.seek(self._node, max(0.0, timeline.position(self._node) + arg2))
 
     @writes
     def scrub_by(self, arg2: float) -> None:
-        _seek(self._node, max(0.0, _position(self._node) + arg2))
+        timeline.seek(self._node, max(0.0, timeline.position(self._node) + arg2))
 
     @writes
     def jump_to_next_cue(self) -> None:
-        now = _position(self._node)
-        _jump_to_cue(self._node, min((cue.time for cue in self._node.cue_points if cue.time > now), default=now))
+        now = timeline.position(self._node)
+        timeline.jump_to_cue(
+            self._node, min((cue.time for cue in self._node.cue_points if cue.time > now), default=now)
+        )
 
     @writes
     def jump_to_prev_cue(self) -> None:
-        now = _position(self._node)
-        _jump_to_cue(self._node, max((cue.time for cue in self._node.cue_points if cue.time < now), default=now))
+        now = timeline.position(self._node)
+        timeline.jump_to_cue(
+            self._node, max((cue.time for cue in self._node.cue_points if cue.time < now), default=now)
+        )
 
     @reads
     def is_cue_point_selected(self) -> bool:
-        return any(cue.time == _position(self._node) for cue in self._node.cue_points)
+        return any(cue.time == timeline.position(self._node) for cue in self._node.cue_points)
 
     @writes
     def set_or_delete_cue(self) -> None:
-        cues, now = self._node.cue_points, float(round(_position(self._node)))  # the Arrangement's grid is one beat
+        cues, now = (
+            self._node.cue_points,
+            float(round(timeline.position(self._node))),
+        )  # the Arrangement's grid is one beat
         here = [cue for cue in cues if cue.time == now]
         new = model.CuePoint(time=now, name=str(len(cues) + 1))
         self._node.edit("cue_points", without(cues, *here) if here else (*cues, new))
@@ -331,16 +286,16 @@ class Song(LomObject[model.Song], wraps=model.Song):
         process.later(lambda: automation.re_enable(*process.automated))
 
     @reads
-    def get_current_beats_song_time(self) -> BeatTime:
-        return _beat_time(self._node, _position(self._node))
+    def get_current_beats_song_time(self) -> timeline.BeatTime:
+        return timeline.beat_time(self._node, timeline.position(self._node))
 
     @reads
-    def get_beats_loop_start(self) -> BeatTime:
-        return _beat_time(self._node, self._node.loop_start)
+    def get_beats_loop_start(self) -> timeline.BeatTime:
+        return timeline.beat_time(self._node, self._node.loop_start)
 
     @reads
-    def get_beats_loop_length(self) -> BeatTime:
-        return _beat_time(self._node, self._node.loop_length, first=0)
+    def get_beats_loop_length(self) -> timeline.BeatTime:
+        return timeline.beat_time(self._node, self._node.loop_length, first=0)
 
 
 def _strip(target: LomObject[Any]) -> Strip:
@@ -357,21 +312,3 @@ def record_beats(length: float) -> float | None:
 
 def get_all_scales_ordered() -> tuple[Any, ...]:
     return tuple(model.SCALES.items())
-
-
-def _rename_cue(cue: model.CuePoint, name: str) -> None:
-    if process.quirks.version < (12, 1):
-        raise AttributeError("can't set attribute")
-    cue.edit("name", name)
-
-
-class CuePoint(LomObject[model.CuePoint], wraps=model.CuePoint):
-    _listenable = "name time"
-
-    canonical_parent = child("parent")
-    name = value("name", "str", _rename_cue)
-    time = value("time")
-
-    @writes
-    def jump(self) -> None:
-        _jump_to_cue(self._node.parent, self._node.time)

@@ -12,6 +12,7 @@ from . import als_devices, als_routing, voicing
 from .draft import DEVICE_DEFAULTS, Draft, replace_list
 from .elements import fill, put, put_color, reach, text
 
+_SIDECHAINED = ("AutoFilter", "Compressor2", "GlueCompressor")
 _BRANCHES = {INSTRUMENT: ("InstrumentBranch", "MidiToAudio"), AUDIO_EFFECT: ("AudioEffectBranch", "AudioToAudio")}
 
 
@@ -34,8 +35,10 @@ def _device(draft: Draft, device: Device) -> Element:
         _describe(element, device)
     if als_devices.names(element)[0] != device.name:
         put(element, "UserName", device.name)
-    als_routing.write_sidechain(element, device, draft.track_ids)
     _parameters(draft, element, device)
+    if device.source is None and device.class_name in _SIDECHAINED:
+        fill(element, "SideChain/OnOff/Manual=false SideChain/RoutedInput/Routable/Target=AudioIn/None")
+    als_routing.write_sidechain(element, device, draft.track_ids)
     voicing.write(element, device, draft.save_number)
     if isinstance(device, Rack):
         if element.find("NumVisibleMacroControls") is not None or device.source is None:

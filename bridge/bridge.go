@@ -13,12 +13,14 @@ import (
 	"sync"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
 	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/comparison/levels"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
@@ -44,15 +46,13 @@ type Bridge struct {
 	guard    *guard.Guard
 
 	comparisons *comparison.Binder
+	checkpoints *checkpoint.Book
 	levels      levels.Matcher
 	captures    *capture.Deck
 	sounds      *browser.Index
 
 	mapper Mapper
 	shown  *everyday.Shown
-
-	// checkpointing is held while a checkpoint takes the place of its task's previous one.
-	checkpointing sync.Mutex
 
 	// ctx ends, and background is waited for, when the bridge closes.
 	ctx        context.Context
@@ -110,6 +110,7 @@ func (b *Bridge) start() (err error) {
 		return err
 	}
 	b.comparisons = &comparison.Binder{Store: b.store, Link: b.link, Observer: b.observer, Guard: b.guard, Log: b.config.Log, OnReading: func(*comparison.View) {}}
+	b.checkpoints = &checkpoint.Book{Ledger: ledger.Ledger{Store: b.store, Observer: b.observer}, Guard: b.guard, Comparisons: b.comparisons, Captures: b.captures}
 	b.levels = levels.Matcher{Binder: b.comparisons}
 	return nil
 }

@@ -3,117 +3,146 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/resume"
-	"github.com/reprise-live/reprise/comparison"
-	"github.com/reprise-live/reprise/handles"
-	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/bridge/internal/resume"
+	"github.com/reprise-live/reprise/handles/ledger"
+	"github.com/reprise-live/reprise/live/diff"
 )
 
 var _ = handle(api.GetChanges, (*Bridge).getChanges)
 
-const (
-	// journalPage is how many operations are read at a time when going back through the journal.
-	journalPage = 32
-	// leasesRecalled is how many operations with leases are looked at, among the last journalReach of any sort.
-	leasesRecalled = 64
-	journalReach   = 2000
-)
-
 func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput) (api.Changes, error) {
 	out := api.Changes{Since: in.Since}
-	since, err := b.markOf("since", in.Since)
-	if err != nil {
-		return out, err
-	}
-	was, err := b.observationOf(since.observation)
+	baseline, err := b.checkpoints.Baseline("since", in.Since)
 	if err != nil {
 		return out, err
 	}
 	read := b.observer.Outline
-	if was != nil {
-		out.BaselineAt, read = &was.At, b.observer.Whole
+	if baseline.Reading != nil {
+		out.BaselineAt, read = &baseline.Reading.At, b.observer.Whole
 	}
-	readFrom := time.Now()
-	now, observed, why, err := b.nowOrLast(ctx, read)
-	if out.Observed = observed; err != nil {
+	look, err := b.observer.Look(ctx, read)
+	if err != nil {
 		return out, err
 	}
-	difference := resume.Unseen(why)
-	if observed.Live == api.Connected {
-		if difference, err = b.difference(since.set, was, now, readFrom); err != nil {
-			return out, err
-		}
+	account, err := b.checkpoints.Since(baseline.Set, baseline.Reading, look.Open(), look.Began)
+	if account.Uncompared == "" {
+		account.Unseen = append(account.Unseen, diff.NeverShown)
 	}
-	out.Changes, out.NotObserved = difference.Changes, difference.NotObserved
-	return out, nil
+	out.Observed, out.Changes, out.NotObserved = observedOf(look), entryRecords(account.Entries), unobservedRecords(account, look.Silence)
+	return out, err
 }
 
-// difference compares a Set that has just been read with a stored one, which may be nil. It does not trouble Live.
-func (b *Bridge) difference(ref handles.SetRef, was, now *live.Set, readFrom time.Time) (resume.Difference, error) {
-	base := resume.Baseline{Set: was, Relation: b.observer.Relate(ref, now), ReadFrom: readFrom}
-	if was == nil || !base.Relation.Proved() {
-		return resume.Diff(base, now, b.store), nil
-	}
-	operations, err := b.actingAfter(was.At)
-	if err != nil {
-		return resume.Difference{}, err
-	}
-	witnessed := map[string]bool{}
-	for _, operation := range operations {
-		if operation.Set.Epoch != was.Epoch && !b.observer.Relate(operation.Set, now).Proved() {
-			continue
+// entryRecords words changes with whose they are. A device's many parameters are counted apart for each author.
+func entryRecords(entries []ledger.Entry) (records []api.Change) {
+	for len(entries) > 0 {
+		first := entries[0]
+		var changes []diff.Change
+		for len(entries) > 0 && entries[0].Operation == first.Operation && entries[0].Undoes == first.Undoes {
+			changes, entries = append(changes, entries[0].Change), entries[1:]
 		}
-		base.Operations = append(base.Operations, operation)
-		if operation.Kind != comparison.Kind || witnessed[operation.Handle] {
-			continue
-		}
-		witnessed[operation.Handle] = true
-		var witness *live.Set
-		h, err := comparison.Shelf.Get(b.store, operation.Handle)
-		if err == nil {
-			witness, err = b.observationOf(h.Observation)
-		}
-		if witness != nil {
-			base.Witnesses = append(base.Witnesses, witness)
-		} else if err != nil && !fault.Is(err, fault.NotFound) {
-			return resume.Difference{}, err
-		}
-	}
-	return resume.Diff(base, now, b.store), nil
-}
-
-// actingAfter returns the operations that may have changed Live after a time, oldest first.
-func (b *Bridge) actingAfter(at time.Time) ([]*handles.Operation, error) {
-	var found []*handles.Operation
-	for before := int64(0); ; {
-		some, err := handles.Operations(b.store, handles.Query{Before: before, Limit: journalPage})
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, some...)
-		if len(some) < journalPage {
-			break
-		}
-		if before = some[len(some)-1].Seq; some[len(some)-1].StartedAt.After(at) {
-			continue
-		}
-		// A long operation, or its lease, may have outlasted any number of presses that came after it.
-		for _, query := range []handles.Query{
-			{Before: before, Pending: true}, {Before: before, Reach: journalReach, Leased: true, Limit: leasesRecalled},
-		} {
-			if some, err = handles.Operations(b.store, query); err != nil {
-				return nil, err
+		for _, change := range diff.Brief(changes) {
+			record := ChangeRecord(change)
+			if record.OperationID, record.Undoes = first.Operation, first.Undoes; first.Undoes != "" {
+				wordUndoing(&record, change)
 			}
-			found = append(found, some...)
+			records = append(records, record)
 		}
-		break
 	}
-	found = slices.DeleteFunc(found, func(o *handles.Operation) bool { return !resume.ActedAfter(o, at) })
-	slices.SortFunc(found, func(a, b *handles.Operation) int { return cmp.Compare(a.Seq, b.Seq) })
-	return slices.CompactFunc(found, func(a, b *handles.Operation) bool { return a.Seq == b.Seq }), nil
+	return records
+}
+
+// wordUndoing tells a change against what an operation left, as the baseline does not show it.
+func wordUndoing(record *api.Change, change diff.Change) {
+	by := record.Undoes
+	switch {
+	case change.Field == diff.Track && change.Kind == diff.Added:
+		record.Message = "deleted by " + by + ", is back"
+	case change.Field == diff.Track:
+		record.Message = "made by " + by + ", is gone"
+	case change.Field == diff.Position:
+		record.Message = "moved since " + by + " put it in place"
+	case change.Field == diff.Content:
+		record.What, record.Message = change.Name, "its "+change.Name+" are no longer as "+by+" left them"
+	case change.Field == diff.Parameters:
+		return
+	case change.Device() != nil:
+		record.Message = fmt.Sprintf("%s: %s is %s, not as %s left it", change.Device().Name, record.What, record.New, by)
+	default:
+		record.Message = fmt.Sprintf("%s is %s, not as %s left it", record.What, record.New, by)
+	}
+	if record.TrackID != nil {
+		record.Message = record.TrackName + ": " + record.Message
+	}
+}
+
+// wholeSet is the code of an unobserved entry which says that nothing at all was compared.
+const wholeSet = "whole_set"
+
+var unseenWords = map[diff.Reason]string{
+	ledger.NoBaseline:   "Live was not read then, or that reading is no longer kept, so there is no baseline",
+	ledger.AnotherSet:   "another Set is open, or an unsaved one that cannot be proved to be the same",
+	ledger.SetMayBeCopy: "the open Set has the same tag but not the same path, so it may be a copy",
+	ledger.SourceUnread: "the track that it was copied from was not read",
+	ledger.ResultUnread: "there is no reading of them as Reprise left them",
+	ledger.WorkUntraced: "Reprise changed one that cannot be recognised now that the Set has been opened again, so that work may be lost",
+	resume.NoCheckpoint: "with no checkpoint, only the tracks of attached comparisons have a baseline",
+}
+
+// namesListed is how many tracks, or things on them, one unobserved entry names.
+const namesListed = 8
+
+// unobservedRecords gives one record for each reason that something was not compared. silence is why Live gave nothing, if so.
+func unobservedRecords(account ledger.Account, silence error) (records []api.Unobserved) {
+	if account.Uncompared == ledger.LiveSilent {
+		return []api.Unobserved{{Code: wholeSet, What: "the Set", Reason: silence.Error(), Count: 1}}
+	} else if account.Uncompared != "" {
+		return []api.Unobserved{{Code: wholeSet, What: "the Set", Reason: unseenWords[account.Uncompared], Count: 1}}
+	}
+	var reasons []diff.Reason
+	byReason := map[diff.Reason][]api.Unobserved{}
+	for _, unseen := range account.Unseen {
+		record := UnobservedRecord(unseen)
+		record.What, record.Reason = cmp.Or(record.What, "the Set"), cmp.Or(unseenWords[unseen.Reason], record.Reason)
+		if byReason[unseen.Reason] == nil {
+			reasons = append(reasons, unseen.Reason)
+		}
+		byReason[unseen.Reason] = append(byReason[unseen.Reason], record)
+	}
+	for _, reason := range reasons {
+		records = append(records, oneLine(byReason[reason]))
+	}
+	return records
+}
+
+func oneLine(records []api.Unobserved) api.Unobserved {
+	line := records[0]
+	var whats, tracks []string
+	for _, record := range records {
+		if !slices.Contains(whats, record.What) {
+			whats = append(whats, record.What)
+		}
+		if record.TrackID != "" && !slices.Contains(line.TrackIDs, record.TrackID) {
+			line.TrackIDs, tracks = append(line.TrackIDs, record.TrackID), append(tracks, record.TrackName)
+		}
+	}
+	line.What, line.TrackName, line.Count = some(whats, namesListed, "; "), some(tracks, namesListed, ", "), len(records)
+	if len(tracks) > 1 {
+		line.TrackID = ""
+	} else {
+		line.TrackIDs = nil
+	}
+	return line
+}
+
+// some joins the first few texts, and counts the rest.
+func some(texts []string, most int, between string) string {
+	if more := len(texts) - most; more > 0 {
+		return fmt.Sprintf("%s%sand %d more", strings.Join(texts[:most], between), between, more)
+	}
+	return strings.Join(texts, between)
 }

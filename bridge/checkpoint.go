@@ -2,147 +2,184 @@ package bridge
 
 import (
 	"context"
-	"slices"
+	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/resume"
+	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
 
 var _ = handle(api.SaveCheckpoint, (*Bridge).saveCheckpoint)
 
-func (b *Bridge) saveCheckpoint(ctx context.Context, c call, in api.SaveCheckpointInput) (out api.SavedCheckpoint, err error) {
-	if err := b.knownEvidence(in.Task); err != nil {
-		return out, err
+func (b *Bridge) saveCheckpoint(ctx context.Context, c call, in api.SaveCheckpointInput) (api.SavedCheckpoint, error) {
+	saved, err := b.checkpoints.Save(ctx, checkpoint.Request{
+		Task: storedTask(in.Task), Client: c.Client, Continues: in.Continues, Close: in.Close, DropCriteria: in.DropCriteria,
+	})
+	if unmet, refused := errors.AsType[checkpoint.UnmetError](err); refused {
+		return api.SavedCheckpoint{}, cannotClose(unmet)
+	} else if err != nil {
+		return api.SavedCheckpoint{}, err
 	}
-	position, err := handles.JournalPosition(b.store)
-	if err != nil {
-		return out, err
-	}
-	set, observed, why, err := b.nowOrLast(ctx, b.observer.Whole)
-	if err != nil {
-		return out, err
-	}
-	var open *live.Set
-	if observed.Live == api.Connected {
-		open = set
-	}
-	// Two clients that save one task at once must not leave it with two newest checkpoints.
-	b.checkpointing.Lock()
-	defer b.checkpointing.Unlock()
-	earlier, err := b.previousCheckpoint(in, set)
-	if err != nil {
-		return out, err
-	}
-	saved := &resume.Saved{ID: handles.NewID(resume.Shelf.Kind), Open: !in.Close}
-	if saved.Body, out.Warnings, err = resume.Compose(in, earlier); err != nil {
-		return out, err
-	}
-	if earlier == nil && open != nil {
-		tasks, err := b.openTasks()
-		if err != nil {
-			return out, err
+	out := savedRecord(saved)
+	if open := saved.Look.Open(); open != nil {
+		if notice, err := b.saveNotice(open); err != nil {
+			out.Warnings = append(out.Warnings, "Whether the Set needs saving is not known: "+err.Error())
+		} else if notice != "" {
+			out.Warnings = append(out.Warnings, notice)
 		}
-		out.Warnings = append(out.Warnings, resume.NamesakeWarnings(tasks, in.Objective, open)...)
-	}
-	saved.Body.Client, saved.Body.Position = c.Client, position
-	if set != nil {
-		saved.Body.Set = handles.RefOf(set)
-	}
-	if earlier != nil && open == nil && earlier.Body.Set.Epoch != "" {
-		saved.Body.Set = earlier.Body.Set
-	}
-	if in.Close {
-		checks, err := b.checkCriteria(ctx, open, saved.Body.Task.AcceptanceCriteria)
-		if err == nil {
-			err = resume.MayClose(checks)
-		}
-		if err != nil {
-			return out, err
-		}
-	}
-	if err := b.store.Update(func(tx *handles.Tx) error { return putCheckpoint(tx, saved, earlier, open) }); err != nil {
-		return out, err
-	}
-	out.CheckpointID, out.Closed = saved.ID, in.Close
-	if earlier != nil {
-		out.Supersedes = earlier.ID
-	}
-	if open == nil {
-		out.Warnings = append(out.Warnings, "Live was not observed ("+why+"), so this checkpoint has no baseline to tell changes against.")
-		return out, nil
-	}
-	notice, err := b.saveNotice(open)
-	if err != nil {
-		notice = "Whether the Set needs saving is not known: " + err.Error() // the checkpoint is saved all the same
-	}
-	if notice != "" {
-		out.Warnings = append(out.Warnings, notice)
 	}
 	return out, nil
 }
 
-func putCheckpoint(tx *handles.Tx, saved, earlier *resume.Saved, open *live.Set) (err error) {
-	if open != nil {
-		if saved.Observation, err = tx.PutReading(open); err != nil {
-			return err
+// tasksNamed is how many open tasks a sentence names.
+const tasksNamed = 3
+
+func savedRecord(saved *checkpoint.Saved) api.SavedCheckpoint {
+	out := api.SavedCheckpoint{CheckpointID: saved.ID, Closed: saved.Body.Closed}
+	for _, criterion := range saved.Criteria {
+		if len(criterion.Evidence) > 0 {
+			out.Criteria = append(out.Criteria, criterionRecord(criterion))
 		}
 	}
-	if err := resume.Shelf.Put(tx, saved); err != nil || earlier == nil {
-		return err
+	for i, earlier := range saved.Supersedes {
+		if i == 0 {
+			out.Supersedes = earlier.ID
+		} else {
+			out.Warnings = append(out.Warnings, fmt.Sprintf("%s had the same objective, and is now part of this task.", earlier.ID))
+		}
 	}
-	return resume.Shelf.Change(tx, earlier.ID, func(h *resume.Saved) error {
-		h.Open, h.Body.SupersededBy = false, saved.ID
-		return nil
+	for _, text := range saved.Shed {
+		out.Warnings = append(out.Warnings, fmt.Sprintf("The earlier criterion %s is not in the new list, and is recorded as dropped.", live.Quote(text)))
+	}
+	if out.OpenTasks = each(saved.Others, openTaskRecord); len(out.OpenTasks) > 0 {
+		tasks := each(out.OpenTasks, func(t api.OpenTask) string { return t.CheckpointID + " (" + quoted(t.Objective) + ")" })
+		out.Warnings = append(out.Warnings, "This begins a new task beside "+some(tasks, tasksNamed, ", ")+
+			". If it is the same task, save it again with that id as continues, which joins the two and keeps their decisions and criteria.")
+	}
+	if silence := saved.Look.Silence; silence != nil {
+		out.Warnings = append(out.Warnings, fmt.Sprintf("Live was not observed (%v), so this checkpoint has no baseline to tell changes against.", silence))
+	}
+	return out
+}
+
+func cannotClose(unmet []checkpoint.Criterion) error {
+	open := each(unmet, func(c checkpoint.Criterion) string {
+		return fmt.Sprintf("%s is %s (%s)", live.Quote(c.Text), c.State(), criterionRecord(c).Detail)
 	})
+	return api.Errorf(api.CodeNotEligible, "the task cannot be closed, and nothing was saved: %s. Give evidence that holds now, or name it in dropCriteria",
+		strings.Join(open, "; ")).WithField("close").WithNext("save_checkpoint")
 }
 
-// previousCheckpoint returns the newest checkpoint of the task that a call continues, or nil. set is the Set last seen, if any.
-func (b *Bridge) previousCheckpoint(in api.SaveCheckpointInput, set *live.Set) (*resume.Saved, error) {
-	if in.Continues != "" {
-		shelf := resume.Shelf
-		shelf.Field = "continues"
-		h, err := shelf.Get(b.store, in.Continues)
-		for err == nil && h.Body.SupersededBy != "" {
-			h, err = shelf.Get(b.store, h.Body.SupersededBy)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return h, b.locateCheckpoint(h)
+// each converts a list. It keeps a list that was left out, which is nil, apart from an empty one.
+func each[T, U any](items []T, convert func(T) U) []U {
+	if items == nil {
+		return nil
 	}
-	tasks, err := b.openTasks()
-	if err != nil {
-		return nil, err
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
 	}
-	return resume.Continued(tasks, in.Objective, set), nil
+	return converted
 }
 
-// openTasks returns the newest checkpoint of each task that is not closed, newest first.
-func (b *Bridge) openTasks() ([]*resume.Saved, error) {
-	tasks, err := resume.Shelf.Open(b.store)
-	for _, task := range tasks {
-		if err == nil {
-			err = b.locateCheckpoint(task)
-		}
+func storedTask(t api.Task) checkpoint.Task {
+	claim := func(c api.Claim) checkpoint.Claim { return checkpoint.Claim(c) }
+	return checkpoint.Task{
+		Objective: t.Objective, NextAction: t.NextAction, CurrentState: t.CurrentState, Completed: each(t.Completed, claim),
+		Decisions: t.Decisions, Constraints: t.Constraints, Risks: t.Risks, FailedAttempts: t.FailedAttempts,
+		AcceptanceCriteria: each(t.AcceptanceCriteria, claim), Permissions: t.Permissions,
 	}
-	return tasks, err
 }
 
-// locateCheckpoint brings a checkpoint's reference to its Set up to date. Saving one writes nothing
-// to Live, so its Set may have been tagged only by a later operation.
-func (b *Bridge) locateCheckpoint(h *resume.Saved) error {
-	ref := &h.Body.Set
-	if ref.Tag == "" && ref.Epoch != "" {
-		later, err := handles.Operations(b.store, handles.Query{Epoch: ref.Epoch, Limit: journalPage})
-		if err != nil {
-			return err
-		}
-		if at := slices.IndexFunc(later, func(o *handles.Operation) bool { return o.Set.Tag != "" && o.Outcome != live.NotExecuted }); at >= 0 {
-			ref.Tag = later[at].Set.Tag
+func checkpointRecord(h *checkpoint.Handle) *api.Checkpoint {
+	c, t := &h.Body, &h.Body.Task
+	claim := func(c checkpoint.Claim) api.Claim { return api.Claim(c) }
+	return &api.Checkpoint{
+		CheckpointID: h.ID, Client: c.Client, SavedAt: h.CreatedAt, SetPath: c.Set.Path, Closed: c.Closed, DroppedCriteria: c.Dropped,
+		SupersededBy: c.SupersededBy, Task: api.Task{
+			Objective: t.Objective, NextAction: t.NextAction, CurrentState: t.CurrentState, Completed: each(t.Completed, claim),
+			Decisions: t.Decisions, Constraints: t.Constraints, Risks: t.Risks, FailedAttempts: t.FailedAttempts,
+			AcceptanceCriteria: each(t.AcceptanceCriteria, claim), Permissions: t.Permissions,
+		},
+	}
+}
+
+func openTaskRecord(h *checkpoint.Handle) api.OpenTask {
+	return api.OpenTask{CheckpointID: h.ID, Objective: h.Body.Task.Objective, SetPath: h.Body.Set.Path, SavedAt: h.CreatedAt}
+}
+
+func criterionRecord(c checkpoint.Criterion) api.CriterionCheck {
+	out := api.CriterionCheck{Text: c.Text, State: api.Check(c.State())}
+	var details []string
+	for _, e := range c.Evidence {
+		out.Evidence = append(out.Evidence, api.Evidence{ID: e.ID, What: evidenceWords(e), State: api.Check(e.State), Code: string(e.Flaw)})
+		if e.State != handles.Matched {
+			details = append(details, e.ID+": "+flawWords(e))
 		}
 	}
-	*ref = b.observer.Follow(*ref)
-	return nil
+	if out.Detail = strings.Join(details, "; "); len(c.Evidence) == 0 {
+		out.Detail = "no evidence"
+	}
+	return out
+}
+
+// evidenceWords says what a piece of evidence is, so that its reader can judge whether it bears on the claim.
+func evidenceWords(e checkpoint.Evidence) string {
+	switch {
+	case e.Comparison != nil:
+		record := &e.Comparison.Body
+		sides := each(checkpoint.Sides(e.Comparison), func(side comparison.SideView) string { return string(side.Letter) + " " + live.Quote(side.Name) })
+		what := fmt.Sprintf("the %s comparison %s of %s", e.Comparison.Status, live.Quote(record.Name), some(sides, namesListed, ", "))
+		if record.Winner != "" {
+			what += ", won by " + string(record.Winner)
+		}
+		return what
+	case e.Operation != nil:
+		return fmt.Sprintf("the %s operation %s: %s", e.Operation.Outcome, e.Operation.Name, e.Operation.Summary)
+	case e.Capture != nil:
+		return fmt.Sprintf("the %s capture %s of %g beats", e.Capture.Status, live.Quote(e.Capture.Body.Name), e.Capture.Body.Beats)
+	default:
+		return "nothing that is on record"
+	}
+}
+
+func flawWords(e checkpoint.Evidence) string {
+	switch e.Flaw {
+	case checkpoint.NotApplied:
+		return "its outcome is " + string(e.Operation.Outcome)
+	case checkpoint.NothingToCheck:
+		return "it left nothing in Live that can be checked"
+	case checkpoint.NotReadBack:
+		return strings.Join(e.Operation.Readback.Differences, "; ")
+	case checkpoint.NotAttached:
+		return "it is " + string(e.Comparison.Status)
+	case checkpoint.SideUnready:
+		return sideTroubles(e.Comparison)
+	case checkpoint.NoCandidate:
+		return "it has no candidate left; finish it, or cite the operation that discarded them"
+	case checkpoint.NotComplete:
+		return "the capture is " + string(e.Capture.Status)
+	case checkpoint.Silent:
+		return "the recording is digital silence"
+	case checkpoint.AudioGone:
+		return "neither the kept copy nor Live's file is as it was recorded"
+	default:
+		return "there is no such record"
+	}
+}
+
+func sideTroubles(v *comparison.View) string {
+	var troubles []string
+	for _, side := range checkpoint.Sides(v) {
+		if side.Missing {
+			troubles = append(troubles, string(side.Letter)+" is missing")
+		} else if side.State != comparison.Ready {
+			troubles = append(troubles, fmt.Sprintf("%s is %s", side.Letter, side.State))
+		}
+	}
+	return strings.Join(troubles, ", ")
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/resume"
+	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -19,8 +19,8 @@ import (
 
 var _ = handle(api.ExportClipMIDI, (*Bridge).exportClip)
 
-// sighted is a clip as it was read at one time.
-type sighted struct {
+// clipReading is a clip as it was read at one time.
+type clipReading struct {
 	track *live.Track
 	clip  *live.Clip
 	// tempo is zero if it is no longer known.
@@ -41,7 +41,7 @@ func (b *Bridge) exportClip(ctx context.Context, _ call, in api.ExportClipMIDIIn
 	case extension != ".mid" && extension != ".midi":
 		return out, api.Invalid("path", "must end in .mid, or Live will not take the file")
 	}
-	var found sighted
+	var found clipReading
 	if in.Since == "" {
 		found, out.Live, err = b.clipNowOrLast(ctx, id)
 	} else {
@@ -60,7 +60,7 @@ func (b *Bridge) exportClip(ctx context.Context, _ call, in api.ExportClipMIDIIn
 		return out, err
 	}
 	var file []byte
-	if file, out.TotalNotes, out.Warnings, err = resume.MIDIFile(found.clip, notes, found.tempo); err != nil {
+	if file, out.TotalNotes, out.Warnings, err = recovery.MIDIFile(found.clip, notes, found.tempo); err != nil {
 		return out, err
 	}
 	if out.ObservedAt, out.Source = &found.at, "live"; found.recalled != "" {
@@ -80,46 +80,46 @@ func (b *Bridge) exportClip(ctx context.Context, _ call, in api.ExportClipMIDIIn
 	return out, nil
 }
 
-func (b *Bridge) clipNowOrLast(ctx context.Context, id live.ClipID) (sighted, api.Connection, error) {
+func (b *Bridge) clipNowOrLast(ctx context.Context, id live.ClipID) (clipReading, api.Connection, error) {
 	set, track, err := handles.ReadOwner(ctx, b.observer, "clipId", id)
 	if err == nil {
-		return sighted{track: track, clip: track.Clip(id), tempo: set.Song.Tempo, at: track.Content.At}, api.Connected, nil
+		return clipReading{track: track, clip: track.Clip(id), tempo: set.Song.Tempo, at: track.Content.At}, api.Connected, nil
 	}
 	state := api.Connected
-	if fault.Unanswered(err) {
-		state = connection(err)
-	} else if !fault.Is(err, fault.StaleID) {
-		return sighted{}, state, err
+	why := "the clip has been deleted in Live"
+	switch open, _ := b.observer.Open(); {
+	case fault.Unanswered(err):
+		state, why = connection(err), err.Error()
+	case !fault.Is(err, fault.StaleID):
+		return clipReading{}, state, err
+	case open.Epoch != live.EpochOf(id):
+		why = "its id dates from before the Set was opened or the script was loaded"
 	}
-	why := strings.TrimPrefix(err.Error(), "clipId: ")
 	if track, err = handles.LastOwner(b.observer, id); err != nil {
-		return sighted{}, state, err
+		return clipReading{}, state, err
 	} else if track == nil {
-		return sighted{}, state, fault.New(fault.NotFound, "%s, and no reading of its notes is kept; a checkpoint may have one, so pass that as since", why).
+		return clipReading{}, state, fault.New(fault.NotFound, "%s, and no reading of its notes is kept; a checkpoint may have one, so pass that as since", why).
 			WithField("clipId").WithNext("resume_session")
 	}
-	found := sighted{track: track, clip: track.Clip(id), at: track.Content.At, recalled: why}
+	found := clipReading{track: track, clip: track.Clip(id), at: track.Content.At, recalled: why}
 	if set, err = b.observer.Last(live.EpochOf(id)); set != nil {
 		found.tempo = set.Song.Tempo
 	}
 	return found, state, err
 }
 
-func (b *Bridge) clipAsOf(since string, id live.ClipID) (sighted, error) {
-	mark, err := b.markOf("since", since)
+func (b *Bridge) clipAsOf(since string, id live.ClipID) (clipReading, error) {
+	baseline, err := b.checkpoints.Baseline("since", since)
+	set := baseline.Reading
 	if err != nil {
-		return sighted{}, err
-	}
-	set, err := b.observationOf(mark.observation)
-	if err != nil {
-		return sighted{}, err
+		return clipReading{}, err
 	} else if set == nil {
-		return sighted{}, fault.New(fault.NotFound, "%s has no observation of the Set", since).WithField("since").WithNext("resume_session")
+		return clipReading{}, fault.New(fault.NotFound, "%s has no reading of the Set", since).WithField("since").WithNext("resume_session")
 	}
 	track, clip := set.Clip(id)
 	if clip == nil || track.Content == nil {
-		return sighted{}, fault.New(fault.NotFound, "the observation of %s has no clip with this id; "+
+		return clipReading{}, fault.New(fault.NotFound, "the baseline of %s has no clip with this id; "+
 			"get_changes gives the id that a clip had then as oldClipId", since).WithField("clipId").WithNext("get_changes")
 	}
-	return sighted{track, clip, set.Song.Tempo, set.At, "that is the baseline of " + since}, nil
+	return clipReading{track, clip, set.Song.Tempo, set.At, "that is the baseline of " + since}, nil
 }

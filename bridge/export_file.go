@@ -20,7 +20,7 @@ const (
 )
 
 // writeExport puts a file in the home under a name that no other has.
-func (b *Bridge) writeExport(found sighted, file []byte) (string, error) {
+func (b *Bridge) writeExport(found clipReading, file []byte) (string, error) {
 	folder, err := filepath.Abs(filepath.Join(b.config.Home, exportsFolder))
 	if err == nil {
 		err = os.MkdirAll(folder, 0o700)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/resume"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -18,15 +19,23 @@ var (
 )
 
 func (b *Bridge) getOperation(ctx context.Context, _ call, in api.GetOperationInput) (out api.GetOperationOutput, err error) {
-	if in.OperationID != "" {
-		operation, err := b.guard.Operation(in.OperationID)
+	switch {
+	case in.OperationID == "" && in.WaitSeconds > 0:
+		return out, api.Invalid("waitSeconds", "needs the operationId to wait for")
+	case in.OperationID != "" && (in.TrackID != "" || in.Since != ""):
+		return out, api.Invalid("operationId", "names one operation, so leave out trackId and since, which filter the list")
+	case in.OperationID != "":
+		waiting, cancel := context.WithTimeout(ctx, time.Duration(in.WaitSeconds*float64(time.Second)))
+		defer cancel()
+		operation, err := b.guard.Await(waiting, in.OperationID)
 		reply, err := b.operationReply(ctx, operation, err)
 		return api.GetOperationOutput{Operation: reply.Operation}, err
 	}
-	operations, next, err := page(in.Page, func(o *handles.Operation) int64 { return o.Seq },
-		func(before int64, limit int) ([]*handles.Operation, error) {
-			return handles.Operations(b.store, handles.Query{Unsettled: in.Unsettled, Before: before, Limit: limit})
-		})
+	list, err := resume.History(ctx, b.checkpoints, resume.Filter{Unsettled: in.Unsettled, TrackID: string(in.TrackID), Since: in.Since})
+	if err != nil {
+		return out, err
+	}
+	operations, next, err := page(in.Page, func(o *handles.Operation) int64 { return o.Seq }, list)
 	if err != nil {
 		return out, err
 	}
@@ -35,10 +44,18 @@ func (b *Bridge) getOperation(ctx context.Context, _ call, in api.GetOperationIn
 		return out, err
 	}
 	for i, operation := range operations {
-		out.Operations = append(out.Operations, operationRecord(operation, readbacks[i]))
+		out.Operations = append(out.Operations, b.journalRecord(operation, readbacks[i]))
 	}
 	out.NextCursor = next
 	return out, nil
+}
+
+// journalRecord is operationRecord for a reader who comes later, by when a partial operation may have been dealt with.
+func (b *Bridge) journalRecord(operation *handles.Operation, readback handles.Readback) api.OperationRecord {
+	record := operationRecord(operation, readback)
+	outstanding, err := resume.Outstanding(b.checkpoints, operation)
+	record.Settled = err == nil && !outstanding
+	return record
 }
 
 func (b *Bridge) cancelOperation(ctx context.Context, _ call, in api.CancelOperationInput) (api.OperationReply, error) {
@@ -59,7 +76,7 @@ func (b *Bridge) operationReply(ctx context.Context, operation *handles.Operatio
 	if err != nil {
 		return api.OperationReply{}, err
 	}
-	return api.OperationReply{Operation: new(operationRecord(operation, b.readbackIfAnswered(ctx, operation)))}, nil
+	return api.OperationReply{Operation: new(b.journalRecord(operation, b.readbackIfAnswered(ctx, operation)))}, nil
 }
 
 // readbacks checks operations against Live now. It troubles Live only if one of them left something to check.
@@ -78,7 +95,7 @@ func operationRecord(o *handles.Operation, readback handles.Readback) api.Operat
 	record := api.OperationRecord{
 		OperationID: o.ID, Name: o.Name, Client: o.Client, Summary: o.Summary, StartedAt: o.StartedAt, EndedAt: orNil(o.EndedAt),
 		Outcome: api.Outcome(o.Outcome), Readback: api.Check(readback.State), Differences: readback.Differences,
-		Error: publicFault(o.Error), HandleID: o.Handle,
+		Error: publicFault(o.Error), HandleID: o.Handle, Settled: !o.Unsettled() && o.Outcome != live.Partial,
 	}
 	record.Changes, record.Revertible = operationChanges(o)
 	if o.Dropped() {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -33,18 +34,19 @@ func connection(err error) api.Connection {
 
 // nowOrLast reads Live, or else returns the last observation, which is nil if there has been none. why says why Live gave nothing.
 func (b *Bridge) nowOrLast(ctx context.Context, read func(context.Context) (*live.Set, error)) (set *live.Set, observed api.Observed, why string, err error) {
-	set, err = read(ctx)
-	observed.Live = connection(err)
-	if fault.Unanswered(err) {
-		why = err.Error()
-		// A busy Live's last observation is of its own Set, never of an earlier one.
-		open, _ := b.observer.Open()
-		set, err = b.observer.Last(open.Epoch)
+	look, err := b.observer.Look(ctx, read)
+	if look.Silence != nil {
+		why = look.Silence.Error()
 	}
-	if set != nil {
-		observed.ObservedAt = &set.At
+	return look.Set, observedOf(look), why, err
+}
+
+func observedOf(look handles.Look) api.Observed {
+	observed := api.Observed{Live: connection(look.Silence)}
+	if look.Set != nil {
+		observed.ObservedAt = &look.Set.At
 	}
-	return set, observed, why, err
+	return observed
 }
 
 func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.LiveState, err error) {

@@ -17,7 +17,7 @@ const OperationKind = "operation"
 func (tx *Tx) PutOperation(o *Operation) error {
 	tx.changes = append(tx.changes, change{kind: OperationKind, id: o.ID})
 	return tx.storeOperation(`INSERT INTO operations (`+changingColumns+`, id, token, name, started_at)
-		VALUES (`+changingValues+`, ?9, nullif(?10, ''), ?11, ?12)
+		VALUES (`+changingValues+`, ?9, nullif(?11, ''), ?12, ?13)
 		ON CONFLICT (id) DO UPDATE SET (`+changingColumns+`) = (`+changingValues+`)`, o, o.TokenHash, o.Name, o.StartedAt.UnixMicro())
 }
 
@@ -27,8 +27,8 @@ func (tx *Tx) rewriteOperation(o *Operation) error {
 }
 
 const (
-	changingColumns = `handle, outcome, pending, unsettled, epoch, leased, format, body`
-	changingValues  = `?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8`
+	changingColumns = `handle, outcome, pending, unsettled, epoch, leased, format, body, acted_until`
+	changingValues  = `?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10`
 )
 
 func (tx *Tx) storeOperation(statement string, o *Operation, more ...any) error {
@@ -36,9 +36,13 @@ func (tx *Tx) storeOperation(statement string, o *Operation, more ...any) error 
 	if err != nil {
 		return fmt.Errorf("encode operation: %w", err)
 	}
-	return tx.exec(statement, append([]any{
-		o.Handle, string(o.Outcome), o.Pending(), o.Unsettled(), string(o.Set.Epoch), len(o.Leases) > 0, format, body, o.ID,
+	err = tx.exec(statement, append([]any{
+		o.Handle, string(o.Outcome), o.Pending(), o.Unsettled(), string(o.Set.Epoch), len(o.Leases) > 0, format, body, o.ID, o.actedUntil(),
 	}, more...)...)
+	if err != nil {
+		return err
+	}
+	return tx.joinRun(o)
 }
 
 // Query picks operations from the journal. A zero field picks all.
@@ -55,9 +59,10 @@ type Query struct {
 	After, Before int64
 	// Since picks those that started at that time or later.
 	Since time.Time
-	// Reach picks among only that many of the newest operations, of any sort, that come before Before.
-	Reach int
-	Limit int
+	// Folded leaves out each operation that the very next one overwrote whole, as in a run of presses.
+	// The time that it takes does not grow with the length of a run.
+	Folded bool
+	Limit  int
 }
 
 func (q Query) where() (string, []any) {
@@ -88,25 +93,25 @@ func (q Query) where() (string, []any) {
 
 // Operations returns the operations that a query picks, newest first.
 func Operations(from Reader, q Query) ([]*Operation, error) {
-	if q.Reach > 0 {
-		beyond, err := positionBeyond(from, q.Reach, q.Before)
-		if err != nil {
-			return nil, err
-		}
-		q.After = max(q.After, beyond)
-	}
 	where, args := q.where()
+	if q.Folded {
+		return readOperations(from, foldedJournal+where, q.Limit, append([]any{orEndless(q.Before), q.After}, args...)...)
+	}
+	return readOperations(from, `operations `+where, q.Limit, args...)
+}
+
+func readOperations(from Reader, source string, limit int, args ...any) ([]*Operation, error) {
 	return collect(from, func(rows *sql.Rows) (*Operation, error) {
 		var o Operation
 		var body []byte
-		if err := rows.Scan(&o.Seq, &body); err != nil {
+		if err := rows.Scan(&o.Seq, &o.RunFrom, &body); err != nil {
 			return nil, err
 		}
 		return &o, decodeRecord(body, &o)
-	}, `SELECT seq, body FROM operations `+where+` ORDER BY seq DESC LIMIT ?`, append(args, orEndless(int64(q.Limit)))...)
+	}, `SELECT seq, coalesce(run_from, seq), body FROM `+source+` ORDER BY seq DESC LIMIT ?`, append(args, orEndless(int64(limit)))...)
 }
 
-// CountOperations counts what a query picks without reading any of it. It ignores Reach and Limit.
+// CountOperations counts what a query picks without reading any of it. It ignores Folded and Limit.
 func CountOperations(from Reader, q Query) (int, error) {
 	where, args := q.where()
 	found, err := collect(from, column[int], `SELECT count(*) FROM operations `+where, args...)

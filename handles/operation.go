@@ -15,7 +15,9 @@ type Operation struct {
 	ID string `json:"id"`
 	// Seq is the operation's position in the journal. It is set when one is read.
 	// Positions have gaps, as each change to a record uses one up: they order operations, and do not count them.
-	Seq     int64  `json:"-"`
+	Seq int64 `json:"-"`
+	// RunFrom is the Seq of the first of the operations in a row that this one overwrote whole, or else its own.
+	RunFrom int64  `json:"-"`
 	Name    string `json:"name"`
 	Client  string `json:"client"`
 	Summary string `json:"summary"`

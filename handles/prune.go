@@ -1,7 +1,6 @@
 package handles
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -142,13 +141,8 @@ func (p *pruning) needs(o *Operation) bool {
 	if o.Resolution != nil && o.Resolution.At.After(last) {
 		last = o.Resolution.At
 	}
-	leftovers := slices.ContainsFunc(o.Leases, func(l Lease) bool { return l.Phase == live.Lost || len(l.Errors) > 0 })
-	if leftovers {
-		// A later operation that cleared them is what says that they are gone.
-		p.records[o.ID], p.records[cmp.Or(o.Handle, o.ID)] = true, true
-	}
 	sinceCheckpoint := o.Seq > p.position || !p.since.IsZero() && !last.Before(p.since)
-	return o.Pending() || o.Unsettled() || leftovers || sinceCheckpoint || !last.Before(p.cutoff) || p.records[o.ID] || p.records[o.Handle]
+	return o.Pending() || o.Unsettled() || sinceCheckpoint || !last.Before(p.cutoff) || p.records[o.ID] || p.records[o.Handle]
 }
 
 // lastReadings forgets an epoch as a whole, and never the one that was seen last.

@@ -104,8 +104,6 @@ func TestJournalLosesOnlyWhatIsOldSettledAndNotReferredTo(t *testing.T) {
 		with(ended("ended after a checkpoint", live.Applied, old), func(o *Operation) { o.EndedAt = checkpointed.Add(day) }),
 		with(ended("resolved lately", live.Unknown, old), func(o *Operation) { o.Resolution = &Resolution{At: now} }),
 		with(ended("leased", live.Applied, old), func(o *Operation) { o.Leases = []Lease{{LeaseState: live.LeaseState{Phase: live.Holding}}} }),
-		with(ended("left over", live.Applied, old), func(o *Operation) { o.Leases = []Lease{{LeaseState: live.LeaseState{Phase: live.Lost}}} }),
-		with(ended("clearing", live.Applied, old), func(o *Operation) { o.Handle = "left over" }),
 		with(ended("of an open handle", live.Applied, old), func(o *Operation) { o.Handle = "open" }),
 		with(ended("of a named handle", live.Applied, old), func(o *Operation) { o.Handle = namedHandle }),
 		ended("past a checkpoint's position", live.Applied, old), ended("newest", live.Applied, old),
@@ -372,19 +370,4 @@ func TestNewestOperationsAreCountedAndNotReckonedFromPositions(t *testing.T) {
 		assert.Len(t, journalIDs(t, o.store), min(6, keep.operations))
 	}
 	assert.Equal(t, []string{"2", "3", "4", "5"}, journalIDs(t, o.store))
-}
-
-func TestAQueryReachesBackByACountOfOperations(t *testing.T) {
-	t.Parallel()
-	s := openStore(t, t.TempDir())
-	putEachThrice(t, s, 6)
-	all, err := Operations(s, Query{})
-	require.NoError(t, err)
-	for query, want := range map[Query][]*Operation{
-		{Reach: 4}: all[:4], {Reach: 7}: all, {Reach: 2, Before: all[1].Seq}: all[2:4], {Reach: 4, ID: "1"}: nil,
-	} {
-		found, err := Operations(s, query)
-		require.NoError(t, err)
-		assert.Equal(t, want, found, "%+v", query)
-	}
 }

@@ -106,7 +106,7 @@ func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, e
 	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e Effect) bool { return e.Replaceable }) {
 		return effects, nil
 	}
-	later, err := Operations(o.store, Query{Handle: operation.Handle, After: operation.Seq})
+	later, err := Operations(o.store, Query{Handle: operation.Handle, After: operation.Seq, Folded: true})
 	for _, other := range later {
 		if !other.StartedAt.After(operation.StartedAt) {
 			continue

@@ -51,6 +51,8 @@ type Change struct {
 	Shifted bool `json:"shifted,omitempty"`
 	// OperationID is set when one of Reprise's own operations made the change.
 	OperationID string `json:"operationId,omitempty"`
+	// Undoes is set on an outside edit that took back this operation's work. Old is then what the operation had left.
+	Undoes string `json:"undoes,omitempty"`
 }
 
 // NoteChanges counts a clip's differing notes, and spells out the first few in time.
@@ -61,12 +63,16 @@ type NoteChanges struct {
 	First   []string `json:"first,omitempty"`
 }
 
-// Unobserved is something that could not be compared, and why.
+// Unobserved is all that could not be compared for one reason. What and TrackName name the first few.
 type Unobserved struct {
-	TrackID   TrackID `json:"trackId,omitempty"`
-	TrackName string  `json:"trackName,omitempty"`
-	What      string  `json:"what"`
-	Reason    string  `json:"reason"`
-	// Code names the reason for a program.
+	// TrackID is set if it is all on one track, and TrackIDs if it is on several.
+	TrackIDs  []TrackID `json:"trackIds,omitempty"`
+	TrackID   TrackID   `json:"trackId,omitempty"`
+	TrackName string    `json:"trackName,omitempty"`
+	What      string    `json:"what"`
+	Reason    string    `json:"reason"`
+	// Code names the reason for a program. It is whole_set if nothing at all could be compared.
 	Code string `json:"code,omitempty"`
+	// Count is how many things the entry stands for.
+	Count int `json:"count,omitempty"`
 }

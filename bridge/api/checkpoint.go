@@ -44,6 +44,10 @@ type SavedCheckpoint struct {
 	Supersedes string   `json:"supersedes,omitempty"`
 	Closed     bool     `json:"closed"`
 	Warnings   []string `json:"warnings"`
+	// Criteria are those that cite evidence, each with what that evidence is.
+	Criteria []CriterionCheck `json:"criteria,omitempty"`
+	// OpenTasks is set when this begins a new task beside others that may be of the same Set.
+	OpenTasks []OpenTask `json:"openTasks,omitempty"`
 }
 
 // Checkpoint is a task as it was saved, with what the daemon added.

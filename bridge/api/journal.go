@@ -19,13 +19,16 @@ var CancelOperation = declare[CancelOperationInput, OperationReply](Operation{
 var ResolveOperation = declare[ResolveOperationInput, OperationReply](Operation{
 	Name: "resolve_operation", Title: "Resolve an operation", Writes: true, Idempotent: true,
 	Description: "After inspecting the Set, record a decision about an unknown or overdue write so that it stops blocking new plans. " +
-		"Changes nothing in Live; the outcome changes only on proof.",
+		"Changes nothing in Live or the outcome. The first decision stands.",
 })
 
 // GetOperationInput names one operation, or a page of them.
 type GetOperationInput struct {
-	OperationID string `json:"operationId,omitempty" doc:"Omit to list"`
-	Unsettled   bool   `json:"unsettled,omitempty" doc:"List only what is running or unresolved"`
+	OperationID string  `json:"operationId,omitempty" doc:"Omit to list"`
+	Unsettled   bool    `json:"unsettled,omitempty" doc:"List only what is running or unresolved"`
+	TrackID     TrackID `json:"trackId,omitempty" doc:"List only what acted on it"`
+	Since       string  `json:"since,omitempty" doc:"An id, a time, an age like 2h, or last_save"`
+	WaitSeconds float64 `json:"waitSeconds,omitempty" rule:"min=0,max=600" doc:"Wait this long for operationId to end"`
 	Page
 }
 
@@ -63,6 +66,8 @@ type OperationRecord struct {
 	EndedAt     *time.Time `json:"endedAt"`
 	Outcome     Outcome    `json:"outcome"`
 	Readback    Check      `json:"readback"`
+	// Settled is true if the operation needs nobody's attention: it is not running, unknown with no decision, or partial with work left.
+	Settled bool `json:"settled"`
 	// Differences says what no longer holds, or why it could not be seen.
 	Differences []string `json:"differences,omitempty"`
 	Steps       []Step   `json:"steps"`

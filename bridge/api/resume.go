@@ -25,6 +25,7 @@ type ClearLeftoversInput struct {
 // ResumeInput holds what the caller can restate. All of it is optional.
 type ResumeInput struct {
 	CheckpointID    string   `json:"checkpointId,omitempty"`
+	Continues       string   `json:"continues,omitempty" doc:"A checkpointId whose stored wording means your objective and permissions"`
 	Objective       string   `json:"objective,omitempty" doc:"The goal now"`
 	Permissions     []string `json:"permissions,omitempty" doc:"What the user allows now"`
 	PreviousContext string   `json:"previousContext,omitempty" rule:"max=100000" doc:"Only a hint of what to inspect"`
@@ -69,13 +70,27 @@ type FieldCheck struct {
 	Field  string `json:"field" enum:"goal,target,permission,sideEffects"`
 	State  Check  `json:"state"`
 	Detail string `json:"detail,omitempty"`
+	// Codes name what Detail says, for a program.
+	Codes []string `json:"codes,omitempty"`
+	// Stored is the checkpoint's wording of the objective or permissions that were not restated in it.
+	Stored []string `json:"stored,omitempty"`
 }
 
 // CriterionCheck is an acceptance criterion checked against Live now.
 type CriterionCheck struct {
-	Text   string `json:"text"`
-	State  Check  `json:"state"`
-	Detail string `json:"detail,omitempty"`
+	Text     string     `json:"text"`
+	State    Check      `json:"state"`
+	Detail   string     `json:"detail,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
+}
+
+// Evidence is a record that a criterion cites. State says whether it holds; whether it bears on the criterion is for the reader to judge from What.
+type Evidence struct {
+	ID    string `json:"id"`
+	What  string `json:"what"`
+	State Check  `json:"state"`
+	// Code names why it does not hold.
+	Code string `json:"code,omitempty"`
 }
 
 // OpenTask is the newest checkpoint of a task that is not closed.
@@ -95,6 +110,8 @@ type OperationBrief struct {
 	Readback    Check    `json:"readback"`
 	StepsLeft   []string `json:"stepsLeft,omitempty"`
 	HandleID    string   `json:"handleId,omitempty"`
+	// Count is set for a run of presses, of which this is the last.
+	Count int `json:"count,omitempty"`
 }
 
 // ComparisonBrief is a [Comparison] in short.
@@ -129,6 +146,17 @@ type Leftover struct {
 	NextCall
 	// State is changed if Live has it so now, and not_observed if that could not be checked.
 	State Check `json:"state"`
+	// OperationID is the operation that left it.
+	OperationID string         `json:"operationId,omitempty"`
+	Items       []LeftoverItem `json:"items,omitempty"`
+}
+
+// LeftoverItem is one value or track that was left behind.
+type LeftoverItem struct {
+	// TrackName is empty for a value of the Set itself.
+	TrackName string `json:"trackName,omitempty"`
+	// Kind is track, or the name of a value, such as solo, arm, mute or loop.
+	Kind string `json:"kind"`
 }
 
 // NextCall is a call worth making, and why.

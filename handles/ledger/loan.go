@@ -66,7 +66,7 @@ func loanOf(operation *handles.Operation, lease *handles.Lease) Loan {
 	cleanup := cleanupOf(operation, lease.ID)
 	// A lease lets go of a value that its own clean-up sets. Any other that it lets go of is the producer's.
 	cleanedUp := slices.DeleteFunc(slices.Clone(lease.LetGo), func(hold live.Hold) bool {
-		return !slices.ContainsFunc(cleanup, func(s step) bool { return live.FactOf(s.target(), s.Fact) == hold.Fact })
+		return !slices.ContainsFunc(cleanup, func(s step) bool { return s.fact() == hold.Fact })
 	})
 	seen := map[live.Fact]bool{}
 	lasting := func(holds []live.Hold) (kept []live.Hold) {
@@ -138,6 +138,16 @@ func Dismiss(tx *handles.Tx, id string) error {
 		}
 	}
 	return err
+}
+
+// Cleared reports whether an operation's leftovers have been cleared or dismissed.
+func (l Ledger) Cleared(operation *handles.Operation) (bool, error) {
+	for _, lease := range operation.Leases {
+		if h, err := loans.Get(l.Store, string(lease.ID)); ignoreNotFound(err) != nil || err == nil && h.Body.Dismissed {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // Of reports whether the loan is that of the operation or handle with this id.

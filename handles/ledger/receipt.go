@@ -16,6 +16,9 @@ type step struct {
 // target is the id of what the step acts on.
 func (s step) target() live.TrackID { return boundID(s.write, s.Of) }
 
+// fact is the fact that the step sets.
+func (s step) fact() live.Fact { return live.FactOf(s.target(), s.Fact) }
+
 // made is the id of the track that the step makes.
 func (s step) made() live.TrackID { return boundID(s.write, s.As) }
 

@@ -32,23 +32,5 @@ func (l Leftover) String() string {
 	case l.Of != live.TheSong:
 		what += " of " + name
 	}
-	return fmt.Sprintf("the %s %s %s instead of %s", what, still, valueText(l.Name, l.Held), valueText(l.Name, l.Back))
-}
-
-// valueText words the value of a fact.
-func valueText(fact live.Property, value live.Value) string {
-	if on, isSwitch := live.As[bool](value); isSwitch {
-		return map[bool]string{false: "off", true: "on"}[on]
-	}
-	if text, isText := live.As[string](value); isText {
-		return text
-	}
-	switch number, _ := live.As[float64](value); fact {
-	case live.FactVolume:
-		return fmt.Sprintf("%.1f dB", live.VolumeDB(number))
-	case live.FactMonitoring:
-		return live.Monitoring(number).String()
-	default:
-		return string(value.RawMessage)
-	}
+	return fmt.Sprintf("the %s %s %s instead of %s", what, still, l.Name.Show(l.Held), l.Name.Show(l.Back))
 }

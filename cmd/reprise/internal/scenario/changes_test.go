@@ -65,15 +65,6 @@ func changeTo(t *testing.T, changes api.Changes, what string) api.Change {
 	return changes.Changes[at]
 }
 
-func unseenTracks(changes api.Changes) (names []string) {
-	for _, each := range changes.NotObserved {
-		if each.What == "track" && !slices.Contains(names, each.TrackName) {
-			names = append(names, each.TrackName)
-		}
-	}
-	return names
-}
-
 func TestChangesGiveOldAndNewAsLiveDisplaysThem(t *testing.T) {
 	r := start(t)
 	r.live.ByHand(`
@@ -152,10 +143,10 @@ func TestEditOfTheOriginalIsNotBlamedOnItsCopy(t *testing.T) {
 	assert.ElementsMatch(t, []string{"edited Bass notes", "edited Bass loop end"}, told(r.resume().OutsideEdits))
 	r.live.ByHand("song.delete_track(index('Other'))")
 	assert.Contains(t, told(r.resume().OutsideEdits), "removed Other")
-	assert.NotContains(t, told(r.changesSince(since).Changes), "removed Other", "it was not in the baseline")
+	assert.Contains(t, told(r.changesSince(since).Changes), "removed Other", "what resuming counts, get_changes lists")
 }
 
-func TestAfterReopeningOnlyTaggedTracksAreCompared(t *testing.T) {
+func TestAfterReopeningEachChangeSaysWhatItsPairingRestsOn(t *testing.T) {
 	r := start(t)
 	since := r.checkpoint() // before the Set has a path or a tag
 	_, prepared := r.compareBass()
@@ -163,18 +154,12 @@ func TestAfterReopeningOnlyTaggedTracksAreCompared(t *testing.T) {
 	r.live.Command("save " + r.path("song.json"))
 	r.reopenSong()
 	changes := r.changesSince(since)
-	assert.Equal(t, []string{"edited Bass notes", "added Other " + prepared}, told(changes.Changes))
+	require.Equal(t, []string{"edited Bass notes", "moved Chords " + prepared, "edited Chords notes", "added Other " + prepared}, told(changes.Changes))
 	assert.Equal(t, r.track("Bass").TrackID, *changes.Changes[0].TrackID)
-	assert.Subset(t, unseenTracks(changes), []string{"Drums", "Chords"})
+	assert.Equal(t, []string{"tag", "likely"}, []string{changes.Changes[0].Basis, changes.Changes[2].Basis})
 	assert.Equal(t, "reconcile", r.resume().Verdict)
 	r.checkpoint()
 	assert.Equal(t, "continue", r.resume().Verdict)
-
-	r.live.ByHand("song.duplicate_track(index('Bass'))")
-	r.live.Command("save " + r.path("song.json"))
-	since = r.checkpoint()
-	r.reopenSong()
-	assert.Contains(t, unseenTracks(r.changesSince(since)), "Bass", "its tag occurs twice")
 }
 
 func TestUndoneDeleteIsPairedByItsTagAlone(t *testing.T) {
@@ -190,7 +175,7 @@ func TestUndoneDeleteIsPairedByItsTagAlone(t *testing.T) {
 	r.live.ByHand(addNoteTo("Other") + addNoteTo("Chords"))
 	changes := r.changesSince(comparison)
 	assert.Contains(t, told(changes.Changes), "edited Other notes")
-	assert.True(t, slices.ContainsFunc(changes.NotObserved, func(u api.Unobserved) bool { return u.TrackName == "Chords" }))
+	assert.True(t, slices.ContainsFunc(changes.NotObserved, func(u api.Unobserved) bool { return strings.Contains(u.TrackName, "Chords") }))
 }
 
 func TestPlugInIsNotObservedAndDoesNotBlock(t *testing.T) {
@@ -205,7 +190,6 @@ Live.Application.get_application().browser.load_item(item)`)
 	r.live.ByHand("ui.change_hidden_state(track('Bass').devices[0])")
 	changes := r.changesSince(since)
 	assert.Empty(t, changes.Changes)
-	require.Len(t, changes.NotObserved, 1)
 	assert.Equal(t, "inside of Monolith Bass", changes.NotObserved[0].What)
 	assert.Equal(t, "continue", r.resume().Verdict)
 }

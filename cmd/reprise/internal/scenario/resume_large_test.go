@@ -52,7 +52,8 @@ for each in song.tracks[1:]:
 	assert.Equal(t, task, resumed.Checkpoint.Task)
 	assert.Len(t, resumed.Comparisons[0].Sides, 6)
 	assert.Equal(t, 1+3*65, len(resumed.OutsideEdits)+resumed.Omitted["outsideEdits"])
-	assert.Equal(t, 31, len(resumed.SinceCheckpoint)+resumed.Omitted["sinceCheckpoint"])
+	assert.Equal(t, 30, resumed.SinceCheckpoint[0].Count)
+	assert.Equal(t, 2, len(resumed.SinceCheckpoint)+resumed.Omitted["sinceCheckpoint"])
 }
 
 func TestLoadsSyncsAndDiscardsAreOursUntilTheProducerEditsThem(t *testing.T) {

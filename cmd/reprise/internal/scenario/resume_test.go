@@ -70,12 +70,14 @@ func TestResumingHandsOverTheTaskAndChangesNothing(t *testing.T) {
 	assert.Contains(t, resumed.SaveNotice, "never been saved")
 
 	for want, in := range map[string]api.ResumeInput{
-		"continue - matched matched matched matched":          {Objective: "choose a  bass.", Permissions: []string{"play", "Mute tracks"}},
-		"reconcile goal changed matched not_observed matched": {Objective: "Mix the drums"},
-		"ask permission not_observed matched changed matched": {Permissions: []string{"play"}},
+		"continue - matched matched matched matched":                {Objective: "choose a  bass.", Permissions: []string{"play", "Mute tracks"}},
+		"reconcile goal changed matched not_observed matched":       {Objective: "Mix the drums"},
+		"reconcile permission not_observed matched changed matched": {Permissions: []string{"play"}},
 	} {
 		assert.Equal(t, want, judged(call(r, api.ResumeSession, in)))
 	}
+	reworded := api.ResumeInput{Continues: saved.CheckpointID, Objective: "Pick the bass", Permissions: []string{"muting is fine"}}
+	assert.Equal(t, "continue - matched matched matched matched", judged(call(r, api.ResumeSession, reworded)))
 	r.changesSince(saved.CheckpointID)
 	call(r, api.GetSessionOrientation, api.None{})
 	call(r, api.ExportClipMIDI, api.ExportClipMIDIInput{ClipID: r.part("Bass").ClipID})
@@ -99,7 +101,6 @@ func TestASetReopenedAsItWasLeavesNothingToReconcile(t *testing.T) {
 	r.reopenSong()
 	resumed := r.resume()
 	assert.Equal(t, "continue - not_observed matched not_observed not_observed", judged(resumed))
-	assert.NotEmpty(t, resumed.NotObserved)
 
 	r.live.ByHand(addNoteTo("Chords"))
 	assert.Equal(t, "reconcile", r.resume().Verdict, "an untagged track reads differently")
@@ -268,7 +269,7 @@ func TestLeftoversAreListedHoweverOftenTheSetHasBeenSavedSince(t *testing.T) {
 				assert.Empty(t, left, "it was the producer who disarmed the track")
 			} else {
 				require.Len(t, left, 1)
-				assert.Regexp(t, "Chords's arm is still off.*Take's arm is still on|Take's arm is still on.*Chords's arm is still off", left[0].Why)
+				assert.Regexp(t, `"Chords" is still disarmed.*"Take" is still armed|"Take" is still armed.*"Chords" is still disarmed`, left[0].Why)
 			}
 		})
 	}

@@ -1,0 +1,105 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+)
+
+// settable gives the fact by which a step sets each field that one can.
+var settable = map[diff.Field]live.Property{
+	diff.Tempo: live.FactTempo, diff.SongLoop: live.FactLoop, diff.SongLoopStart: live.FactLoopStart, diff.SongLoopLength: live.FactLoopLength,
+	diff.Name: live.FactName, diff.Mute: live.FactMute, diff.Solo: live.FactSolo, diff.Arm: live.FactArm, diff.Monitoring: live.FactMonitoring,
+	diff.Volume: live.FactVolume, diff.Pan: live.FactPan, diff.Send: live.FactSend, diff.Input: live.FactInput,
+	diff.Parameter: live.FactParameter,
+}
+
+// factOf returns the key of the fact that a change is to. It is zero if no step sets that.
+func (w *Work) factOf(c diff.Change) live.Fact {
+	name, ok := settable[c.Field]
+	switch {
+	case !ok:
+		return live.Fact{}
+	case c.Field == diff.Parameter:
+		return w.key(live.FactOf(c.Device().ID, name.With(c.Name)))
+	case c.Track() == nil:
+		return live.FactOf(live.TheSong, name)
+	case c.Field == diff.Send:
+		for _, target := range w.now.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack && t.Index == c.Index }) {
+			name = name.With(target.ID)
+		}
+	}
+	return w.key(live.FactOf(c.Track().ID, name))
+}
+
+// rawValue returns one side of a change as a step would set it.
+func rawValue(value diff.Value) any {
+	if route, ok := value.Raw.(*live.Route); ok {
+		return route.Category
+	}
+	return value.Raw
+}
+
+// shown returns a fact as the later half of a change. It reports false if the reading lacks it, or it moves by itself.
+func (w *Work) shown(fact live.Fact, contents diff.Contents) (c diff.Change, ok bool) {
+	c.Kind = diff.Edited
+	for field, name := range settable {
+		if name == fact.Name.Kind() {
+			c.Field = field
+		}
+	}
+	if c.Field == diff.Parameter {
+		return w.shownParameter(c, fact, contents)
+	}
+	track := w.now.Track(live.TrackID(fact.Of))
+	c.Was.Track, c.Now.Track = track, track
+	if c.Field == "" || track == nil && fact.Of != live.TheSong {
+		return c, false
+	}
+	if track != nil && track.Content != nil {
+		switch content := track.Content; c.Field {
+		case diff.Volume:
+			return withLevel(c, &content.Mixer.Volume)
+		case diff.Pan:
+			return withLevel(c, &content.Mixer.Pan)
+		case diff.Send:
+			target := live.TrackID(fact.Name.Argument())
+			c.Index = cmp.Or(w.now.Track(target), track).Index
+			return withLevel(c, w.now.Send(track, target))
+		case diff.Input:
+			if content.Input != nil {
+				c.New = diff.RouteValue(content.Input)
+			}
+			return c, content.Input != nil
+		}
+	}
+	if c.Field == diff.Name {
+		c.Kind = diff.Renamed
+	}
+	value, shown := w.now.Value(fact)
+	c.New = diff.Value{Raw: value, Text: fact.Name.Show(valueOf(value))}
+	return c, shown && (c.Field != diff.Mute || !track.MuteAutomated())
+}
+
+func (w *Work) shownParameter(c diff.Change, fact live.Fact, contents diff.Contents) (diff.Change, bool) {
+	id := live.DeviceID(fact.Of)
+	for _, track := range w.now.Where(func(t *live.Track) bool { return t.Content != nil && t.Content.Device(id) != nil }) {
+		c.Now, c.Name = diff.Place{Track: track, Device: track.Content.Device(id)}, fact.Name.Argument()
+		c.Was = c.Now
+		parameters, _ := contents.Parameters(c.Now.Device) // the comparison lists those that cannot be fetched
+		if at := slices.IndexFunc(parameters, func(p live.Parameter) bool { return p.Name == c.Name }); at >= 0 {
+			return withLevel(c, &parameters[at].Level)
+		}
+	}
+	return c, false
+}
+
+func withLevel(c diff.Change, level *live.Level) (diff.Change, bool) {
+	if level == nil {
+		return c, false
+	}
+	c.New = diff.Value{Raw: level.Value, Text: level.Display}
+	return c, !level.Moves()
+}

@@ -80,11 +80,11 @@ func TestEachEditIsToldOnceInAProducersWords(t *testing.T) {
 		"Bass: send A was -12.04 dB, now 0.0 dB":                                         {`Manual Value="0.25"`, `Manual Value="1"`},
 		"Bass: mute was off, now on":                                                     {`(<Speaker>.*?Manual Value=)"true"`, `$1"false"`},
 		"Bass: crossfader side was none, now B":                                          {`(<CrossFadeState>.*?Manual Value=)"1"`, `$1"2"`},
-		"Bass: Track Delay changed":                                                      {`<Value Value="0"`, `<Value Value="-12.5"`},
+		"Bass: Track Delay was 0, now -12.5":                                                      {`<Value Value="0"`, `<Value Value="-12.5"`},
 		"Bass: Auto Filter: automation of Cutoff was edited":                             {`60.5`, `61.5`},
 		"Bass: Low End: Growl was 29, now 64":                                            {`Manual Value="29"`, `Manual Value="64"`},
 		"Bass: Low End: solo of chain Sub was off, now on":                               {`IsSoloed Value="false"`, `IsSoloed Value="true"`},
-		"Bass: Simpler: Sample Sample End was 6789, now 500":                             {`6789`, `500`},
+		"Bass: Simpler: Sample End was 6789, now 500":                             {`6789`, `500`},
 		"Bass: Simpler: Attack Mapping changed":                                          {`NoteOrController Value="0"`, `NoteOrController Value="1"`},
 		"Bass: clip “Riff & Co”: 1 note changed":                                         {`Velocity="90"`, `Velocity="30"`},
 		"Bass: clip “Riff & Co”: Follow Action changed":                                  {`FollowTime Value="4"`, `FollowTime Value="8"`},
@@ -152,5 +152,7 @@ func TestAnUpgradeAloneIsNoChange(t *testing.T) {
 		`<Path Value="/Packs/Sub.wav" />`, `<RelativePath><RelativePathElement Id="0" Dir="Samples" /></RelativePath><Name Value="Sub.wav" />`,
 		`<FollowAction>.*</FollowAction>`, `<FollowTime Value="4" />`, `<Threshold>.*</Threshold>`, ``, `NoteId="1"`, `IsEnabled="true"`)
 	assert.Empty(t, told(t, older, song(t)))
+	assert.Equal(t, []string{"2-Audio: other settings are stored differently, perhaps only because another version of Live saved them"},
+		told(t, older, edit(t, song(t), `<FadeInLength `, `<FadeInCurve Value="0" /><FadeInLength `)))
 	assert.Equal(t, "Samples/Sub.wav", *read(t, older).Set.Tracks[0].Content.Devices[0].Chains[0].Devices[0].Sample)
 }

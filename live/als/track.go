@@ -53,6 +53,7 @@ func (r *reader) track(e element, kind live.TrackKind) {
 	content.Devices = r.devices(chain.take("DeviceChain", "Devices"))
 	r.routing(&track, chain, rest)
 	e.take("Slots")
+	rest.add(e.take("TrackDelay"), r.below(&r.top, "TrackDelay"))
 	content.Stored = rest.add(e, &r.top).add(chain, &r.top).add(mixer, r.below(&r.top, "Mixer")).add(sequencer, &r.top).stored
 	r.labelEnvelopes(content.Automation)
 	for _, clip := range track.Clips {

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,7 +63,10 @@ func (s scope) settings(was, now live.Settings) {
 	}
 	for _, setting := range slices.Sorted(maps.Keys(was)) {
 		before := was[setting]
-		if after, seen := now[setting]; seen && !near(before, after) {
+		after, seen := now[setting]
+		// A file says -1 for no colour, and what Live shows for that is not known.
+		uncoloured := s.mixed() && setting == live.Colour && min(before, after) < 0
+		if seen && !near(before, after) && !uncoloured {
 			show := termOf(setting).show
 			s.add(Change{Field: Setting, Name: string(setting), Old: Value{before, show(before)}, New: Value{after, show(after)}})
 		}
@@ -86,12 +90,25 @@ func (s scope) stored(was, now live.Stored) {
 		if s.upgraded() {
 			change.Kind = Uncertain
 		}
-		s.add(change)
+		if s.upgraded() && change.Old.Text == "" && change.New.Text == "" {
+			s.respelled()
+		} else {
+			s.add(change)
+		}
+	}
+}
+
+// respelled reports once for a track that parts of it differ which another version of Live may only spell anew.
+func (s scope) respelled() {
+	s.was, s.now = Place{Track: s.was.Track}, Place{Track: s.now.Track}
+	if key := (Unseen{Field: Stored, Place: s.now}); !s.listed[key] {
+		s.listed[key] = true
+		s.add(Change{Kind: Uncertain, Field: Stored})
 	}
 }
 
 func storedValue(stored string) Value {
-	if v, err := strconv.ParseFloat(stored, 64); err == nil && v == v {
+	if v, err := strconv.ParseFloat(stored, 64); err == nil && !math.IsNaN(v) {
 		return amount(v, "")
 	}
 	switch {

@@ -1,6 +1,10 @@
 package diff
 
-import "github.com/reprise-live/reprise/live"
+import (
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+)
 
 func (s scope) track(was, now *live.Track) {
 	s.was.Track, s.now.Track = was, now
@@ -15,7 +19,10 @@ func (s scope) track(was, now *live.Track) {
 	s.devices(before.Devices, after.Devices)
 	s.mixer(before.Mixer, after.Mixer)
 	s.route(Input, before.Input, after.Input)
-	s.route(Output, before.Output, after.Output)
+	// Whether a MIDI track with no instrument puts out MIDI or audio is not in the file.
+	if !s.mixed() || now.Kind != live.MIDITrack || slices.ContainsFunc(after.Devices, func(d live.Device) bool { return d.Type == live.Instrument }) {
+		s.route(Output, before.Output, after.Output)
+	}
 	s.settings(before.Settings, after.Settings)
 	if s.files() {
 		s.envelopes(Automation, before.Automation, after.Automation)

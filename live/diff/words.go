@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
@@ -68,7 +69,7 @@ func what(c Change) string {
 	case Setting:
 		name = termOf(live.Setting(c.Name)).name
 	case Stored:
-		name = live.ElementWords(c.Name)
+		name = cmp.Or(strings.Join(slices.Compact(strings.Fields(live.ElementWords(c.Name))), " "), "other settings")
 	default:
 		return name
 	}
@@ -126,8 +127,10 @@ func sentence(c Change, what string) string {
 		return envelopeLabel(c) + " was edited"
 	case c.Field == Parameters || c.Field == WarpMarkers || c.Field == Envelopes && c.Old.Raw == nil:
 		return what + " differ"
+	case c.Kind == Uncertain && c.Name == "":
+		return "other settings are stored differently, perhaps only because another version of Live saved them"
 	case c.Kind == Uncertain:
-		return what + " is stored differently, which may only be the other version of Live"
+		return fmt.Sprintf("%s was %s, now %s, perhaps only because another version of Live saved it", what, c.Old.Text, c.New.Text)
 	case c.Old.Text == c.New.Text:
 		return what + " changed"
 	}

@@ -21,6 +21,8 @@ LAST_BEAT = 1576800.0  # the end of Live's time
 RECOUNT_PAUSE = 100
 LONGEST_PAUSE_SECONDS = 60.0
 
+_pack_note = struct.Struct("<8d").pack
+
 # Each clip that had too many notes, with their number and when to count again.
 _oversized: List[Tuple[Any, int, float]] = []
 
@@ -96,14 +98,14 @@ def notes(clip: Any, blobs: Blobs) -> Sliced[Json]:
     chunks = []
     for _ in range(0, count, NOTES_PER_STEP):
         some = list(itertools.islice(every, NOTES_PER_STEP))
-        ids = [n.note_id for n in some]
-        values: List[float] = []
-        for n in some:
-            values += (
+        packed_ids = struct.pack(f"<{len(some)}d", *[n.note_id for n in some])
+        packed = b"".join([
+            _pack_note(
                 n.pitch, n.start_time, n.duration, n.velocity,
-                +n.mute, n.probability, n.velocity_deviation, n.release_velocity,
-            )  # fmt: skip
-        packed_ids, packed = struct.pack(f"<{len(ids)}d", *ids), struct.pack(f"<{len(values)}d", *values)
+                n.mute, n.probability, n.velocity_deviation, n.release_velocity,
+            )
+            for n in some
+        ])  # fmt: skip
         content.update(packed)
         identity.update(packed_ids)
         chunks.append(packed_ids + packed)

@@ -62,7 +62,7 @@ def _parameters(device: Any, found: Json, blobs: Blobs) -> Sliced[str]:
     """Adds to a device's reading where its parameters are stored, and returns a digest that only an edit changes."""
     every = list(device.parameters)
     names, values = [p.name for p in every], [p.value for p in every]
-    states, disabled = [int(p.automation_state) for p in every], [not p.is_enabled for p in every]
+    states, disabled = [p.automation_state for p in every], [not p.is_enabled for p in every]
     automated = [state != 0 for state in states] if any(states) else [False] * len(states)
     texts = [found["className"], found["name"], *names]
     key = found["parametersKey"] = _digest(texts, values, [*states, *disabled])
@@ -76,8 +76,9 @@ def _parameters(device: Any, found: Json, blobs: Blobs) -> Sliced[str]:
                 yield
             # After a pause the value may have moved on, and then it must not be formatted.
             described = _described(parameter, values[at], at < PARAMETERS_PER_STEP)
-            held = states[at] == OVERRIDDEN
-            rows.append((names[at], finite(values[at]), automated[at], not disabled[at], *described, held))
+            rows.append(
+                (names[at], finite(values[at]), automated[at], not disabled[at], *described, states[at] == OVERRIDDEN)
+            )
         blobs.add(key, encode(rows))
     if None in still:
         return _digest(texts, [each or 0.0 for each in still], [each is None for each in still])

@@ -104,7 +104,8 @@ def of_chain(chain: Any, drums: bool) -> Settings:
 
 def of_device(device: Any, class_name: str) -> Json:
     """The fields that a device's reading gains: its settings and, for a Simpler with one sample, that file."""
-    if class_name not in _OF_DEVICES:
+    # An older Live shows the device, but none of its settings.
+    if class_name not in _OF_DEVICES or not hasattr(device, _OF_DEVICES[class_name][0]):
         return {}
     found: Json = {"settings": _read(device, _OF_DEVICES[class_name])}
     sample = attempt(lambda: getattr(device, "sample", None)) if class_name == "OriginalSimpler" else None

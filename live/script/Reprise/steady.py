@@ -52,11 +52,14 @@ def _remember(look: _Look) -> None:
 
 def standing(owner: Any, values: List[float], automated: List[bool], disabled: List[bool]) -> List[Optional[float]]:
     """What stands for each of an object's parameters in a digest: a value, or None for one that moves by itself."""
-    last, session = _last(owner), in_session(owner)
+    last = _last(owner)
+    if last is not None and (values, automated, disabled) == (last.values, last.automated, last.disabled):
+        if last.in_session and not in_session(owner):
+            _remember(last._replace(in_session=False))
+        return last.standing
+    session = in_session(owner)
     if last is None or len(last.values) != len(values):
         found = [None if flag or off else value for value, flag, off in zip(values, automated, disabled)]
-    elif (values, automated, disabled) == (last.values, last.automated, last.disabled):
-        found = last.standing
     else:
         found = list(last.standing)
         lanes_shown = not session and not last.in_session

@@ -92,6 +92,8 @@ func audio(e, markers element) *live.AudioClip {
 
 // filePath returns where a FileRef leads. Live 10 spells out only the folders from the project down.
 func filePath(ref element) string {
+	// A file dropped on a Max device is wrapped once more.
+	ref = ref.child("FileRef").or(ref)
 	if path := cmp.Or(ref.child("Path").value().String(), ref.child("RelativePath").value().String()); path != "" {
 		return path
 	}

@@ -80,11 +80,11 @@ func TestEachEditIsToldOnceInAProducersWords(t *testing.T) {
 		"Bass: send A was -12.04 dB, now 0.0 dB":                                         {`Manual Value="0.25"`, `Manual Value="1"`},
 		"Bass: mute was off, now on":                                                     {`(<Speaker>.*?Manual Value=)"true"`, `$1"false"`},
 		"Bass: crossfader side was none, now B":                                          {`(<CrossFadeState>.*?Manual Value=)"1"`, `$1"2"`},
-		"Bass: Track Delay was 0, now -12.5":                                                      {`<Value Value="0"`, `<Value Value="-12.5"`},
+		"Bass: Track Delay was 0, now -12.5":                                             {`<Value Value="0"`, `<Value Value="-12.5"`},
 		"Bass: Auto Filter: automation of Cutoff was edited":                             {`60.5`, `61.5`},
 		"Bass: Low End: Growl was 29, now 64":                                            {`Manual Value="29"`, `Manual Value="64"`},
 		"Bass: Low End: solo of chain Sub was off, now on":                               {`IsSoloed Value="false"`, `IsSoloed Value="true"`},
-		"Bass: Simpler: Sample End was 6789, now 500":                             {`6789`, `500`},
+		"Bass: Simpler: Sample End was 6789, now 500":                                    {`6789`, `500`},
 		"Bass: Simpler: Attack Mapping changed":                                          {`NoteOrController Value="0"`, `NoteOrController Value="1"`},
 		"Bass: clip “Riff & Co”: 1 note changed":                                         {`Velocity="90"`, `Velocity="30"`},
 		"Bass: clip “Riff & Co”: Follow Action changed":                                  {`FollowTime Value="4"`, `FollowTime Value="8"`},
@@ -124,7 +124,17 @@ func TestAPluginsOtherBytesAreUncertainAndAnotherPluginIsAnotherDevice(t *testin
 	changes := Changes(read(t, song(t)), read(t, edit(t, song(t), `BEEF`, `F00D`)))
 	require.Len(t, changes, 1)
 	assert.Equal(t, []any{diff.Uncertain, diff.PluginState, diff.ByFile}, []any{changes[0].Kind, changes[0].Field, changes[0].Basis})
+	emptied := edit(t, song(t), `"Wow" />\s*<ParameterId Value="1"`, `"" /><ParameterId Value="-1"`)
+	assert.Equal(t, diff.Uncertain, Changes(read(t, song(t)), read(t, emptied))[0].Kind)
 	assert.Equal(t, []string{"2-Audio: Tape was removed", "2-Audio: Vinyl was added"}, told(t, song(t), edit(t, song(t), `"Tape"`, `"Vinyl"`)))
+}
+
+func TestRenamingOrMovingAClipIsAnEditOfItsTrackAndNoRenameOfIt(t *testing.T) {
+	changes := Changes(read(t, song(t)), read(t, edit(t, song(t), `Riff`, `Hook`, `Low End`, `Sub`, `<ClipSlot Id="0">.*?(<ClipSlot Id="1">)`, `$1`)))
+	require.Len(t, changes, 3)
+	for _, change := range changes {
+		assert.Equal(t, diff.Edited, diff.Word(change).Kind, change.Field)
+	}
 }
 
 func TestANumberThatWasHandedOutAgainIsAnotherTrack(t *testing.T) {

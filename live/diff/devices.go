@@ -118,7 +118,12 @@ func (s scope) parameters(was, now *live.Device) {
 	}
 	// A later Live gives its devices more parameters.
 	if (len(added) > 0 || slices.Contains(places, -1)) && !s.upgraded() {
-		s.add(Change{Field: ParameterList, Old: counted(len(before), "parameter"), New: counted(len(after), "parameter")})
+		change := Change{Field: ParameterList, Old: counted(len(before), "parameter"), New: counted(len(after), "parameter")}
+		if s.files() && now.Opaque() {
+			// Live fills and empties the slots for a plug-in's parameters by itself.
+			change.Kind = Uncertain
+		}
+		s.add(change)
 	}
 }
 

@@ -11,8 +11,7 @@ import (
 
 // Wording is a change as it is told to a person.
 type Wording struct {
-	// Kind is Added or Removed only for a track: a new or deleted clip, device or scene is an edit of what holds it.
-	// So is moving a clip in the Arrangement, which changes the song.
+	// Kind is as the operations report it, which is not always that of the change.
 	Kind           Kind
 	What, Old, New string
 	// Detail is the sentence, and Message is the same after the track's name.
@@ -39,10 +38,7 @@ func (f Field) words() string {
 
 // Word makes the sentence for a change.
 func Word(c Change) Wording {
-	w := Wording{Kind: c.Kind, What: what(c), Old: c.Old.Text, New: c.New.Text}
-	if (c.Kind == Added || c.Kind == Removed) && c.Field != Track || c.Field == ArrangementStart {
-		w.Kind = Edited
-	}
+	w := Wording{Kind: reportedKind(c), What: what(c), Old: c.Old.Text, New: c.New.Text}
 	if c.Field == Clip && c.Kind == Added {
 		w.New = cmp.Or(c.Clip().Name, clipPlace(c.Clip()))
 	} else if c.Field == Clip {
@@ -57,6 +53,19 @@ func Word(c Change) Wording {
 		w.Message = track.Name + ": " + w.Detail
 	}
 	return w
+}
+
+// reportedKind keeps added and removed for tracks: a new clip, device or scene is an edit of what holds it.
+// Moved and renamed are about a clip or device only where Live's id can say which, and never where the song changes.
+func reportedKind(c Change) Kind {
+	inFile := func(p Place) bool { return p.Track != nil && p.Track.File != nil && (p.Clip != nil || p.Device != nil) }
+	switch {
+	case c.Kind == Uncertain || c.Field == Track:
+		return c.Kind
+	case c.Kind == Added || c.Kind == Removed || c.Field == ArrangementStart || inFile(c.Was) || inFile(c.Now):
+		return Edited
+	}
+	return c.Kind
 }
 
 func what(c Change) string {

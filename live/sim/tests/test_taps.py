@@ -111,6 +111,20 @@ class Effects(Listening):
                 effect.parameters[0].value = 0
                 self.assertEqual(self.takes(track, listener), [dry])
 
+    def test_switching_an_effect_off_may_click_or_leave_its_tail(self):
+        ends = {}
+        for quirks in ((), ("bypass-clicks",), ("bypass-keeps-tail",)):
+            self.start(*quirks)
+            reverb, slot = self.bass.insert_device("Reverb"), self.listener(self.bass, POST_FX).clip_slots[0]
+            self.bass.clip_slots[0].fire()
+            slot.fire(record_length=0.5)
+            self.live.advance(0.1)
+            reverb.parameters[0].value = 0
+            self.live.advance(0.2)
+            ends[quirks] = samples(slot.clip.file_path)
+        changed = [sum(a != b for a, b in zip(ends[()], take)) for take in ends.values()]
+        self.assertEqual([changed[1], changed[2] > 1000], [1, True])
+
     def test_an_effect_lands_after_the_selection_or_at_the_end(self):
         for quirks, index in (((), 1), (("effects-load-at-end",), 2)):
             self.start(*quirks)

@@ -273,10 +273,8 @@ class Song(LomObject[model.Song], wraps=model.Song):
 
     @writes
     def set_or_delete_cue(self) -> None:
-        cues, now = (
-            self._node.cue_points,
-            float(round(timeline.position(self._node))),
-        )  # the Arrangement's grid is one beat
+        cues = self._node.cue_points
+        now = float(round(timeline.position(self._node)))  # the Arrangement's grid is one beat
         here = [cue for cue in cues if cue.time == now]
         new = model.CuePoint(time=now, name=str(len(cues) + 1))
         self._node.edit("cue_points", without(cues, *here) if here else (*cues, new))

@@ -9,6 +9,7 @@ from typing import Iterator, NamedTuple
 
 from ..model.beats import PULSES, pulses
 from ..model.clip import Clip, Note, clip_position
+from ..model.device import Device
 from ..model.parameter import fader_db
 from ..model.song import Song
 from ..model.track import Track
@@ -58,7 +59,16 @@ class Feed:
         self.receiver, self.latency = receiver, latency
         self.revision = -1
         self.voices: list[signal.Voice] = []
+        self.switches: dict[Device, bool] = {}  # of the devices on the voices' tracks
         self.lines: dict[tuple[Track, int], DelayLine] = {}
+
+    def rewire(self, song: Song) -> bool:
+        """Follows a change to the Set, and says whether it switched a device that is heard."""
+        if self.revision == process.revision:
+            return False
+        self.revision, self.voices = process.revision, signal.Wiring(song, self.receiver).voices()
+        before, self.switches = self.switches, {d: d.active for voice in self.voices for d in voice.track.devices}
+        return any(before.get(device, on) != on for device, on in self.switches.items())
 
 
 class Mix:
@@ -69,23 +79,23 @@ class Mix:
 
     def render(self, step: int, ruler: Ruler, feed: Feed) -> tuple[int, int]:
         """Left and right for the next `step` pulses, as lanes."""
-        if feed.revision != process.revision:
-            feed.revision, feed.voices = process.revision, signal.Wiring(self._song, feed.receiver).voices()
+        clicks = feed.rewire(self._song) and process.quirks["bypass-clicks"]
         now = self._song.transport.elapsed
         frames = range(ruler.at(now), ruler.at(now + step))
-        left = right = 0
+        left = right = lanes.FULL_SCALE // 2 if clicks and frames else 0
         ways: Counter[Track] = Counter()
+        lines, feed.lines = feed.lines, {}
         for voice in feed.voices:
             ways[voice.track] += 1
+            key = (voice.track, ways[voice.track])
             block = self._played(voice, step, ruler, frames)
-            copies = [(block, 1.0)]
+            copies, line = [(block, 1.0)], lines.get(key)
             if feed.latency or voice.response is not effects.DRY:
-                key = (voice.track, ways[voice.track])
-                if key not in feed.lines:
-                    feed.lines[key] = DelayLine(round(effects.LONGEST_DELAY * self._rate) + feed.latency)
-                line = feed.lines[key]
-                line.feed(block, len(frames))
-                copies = [(line.delayed(round(time * self._rate) + feed.latency), g) for time, g in voice.response]
+                line = feed.lines[key] = line or DelayLine(self._rate, feed.latency)
+                copies = line.passed(block, len(frames), voice.response)
+            elif line and process.quirks["bypass-keeps-tail"]:
+                feed.lines[key] = line
+                copies += line.passed(0, len(frames), line.response)
             for copy, gain in copies:
                 left += copy * round(min(voice.left, _MAX_GAIN) * gain * _TRACK_SCALE)
                 right += copy * round(min(voice.right, _MAX_GAIN) * gain * _TRACK_SCALE)

@@ -157,6 +157,9 @@ func abridge(out *api.Resumption) (shortened bool) {
 			short(&c.Sides[j].Name)
 		}
 	}
+	for i := range out.Leftovers {
+		short(&out.Leftovers[i].Why)
+	}
 	for i := range out.Captures {
 		short(&out.Captures[i].Name)
 	}

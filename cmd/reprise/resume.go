@@ -60,6 +60,9 @@ func showResumption(p *page, r api.Resumption) {
 func showEvidence(p *page, r api.Resumption) {
 	section := func(rows table, heading ...string) { p.listing(heading, rows, "", "") }
 	operation := func(o api.OperationBrief) []string {
+		if o.Count > 1 {
+			o.Summary = fmt.Sprintf("%d presses, last: %s", o.Count, o.Summary)
+		}
 		return []string{o.OperationID, string(o.Outcome), string(o.Readback), o.Summary}
 	}
 	section(each(r.OpenTasks, func(t api.OpenTask) []string {
@@ -69,8 +72,9 @@ func showEvidence(p *page, r api.Resumption) {
 		return []string{f.Field, string(f.State), f.Detail}
 	}), "CHECK", "STATE", "DETAIL")
 	section(each(r.Criteria, func(c api.CriterionCheck) []string {
-		return []string{c.Text, string(c.State), c.Detail}
-	}), "CRITERION", "STATE", "DETAIL")
+		evidence := each(c.Evidence, func(e api.Evidence) string { return e.What })
+		return []string{c.Text, string(c.State), joined("; ", append(evidence, c.Detail)...)}
+	}), "CRITERION", "STATE", "EVIDENCE")
 	settled := slices.DeleteFunc(r.SinceCheckpoint, func(ran api.OperationBrief) bool {
 		return slices.ContainsFunc(r.Operations, func(o api.OperationBrief) bool { return o.OperationID == ran.OperationID })
 	})

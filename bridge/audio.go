@@ -15,7 +15,6 @@ import (
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/comparison/blind"
-	"github.com/reprise-live/reprise/comparison/levels"
 )
 
 // AudioRoute is the pattern under which [Bridge.ServeAudio] expects to be served.
@@ -83,7 +82,7 @@ func (b *Bridge) takeCopy(ctx context.Context, id string) (io.ReadSeeker, error)
 		if takeID(h.ID, take) != id {
 			continue
 		}
-		wav, err := levels.Untrimmed(ctx, take, b.config.Home)
+		wav, err := b.levels.Open(ctx, take.Kept)
 		if err != nil {
 			b.config.Log.Warn("cannot read a kept take", "error", err)
 			return nil, gone

@@ -20,9 +20,13 @@ var (
 	})
 )
 
-func (b *Bridge) startBlindTest(_ context.Context, _ call, in api.StartBlindTestInput) (api.BlindTestReply, error) {
+func (b *Bridge) startBlindTest(ctx context.Context, _ call, in api.StartBlindTestInput) (api.BlindTestReply, error) {
+	view, err := b.comparisons.Get(ctx, in.ComparisonID)
+	if err != nil {
+		return api.BlindTestReply{}, err
+	}
 	terms := blind.Terms{Mode: blind.Mode(in.Mode), Letters: in.Letters, Trials: in.Trials}
-	return blindReply(blind.Begin(b.store, b.config.Home, in.ComparisonID, terms))
+	return blindReply(blind.Begin(b.store, b.config.Home, view, terms))
 }
 
 func (b *Bridge) getBlindTest(_ context.Context, _ call, in api.GetBlindTestInput) (api.BlindTestReply, error) {
@@ -38,10 +42,15 @@ func (b *Bridge) getBlindTest(_ context.Context, _ call, in api.GetBlindTestInpu
 }
 
 func (b *Bridge) voteBlindTest(_ context.Context, _ call, in api.VoteBlindTestInput) (api.BlindTestReply, error) {
-	return blindReply(blind.Vote(b.store, in.BlindTestID, in.Trial, in.Choice))
+	voted, err := blind.Vote(b.store, in.BlindTestID, in.Trial, in.Choice)
+	if err == nil && !voted.Open {
+		b.levels.Prune()
+	}
+	return blindReply(voted, err)
 }
 
 func (b *Bridge) abandonBlindTest(_ context.Context, _ call, in api.AbandonBlindTestInput) (api.BlindTestReply, error) {
+	defer b.levels.Prune()
 	return blindReply(blind.Abandon(b.store, in.BlindTestID))
 }
 
@@ -53,7 +62,7 @@ func blindReply(h *blind.Handle, err error) (api.BlindTestReply, error) {
 	test := &h.Body
 	out := &api.BlindTest{
 		BlindTestID: h.ID, ComparisonID: test.ComparisonID, Mode: string(test.Mode), Status: "abandoned",
-		Letters: test.Letters(), Trials: len(test.Trials), StartedAt: h.CreatedAt,
+		Letters: test.Letters(), Trials: len(test.Trials), CanConvince: test.CanConvince(), StartedAt: h.CreatedAt,
 	}
 	if trial, number := test.Current(); trial != nil {
 		out.Status, out.Trial = "running", &api.BlindTrial{Number: number}
@@ -68,7 +77,7 @@ func blindReply(h *blind.Handle, err error) (api.BlindTestReply, error) {
 
 func blindResultOf(result comparison.BlindResult) api.BlindResult {
 	out := api.BlindResult{
-		BlindTestID: result.ID, Mode: result.Mode, Letters: result.Letters, Trials: result.Trials,
+		BlindTestID: result.ID, Mode: result.Mode, Letters: result.Letters, Sounds: result.Sounds, Trials: result.Trials,
 		Votes: result.Votes, NoPreference: result.NoPreference, Preferred: orNil(result.Preferred),
 		Probability: result.Probability, Summary: result.Summary, FinishedAt: result.At,
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
 	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/comparison/levels"
 	"github.com/reprise-live/reprise/handles"
@@ -49,6 +50,7 @@ type Bridge struct {
 	checkpoints *checkpoint.Book
 	levels      levels.Matcher
 	captures    *capture.Deck
+	storage     *take.Storage
 	sounds      *browser.Index
 
 	mapper Mapper
@@ -102,16 +104,22 @@ func (b *Bridge) start() (err error) {
 	}
 	b.shown = &everyday.Shown{Observer: b.observer}
 	keepers := map[string]guard.Keeper{comparison.Kind: comparison.Keep}
-	if b.captures, err = capture.Open(capture.Config{Home: b.config.Home, Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log}); err != nil {
+	b.storage = &take.Storage{Store: b.store}
+	b.captures = capture.NewDeck(capture.Config{
+		Home: b.config.Home, Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log, Storage: b.storage, Sides: b.sidesIn,
+	})
+	b.storage.Owners = []take.Owner{b.captures.Kept, levels.Files{Store: b.store, Home: b.config.Home}.Kept}
+	if err := b.captures.Resume(); err != nil {
 		return err
 	}
 	keepers[capture.Kind] = b.captures.Keeper
 	if b.guard, err = guard.New(guard.Config{Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log, Keepers: keepers}); err != nil {
 		return err
 	}
-	b.comparisons = &comparison.Binder{Store: b.store, Link: b.link, Observer: b.observer, Guard: b.guard, Log: b.config.Log, OnReading: func(*comparison.View) {}}
+	b.comparisons = &comparison.Binder{Store: b.store, Link: b.link, Observer: b.observer, Guard: b.guard, Log: b.config.Log}
+	b.levels = levels.Matcher{Binder: b.comparisons, Home: b.config.Home, Storage: b.storage}
+	b.comparisons.OnReading = b.levels.Review
 	b.checkpoints = &checkpoint.Book{Ledger: ledger.Ledger{Store: b.store, Observer: b.observer}, Guard: b.guard, Comparisons: b.comparisons, Captures: b.captures}
-	b.levels = levels.Matcher{Binder: b.comparisons}
 	return nil
 }
 

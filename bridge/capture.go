@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -16,17 +17,20 @@ var (
 	_ = handle(api.CaptureLiveAudio, (*Bridge).captureAudio)
 	_ = handle(api.FinishLiveAudioCapture, (*Bridge).finishCapture)
 	_ = handle(api.LimitCaptureStorage, (*Bridge).limitCaptureStorage)
+	_ = handle(api.NoteCaptureExport, (*Bridge).noteCaptureExport)
 )
 
 const megabyte = 1e6
 
 func (b *Bridge) captureAudio(ctx context.Context, c call, in api.CaptureInput) (api.CaptureReply, error) {
-	request := capture.Request{Name: in.Name, Beats: live.Beats(in.Beats), DisarmOthers: in.DisarmOthers}
-	return b.writeCapture(ctx, c, b.captures.Record(b.guard, request))
+	request := capture.Request{Name: in.Name, Beats: live.Beats(in.Beats), Track: live.TrackID(in.TrackID), DisarmOthers: in.DisarmOthers}
+	return b.writeCapture(ctx, c, func(ctx context.Context) (*guard.Plan, error) { return b.captures.Record(ctx, b.guard, request) })
 }
 
 func (b *Bridge) finishCapture(ctx context.Context, c call, in api.FinishCaptureInput) (api.CaptureReply, error) {
-	return b.writeCapture(ctx, c, b.captures.Finish(in.CaptureID, in.Cancel))
+	return b.writeCapture(ctx, c, func(ctx context.Context) (*guard.Plan, error) {
+		return b.captures.Finish(ctx, in.CaptureID, capture.Finishing{Cancel: in.Cancel, RemoveTrack: in.RemoveTrack})
+	})
 }
 
 func (b *Bridge) writeCapture(ctx context.Context, c call, planner guard.Planner) (out api.CaptureReply, err error) {
@@ -96,6 +100,12 @@ func captureRecord(v *capture.View, observed api.Observed) api.Capture {
 		CleanupErrors: c.CleanupErrors, Leftovers: v.Leftovers, FileUnchanged: v.FileUnchanged, Released: !v.Open, Pruned: c.Pruned,
 		StartedAt: v.CreatedAt, EndedAt: orNil(c.EndedAt), Observed: observed,
 		RemainingSeconds: figure(v.RemainingSeconds()), SaveNotice: v.SaveNotice(),
+		Source: c.Source, StartBeats: (*api.Beats)(figure(c.StartBeats)),
+	}
+	for _, side := range c.Sides {
+		if side.Heard && c.Take.ClipID != "" {
+			out.Heard = append(out.Heard, api.HeardSide{ComparisonID: side.ComparisonID, Letter: side.Letter, Sound: side.Sound})
+		}
 	}
 	if !c.StartedAt.IsZero() {
 		out.StartedAt = c.StartedAt
@@ -115,15 +125,31 @@ func captureRecord(v *capture.View, observed api.Observed) api.Capture {
 	return out
 }
 
+// sidesIn lists, for a capture, the sides of the comparisons that are attached to a Set.
+func (b *Bridge) sidesIn(open *live.Set) (sides []capture.Side, _ error) {
+	stored, err := comparison.Shelf.Open(b.store)
+	for _, h := range stored {
+		h.Body.Set = b.observer.Follow(h.Body.Set)
+		for _, side := range comparison.Bind(h, open).Bound() {
+			sides = append(sides, capture.Side{ComparisonID: h.ID, Letter: string(side.Letter), Sound: side.SoundName(), Track: side.Track.ID})
+		}
+	}
+	return sides, err
+}
+
+func (b *Bridge) noteCaptureExport(_ context.Context, _ call, in api.CaptureExportInput) (api.None, error) {
+	return api.None{}, b.captures.NoteExport(in.CaptureID, in.Path)
+}
+
 func (b *Bridge) limitCaptureStorage(_ context.Context, _ call, in api.CaptureStorageInput) (api.CaptureStorage, error) {
 	if in.LimitMegabytes != nil {
-		if err := b.captures.SetLimit(int64(math.Round(*in.LimitMegabytes * megabyte))); err != nil {
+		if err := b.storage.SetLimit(int64(math.Round(*in.LimitMegabytes * megabyte))); err != nil {
 			return api.CaptureStorage{}, err
 		}
 	}
-	storage, err := b.captures.Storage()
+	storage, err := b.storage.Prune()
 	return api.CaptureStorage{
-		LimitMegabytes:    float64(storage.Limit) / megabyte,
+		LimitMegabytes: float64(storage.Limit) / megabyte, OnlyCopyMegabytes: float64(storage.OnlyCopies) / megabyte,
 		ReleasedMegabytes: float64(storage.Released) / megabyte, UnreleasedMegabytes: float64(storage.Unreleased) / megabyte,
 	}, err
 }

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"math"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/comparison"
@@ -17,15 +16,15 @@ var (
 )
 
 func (b *Bridge) matchLevels(ctx context.Context, c call, in api.MatchLevelsInput) (api.ComparisonReply, error) {
-	if in.Remove && (in.Beats != 0 || in.Again) {
-		return api.ComparisonReply{}, api.Invalid("remove", "records nothing, so it takes neither beats nor again")
+	if in.Remove && (in.Beats != 0 || in.Again || in.Method != "") {
+		return api.ComparisonReply{}, api.Invalid("remove", "records nothing, so it takes no beats, method or again")
 	}
 	out, err := b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
 		if in.Remove {
 			return b.levels.RemoveTrims(ctx, in.ComparisonID)
 		}
-		return b.levels.MatchLevels(ctx, levels.MatchRequest{
-			ID: in.ComparisonID, Beats: live.Beats(in.Beats), DisarmOthers: in.DisarmOthers, Again: in.Again, Home: b.config.Home,
+		return b.levels.Match(ctx, levels.Request{
+			ID: in.ComparisonID, Beats: live.Beats(in.Beats), Method: levels.Method(in.Method), DisarmOthers: in.DisarmOthers, Again: in.Again,
 		})
 	})
 	if !in.Remove && out.Operation != nil && out.Operation.Outcome == api.Applied && out.Comparison != nil && out.Comparison.Levels != nil {
@@ -40,33 +39,38 @@ func (b *Bridge) detailLevels(view *comparison.View, out *api.Comparison) {
 		if i > 0 {
 			side = &out.Alternatives[i-1]
 		}
-		side.TrimDb = (*api.Decibels)(shifted(view.Sides[i].Trimmed(), 0))
+		side.TrimDb = (*api.Decibels)(hundredths(view.Sides[i].Trimmed()))
 	}
-	if state, reason := b.levels.LevelState(view); state != levels.Unmatched {
+	if state, reason := b.levels.State(view); state != levels.Unmatched {
 		out.Levels = &api.Levels{State: string(state), Reason: reason}
 	}
 	match := view.Body.Levels.Match
 	if match == nil {
 		return
 	}
-	out.Levels.TargetLUFS, out.Levels.MeasuredAt, out.Levels.Warnings = shifted(&match.Target, 0), &match.MeasuredAt, match.Warnings
+	out.Levels.TargetLUFS, out.Levels.MeasuredAt, out.Levels.Warnings = hundredths(&match.Target), &match.MeasuredAt, match.Warnings
+	if out.Levels.Method = string(levels.Solo); match.Together {
+		out.Levels.Method = string(levels.Together)
+	}
 	for _, take := range match.Takes {
 		kept := take.Kept
-		out.Takes = append(out.Takes, api.Take{
-			Letter: string(take.Letter), AudioID: takeID(view.ID, take),
-			Retained:        &api.Retained{Path: kept.Path(b.config.Home), SHA256: kept.Sum.SHA256, Bytes: kept.Sum.Bytes},
-			RetainedTrimDb:  api.Decibels(*shifted(&take.Included, 0)),
-			DurationSeconds: float64(kept.Frames) / float64(kept.SampleRate),
-			IntegratedLUFS:  shifted(&kept.Loudness, -take.Included), SubDbfs: shifted(kept.Sub, -take.Included),
-			TruePeakDbtp: shifted(kept.TruePeak, -take.Included), TrimDb: (*api.Decibels)(shifted(&take.Trim, 0)),
-		})
+		each := api.Take{
+			Letter: string(take.Letter), Sound: take.Sound, Outdated: string(match.Outdated(view.Body.Side(take.Letter))),
+			RetainedTrimDb: api.Decibels(*hundredths(&kept.Included)), DurationSeconds: float64(kept.Frames) / float64(kept.SampleRate),
+			IntegratedLUFS: hundredths(&kept.Loudness), SubDbfs: hundredths(kept.Sub), TruePeakDbtp: hundredths(kept.TruePeak),
+			TrimDb: (*api.Decibels)(hundredths(new(take.Fader.Decibels()))),
+		}
+		if kept.In(b.config.Home) {
+			each.AudioID, each.Retained = takeID(view.ID, take), &api.Retained{Path: kept.Path(b.config.Home), SHA256: kept.Sum.SHA256, Bytes: kept.Sum.Bytes}
+		}
+		out.Takes = append(out.Takes, each)
 	}
 }
 
-// shifted returns a level after a gain, to a hundredth of a decibel.
-func shifted[T ~float64](level *T, gain live.Decibels) *float64 {
+// hundredths rounds a level to a hundredth of a decibel.
+func hundredths[T ~float64](level *T) *float64 {
 	if level == nil {
 		return nil
 	}
-	return new(float64(int64(math.Round((float64(*level)+float64(gain))*100))) / 100) // an integer has no negative zero
+	return new(toDecimals(float64(*level), 2))
 }

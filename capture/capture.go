@@ -1,4 +1,4 @@
-// Package capture records Live's output onto a track of its own, and gathers the evidence for what was recorded.
+// Package capture records Live's output, or one track, onto a track of its own, and gathers the evidence for what was recorded.
 //
 // A launch receipt is not a recording: a capture is complete only once its file was stable, decoded, and
 // covered the length asked for. Whatever audio there is, whole or not, is copied into the home. The script
@@ -11,6 +11,7 @@ package capture
 import (
 	"time"
 
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/link"
@@ -45,27 +46,29 @@ type Capture struct {
 	Beats       live.Beats       `json:"beats"`
 	Tempo       float64          `json:"tempo"`
 	Lease       live.LeaseID     `json:"lease"`
+	// Source names the one track that is recorded. It is empty for Live's output.
+	Source string `json:"source,omitempty"`
+	// StartBeats is where in the song the take began, once that is known.
+	StartBeats *live.Beats `json:"startBeats,omitempty"`
+	Sides      []Side      `json:"sides,omitempty"`
 
 	Stage stage `json:"stage"`
 	// Cause is what ended the take. It is empty if the take ended by itself.
 	Cause Reason `json:"cause,omitempty"`
 	// Detail is why a capture was never launched.
-	Detail    string    `json:"detail,omitempty"`
-	StartedAt time.Time `json:"startedAt,omitzero"`
-	EndedAt   time.Time `json:"endedAt,omitzero"`
-	// Disarmed are the arm switches of other tracks that the lease turned off, and the producer has not touched since.
-	Disarmed []live.Hold `json:"disarmed,omitempty"`
-	// NotPutBack are those that the lease's clean-up failed to turn on again.
-	NotPutBack    []live.Fact `json:"notPutBack,omitempty"`
-	CleanupErrors []string    `json:"cleanupErrors,omitempty"`
+	Detail        string    `json:"detail,omitempty"`
+	StartedAt     time.Time `json:"startedAt,omitzero"`
+	EndedAt       time.Time `json:"endedAt,omitzero"`
+	CleanupErrors []string  `json:"cleanupErrors,omitempty"`
 
 	// Take's path follows the file when Live moves it.
 	Take live.Take `json:"take,omitzero"`
 	// Evidence is nil until the file has been read; until then Obstacle may say why it cannot be.
-	Evidence   *Evidence `json:"evidence,omitempty"`
-	Obstacle   *Obstacle `json:"obstacle,omitempty"`
-	ReleasedAt time.Time `json:"releasedAt,omitzero"`
-	Pruned     bool      `json:"pruned,omitempty"`
+	Evidence   *take.Evidence `json:"evidence,omitempty"`
+	Obstacle   *take.Obstacle `json:"obstacle,omitempty"`
+	ReleasedAt time.Time      `json:"releasedAt,omitzero"`
+	Exported   bool           `json:"exported,omitempty"`
+	Pruned     bool           `json:"pruned,omitempty"`
 }
 
 // Seconds is the length that was asked for.

@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/link"
 )
 
@@ -20,6 +22,10 @@ type Config struct {
 	Link     *link.Link
 	Observer *handles.Observer
 	Log      *slog.Logger
+	// Storage has [Deck.Kept] among its owners.
+	Storage *take.Storage
+	// Sides lists the sides of the comparisons that are attached to a Set.
+	Sides func(*live.Set) ([]Side, error)
 }
 
 // Deck plans a home's captures, reports on them, and verifies each in the background once it has ended.
@@ -33,21 +39,23 @@ type Deck struct {
 	verifying map[string]*verification
 }
 
-// Open returns the deck of a home, and sets about verifying what the last daemon left unread.
-func Open(config Config) (*Deck, error) {
+// NewDeck returns the deck of a home.
+func NewDeck(config Config) *Deck {
 	d := &Deck{Config: config, verifying: map[string]*verification{}}
-	all, err := Shelf.List(d.Store, 0, 0)
-	if err != nil {
-		return nil, err
-	}
 	d.ctx, d.stop = context.WithCancel(context.Background())
-	d.note("cannot remove unwanted copies", d.sweep(all))
+	return d
+}
+
+// Resume sets about verifying what the last daemon left unread, and pruning what it left over.
+func (d *Deck) Resume() error {
+	all, err := Shelf.List(d.Store, 0, 0)
 	for _, h := range all {
 		if h.Body.unread() {
 			d.verify(h.ID)
 		}
 	}
-	return d, nil
+	d.working.Go(d.prune)
+	return err
 }
 
 // Close ends the verifying, which the next daemon takes up.

@@ -5,26 +5,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-	"time"
-	"unicode"
 
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/capture/take"
+	"github.com/reprise-live/reprise/live"
 )
 
-const (
-	// stampSlack allows for a stamp's whole seconds, and for Live making the file as the track is armed.
-	stampSlack = 2 * time.Second
-	// recentCaptures is how many earlier takes are asked which folders Live records into.
-	recentCaptures = 20
-)
-
-// takeName matches what Live calls a take's file: "<track> 0001 [2024-05-01 134501].wav".
-var takeName = regexp.MustCompile(`^(.*) \d{4} \[(\d{4}-\d\d-\d\d \d{6})\]\.(?:wav|aif)$`)
-
-func fileName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+// recentCaptures is how many earlier takes are asked which folders Live records into.
+const recentCaptures = 20
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -35,31 +24,14 @@ func recordedFolder(project string) string { return filepath.Join(project, "Samp
 
 // collected returns where a take's file is, given that saving a Set moves or copies it into the Set's project.
 func collected(path, setPath string) string {
-	if saved := filepath.Join(recordedFolder(filepath.Dir(setPath)), fileName(path)); setPath != "" && exists(saved) {
+	if saved := filepath.Join(recordedFolder(filepath.Dir(setPath)), live.FileName(path)); setPath != "" && exists(saved) {
 		return saved
 	}
 	return path
 }
 
 // couldBe reports whether a file bears the name of the capture's track and the time at which its take began.
-func (c *Capture) couldBe(path string) bool {
-	parts := takeName.FindStringSubmatch(fileName(path))
-	if parts == nil || c.StartedAt.IsZero() || letters(parts[1]) != letters(c.Name) {
-		return false
-	}
-	stamp, err := time.ParseInLocation("2006-01-02 150405", parts[2], time.Local)
-	return err == nil && stamp.Sub(c.StartedAt).Abs() <= stampSlack
-}
-
-// letters leaves out whatever Live may have replaced to make a file name.
-func letters(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, name)
-}
+func (c *Capture) couldBe(path string) bool { return live.CouldBeTake(path, c.Name, c.StartedAt) }
 
 // namedFile returns the one file with audio in it that could be the take, or nothing if there are none or several.
 // Age decides nothing: an armed track holds a newer, empty file for its next take.
@@ -117,7 +89,7 @@ func (d *Deck) recordingFolders(setPath string) []string {
 }
 
 // holds tells whether a file has the given content, or nil if that cannot be seen. Reading it is paid for out of budget.
-func holds(path string, want Sum, budget *int64) *bool {
+func holds(path string, want take.Sum, budget *int64) *bool {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), err == nil && (info.Size() != want.Bytes || !info.Mode().IsRegular()):
@@ -126,7 +98,7 @@ func holds(path string, want Sum, budget *int64) *bool {
 		return nil
 	}
 	*budget -= want.Bytes
-	found, err := SumOf(path)
+	found, err := take.SumOf(path)
 	if err != nil {
 		return nil
 	}

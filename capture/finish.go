@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -15,53 +16,62 @@ import (
 // stopWait is how long a cancelled take gets to end: the lease's own 3 s, and time for a Live that stalls.
 const stopWait = 30 * time.Second
 
-// Finish returns the planner that releases a capture. With cancel, it first stops the take or retries its clean-up.
-func (d *Deck) Finish(id string, cancel bool) guard.Planner {
-	return func(ctx context.Context) (*guard.Plan, error) {
-		h, err := Shelf.Get(d.Store, id)
-		if err != nil {
-			return nil, err
-		}
-		waiting, stop := context.WithTimeout(ctx, catchUp)
-		defer stop()
-		if h, err = d.await(waiting, h, d.current); err != nil {
-			return nil, err
-		}
-		c := &h.Body
-		plan := &guard.Plan{Summary: fmt.Sprintf("Finish the capture %q", c.Name), Kind: Kind, Handle: id, Present: !h.Open}
-		if c.underWay() && !cancel {
-			return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or pass cancel to stop it now", c.judge().Status).
-				WithNext(Shelf.Lister)
-		}
-		var tidy func(context.Context, *guard.Run) error
-		if cancel {
-			if tidy, err = d.planTidying(ctx, plan, h); err != nil {
-				return nil, err
-			}
-		}
-		if tidy == nil {
-			for _, failure := range c.CleanupErrors {
-				plan.Warnings = append(plan.Warnings, "The clean-up failed and is not retried: "+failure+".")
-			}
-			plan.Recheck = func(context.Context) (*guard.Plan, error) {
-				h, err := Shelf.Get(d.Store, id)
-				return &guard.Plan{Present: err == nil && !h.Open, Handle: id}, err
-			}
-		}
-		if c.unread() && c.Obstacle != nil {
-			plan.Warnings = append(plan.Warnings, "There is no copy of the audio yet. "+c.Obstacle.Message)
-		}
-		plan.Steps = append(plan.Steps, "Mark it as finished, keeping its track and Live's file; Reprise's own copy may later be removed for space")
-		plan.Run = func(ctx context.Context, run *guard.Run) error {
-			if tidy != nil {
-				if err := tidy(ctx, run); err != nil {
-					return err
-				}
-			}
-			return d.release(run, id, tidy != nil, len(plan.Steps)-1)
-		}
-		return plan, nil
+// Finishing says how to release a capture.
+type Finishing struct {
+	// Cancel first stops the take, or retries its clean-up.
+	Cancel bool
+	// RemoveTrack also deletes the capture's track.
+	RemoveTrack bool
+}
+
+// Finish plans to release a capture.
+func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Plan, error) {
+	h, err := d.latest(ctx, id)
+	if err != nil {
+		return nil, err
 	}
+	c := &h.Body
+	switch {
+	case c.underWay() && !how.Cancel:
+		return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or pass cancel to stop it now", c.judge().Status).WithNext(Shelf.Lister)
+	case c.underWay() && how.RemoveTrack:
+		return nil, fault.New(fault.NotEligible, "a track is deleted only once its audio has been copied; cancel the capture first, and then remove the track").
+			WithField("removeTrack")
+	}
+	plan := &guard.Plan{Summary: "Finish the capture " + live.Quote(c.Name), Kind: Kind, Handle: id, Present: !h.Open}
+	var tidy func(context.Context, *guard.Run) error
+	if how.Cancel {
+		if tidy, err = d.planTidying(ctx, plan, h); err != nil {
+			return nil, err
+		}
+	}
+	if tidy == nil {
+		for _, failure := range c.CleanupErrors {
+			plan.Warnings = append(plan.Warnings, "The clean-up failed and is not retried: "+failure+".")
+		}
+	}
+	if c.unread() && c.Obstacle != nil {
+		plan.Warnings = append(plan.Warnings, "There is no copy of the audio yet. "+c.Obstacle.Message)
+	}
+	keeping := "its track and Live's file"
+	if how.RemoveTrack {
+		if keeping, err = "Live's file", d.planRemoval(ctx, plan, h); err != nil {
+			return nil, err
+		}
+	}
+	plan.Steps = append(plan.Steps, "Mark it as finished, keeping "+keeping+"; Reprise's own copy may later be removed for space, unless it is the only one")
+	plan.Run = func(ctx context.Context, run *guard.Run) error {
+		if tidy != nil {
+			if err := tidy(ctx, run); err != nil {
+				return err
+			}
+		}
+		if err := run.WriteAll(); err != nil {
+			return err
+		}
+		return d.release(run, id, len(plan.Steps)-1)
+	}
+	return plan, nil
 }
 
 // planTidying adds to the plan whatever there is to do in Live, and returns the function that does it, or nil.
@@ -74,19 +84,23 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 	case c.underWay() && open.Epoch != c.Set.Epoch:
 		return nil, fault.New(fault.NotEligible, "this capture is recording in a Live that is not the one in use").WithNext("reprise use")
 	case c.underWay():
-		plan.Summary, plan.Set = fmt.Sprintf("Cancel the capture %q", c.Name), handles.RefOf(open)
+		plan.Summary, plan.Set = fmt.Sprintf("Cancel the capture %s", live.Quote(c.Name)), handles.RefOf(open)
 		plan.Steps = []string{"Stop the take, disarm its track and arm again any that it disarmed; what was recorded is kept"}
 		return func(ctx context.Context, run *guard.Run) error { return d.stopTake(ctx, run, h) }, nil
 	case err != nil || !d.Observer.Relate(c.Set, open).Proved():
 		return nil, nil //nolint:nilerr // without its Set, a capture is released with no write
 	}
 	track, _ := c.Track.Find(open)
-	left := c.leftovers(open, track)
+	all, err := d.leftovers(open)
+	if err != nil {
+		return nil, err
+	}
+	left := seen(all.Of(h.ID), ledger.HeldValue)
 	if len(left) == 0 && (len(c.CleanupErrors) == 0 || track == nil || !h.Open) {
 		return nil, nil
 	}
 	write, step := retryWrite(track, left)
-	plan.Summary, plan.Set = fmt.Sprintf("Clean up after the capture %q", c.Name), handles.RefOf(open)
+	plan.Summary, plan.Set = fmt.Sprintf("Clean up after the capture %s", live.Quote(c.Name)), handles.RefOf(open)
 	plan.Steps, plan.Present = []string{step}, false
 	return func(ctx context.Context, run *guard.Run) error {
 		if _, err := run.Write(write); err != nil {
@@ -132,20 +146,17 @@ func cleanupFailure(failures []string) error {
 		strings.Join(failures, "; ")).WithNext("finish_live_audio_capture")
 }
 
-func (d *Deck) release(run *guard.Run, id string, tidied bool, step int) error {
+func (d *Deck) release(run *guard.Run, id string, step int) error {
 	if err := run.Local(func(tx *handles.Tx) error {
 		return Shelf.Change(tx, id, func(h *Handle) error {
 			if h.Open {
 				h.Open, h.Body.ReleasedAt = false, time.Now().UTC()
 			}
-			if tidied {
-				h.Body.Disarmed = nil
-			}
-			return nil
+			return ledger.Dismiss(tx, id)
 		})
 	}, step); err != nil {
 		return err
 	}
-	d.note("cannot prune copies", d.prune())
+	d.prune()
 	return nil
 }

@@ -2,9 +2,9 @@ package capture
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -26,7 +26,7 @@ func (d *Deck) Keeper(tx *handles.Tx, event guard.Event) error {
 func (c *Capture) hear(event guard.Event, now time.Time) {
 	switch operation := event.Operation; {
 	case event.Write != nil:
-		c.Track.ID = cmp.Or(c.Track.ID, Created(event.Write.Receipt))
+		c.Track.ID = cmp.Or(c.Track.ID, take.Created(event.Write.Receipt))
 	case event.Lease != nil && event.Lease.ID == c.Lease:
 		c.hearLease(event.Lease.LeaseState, now)
 	case event.Concluded:
@@ -47,13 +47,10 @@ var leaseCauses = map[string]Reason{
 }
 
 func (c *Capture) hearLease(state live.LeaseState, now time.Time) {
-	c.StartedAt = state.StartedAt.Time().UTC()
-	if c.Stage == preparing {
-		c.Disarmed = slices.DeleteFunc(slices.Clone(state.Holds), func(hold live.Hold) bool { return hold.Of == string(c.Track.ID) })
+	if !c.underWay() {
+		return
 	}
-	c.Disarmed = slices.DeleteFunc(c.Disarmed, func(hold live.Hold) bool {
-		return slices.ContainsFunc(state.LetGo, func(touched live.Hold) bool { return touched.Fact == hold.Fact })
-	})
+	c.StartedAt = state.StartedAt.Time().UTC()
 	c.Stage = launched
 	if state.Phase != live.Holding {
 		cause, worded := leaseCauses[state.Reason]
@@ -67,15 +64,27 @@ func (c *Capture) hearLease(state live.LeaseState, now time.Time) {
 		if state.EndedAt != 0 {
 			c.EndedAt = state.EndedAt.Time().UTC()
 		}
-		for _, hold := range state.Holds {
-			c.NotPutBack = append(c.NotPutBack, hold.Fact)
-		}
 	}
-	if len(state.Notes) > 0 {
+	for i, note := range state.Notes {
+		c.hearNote(i, note)
+	}
+}
+
+func (c *Capture) hearNote(at int, note live.Value) {
+	switch at {
+	case noteTake:
 		// A track that was moved may hold the same take under a new id.
-		if take, ok := live.As[live.Take](state.Notes[0]); ok && (c.Take.ClipID == "" || c.Cause == trackMoved || c.owns(take)) {
-			take.Path = cmp.Or(take.Path, c.Take.Path)
-			c.Take = take
+		if seen, ok := live.As[live.Take](note); ok && (c.Take.ClipID == "" || c.Cause == trackMoved || c.Take.SameAs(seen)) {
+			seen.Path = cmp.Or(seen.Path, c.Take.Path)
+			c.Take = seen
+		}
+	case noteStart:
+		if start, ok := live.As[live.Beats](note); ok && c.StartBeats == nil {
+			c.StartBeats = &start
+		}
+	default:
+		if note.Equals(true) {
+			c.Sides[at-noteFirstSide].Heard = true
 		}
 	}
 }

@@ -2,12 +2,13 @@ package capture
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -22,22 +23,22 @@ func TestAClipThatTakesTheTakesPlaceIsNotTheTake(t *testing.T) {
 
 func TestLiveDyingAfterTheTakeEndedInterruptsNothing(t *testing.T) {
 	for reason, want := range map[string]Status{ranOut: Complete, "": Interrupted} {
-		c := Capture{Stage: launched, Beats: 2, Tempo: 120, Evidence: &Evidence{SampleRate: 1, Frames: 1, Covers: true}}
+		c := Capture{Stage: launched, Beats: 2, Tempo: 120, Evidence: &take.Evidence{SampleRate: 1, Frames: 1, Covers: true}}
 		c.hearLease(live.LeaseState{Phase: live.Lost, Reason: reason}, time.Now())
 		assert.Equal(t, want, c.judge().Status)
 	}
 }
 
-func TestOnlyArmsThatTheLeaseStillOwesAreLeftovers(t *testing.T) {
-	hold := func(track string) live.Hold { return live.Hold{Fact: live.FactOf(track, live.FactArm)} }
-	c := Capture{Stage: preparing, Set: handles.SetRef{Epoch: "now"}, Track: handles.TrackRef{ID: "take"}}
-	c.hearLease(live.LeaseState{Phase: live.Holding, Holds: []live.Hold{hold("failed"), hold("touched"), hold("restored"), hold("take")}}, time.Now())
-	c.hearLease(live.LeaseState{
-		Phase: live.Ended, Reason: ranOut, Errors: []string{"could not"}, Holds: []live.Hold{hold("failed")}, LetGo: []live.Hold{hold("touched")},
-	}, time.Now())
-	open := &live.Set{Epoch: "now"}
-	for _, name := range []string{"take", "failed", "touched", "restored"} {
-		open.Tracks = append(open.Tracks, live.Track{ID: live.TrackID(name), Name: name, Arm: new(false)})
-	}
-	assert.Equal(t, []leftover{{live.FactOf("failed", live.FactArm), true, `"failed" is still disarmed`}}, c.leftovers(open, &open.Tracks[0]))
+func TestASideThatWasEverOnWasHeard(t *testing.T) {
+	c := Capture{Stage: preparing, Sides: []Side{{Letter: "A"}, {Letter: "B"}}}
+	c.hearLease(live.LeaseState{Phase: live.Ended, Notes: slices.Concat(noted("null"), noted("32"), noted("null"), noted("true"))}, time.Now())
+	assert.Equal(t, []Side{{Letter: "A"}, {Letter: "B", Heard: true}}, c.Sides)
+	assert.Equal(t, new(live.Beats(32)), c.StartBeats)
+}
+
+func TestNewsThatComesAfterTheEndChangesNothing(t *testing.T) {
+	c := Capture{Stage: launched}
+	c.hearLease(live.LeaseState{Phase: live.Ended, Reason: ranOut}, time.Now())
+	c.hearLease(live.LeaseState{Phase: live.Holding}, time.Now())
+	assert.False(t, c.underWay())
 }

@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -17,60 +18,101 @@ const (
 	ranOut = "recorded"
 )
 
-// record makes the track, routes it and launches the take, in three writes.
-func record(ctx context.Context, run *guard.Run, recorder *Recorder, h *Handle, planned *live.Set) error {
-	playing := []live.Check{
+// The places of the lease's notes. One for each of the capture's Sides follows them.
+const (
+	noteTake = iota
+	noteStart
+	noteFirstSide
+)
+
+// launch is a planned capture: it makes the track, routes it, and fires the take.
+type launch struct {
+	recorder *take.Recorder
+	handle   *Handle
+	planned  *live.Set
+}
+
+func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
+
+// ready guards both the first write and the last.
+func (l *launch) ready() []live.Check {
+	return []live.Check{
 		song(live.FactPlaying).Is(true).Ineligible("Live is no longer playing"),
-		song(live.FactTempo).Is(h.Body.Tempo).Else("the tempo has changed since this was planned"),
+		song(live.FactTempo).Is(l.planned.Song.Tempo).Else("the tempo has changed since this was planned"),
 		song(live.FactSceneTriggered).Is(false).Ineligible("a scene is about to launch, which would stop the take"),
 	}
-	create := recorder.Create()
-	create.Guards, create.Performs, create.Opens = append(create.Guards, playing...), []int{0}, true
-	create.Commit = func(tx *handles.Tx) (err error) {
-		if h.Observation, err = tx.PutReading(planned); err != nil {
+}
+
+// create returns the write that makes the track, and stores the capture.
+func (l *launch) create() guard.Write {
+	write, track := l.recorder.Create(), l.recorder.Tracks[0]
+	write.Guards, write.Performs, write.Opens = append(write.Guards, l.ready()...), []int{0}, true
+	write.Effects = []handles.Effect{{
+		Check: track.Fact(live.FactMute).Is(true).Else("the track " + live.Quote(track.Name) + " is no longer muted"), Tag: track.Tag,
+	}}
+	write.Commit = func(tx *handles.Tx) (err error) {
+		if l.handle.Observation, err = tx.PutReading(l.planned); err != nil {
 			return err
 		}
-		return Shelf.Put(tx, h)
+		return Shelf.Put(tx, l.handle)
 	}
-	created, err := run.Write(create)
+	return write
+}
+
+func (l *launch) run(ctx context.Context, run *guard.Run) error {
+	l.handle.Body.OperationID = run.Operation().ID
+	created, err := run.Write(l.create())
 	if err != nil {
 		return err
 	}
-	if err := recorder.Route(ctx, run, created, 1); err != nil {
+	if err := l.recorder.Route(ctx, run, created, 1); err != nil {
 		return err
 	}
-	launch := launchWrite(recorder, &h.Body)
-	launch.Guards, launch.Performs = append(launch.Guards, playing...), []int{2}
-	_, err = run.Write(launch)
+	_, err = run.Write(l.fire())
 	return err
 }
 
-// launchWrite arms the recorder and fires its first slot, under the lease that ends the take whatever happens.
-func launchWrite(r *Recorder, c *Capture) guard.Write {
-	write := r.Arm(c.Lease)
-	write.Guards = append(write.Guards, r.fact(live.FactClipCount).Is(0).Else("a clip has been put on the new track"))
-	write.Steps = append(write.Steps, live.Record(r.Track.ID, c.Beats, live.Unquantized))
-	write.Effects = []handles.Effect{{Check: r.fact(live.FactTake).IsNot(nil).Else("the track holds no take"), Tag: r.Track.Tag, Later: true}}
+// fire returns the write that arms the track and fires its first slot, under the lease that ends the take whatever happens.
+func (l *launch) fire() guard.Write {
+	c, track := &l.handle.Body, l.recorder.Tracks[0]
+	write := l.recorder.Arm(c.Lease)
+	write.Guards, write.Performs = append(write.Guards, l.ready()...), []int{2}
+	write.Steps = append(write.Steps, l.recorder.Record(c.Beats, live.Unquantized)...)
+	write.Effects = []handles.Effect{{Check: track.Fact(live.FactTake).IsNot(nil).Else("the track holds no take"), Tag: track.Tag, Later: true}}
 
 	lease := &write.Leases[0]
-	lease.Start, lease.StartWithin = new(r.fact(live.FactTakeBegun).Is(true)), startSeconds
-	lease.Seconds = c.Seconds() + overrunSeconds
+	lease.Start, lease.StartWithin = new(track.Fact(live.FactTakeBegun).Is(true)), startSeconds
+	lease.Seconds, lease.While = c.Seconds()+overrunSeconds, l.conditions()
+	// A note keeps the last value that its fact had, so these hold even if no daemon hears of them in time.
+	lease.Notes = append(lease.Notes, track.Fact(live.FactTakeStart))
+	for _, side := range c.Sides {
+		lease.Notes = append(lease.Notes, live.FactOf(side.Track, live.FactSounding))
+	}
+	return write
+}
+
+// conditions are what ends the take. The first to fail gives the reason, so causes come before what they bring about.
+func (l *launch) conditions() (conditions []live.Check) {
+	c, track := &l.handle.Body, l.recorder.Tracks[0]
+	of := track.Fact
 	ends := func(reason Reason, checks ...live.Check) {
 		for _, check := range checks {
-			lease.While = append(lease.While, check.Else(string(reason)))
+			conditions = append(conditions, check.Else(string(reason)))
 		}
 	}
-	// The first to fail gives the reason, so causes come before what they bring about.
-	ends(trackDeleted, song(live.FactTagged.With(string(r.Track.Tag))).IsNot([]string{}))
+	ends(trackDeleted, song(live.FactTagged.With(track.Tag)).IsNot([]string{}))
+	if track.Source != "" {
+		ends(sourceDeleted, live.FactOf(track.Source, live.FactExists).Is(true))
+	}
 	// Moving a track may make it a new object, which has the tag but none of the old one's facts.
-	ends(trackMoved, r.fact(live.FactIndex).Stays())
+	ends(trackMoved, of(live.FactIndex).Stays())
 	ends(playbackStopped, song(live.FactPlaying).Is(true))
-	ends(sceneLaunched, song(live.FactSceneTriggered).Is(false), r.fact(live.FactCutByScene.With(c.Beats)).IsNot(true).OnceStarted())
+	ends(sceneLaunched, song(live.FactSceneTriggered).Is(false), of(live.FactCutByScene.With(c.Beats)).IsNot(true).OnceStarted())
 	ends(tempoChanged, song(live.FactTempo).Stays())
-	ends(otherRecording, r.fact(live.FactOthersRecording).IsNot(true))
-	ends(trackEdited, r.routed()...)
-	ends(trackEdited, r.fact(live.FactArm).Is(true), r.fact(live.FactName).Stays(), r.fact(live.FactSolo).Stays(), r.fact(live.FactMixer).Stays(),
-		r.fact(live.FactDeviceCount).Stays(), r.fact(live.FactClipCount).Is(1).OnceStarted())
-	ends(ranOut, r.fact(live.FactRecording).Is(true).OnceStarted())
-	return write
+	ends(otherRecording, l.recorder.Alone())
+	ends(trackEdited, track.Routed()...)
+	ends(trackEdited, of(live.FactArm).Is(true), of(live.FactName).Stays(), of(live.FactSolo).Stays(), of(live.FactMixer).Stays(),
+		of(live.FactDeviceCount).Stays(), of(live.FactClipCount).Is(1).OnceStarted())
+	ends(ranOut, of(live.FactRecording).Is(true).OnceStarted())
+	return conditions
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/reprise-live/reprise/capture/take"
 )
 
 // Status is a capture's state in one word.
@@ -23,7 +25,7 @@ const (
 )
 
 // Reason is a stable word for why a capture is not simply complete.
-type Reason string
+type Reason = take.Reason
 
 // What can end a take early, or keep it from starting.
 const (
@@ -32,6 +34,7 @@ const (
 	sceneLaunched   Reason = "scene_launched"
 	trackEdited     Reason = "track_edited"
 	trackMoved      Reason = "track_moved"
+	sourceDeleted   Reason = "source_deleted"
 	trackDeleted    Reason = "track_deleted"
 	otherRecording  Reason = "other_recording"
 	deadlinePassed  Reason = "deadline_passed"
@@ -43,18 +46,12 @@ const (
 	notLaunched     Reason = "not_launched"
 )
 
-// What a file can show, and what can keep it from being read.
+// What a file can show. A [take.Obstacle] has the reasons why it cannot be read.
 const (
-	digitalSilence  Reason = "digital_silence"
-	noAudioDevice   Reason = "no_audio_device"
-	takeStopped     Reason = "take_stopped"
-	fileShort       Reason = "file_short"
-	fileUnknown     Reason = "file_unknown"
-	fileMissing     Reason = "file_missing"
-	fileLocked      Reason = "locked_save_and_close_set"
-	fileUndecodable Reason = "file_undecodable"
-	fileChanging    Reason = "file_changing"
-	storageFailed   Reason = "storage_failed"
+	digitalSilence Reason = "digital_silence"
+	noAudioDevice  Reason = "no_audio_device"
+	takeStopped    Reason = "take_stopped"
+	fileShort      Reason = "file_short"
 )
 
 var sentences = map[Reason]string{
@@ -63,6 +60,7 @@ var sentences = map[Reason]string{
 	sceneLaunched:   "A scene was launched.",
 	trackEdited:     "The capture's track or its clip was edited.",
 	trackMoved:      "The capture's track moved.",
+	sourceDeleted:   "The track that was being recorded was deleted or moved.",
 	trackDeleted:    "The capture's track was deleted.",
 	otherRecording:  "Another recording began.",
 	deadlinePassed:  "The take had not ended 3 s after it should have, and was stopped.",
@@ -135,7 +133,7 @@ func (c *Capture) outcome() (Status, Reason) {
 		return Complete, digitalSilence
 	case found.Covers:
 		return Complete, ""
-	case c.Take.Length > 0 && c.Take.Length < float64(c.Beats)-coverSeconds*c.Tempo/60:
+	case c.Take.Length > 0 && c.Take.Length < float64(c.Beats)-take.CoverSeconds*c.Tempo/60:
 		return Partial, takeStopped
 	}
 	return Partial, fileShort

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 )
@@ -25,7 +26,7 @@ const (
 // verification is the background work on one capture.
 type verification struct {
 	// unstored is an obstacle that the disk would not take, so that it can be reported all the same.
-	unstored atomic.Pointer[Obstacle]
+	unstored atomic.Pointer[take.Obstacle]
 }
 
 // verify reads a capture's file in the background, until that succeeds. It does not wait.
@@ -59,62 +60,62 @@ func (d *Deck) attempt(id string, v *verification) (done bool) {
 		return true
 	}
 	since := time.Since(c.EndedAt).Abs()
-	take := d.locate(c)
-	var found *Evidence
+	file := d.locate(c)
+	var found *take.Evidence
 	switch kept := d.copyPath(id); {
-	case !exists(take.Path) && exists(kept):
+	case !exists(file.Path) && exists(kept):
 		// A daemon died between copying the take and recording that, and Live's file has gone since.
-		found, err = Retain(d.ctx, live.Take{Path: kept}, c.Seconds(), true, kept)
-	case take.Path == "":
-		err = &Obstacle{fileUnknown, "Live had not yet named the take's file. Look in the Set's Samples/Recorded folder, " +
+		found, err = take.Retain(d.ctx, take.Cut{Take: live.Take{Path: kept}, Seconds: c.Seconds(), Closed: true, SumSource: true}, kept)
+	case file.Path == "":
+		err = &take.Obstacle{Reason: take.FileUnknown, Message: "Live had not yet named the take's file. Look in the Set's Samples/Recorded folder, " +
 			"or for an unsaved Set in Live's temporary folder."}
 	default:
-		found, err = Retain(d.ctx, take, c.Seconds(), since > closingTime || c.Process.Dead(), kept)
+		found, err = take.Retain(d.ctx, take.Cut{Take: file, Seconds: c.Seconds(), Closed: since > closingTime || c.Process.Dead(), SumSource: true}, kept)
 	}
 	if err == nil {
-		if err = d.change(id, func(c *Capture) { c.Take, c.Evidence, c.Obstacle = take, found, nil }); err == nil {
-			d.note("cannot prune copies", d.prune())
+		if err = d.change(id, func(c *Capture) { c.Take, c.Evidence, c.Obstacle = file, found, nil }); err == nil {
+			d.prune()
 			return true
 		}
-		err = cannotStore(err)
+		err = take.CannotStore(err)
 	}
-	stuck, ok := errors.AsType[*Obstacle](err)
-	if !ok || since < patience || stuck.Reason == fileChanging && since < 2*closingTime {
+	stuck, ok := errors.AsType[*take.Obstacle](err)
+	if !ok || since < patience || stuck.Reason == take.FileChanging && since < 2*closingTime {
 		return false
 	}
-	if c.Obstacle == nil || *c.Obstacle != *stuck || take.Path != c.Take.Path {
-		if d.change(id, func(c *Capture) { c.Take, c.Obstacle = take, stuck }) != nil {
+	if c.Obstacle == nil || *c.Obstacle != *stuck || file.Path != c.Take.Path {
+		if d.change(id, func(c *Capture) { c.Take, c.Obstacle = file, stuck }) != nil {
 			v.unstored.Store(stuck)
 			return false
 		}
 	}
 	v.unstored.Store(nil)
 	// History whose file is gone is looked for again when it is read, and at the next start.
-	return !h.Open && (stuck.Reason == fileMissing || stuck.Reason == fileUnknown)
+	return !h.Open && (stuck.Reason == take.FileMissing || stuck.Reason == take.FileUnknown)
 }
 
 // locate returns the take with the best that is known of its file: from Live, or else from the folders that Live records into.
 func (d *Deck) locate(c *Capture) live.Take {
-	take := c.Take
+	file := c.Take
 	// What the script's log holds is enough for a first attempt, which must not wait: the folder may be about to go.
-	if c.Obstacle != nil || take.StartFrame == nil || !exists(take.Path) {
+	if c.Obstacle != nil || file.StartFrame == nil || !exists(file.Path) {
 		ctx, cancel := context.WithTimeout(d.ctx, glance)
 		defer cancel()
 		if now, ok := d.takeInLive(ctx, c); ok && now.Path != "" {
-			if now.StartFrame != nil && take.StartFrame == nil {
-				take = now
+			if now.StartFrame != nil && file.StartFrame == nil {
+				file = now
 			}
-			take.Path = now.Path
-			return take
+			file.Path = now.Path
+			return file
 		}
 	}
 	setPath := d.Observer.Follow(c.Set).Path
-	if take.Path != "" {
-		take.Path = collected(take.Path, setPath)
+	if file.Path != "" {
+		file.Path = collected(file.Path, setPath)
 	} else if c.Process.Dead() || d.Link.Conn(c.Set.Epoch) == nil || c.Cause == trackDeleted || c.Cause == trackEdited {
-		take.Path = namedFile(c, d.recordingFolders(setPath))
+		file.Path = namedFile(c, d.recordingFolders(setPath))
 	}
-	return take
+	return file
 }
 
 // takeInLive reads the capture's take from the open Set. The track's tag was made for this capture alone, so
@@ -133,8 +134,8 @@ func (d *Deck) takeInLive(ctx context.Context, c *Capture) (live.Take, bool) {
 		if values, err = conn.Facts(ctx, live.FactOf(track, live.FactTake)); err != nil {
 			break
 		}
-		if take, ok := live.As[live.Take](values[0]); ok && (c.owns(take) || c.Take.Path == "" && c.couldBe(take.Path)) {
-			return take, true
+		if file, ok := live.As[live.Take](values[0]); ok && (c.Take.SameAs(file) || c.Take.Path == "" && c.couldBe(file.Path)) {
+			return file, true
 		}
 	}
 	return live.Take{}, false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -35,7 +36,7 @@ type View struct {
 	// Leftovers says what the capture has left armed or disarmed in the open Set. Cancelling it clears them.
 	Leftovers []string
 	// ArmedCopies are in Message too. Cancelling leaves them alone.
-	ArmedCopies []ArmedCopy
+	ArmedCopies []ledger.Leftover
 }
 
 // RemainingSeconds is how long a take has still to run. It is nil unless the status is Recording.
@@ -63,7 +64,7 @@ func (v *View) SaveNotice() string {
 func (d *Deck) Views(ctx context.Context, open *live.Set, captures ...*Handle) ([]*View, error) {
 	waiting, cancel := context.WithTimeout(ctx, catchUp)
 	defer cancel()
-	views, budget := []*View{}, int64(readingBudget)
+	var current []*Handle
 	for _, h := range captures {
 		h, err := d.await(waiting, h, d.current)
 		if fault.Is(err, fault.NotFound) {
@@ -71,11 +72,17 @@ func (d *Deck) Views(ctx context.Context, open *live.Set, captures ...*Handle) (
 		} else if err != nil {
 			return nil, err
 		}
-		view, err := d.view(ctx, open, h, &budget)
-		if err != nil {
+		current = append(current, d.withUnstoredEnd(ctx, h))
+	}
+	left, err := d.leftovers(open)
+	if err != nil {
+		return nil, err
+	}
+	views, budget := make([]*View, len(current)), int64(readingBudget)
+	for i, h := range current {
+		if views[i], err = d.view(ctx, open, h, left.Of(h.ID), &budget); err != nil {
 			return nil, err
 		}
-		views = append(views, view)
 	}
 	return views, nil
 }
@@ -110,7 +117,7 @@ func (d *Deck) await(ctx context.Context, h *Handle, ready func(*Handle) bool) (
 	return h, nil
 }
 
-func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, budget *int64) (*View, error) {
+func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, left []ledger.Leftover, budget *int64) (*View, error) {
 	c := &h.Body
 	stored := *c
 	stored.Track.Twins = slices.Clone(c.Track.Twins)
@@ -121,10 +128,10 @@ func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, budget *int6
 		v.TrackID, v.ClipID = c.Track.ID, c.Take.ClipID
 	} else if v.Relation = c.Set.Relate(open); v.Relation.Proved() {
 		track, _ := c.Track.Find(open)
-		for _, left := range c.leftovers(open, track) {
-			v.Leftovers = append(v.Leftovers, left.description)
+		for _, each := range seen(left, ledger.HeldValue) {
+			v.Leftovers = append(v.Leftovers, each.String())
 		}
-		v.ArmedCopies = c.armedCopies(open, track)
+		v.ArmedCopies = seen(left, ledger.ArmedCopy)
 		for _, each := range v.ArmedCopies {
 			v.Message = sentence(v.Message, each.String()+".")
 		}
@@ -139,13 +146,13 @@ func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, budget *int6
 		}
 	}
 	// Live may rename a file as it collects it, and then only the content tells that it is the same.
-	if inLive.ClipID != "" && (c.underWay() || c.owns(inLive) || c.Evidence != nil && isTrue(holds(inLive.Path, c.Evidence.Source, budget))) {
+	if inLive.ClipID != "" && (c.underWay() || c.Take.SameAs(inLive) || c.Evidence != nil && isTrue(holds(inLive.Path, c.Evidence.Source, budget))) {
 		v.ClipID = inLive.ClipID
 	}
 	if c.Evidence != nil {
 		// Cropping gives the same clip a new file, which is not the one that was recorded.
 		if v.ClipID == inLive.ClipID && inLive.Path != "" &&
-			(fileName(inLive.Path) == fileName(c.Take.Path) || isTrue(holds(inLive.Path, c.Evidence.Source, budget))) {
+			(live.FileName(inLive.Path) == live.FileName(c.Take.Path) || isTrue(holds(inLive.Path, c.Evidence.Source, budget))) {
 			c.Take.Path = inLive.Path
 		} else {
 			c.Take.Path = collected(c.Take.Path, c.Set.Path)
@@ -176,15 +183,24 @@ func (d *Deck) remember(id string, stored, now *Capture) {
 	}))
 }
 
-// Copy returns the path of a capture's kept copy, having checked that it is as it was made.
-func (d *Deck) Copy(ctx context.Context, id string) (string, error) {
+// latest returns a capture once it is as up to date as it can soon be.
+func (d *Deck) latest(ctx context.Context, id string) (*Handle, error) {
 	h, err := Shelf.Get(d.Store, id)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	waiting, cancel := context.WithTimeout(ctx, catchUp)
 	defer cancel()
 	if h, err = d.await(waiting, h, d.current); err != nil {
+		return nil, err
+	}
+	return d.withUnstoredEnd(ctx, h), nil
+}
+
+// Copy returns the path of a capture's kept copy, having checked that it is as it was made.
+func (d *Deck) Copy(ctx context.Context, id string) (string, error) {
+	h, err := d.latest(ctx, id)
+	if err != nil {
 		return "", err
 	}
 	c, path := &h.Body, d.copyPath(id)

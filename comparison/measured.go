@@ -7,10 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/capture/take"
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
+
+// This file is what a record keeps for packages levels and blind. Its JSON is part of the stored format.
 
 // LevelsOperation is the operation that matches levels.
 const LevelsOperation = "match_comparison_levels"
@@ -21,153 +24,98 @@ type Levels struct {
 	Match *Match `json:"match,omitempty"`
 	// Pending is a later recording whose trims have not been applied.
 	Pending *Recording `json:"pending,omitempty"`
+	// Apart is the code of why its sides proved impossible to record together, if they have.
+	Apart string `json:"apart,omitempty"`
 }
 
-// Remove records that no trim is wanted any more.
-func (l *Levels) Remove() {
-	if l.Pending = nil; l.Match != nil {
-		l.Match.Removed = true
-	}
-}
-
-// Match is a set of aligned takes, and the loudness that their sides were trimmed to.
-type Match struct {
-	Takes      []Take     `json:"takes"`
-	Beats      live.Beats `json:"beats"`
-	Target     audio.LUFS `json:"target"`
-	MeasuredAt time.Time  `json:"measuredAt"`
-	Warnings   []string   `json:"warnings,omitempty"`
-	Removed    bool       `json:"removed,omitempty"`
-}
-
-// Recording is Live's one file that holds every side's take.
+// Recording is a set of aligned takes.
 type Recording struct {
-	Lease live.LeaseID `json:"lease"`
-	// File is known once the lease has stopped the recording.
-	File  live.Take  `json:"file"`
 	Takes []Take     `json:"takes"`
-	Tempo float64    `json:"tempo"`
 	Beats live.Beats `json:"beats"`
-	At    time.Time  `json:"at"`
-	// Obstacle says why the file could not be read.
+	// Section names what was played, if that was not the compared clip.
+	Section string `json:"section,omitempty"`
+	// Together is false if each side was soloed in turn.
+	Together   bool      `json:"together,omitempty"`
+	MeasuredAt time.Time `json:"measuredAt"`
+	// Baseline has the sides and their groups as they were recorded.
+	Baseline handles.ReadingID `json:"baseline,omitempty"`
+	// Apart is the code of why the sides were not recorded together, unless that was asked for.
+	Apart string `json:"apart,omitempty"`
+
+	// Lease, Tempo and Files are for cutting the takes out. Live's files are known once the lease has stopped the recording.
+	Lease live.LeaseID `json:"lease,omitempty"`
+	Tempo float64      `json:"tempo,omitempty"`
+	Files []live.Take  `json:"files,omitempty"`
+	// Obstacle says why they could not be read.
 	Obstacle string `json:"obstacle,omitempty"`
 }
 
-// Take is one side recorded alone.
-type Take struct {
-	Letter Letter `json:"letter"`
-	// BrowserPath is that of the sound that the side had been given, if any.
-	BrowserPath []string `json:"browserPath,omitempty"`
-	// Start is where in the recording it begins.
-	Start live.Beats `json:"start"`
-	// Voicing is the side as it was recorded, and in a match as its trim left it.
-	Voicing Voicing `json:"voicing"`
-	// Included is the earlier trim that was on the fader during the take.
-	Included live.Decibels `json:"included,omitempty"`
-	// Kept is nil until the take has been copied and measured.
-	Kept *KeptTake `json:"kept,omitempty"`
-	// Trim is reckoned from the producer's own fader.
-	Trim live.Decibels `json:"trim,omitempty"`
+// Match is a recording whose sides were trimmed to one loudness.
+type Match struct {
+	Recording
+	Target   audio.LUFS `json:"target"`
+	Warnings []string   `json:"warnings,omitempty"`
+	// Removed is true once the trims have been taken off on request.
+	Removed bool `json:"removed,omitempty"`
 }
 
-// KeptTake is our copy of a take, with its levels as they are in the file.
+// Take is the recording of one side.
+type Take struct {
+	Letter Letter `json:"letter"`
+	// Sound and SoundKey are the side's at the time.
+	Sound    string `json:"sound"`
+	SoundKey string `json:"soundKey,omitempty"`
+	// Track is the side's id in the recording's Baseline.
+	Track live.TrackID `json:"track,omitempty"`
+	// Fader is the side's cut: during the take while that is pending, and afterwards as the match left it.
+	Fader Cut `json:"fader"`
+	// Outdated is how the side differed from the take when it was last seen.
+	Outdated Outdated `json:"outdated,omitempty"`
+
+	// File indexes the recording's Files, and Start is where in that the take begins.
+	File  int        `json:"file,omitempty"`
+	Start live.Beats `json:"start"`
+	// Gain, for the left and the right channel, makes Live's file sound as the side does at the producer's own fader.
+	Gain [2]audio.Decibels `json:"gain,omitzero"`
+	// Kept is nil until the take has been copied and measured.
+	Kept *KeptTake `json:"kept,omitempty"`
+}
+
+// KeptTake is our copy of a take, with its levels at the producer's own fader.
 type KeptTake struct {
 	// File is relative to the home, which may be moved.
 	File       string          `json:"file"`
-	Sum        capture.Sum     `json:"sum"`
+	Sum        take.Sum        `json:"sum"`
 	Frames     int64           `json:"frames"`
 	SampleRate int             `json:"sampleRate"`
 	Loudness   audio.LUFS      `json:"loudness"`
 	Sub        *audio.Decibels `json:"sub,omitempty"`
 	TruePeak   *audio.Decibels `json:"truePeak,omitempty"`
+	// Included is an earlier trim that is in the file and not in those levels. Only a copy from format 1 has one.
+	Included audio.Decibels `json:"included,omitempty"`
 }
 
 // Path returns where the copy is in a home.
 func (k *KeptTake) Path(home string) string { return filepath.Join(home, filepath.FromSlash(k.File)) }
 
-// Voicing is all that can be seen of what makes one side louder than another. It holds no id, so it outlives an epoch.
-type Voicing struct {
-	Fader   float64     `json:"fader"`
-	Mixer   live.Digest `json:"mixer"`
-	Devices live.Digest `json:"devices"`
-	Clip    live.Digest `json:"clip"`
-	// Groups covers the groups that the side is in and some other side is not.
-	Groups string `json:"groups,omitempty"`
+// In reports whether there is a copy, and a home still has it.
+func (k *KeptTake) In(home string) bool {
+	if k == nil {
+		return false
+	}
+	info, err := os.Stat(k.Path(home))
+	return err == nil && info.Size() == k.Sum.Bytes
 }
 
-// Voicing returns false unless the side and its groups were read in full.
-func (v *View) Voicing(side *SideView) (Voicing, bool) {
-	content := side.Track.Content
-	if content == nil {
-		return Voicing{}, false
-	}
-	found := Voicing{Fader: content.Mixer.Volume.Value, Mixer: content.Mixer.Digest, Devices: content.DevicesDigest}
-	if side.Clip != nil {
-		found.Clip = side.Clip.Digest
-	}
-	for _, group := range Downstream(v.Set, side.Track) {
-		if !slices.ContainsFunc(v.Playable(), func(s *SideView) bool { return !slices.Contains(Downstream(v.Set, s.Track), group) }) {
-			continue
-		} else if group.Content == nil {
-			return Voicing{}, false
-		}
-		found.Groups += string(group.Content.Mixer.Digest + group.Content.DevicesDigest)
-	}
-	return found, true
-}
-
-// Outdated says, for each side that can be chosen, how it differs from what the takes measured.
-func (v *View) Outdated(takes []Take) []Unfairness {
-	var found []Unfairness
-	for _, side := range v.Playable() {
-		now, seen := v.Voicing(side)
-		take, how := TakeOf(takes, side.Letter), ""
-		switch {
-		case take == nil:
-			how = "%s has not been measured"
-		case !seen:
-		case now.Devices != take.Voicing.Devices:
-			how = "the sound of %s has changed since it was measured"
-		case now.Clip != take.Voicing.Clip:
-			how = "the clip of %s has changed since it was measured"
-		case side.Track.Content.Mixer.Volume.Moves():
-			how = "the fader of %s has been automated since it was measured"
-		case !SameFader(now.Fader, take.Voicing.Fader):
-			how = "the fader of %s has been moved since it was measured"
-		case now.Mixer != take.Voicing.Mixer:
-			how = "the pan or a send of %s has changed since it was measured"
-		case now.Groups != take.Voicing.Groups:
-			how = "the group of %s has changed since it was measured"
-		}
-		if how != "" {
-			found = append(found, Unfairness{LevelsStale, side.Letter, fmt.Sprintf(how, side), LevelsOperation})
-		}
-	}
-	return found
-}
-
-func TakeOf(takes []Take, letter Letter) *Take {
-	if at := slices.IndexFunc(takes, func(t Take) bool { return t.Letter == letter }); at >= 0 {
-		return &takes[at]
-	}
-	return nil
-}
-
-// StaleLevels lists the sides that are no longer as they were matched.
-func (v *View) StaleLevels() []Unfairness {
-	if match := v.Body.Levels.Match; match != nil && !match.Removed && v.Status == Attached {
-		return v.Outdated(match.Takes)
-	}
-	return nil
-}
-
-// BlindResult is the score of a finished blind test. Its JSON is part of the stored format.
+// BlindResult is the score of a finished blind test.
 type BlindResult struct {
-	ID      string    `json:"id"`
-	Mode    string    `json:"mode"`
-	Letters []string  `json:"letters"`
-	Trials  int       `json:"trials"`
-	At      time.Time `json:"at"`
+	ID      string   `json:"id"`
+	Mode    string   `json:"mode"`
+	Letters []string `json:"letters"`
+	// Sounds names what was heard under each letter.
+	Sounds map[string]string `json:"sounds,omitempty"`
+	Trials int               `json:"trials"`
+	At     time.Time         `json:"at"`
 	// Votes, NoPreference and Preferred are for a preference test. Preferred is empty when the lead is shared.
 	Votes        map[string]int `json:"votes,omitempty"`
 	NoPreference int            `json:"noPreference,omitempty"`
@@ -179,13 +127,100 @@ type BlindResult struct {
 	Summary     string  `json:"summary"`
 }
 
-// AllKept reports whether every take has its copy in a home.
-func AllKept(home string, takes []Take) bool {
-	return !slices.ContainsFunc(takes, func(take Take) bool {
-		if take.Kept == nil {
-			return true
+// Recordings returns that of the match and the pending one, where there are any.
+func (l *Levels) Recordings() (recordings []*Recording) {
+	if l.Match != nil {
+		recordings = append(recordings, &l.Match.Recording)
+	}
+	if l.Pending != nil {
+		recordings = append(recordings, l.Pending)
+	}
+	return recordings
+}
+
+// Readings returns those that the store must keep.
+func (l *Levels) Readings() (readings []handles.ReadingID) {
+	for _, recording := range l.Recordings() {
+		readings = append(readings, recording.Baseline)
+	}
+	return readings
+}
+
+// Loudness returns that of a side at the producer's own fader, or false unless it was measured and its sound and mixer are as they were.
+func (v *View) Loudness(letter Letter) (lufs float64, ok bool) {
+	if match := v.Body.Levels.Match; match != nil {
+		if how := match.Outdated(v.Body.Side(letter)); how == "" || how == ClipChanged {
+			return float64(match.Take(letter).Kept.Loudness), true
 		}
-		info, err := os.Stat(take.Kept.Path(home))
-		return err != nil || info.Size() != take.Kept.Sum.Bytes
-	})
+	}
+	return 0, false
+}
+
+// Take returns that of a side, or nil.
+func (r *Recording) Take(letter Letter) *Take {
+	if at := slices.IndexFunc(r.Takes, func(t Take) bool { return t.Letter == letter }); at >= 0 {
+		return &r.Takes[at]
+	}
+	return nil
+}
+
+// Outdated is a way in which a side is not what its take measured.
+type Outdated string
+
+// The ways, the gravest first.
+const (
+	Unmeasured     Outdated = "unmeasured"
+	SoundChanged   Outdated = "sound"
+	FaderAutomated Outdated = "automation"
+	FaderMoved     Outdated = "fader"
+	MixerChanged   Outdated = "mixer"
+	GroupChanged   Outdated = "group"
+	ClipChanged    Outdated = "clip"
+)
+
+var outdatedWords = map[Outdated]string{
+	Unmeasured:     "%s has not been measured",
+	SoundChanged:   "the sound of %s has changed since it was measured",
+	ClipChanged:    "a clip of %s has changed since it was measured",
+	FaderAutomated: "the fader of %s has been automated since it was measured",
+	FaderMoved:     "the fader of %s has been moved since it was measured",
+	MixerChanged:   "the pan, a send or the output of %s has changed since it was measured",
+	GroupChanged:   "the group of %s has changed since it was measured",
+}
+
+// Words says it of a side.
+func (o Outdated) Words(side *Side) string { return fmt.Sprintf(outdatedWords[o], side) }
+
+// Outdated says how a side was last known to differ from its take. It needs no Live, and is empty if there is no difference.
+func (r *Recording) Outdated(side *Side) Outdated {
+	switch measured := r.Take(side.Letter); {
+	case measured == nil:
+		return Unmeasured
+	case measured.SoundKey != side.SoundKey():
+		return SoundChanged
+	default:
+		return measured.Outdated
+	}
+}
+
+// Contends reports whether the side, as it was last seen, is one of those that are matched and tested.
+func (s *Side) Contends() bool { return s.State == Ready && !s.Discarded && !s.Rejected && !s.Missing }
+
+// TrimsRemoved reports whether the trims were taken off on request, and no undo or saved file has brought one back.
+func (r *Record) TrimsRemoved() bool {
+	return r.Levels.Match != nil && r.Levels.Match.Removed &&
+		!slices.ContainsFunc(r.Sides, func(s Side) bool { return !s.Missing && !s.Discarded && s.Trim.Decibels() != 0 })
+}
+
+// StaleLevels lists the sides that were last known not to be as they were matched.
+func (v *View) StaleLevels() (found []Unfairness) {
+	if v.Body.Levels.Match == nil || v.Body.TrimsRemoved() {
+		return nil
+	}
+	for _, side := range v.Sides {
+		if how := v.Body.Levels.Match.Outdated(side.Side); how != "" && side.Contends() {
+			found = append(found, Unfairness{Flaw: LevelsStale, Letter: side.Letter, Message: how.Words(side.Side), Next: LevelsOperation})
+		}
+	}
+	return found
 }

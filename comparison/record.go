@@ -1,6 +1,7 @@
 package comparison
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,16 @@ import (
 const Kind = "comparison"
 
 // Shelf holds every comparison.
-var Shelf = handles.Shelf[Record]{Kind: Kind, Field: "comparisonId", Lister: "get_instrument_comparison"}.Declared()
+var Shelf = handles.Shelf[Record]{Kind: Kind, Field: "comparisonId", Lister: "get_instrument_comparison", Upgrade: upgrade}.Declared()
+
+// upgrade reads a comparison of format 1.
+func upgrade(tx *handles.Tx, old *handles.Handle[json.RawMessage]) (record Record, err error) {
+	if err := handles.DecodeOld(old.Body, &record); err != nil {
+		return record, err
+	}
+	err = record.upgradeLevels(tx, old)
+	return record, err
+}
 
 // Handle is a stored comparison.
 type Handle = handles.Handle[Record]

@@ -8,6 +8,6 @@ import (
 // References says what the store must keep for a comparison.
 func (r *Record) References() handles.References {
 	return handles.References{
-		Records: []string{r.Replaces}, Epochs: []live.Epoch{r.Set.Epoch}, Readings: []handles.ReadingID{r.Proposed},
+		Records: []string{r.Replaces}, Epochs: []live.Epoch{r.Set.Epoch}, Readings: append(r.Levels.Readings(), r.Proposed),
 	}
 }

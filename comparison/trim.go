@@ -22,6 +22,14 @@ type Cut struct {
 	To   float64 `json:"to"`
 }
 
+// Decibels returns how far down the cut is: zero or less.
+func (c Cut) Decibels() live.Decibels {
+	if SameFader(c.From, c.To) {
+		return 0
+	}
+	return live.VolumeDB(c.To) - live.VolumeDB(c.From)
+}
+
 // Trim is what Reprise has done to a side's fader. Its JSON is part of the stored format.
 //
 // The fader's position alone tells whether it is trimmed. No cut is ever forgotten, as an
@@ -44,10 +52,15 @@ func (t Trim) Own(position float64) float64 {
 
 // InForce returns how much of a fader's position is Reprise's doing: zero or less.
 func (t Trim) InForce(position float64) live.Decibels {
-	if own := t.Own(position); !SameFader(own, position) {
-		return live.VolumeDB(position) - live.VolumeDB(own)
+	return Cut{t.Own(position), position}.Decibels()
+}
+
+// At returns the trim with the cut that a fader stands at as its latest, if that is an earlier one that has come back.
+func (t Trim) At(position float64) Trim {
+	if t.InForce(position) == 0 || SameFader(position, t.To) {
+		return t
 	}
-	return 0
+	return t.Then(Cut{t.Own(position), position})
 }
 
 // Then returns the trim after one more cut, whose From is the producer's own from now on.
@@ -111,7 +124,7 @@ func (v *View) TrimsOff(winner Letter) (moves FaderMoves, warnings []string) {
 		if side.Discarded || side.keepsTrim(winner) {
 			continue
 		}
-		cut := side.Trim.InForce(side.Trim.To) != 0
+		cut := side.Trim.Decibels() != 0
 		if side.Track == nil || side.Track.Content == nil {
 			if cut {
 				warnings = append(warnings, fmt.Sprintf("The track of %s is not found, so its trim stays. "+
@@ -160,7 +173,7 @@ func (m FaderMoves) AddTo(write *guard.Write) {
 			live.FactOf(move.Track, live.FactVolumeAutomated).Is(false).Ineligible(fmt.Sprintf("the fader of %s has been automated", move.side)),
 			volume.Is(move.Was).Else(fmt.Sprintf("the fader of %s has been moved since this was planned", move.side)))
 		write.Steps = append(write.Steps, live.Put(volume, move.To))
-		write.Read = append(write.Read, live.FactOf(move.Track, live.FactMixer), live.FactOf(move.Track, live.FactVolumeDisplay))
+		write.Read = append(write.Read, live.FactOf(move.Track, live.FactVolumeDisplay))
 		write.Effects = append(write.Effects, move.side.Effect(volume.Is(move.To).Else(fmt.Sprintf("the fader of %s has been moved", move.side))))
 	}
 	if len(m) > 0 {

@@ -56,10 +56,15 @@ var (
 	FactSend            = declareFact("send", factTraits{read: ofTrack, set: ofTrack, what: "send", show: showSend, automatable: true}) // With the return's id
 	FactSendAutomated   = declareFact("send_automated", factTraits{read: ofTrack})                                                      // With the return's id
 	FactInput           = declareFact("input", factTraits{read: ofTrack, set: ofTrack, what: "input"})
+	FactSource          = declareFact("source", factTraits{read: ofTrack, set: ofTrack})        // The track that is its input
+	FactInputChannel    = declareFact("input_channel", factTraits{read: ofTrack, set: ofTrack}) // Only PostFX can be set
+	FactCanListenTo     = declareFact("can_listen_to", factTraits{read: ofTrack})               // With a track
+	FactSounding        = declareFact("sounding", factTraits{read: ofTrack})                    // True, or else null
+	FactTakeStart       = declareFact("take_start", factTraits{read: ofTrack})
 	FactCanResample     = declareFact("can_resample", factTraits{read: ofTrack})
 	FactPlayingSlot     = declareFact("playing_slot", factTraits{read: ofTrack})
 	FactFiredSlot       = declareFact("fired_slot", factTraits{read: ofTrack})
-	FactOthersRecording = declareFact("others_recording", factTraits{read: ofTrack})
+	FactOthersRecording = declareFact("others_recording", factTraits{read: ofTrack}) // With "TRACK,..." to leave out
 	FactTake            = declareFact("take", factTraits{read: ofTrack})
 	FactTakeProgress    = declareFact("take_progress", factTraits{read: ofTrack})
 	FactTakeActive      = declareFact("take_active", factTraits{read: ofTrack})

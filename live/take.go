@@ -40,3 +40,6 @@ func letters(name string) string {
 		return -1
 	}, name)
 }
+
+// PostFX is the channel of a track that comes after its devices and before its mixer, whatever its label.
+const PostFX = "Post FX"

@@ -30,7 +30,7 @@ var AbandonBlindTest = declare[AbandonBlindTestInput, BlindTestReply](Operation{
 type StartBlindTestInput struct {
 	ComparisonID string   `json:"comparisonId" rule:"required"`
 	Mode         string   `json:"mode,omitempty" enum:"preference,abx" doc:"Default preference"`
-	Letters      []string `json:"letters,omitempty" rule:"min=2" doc:"Default every side with a take; exactly two for abx"`
+	Letters      []string `json:"letters,omitempty" rule:"min=2" doc:"Default every side that is not rejected; exactly two for abx"`
 	Trials       int      `json:"trials,omitempty" rule:"min=1,max=100"`
 }
 
@@ -59,15 +59,17 @@ type BlindTestReply struct {
 
 // BlindTest shows nothing of its shuffle or its score while it runs.
 type BlindTest struct {
-	BlindTestID  string       `json:"blindTestId"`
-	ComparisonID string       `json:"comparisonId"`
-	Mode         string       `json:"mode" enum:"preference,abx"`
-	Status       string       `json:"status" enum:"running,finished,abandoned"`
-	Letters      []string     `json:"letters"`
-	Trials       int          `json:"trials"`
-	Trial        *BlindTrial  `json:"trial"`
-	Result       *BlindResult `json:"result"`
-	StartedAt    time.Time    `json:"startedAt"`
+	BlindTestID  string   `json:"blindTestId"`
+	ComparisonID string   `json:"comparisonId"`
+	Mode         string   `json:"mode" enum:"preference,abx"`
+	Status       string   `json:"status" enum:"running,finished,abandoned"`
+	Letters      []string `json:"letters"`
+	Trials       int      `json:"trials"`
+	// CanConvince is false if no score in so few trials could be good evidence.
+	CanConvince bool         `json:"canConvince"`
+	Trial       *BlindTrial  `json:"trial"`
+	Result      *BlindResult `json:"result"`
+	StartedAt   time.Time    `json:"startedAt"`
 }
 
 // BlindTrial is one question. Number counts from 1.
@@ -87,7 +89,9 @@ type BlindResult struct {
 	BlindTestID string   `json:"blindTestId"`
 	Mode        string   `json:"mode" enum:"preference,abx"`
 	Letters     []string `json:"letters"`
-	Trials      int      `json:"trials"`
+	// Sounds names, by letter, what was heard. A side may have been given another sound since.
+	Sounds map[string]string `json:"sounds"`
+	Trials int               `json:"trials"`
 	// Votes, NoPreference and Preferred are for a preference test; Correct is for ABX.
 	Votes        map[string]int `json:"votes"`
 	NoPreference int            `json:"noPreference"`

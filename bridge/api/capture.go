@@ -24,9 +24,21 @@ var FinishLiveAudioCapture = declare[FinishCaptureInput, CaptureReply](Operation
 // LimitCaptureStorage reads or sets how much room the copies of released captures get.
 var LimitCaptureStorage = declare[CaptureStorageInput, CaptureStorage](Operation{
 	Name: "limit_capture_storage", Title: "Limit the room for released captures", Writes: true, Idempotent: true, Surfaces: forPeople,
-	Description: "Report what the kept copies take up. With limitMegabytes, also store that limit and prune the copies of released captures " +
-		"down to it, the first released first. Unreleased captures and Live's own files are never touched.",
+	Description: "Report what kept audio takes up. With limitMegabytes, also store that limit and prune the audio of released captures and " +
+		"finished comparisons down to it, oldest first. A capture's only copy, unfinished work and Live's own files are never touched.",
 })
+
+// NoteCaptureExport tells the daemon of an exported copy.
+var NoteCaptureExport = declare[CaptureExportInput, None](Operation{
+	Name: "note_capture_export", Title: "Note that a capture was exported", Writes: true, Idempotent: true, Surfaces: forPeople,
+	Description: "Check that the file at path, outside Reprise's home, has a capture's audio, and from then on let the kept copy be pruned.",
+})
+
+// CaptureExportInput names a capture, and the file that it was copied to.
+type CaptureExportInput struct {
+	CaptureID string `json:"captureId" rule:"required"`
+	Path      string `json:"path" rule:"required"`
+}
 
 // CaptureStorageInput may hold a new limit.
 type CaptureStorageInput struct {
@@ -39,6 +51,8 @@ type CaptureStorage struct {
 	LimitMegabytes      float64 `json:"limitMegabytes"`
 	ReleasedMegabytes   float64 `json:"releasedMegabytes"`
 	UnreleasedMegabytes float64 `json:"unreleasedMegabytes"`
+	// OnlyCopyMegabytes is the part of ReleasedMegabytes that is kept over the limit, as it exists nowhere else.
+	OnlyCopyMegabytes float64 `json:"onlyCopyMegabytes"`
 }
 
 // GetCaptureInput names one capture, or a page of them.
@@ -56,16 +70,18 @@ type GetCaptureOutput struct {
 
 // CaptureInput says what to record.
 type CaptureInput struct {
-	Name         string `json:"name" rule:"required,max=200"`
-	Beats        Beats  `json:"beats" rule:"required,positive,max=256"`
-	DisarmOthers bool   `json:"disarmOthers,omitempty" doc:"Disarm armed tracks meanwhile"`
+	Name         string  `json:"name" rule:"required,max=200"`
+	Beats        Beats   `json:"beats" rule:"required,positive,max=256"`
+	TrackID      TrackID `json:"trackId,omitempty" doc:"Record only this track"`
+	DisarmOthers bool    `json:"disarmOthers,omitempty" doc:"Disarm armed tracks meanwhile"`
 	Confirm
 }
 
 // FinishCaptureInput names the capture to release.
 type FinishCaptureInput struct {
-	CaptureID string `json:"captureId" rule:"required"`
-	Cancel    bool   `json:"cancel,omitempty" doc:"Stop it now, or retry a failed clean-up"`
+	CaptureID   string `json:"captureId" rule:"required"`
+	Cancel      bool   `json:"cancel,omitempty" doc:"Stop it now, or retry a failed clean-up"`
+	RemoveTrack bool   `json:"removeTrack,omitempty" doc:"Delete its track, if unedited"`
 	Confirm
 }
 
@@ -82,16 +98,22 @@ type Capture struct {
 	Status    string `json:"status" enum:"recording,stopping,finalizing,complete,partial,unverified,interrupted,cancelled,failed"`
 	// Reason is a stable word for why the capture is not simply complete, and
 	// Message says the same in a sentence.
-	Reason          *string  `json:"reason"`
-	Message         string   `json:"message,omitempty"`
-	OperationID     string   `json:"operationId"`
-	SetPath         string   `json:"setPath"`
-	TrackID         *TrackID `json:"trackId"`
-	ClipID          *ClipID  `json:"clipId"`
-	Beats           Beats    `json:"beats"`
-	TempoBPM        float64  `json:"tempoBpm"`
-	DurationSeconds float64  `json:"durationSeconds"`
-	MeasuredSeconds *float64 `json:"measuredSeconds"`
+	Reason      *string  `json:"reason"`
+	Message     string   `json:"message,omitempty"`
+	OperationID string   `json:"operationId"`
+	SetPath     string   `json:"setPath"`
+	TrackID     *TrackID `json:"trackId"`
+	ClipID      *ClipID  `json:"clipId"`
+	Beats       Beats    `json:"beats"`
+	// StartBeats is where in the song the take began. It is null until then.
+	StartBeats *Beats `json:"startBeats"`
+	// Source names the one track that was recorded. It is empty for Live's whole output.
+	Source string `json:"source,omitempty"`
+	// Heard lists the sides of comparisons that were on, at any time during the take.
+	Heard           []HeardSide `json:"heard"`
+	TempoBPM        float64     `json:"tempoBpm"`
+	DurationSeconds float64     `json:"durationSeconds"`
+	MeasuredSeconds *float64    `json:"measuredSeconds"`
 	// RemainingSeconds is how long to wait for a capture that is under way.
 	RemainingSeconds *float64 `json:"remainingSeconds"`
 	Silent           *bool    `json:"silent"`
@@ -112,6 +134,13 @@ type Capture struct {
 	StartedAt  time.Time  `json:"startedAt"`
 	EndedAt    *time.Time `json:"endedAt"`
 	Observed
+}
+
+// HeardSide is a side of a comparison that is in a capture.
+type HeardSide struct {
+	ComparisonID string `json:"comparisonId"`
+	Letter       string `json:"letter"`
+	Sound        string `json:"sound"`
 }
 
 // LiveFile is the file that Live recorded.

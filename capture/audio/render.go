@@ -18,6 +18,8 @@ type Rendering struct {
 	Window Window
 	// Gain of -Inf gives silence.
 	Gain Decibels
+	// Balance is a further gain for the left and for the right channel.
+	Balance [2]Decibels
 	// Channels is zero to keep the source's. Only mono can change, by being copied to each channel.
 	Channels int
 	// Float asks for 32-bit float. Otherwise samples are 24-bit, rounded and held to full scale.
@@ -37,7 +39,7 @@ func (f *File) RenderWAV(ctx context.Context, w io.Writer, r Rendering) error {
 	size := blockFrames(out.format.Channels, r.Window.Frames)
 	raw, block := make([]byte, size*f.frameBytes()), newPlanes(f.format.Channels, size)
 	encoded := make([]byte, size*out.frameBytes())
-	gain := math.Pow(10, float64(r.Gain)/20)
+	gains := r.gains(out.format.Channels)
 	for done := int64(0); done < r.Window.Frames; done += int64(size) {
 		frames := min(int64(size), r.Window.Frames-done)
 		present := max(0, min(frames, f.format.Frames-r.Window.Start-done))
@@ -47,7 +49,7 @@ func (f *File) RenderWAV(ctx context.Context, w io.Writer, r Rendering) error {
 		}
 		f.encoding.decode(block, stored)
 		clear(encoded)
-		out.encode(encoded, block, gain)
+		out.encode(encoded, block, gains)
 		if err := write(ctx, w, encoded[:frames*int64(out.frameBytes())]); err != nil {
 			return err
 		}
@@ -55,13 +57,26 @@ func (f *File) RenderWAV(ctx context.Context, w io.Writer, r Rendering) error {
 	return out.pad(ctx, w, r.Window.Frames)
 }
 
+// gains returns the factor for each channel.
+func (r Rendering) gains(channels int) []float64 {
+	gains := make([]float64, channels)
+	for c := range gains {
+		gain := r.Gain
+		if c < len(r.Balance) {
+			gain += r.Balance[c]
+		}
+		gains[c] = math.Pow(10, float64(gain)/20)
+	}
+	return gains
+}
+
 func (f *File) renderedLayout(r Rendering) (layout, error) {
 	out := layout{format: Format{Container: WAV}}
 	if r.Window.Start < 0 || r.Window.Start > f.format.Frames || r.Window.Frames < 0 || r.Window.Frames > math.MaxUint32 {
 		return out, f.format.outside(r.Window)
 	}
-	if math.IsNaN(float64(r.Gain)) || r.Gain > maxGain {
-		return out, fmt.Errorf("render with a gain of %g dB: the limit is %g", r.Gain, maxGain)
+	if gain := r.Gain + max(r.Balance[0], r.Balance[1]); math.IsNaN(float64(gain)) || gain > maxGain {
+		return out, fmt.Errorf("render with a gain of %g dB: the limit is %g", gain, maxGain)
 	}
 	channels := f.format.Channels
 	if r.Channels != 0 && r.Channels != channels {
@@ -79,9 +94,9 @@ func (f *File) renderedLayout(r Rendering) (layout, error) {
 }
 
 // encode interleaves a block as 24-bit or 32-bit float samples.
-func (l *layout) encode(to []byte, block planes, gain float64) {
+func (l *layout) encode(to []byte, block planes, gains []float64) {
 	const fullScale = 1 << 23
-	for c := range l.format.Channels {
+	for c, gain := range gains {
 		at := c * l.encoding.width
 		for _, v := range block[c%len(block)] {
 			if l.encoding.float {

@@ -31,7 +31,7 @@ func newCaptureCommand() *cobra.Command {
 and wait until the file has been checked and copied. It exits with 0 only if the capture is complete.
 Ctrl-C cancels the capture and keeps what was recorded.
 
-While an unreleased capture has that name, that one is shown and nothing is recorded.`,
+A name that an unreleased capture of this Set has is refused.`,
 		Example: `  reprise capture "Drop, take 1" --beats 32`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -98,11 +98,11 @@ func recordCapture(ctx context.Context, in api.CaptureInput, notices io.Writer) 
 		id = reply.Capture.CaptureID
 	}
 	if reply.AlreadyPresent {
-		fmt.Fprintln(notices, "An unreleased capture already has this name, so nothing new is recorded.")
-		printWarnings(notices, reply.Warnings)
+		return nil, api.Errorf(api.CodeNotEligible, "nothing was recorded, as an unreleased capture (%s) has this name; choose another, or finish that one", id).
+			WithField("name").WithNext(api.FinishLiveAudioCapture.Name)
 	}
 	capture, err := watchCapture(ctx, daemon, id, notices)
-	if ctx.Err() == nil || reply.AlreadyPresent {
+	if ctx.Err() == nil {
 		return capture, err
 	}
 	fmt.Fprintln(notices, "Cancelling.")

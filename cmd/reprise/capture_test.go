@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/capture/take"
 )
 
 func TestExportedNamesAreSafeOnEverySystem(t *testing.T) {
@@ -26,7 +26,7 @@ func TestExportedNamesAreSafeOnEverySystem(t *testing.T) {
 func TestExportOverwritesNothingAndCopiesOnce(t *testing.T) {
 	kept, dir := filepath.Join(t.TempDir(), "kept.wav"), t.TempDir()
 	require.NoError(t, os.WriteFile(kept, []byte("audio"), 0o600))
-	sum, err := capture.SumOf(kept)
+	sum, err := take.SumOf(kept)
 	require.NoError(t, err)
 	take := api.Capture{Name: "Take", Status: "complete", Retained: &api.Retained{Path: kept, SHA256: sum.SHA256, Bytes: sum.Bytes}}
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "Take.wav"), []byte("mine"), 0o600))

@@ -19,7 +19,7 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
-	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/capture/take"
 )
 
 const (
@@ -60,12 +60,23 @@ func exportCaptures(cmd *cobra.Command, id, dir string) error {
 			return err
 		}
 		result := exportCapture(c, dir)
+		if result.Path != "" {
+			noteExport(cmd.Context(), result)
+		}
 		results, failed = append(results, result), failed || result.Error != "" || id != "" && result.Path == ""
 	}
 	if err := printExported(cmd, results); err != nil || !failed {
 		return err
 	}
 	return errReported
+}
+
+// noteExport lets the daemon prune its own copy. If that fails, the copy is merely kept.
+func noteExport(ctx context.Context, result exported) {
+	daemon, unreached := newClient(cliName)
+	if path, err := filepath.Abs(result.Path); err == nil && unreached == nil {
+		_, _ = client.Call(ctx, daemon, api.NoteCaptureExport, api.CaptureExportInput{CaptureID: result.CaptureID, Path: path})
+	}
 }
 
 // capturesToExport lists oldest first, so that a capture keeps its file name from one export to the next.
@@ -107,7 +118,7 @@ func exportCapture(c api.Capture, dir string) exported {
 	if c.Retained == nil {
 		return result
 	}
-	stem, want := safeStem(c.Name), capture.Sum{SHA256: c.Retained.SHA256, Bytes: c.Retained.Bytes}
+	stem, want := safeStem(c.Name), take.Sum{SHA256: c.Retained.SHA256, Bytes: c.Retained.Bytes}
 	if c.Status != "complete" {
 		stem += " (" + c.Status + ")"
 	}
@@ -130,13 +141,13 @@ func exportCapture(c api.Capture, dir string) exported {
 	}
 }
 
-func hasContent(path string, want capture.Sum) bool {
-	found, err := capture.SumOf(path)
+func hasContent(path string, want take.Sum) bool {
+	found, err := take.SumOf(path)
 	return err == nil && found == want
 }
 
 // copyToNewFile never replaces a file or follows a link, and leaves nothing behind if it fails.
-func copyToNewFile(from, to string, want capture.Sum) error {
+func copyToNewFile(from, to string, want take.Sum) error {
 	// Windows reports a folder in the way as something other than "exists".
 	if _, err := os.Lstat(to); err == nil {
 		return fs.ErrExist

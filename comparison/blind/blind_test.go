@@ -74,7 +74,7 @@ func TestAResultIsToldInPlainWords(t *testing.T) {
 	decided := prefer(t, "BBBBB-")
 	assert.Equal(t, "B", decided.Preferred)
 	assert.Equal(t, map[string]int{"A": 0, "B": 5, "C": 0}, decided.Votes)
-	assert.Equal(t, "B got 5 of 5 votes, and you had no preference in 1 trial. Voting at random gives one of 3 sounds at least that many "+
+	assert.Equal(t, "B got 5 votes in 6 trials, and you had no preference in 1 trial. Voting at random gives one of 3 sounds at least that many "+
 		"about 1 time in 81. That is good evidence that you prefer B.", decided.Summary)
 	assert.Contains(t, prefer(t, "AAB").Summary, "could well be chance")
 	tied := prefer(t, "ACAC")

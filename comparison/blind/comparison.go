@@ -1,7 +1,7 @@
 package blind
 
 import (
-	"slices"
+	"math"
 	"time"
 
 	"github.com/reprise-live/reprise/capture/audio"
@@ -10,42 +10,60 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// Begin starts a test on the takes of a comparison in any status. It needs no Live.
-func Begin(store *handles.Store, home, id string, terms Terms) (started *Handle, err error) {
+// Begin starts a test on the takes of a comparison in any status. The view is the latest that could be had: Live may be closed.
+func Begin(store *handles.Store, home string, v *comparison.View, terms Terms) (started *Handle, err error) {
+	sources, frames, err := sourcesOf(&v.Body, terms.Letters, func(kept *comparison.KeptTake) bool { return kept.In(home) })
+	if err != nil {
+		return nil, err
+	}
+	terms.Letters = nil
+	test, err := New(v.ID, sources, frames, terms)
+	if err != nil {
+		return nil, err
+	}
 	err = store.Update(func(tx *handles.Tx) error {
-		h, err := comparison.Shelf.Get(tx, id)
-		if err != nil {
-			return err
-		}
-		match := h.Body.Levels.Match
-		if match == nil || !comparison.AllKept(home, match.Takes) {
-			return fault.New(fault.NotEligible, "a blind test plays the takes of a level match, and this comparison has none").WithNext(comparison.LevelsOperation)
-		}
-		var sources []Source
-		frames := match.Takes[0].Kept.Frames
-		for _, take := range match.Takes {
-			// A discarded side can still be asked for by letter.
-			if !h.Body.Side(take.Letter).Discarded || len(terms.Letters) > 0 {
-				sources = append(sources, Source{Letter: string(take.Letter), File: take.Kept.File, Gain: audio.Decibels(match.Target - take.Kept.Loudness)})
-				frames = min(frames, take.Kept.Frames)
-			}
-		}
-		test, err := New(id, sources, frames, terms)
-		if err != nil {
-			return err
-		}
-		for _, letter := range test.Letters() {
-			side := h.Body.Side(comparison.Letter(letter))
-			// The result would be read as a verdict on the sound that the side has now.
-			if _, path := side.Sound(); !slices.Equal(path, comparison.TakeOf(match.Takes, side.Letter).BrowserPath) {
-				return fault.New(fault.NotEligible, "%s has been given another sound since its take was recorded; match levels again, or leave it out", side).
-					WithNext(comparison.LevelsOperation)
-			}
-		}
 		started, err = Start(tx, test)
 		return err
 	})
 	return started, err
+}
+
+// sourcesOf returns the takes of the sides that are named, or else of all that contend, and the length that they all have.
+// A side is never left out for want of a take, and a take never stands in for a sound that has changed.
+func sourcesOf(record *comparison.Record, letters []string, kept func(*comparison.KeptTake) bool) (sources []Source, frames int64, err error) {
+	refuse := func(why string) error {
+		return fault.New(fault.NotEligible, "%s", why).WithNext(comparison.LevelsOperation)
+	}
+	match := record.Levels.Match
+	if match == nil {
+		return nil, 0, refuse("a blind test plays the takes of a level match, and this comparison has none")
+	}
+	for _, side := range record.Sides {
+		// A rejected or discarded side can still be asked for by letter.
+		if len(letters) > 0 || side.Contends() || side.Missing && !side.Discarded && !side.Rejected && match.Take(side.Letter) != nil {
+			sources = append(sources, Source{Letter: string(side.Letter)})
+		}
+	}
+	if sources, err = choose(sources, letters); err != nil {
+		return nil, 0, err
+	}
+	quietest, frames := audio.LUFS(math.Inf(1)), int64(math.MaxInt64)
+	for _, source := range sources {
+		side := record.Side(comparison.Letter(source.Letter))
+		if how := match.Outdated(side); how == comparison.Unmeasured || how == comparison.SoundChanged {
+			return nil, 0, refuse(how.Words(side) + "; match levels again, or name the other sides in letters")
+		}
+		take := match.Take(side.Letter).Kept
+		if !kept(take) {
+			return nil, 0, refuse("the take of " + side.String() + " is no longer kept")
+		}
+		quietest, frames = min(quietest, take.Loudness), min(frames, take.Frames)
+	}
+	for i := range sources {
+		take := match.Take(comparison.Letter(sources[i].Letter))
+		sources[i].Sound, sources[i].File, sources[i].Gain = take.Sound, take.Kept.File, audio.Decibels(quietest-take.Kept.Loudness)-take.Kept.Included
+	}
+	return sources, frames, nil
 }
 
 // Vote answers a trial. The vote that finishes a test puts its result on the comparison, in the same transaction.
@@ -62,6 +80,7 @@ func Vote(store *handles.Store, testID string, trial int, choice string) (voted 
 		// An adoption may have carried the comparison on while the test ran.
 		for id := voted.Body.ComparisonID; id != "" && err == nil; {
 			err = comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
+				voted.Body.nameSounds(h.Body.Levels.Match)
 				id, h.Body.BlindTests = h.Body.ReplacedBy, append(h.Body.BlindTests, *voted.Body.Result(testID))
 				return nil
 			})
@@ -69,6 +88,17 @@ func Vote(store *handles.Store, testID string, trial int, choice string) (voted 
 		return err
 	})
 	return voted, err
+}
+
+// nameSounds gives a test that was begun in format 1 the names of the takes that it played, if a match still has them.
+func (t *Test) nameSounds(match *comparison.Match) {
+	for i := range t.Sources {
+		if source := &t.Sources[i]; source.Sound == "" && match != nil {
+			if take := match.Take(comparison.Letter(source.Letter)); take != nil && take.Kept.File == source.File {
+				source.Sound = take.Sound
+			}
+		}
+	}
 }
 
 // Abandon ends a running test with no result.

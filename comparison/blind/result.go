@@ -22,7 +22,21 @@ func (t *Test) Result(id string) *comparison.BlindResult {
 	}
 	r := score()
 	r.ID, r.Mode, r.Letters, r.Trials, r.At = id, string(t.Mode), t.Letters(), len(t.Trials), t.EndedAt
+	r.Sounds = map[string]string{}
+	for _, source := range t.Sources {
+		if source.Sound != "" {
+			r.Sounds[source.Letter] = source.Sound
+		}
+	}
 	return r
+}
+
+// CanConvince reports whether any score in so many trials would be good evidence.
+func (t *Test) CanConvince() bool {
+	if trials := len(t.Trials); t.Mode != ABX {
+		return chanceOfLead(trials, trials, len(t.Sources)) <= convincing
+	}
+	return chanceOfGuessing(len(t.Trials), len(t.Trials)) <= convincing
 }
 
 func (t *Test) identified() *comparison.BlindResult {
@@ -37,7 +51,7 @@ func (t *Test) identified() *comparison.BlindResult {
 	verdict := fmt.Sprintf("That does not show that you can tell %s apart, nor that they sound the same.", pair)
 	if r.Probability <= convincing {
 		verdict = fmt.Sprintf("That is good evidence that you can tell %s apart.", pair)
-	} else if chanceOfGuessing(trials, trials) > convincing {
+	} else if !t.CanConvince() {
 		verdict = "So few trials cannot show a difference, whatever the score."
 	}
 	r.Summary = fmt.Sprintf("You named X correctly in %d of %s. Guessing does at least as well %s. %s",
@@ -71,11 +85,15 @@ func (t *Test) preferred() *comparison.BlindResult {
 			leaders = append(leaders, letter)
 		}
 	}
-	score := fmt.Sprintf("%s tied, each with %d of %s", strings.Join(leaders, " and "), most, counted(votes, "vote"))
+	tally := fmt.Sprintf("%d of %s", most, counted(votes, "vote"))
+	if r.NoPreference > 0 {
+		tally = fmt.Sprintf("%s in %s", counted(most, "vote"), counted(len(t.Trials), "trial"))
+	}
+	score := fmt.Sprintf("%s tied, each with %s", strings.Join(leaders, " and "), tally)
 	verdict := "There is no single favourite."
 	if len(leaders) == 1 {
 		r.Preferred, verdict = leaders[0], "That could well be chance."
-		score = fmt.Sprintf("%s got %d of %s", r.Preferred, most, counted(votes, "vote"))
+		score = fmt.Sprintf("%s got %s", r.Preferred, tally)
 		if r.Probability <= convincing {
 			verdict = fmt.Sprintf("That is good evidence that you prefer %s.", r.Preferred)
 		}

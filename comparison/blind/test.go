@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -39,6 +40,7 @@ const (
 // Source is one side's take, with the gain that makes it as loud as the others.
 type Source struct {
 	Letter string `json:"letter"`
+	Sound  string `json:"sound,omitempty"`
 	// File is relative to the home.
 	File string         `json:"file"`
 	Gain audio.Decibels `json:"gainDb"`
@@ -117,7 +119,7 @@ func choose(takes []Source, wanted []string) ([]Source, error) {
 		named := func(s Source) bool { return strings.EqualFold(s.Letter, strings.TrimSpace(letter)) }
 		at := slices.IndexFunc(takes, named)
 		if at < 0 {
-			return nil, invalid("letters", "%q has no take; these have: %s", letter, strings.Join(letters(takes), ", "))
+			return nil, invalid("letters", "%s is not one of the sides: %s", live.Quote(letter), strings.Join(letters(takes), ", "))
 		} else if slices.ContainsFunc(chosen, named) {
 			return nil, invalid("letters", "%s is named twice", takes[at].Letter)
 		}

@@ -1,8 +1,10 @@
 package levels
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
@@ -16,83 +18,92 @@ type trimmed struct {
 	Match  *comparison.Match     `json:"match,omitempty"`
 }
 
-var noteTrimmed = comparison.NoteKind("trimmed", func(tx *handles.Tx, h *comparison.Handle, write *handles.Write, change trimmed) error {
+var noteTrimmed = comparison.NoteKind("trims", func(_ *handles.Tx, h *comparison.Handle, write *handles.Write, change trimmed) error {
 	change.Faders.Settle(h, write)
-	if write.Outcome != live.Applied {
+	switch levels := &h.Body.Levels; {
+	case write.Outcome != live.Applied:
 		return nil
+	case change.Match == nil:
+		markRemoved(h)
+	case change.Match.Together:
+		*levels = comparison.Levels{Match: change.Match}
+	default:
+		levels.Match, levels.Pending = change.Match, nil
 	}
-	if change.Match == nil {
-		h.Body.Levels.Remove()
-	} else {
-		h.Body.Levels = comparison.Levels{Match: change.Match}
-		for _, move := range change.Faders {
-			voicing := &comparison.TakeOf(change.Match.Takes, move.Letter).Voicing
-			voicing.Fader = move.To
-			comparison.Refresh(write, move.Track, live.FactMixer, &voicing.Mixer)
-		}
-	}
-	if !h.Open {
-		return nil
-	}
-	comparison.Accept(h)
-	return comparison.Amend(tx, h, func(set *live.Set) {
-		for _, move := range change.Faders {
-			if track := set.Track(move.Track); track != nil && track.Content != nil {
-				content := *track.Content
-				content.Mixer.Volume.Value, track.Content = move.To, &content
-				comparison.Refresh(write, move.Track, live.FactVolumeDisplay, &content.Mixer.Volume.Display)
-				comparison.Refresh(write, move.Track, live.FactMixer, &content.Mixer.Digest)
-			}
-		}
-	})
+	// No earlier reading may be taken for a sight of the faders.
+	h.Body.SeenAt = time.Now().UTC()
+	return nil
 })
 
-// trimWrite moves all the faders in one callback, provided that each is where the view saw it.
+// A daemon of format 1 may have left a write of trims unsettled. Its faders are kept, and its takes are left pending.
+var _ = comparison.NoteKind("trimmed", func(_ *handles.Tx, h *comparison.Handle, write *handles.Write, change struct{ Faders comparison.FaderMoves }) error {
+	for i, move := range change.Faders {
+		change.Faders[i].Trim = h.Body.Side(move.Letter).Trim.Then(move.Trim.Cut)
+	}
+	change.Faders.Settle(h, write)
+	return nil
+})
+
+// trimsBy returns the match of the sides that count, from a recording that has a measured take of each.
+func trimsBy(v *comparison.View, recording comparison.Recording) (trimmed, error) {
+	recording.Takes = takesThatCount(v, &recording)
+	var sounds []sound
+	for _, take := range recording.Takes {
+		sounds = append(sounds, sound{v.Side(take.Letter).String(), take.Kept.Loudness, take.Fader.From})
+	}
+	found, err := toQuietest(sounds)
+	if err != nil {
+		return trimmed{}, err
+	}
+	change := trimmed{Match: &comparison.Match{Recording: recording, Target: found.target, Warnings: found.warnings}}
+	if recording.Apart != "" {
+		change.Match.Warnings = append(change.Match.Warnings, apartWarning(recording.Apart))
+	}
+	for i, cut := range found.cuts {
+		take := &change.Match.Takes[i]
+		take.Fader, change.Faders = cut, append(change.Faders, v.Side(take.Letter).TrimFader(cut))
+	}
+	return change, nil
+}
+
+// trimWrite moves all the faders in one callback, provided that the sides are as the view saw them.
 func trimWrite(v *comparison.View, change trimmed) guard.Write {
 	write := guard.Write{Note: noteTrimmed(change)}
 	change.Faders.AddTo(&write)
-	write.Commit = func(tx *handles.Tx) error {
-		if !v.Open {
-			return nil
-		}
-		h, err := v.ForWriting(tx)
-		if err == nil {
-			err = comparison.Propose(tx, h, v.Set)
-		}
-		if err != nil {
-			return err
-		}
-		return comparison.Shelf.Put(tx, h)
+	if change.Match == nil {
+		return write
 	}
+	for _, move := range change.Faders {
+		side := v.Side(move.Letter)
+		write.Guards = append(write.Guards,
+			live.FactOf(move.Track, live.FactDevices).Is(side.Track.Content.DevicesDigest).Else(fmt.Sprintf("the sound of %s has changed since it was recorded", side)),
+			live.FactOf(move.Track, live.FactMixer).Is(side.Track.Content.Mixer.Digest).Else(fmt.Sprintf("the mixer of %s has changed since it was recorded", side)))
+	}
+	write.Commit = v.StillOpen
 	return write
 }
 
-// applyMatch trims the sides by their measured takes, as one step of a run.
-func (s Matcher) applyMatch(r *guard.Run, v *comparison.View, recording *comparison.Recording, step int) error {
-	var sounds []Sound
-	for _, take := range recording.Takes {
-		side := v.Side(take.Letter)
-		sounds = append(sounds, Sound{Name: side.String(), Loudness: take.Kept.Loudness, Fader: take.Voicing.Fader, Trim: side.Trim})
+// planTrimming makes a plan of one write, which moves faders.
+func (m Matcher) planTrimming(plan *guard.Plan, v *comparison.View, change trimmed) {
+	plan.Set, plan.Reading, plan.Writes = v.Body.Set, v.Set, []guard.Write{trimWrite(v, change)}
+	plan.Run = func(ctx context.Context, r *guard.Run) error {
+		err := r.WriteAll()
+		if err == nil && v.Open {
+			m.ObserveAfter(ctx, r, v.ID)
+		}
+		return err
 	}
-	found, err := ToQuietest(sounds)
+}
+
+// apply trims the sides by their measured takes, as one step of a run.
+func apply(r *guard.Run, v *comparison.View, recording comparison.Recording, step int) error {
+	change, err := trimsBy(v, recording)
 	if err != nil {
-		// The takes stay, so that discarding the quiet side needs no new recording.
+		// The takes stay, so that rejecting the quiet side needs no new recording.
 		return errors.Join(err, r.Fail(nil, step))
 	}
-	change := trimmed{Match: &comparison.Match{
-		Takes: recording.Takes, Beats: recording.Beats, Target: found.Target, MeasuredAt: recording.At, Warnings: found.Warnings,
-	}}
-	var unchanged []live.Check
-	for i, to := range found.Trims {
-		take := &change.Match.Takes[i]
-		side := v.Side(take.Letter)
-		take.Trim, change.Faders = live.VolumeDB(to.To)-live.VolumeDB(to.From), append(change.Faders, side.TrimFader(to))
-		unchanged = append(unchanged,
-			live.FactOf(side.Track.ID, live.FactDevices).Is(take.Voicing.Devices).Else(fmt.Sprintf("the sound of %s has changed since it was recorded", side)),
-			live.FactOf(side.Clip.ID, live.FactContent).Is(take.Voicing.Clip).Else(fmt.Sprintf("the clip of %s has changed since it was recorded", side)))
-	}
 	write := trimWrite(v, change)
-	write.Guards, write.Performs = append(write.Guards, unchanged...), []int{step}
+	write.Performs = []int{step}
 	_, err = r.Write(write)
 	return err
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/capture/take"
+	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -15,66 +16,57 @@ const (
 	graceSeconds = 8
 	// attendedSeconds is how long it waits for one that has gone silent, however long the take.
 	attendedSeconds = 3.5
-	// routingSeconds outlasts the recorder's wait for Live to list a new track's inputs.
-	routingSeconds = 35
 
 	trackEdited = "the temporary track was edited"
 	// nobody stands for the turn before the first part's.
 	nobody = -1
 )
 
-// firstLease is taken out with the track. It knows the track only as it is once that write has run.
-func (a *Audition) firstLease() live.Lease {
-	var untouched []live.Check
-	for _, fact := range fingerprint(capture.Added) {
-		untouched = append(untouched, fact.Stays())
+// create returns the write that makes the temporary tracks, with the lease's first terms: to delete them again.
+func (a *audition) create() guard.Write {
+	write := a.recorder.Create()
+	write.Guards = slices.Concat(write.Guards, a.mix(nobody), a.sounds(),
+		[]live.Check{song(live.FactPlaying).Is(a.set.Song.Playing).Else("Live has been started or stopped since this was planned")})
+	lease := live.Lease{ID: a.lease, Seconds: take.RoutingWait.Seconds() + graceSeconds, Attended: attendedSeconds}
+	for _, track := range a.recorder.Tracks {
+		lease.After = append(lease.After, track.Removal(track.Fact(live.FactClipCount).Is(0)))
 	}
-	return live.Lease{
-		ID: a.Lease, Start: new(live.FactOf(capture.Added, live.FactCanResample).Is(true)), StartWithin: routingSeconds, Seconds: graceSeconds,
-		Attended: attendedSeconds,
-		After:    []live.Step{remove(capture.Added, untouched, live.FactOf(capture.Added, live.FactClipCount).Is(0))},
-	}
+	write.Leases, write.Performs = append(write.Leases, lease), a.performs(stepCreate)
+	write.Purposes = map[live.LeaseID]string{a.lease: a.steps[len(a.steps)-1]}
+	return write
 }
 
-// fingerprint lists what must be as it was for the temporary track to count as unedited.
-func fingerprint[T ~string](track T) []live.Fact {
-	var facts []live.Fact
-	for _, name := range []live.Property{live.FactName, live.FactMute, live.FactMixer, live.FactDevices, live.FactFrozen} {
-		facts = append(facts, live.FactOf(track, name))
-	}
-	return facts
-}
-
-func remove[T ~string](track T, untouched []live.Check, holds ...live.Check) live.Step {
-	return live.DeleteTrack(track).If(slices.Concat(untouched, holds)...).To("delete the temporary track")
-}
-
-// lease returns the terms while it is a part's turn, built on the recorder's own, which stop the take and disarm its track.
-func (a *Audition) lease(turn int, seconds float64) live.Lease {
-	lease, track := a.recorder.Arm(a.Lease).Leases[0], a.recorder.Track.ID
+// terms returns the lease during a turn, built on the recorder's own, which stops the takes and disarms their tracks.
+func (a *audition) terms(turn int, seconds float64) live.Lease {
+	lease := a.recorder.WindDown(a.lease)
 	lease.Seconds, lease.Attended, lease.Strict, lease.While = seconds+graceSeconds, attendedSeconds, true, a.conditions(turn)
-	clips := live.FactOf(track, live.FactClipCount)
-	ours := []live.Check{clips.Is(1)}
-	if a.take != "" {
-		ours = append(ours, live.FactOf(a.take, live.FactTrack).Is(track))
+	if !a.set.Song.Playing {
+		lease.After = append(lease.After, a.stopPlaying())
 	}
-	// At most one of the two runs, as nothing holds of a deleted track.
-	lease.After = []live.Step{remove(track, a.untouched, ours...), remove(track, a.untouched, clips.Is(0))}
+	for _, track := range a.recorder.Tracks {
+		clips := track.Fact(live.FactClipCount)
+		ours := []live.Check{clips.Is(1)}
+		if clip := a.clips[track]; clip != "" {
+			ours = append(ours, live.FactOf(clip, live.FactTrack).Is(track.ID))
+		}
+		// At most one of the two runs, as nothing holds of a deleted track.
+		lease.After = append(lease.After, track.Removal(ours...), track.Removal(clips.Is(0)))
+	}
 	for _, part := range a.idle {
 		// Stopping a clip cancels whatever is queued on its track. A launch of the producer's ends the clip anyway.
 		last := live.FactOf(part.Clip.ID, live.FactLaunchedLast)
 		lease.Cleanup = append(lease.Cleanup, live.StopClip(part.Clip.ID).If(last.Is(true)).To("stop "+part.Name))
 		lease.Quiet = append(lease.Quiet, last.Is(false).Else(part.Name+" did not stop"))
 	}
-	if !a.set.Song.Playing {
-		lease.After = append(lease.After, a.stopPlaying())
-	}
 	return lease
 }
 
 // stopPlaying returns the step that stops Live again, unless the producer has since launched or begun to record anything.
-func (a *Audition) stopPlaying() live.Step {
-	known := []string{fmt.Sprintf("%s=0", a.recorder.Track.ID)}
+func (a *audition) stopPlaying() live.Step {
+	var known []string
+	for _, track := range a.recorder.Tracks {
+		known = append(known, fmt.Sprintf("%s=0", track.ID))
+	}
 	// A stopped Live keeps its clips launched, and they sound again when it starts.
 	for _, track := range a.set.Where(func(t *live.Track) bool { return t.PlayingSlot != nil && *t.PlayingSlot >= 0 }) {
 		known = append(known, fmt.Sprintf("%s=%d", track.ID, *track.PlayingSlot))
@@ -88,33 +80,42 @@ func (a *Audition) stopPlaying() live.Step {
 }
 
 // conditions are what the script watches on every tick of a turn. The first to fail gives the reason, so causes come before effects.
-func (a *Audition) conditions(turn int) []live.Check {
-	of := func(name live.Property) live.Fact { return live.FactOf(a.recorder.Track.ID, name) }
-	checks := slices.Concat([]live.Check{
-		of(live.FactExists).Is(true).Else("the temporary track was deleted or moved"),
-		song(live.FactTagged.With(string(a.recorder.Track.Tag))).Is([]live.TrackID{a.recorder.Track.ID}).
-			Else("the temporary track was duplicated, and its copy may still be armed"),
+func (a *audition) conditions(turn int) []live.Check {
+	var present, unedited, recording []live.Check
+	for _, track := range a.recorder.Tracks {
+		of := track.Fact
+		present = append(present, of(live.FactExists).Is(true).Else("the temporary track was deleted or moved"))
+		// This looks at every track, which is too much to do for several. A copy that records is noticed all the same.
+		if !a.together {
+			present = append(present, song(live.FactTagged.With(track.Tag)).Is([]live.TrackID{track.ID}).
+				Else("the temporary track was duplicated, and its copy may still be armed"))
+		}
+		for _, check := range append(track.Routed(), of(live.FactName).Is(track.Name), of(live.FactFrozen).Is(false)) {
+			unedited = append(unedited, check.Else(trackEdited))
+		}
+		unedited = append(unedited, of(live.FactArm).Is(true).Else("the temporary track was disarmed"))
+		recording = append(recording, of(live.FactRecording).Is(true).Else("the recording was stopped"))
+	}
+	checks := slices.Concat(present, []live.Check{
 		song(live.FactPlaying).Is(true).Else("playback was stopped").OnceStarted(),
 		song(live.FactSceneTriggered).Is(false).Else("a scene was launched"),
-		of(live.FactOthersRecording).IsNot(true).Else("Live began to record on another track"),
-		of(live.FactName).Is(trackName).Else(trackEdited), of(live.FactMute).Is(true).Else(trackEdited), of(live.FactFrozen).Is(false).Else(trackEdited),
-		of(live.FactInput).Is(live.Resampling).Else(trackEdited), of(live.FactArm).Is(true).Else("the temporary track was disarmed"),
-	}, a.mix(turn))
+		a.recorder.Alone().Else("Live began to record on another track"),
+	}, a.mix(turn), unedited)
 	if turn == nobody {
 		return checks
 	}
 	for _, part := range a.parts {
 		if a.stretch.arranged {
 			checks = append(checks, live.FactOf(part.Track.ID, live.FactPlayingSlot).Is(part.Track.PlayingSlot).Else("a Session clip took over from "+part.Name))
-		} else {
+		} else if !a.stretch.once {
 			checks = append(checks, live.FactOf(part.Clip.ID, live.FactPlaying).Is(true).Else(part.Name+" stopped playing its clip"))
 		}
 	}
-	return append(checks, of(live.FactRecording).Is(true).Else("the recording was stopped"))
+	return append(checks, recording...)
 }
 
-// mix returns the tempo, loop, solos, mutes and faders that hold during a turn.
-func (a *Audition) mix(turn int) []live.Check {
+// mix returns the tempo, loop, solos, mutes and faders that hold during a turn. Post FX comes before solos and mutes, which are then free.
+func (a *audition) mix(turn int) []live.Check {
 	now := a.set.Song
 	checks := []live.Check{song(live.FactTempo).Is(now.Tempo).Else("the tempo changed")}
 	if a.stretch.arranged {
@@ -125,12 +126,15 @@ func (a *Audition) mix(turn int) []live.Check {
 	for name, track := range a.tracks() {
 		of := func(fact live.Property) live.Fact { return live.FactOf(track.ID, fact) }
 		checks = append(checks, of(live.FactExists).Is(true).Else(name+" was deleted or moved"))
-		if track.Kind != live.MainTrack {
+		if track.Kind != live.MainTrack && !a.together {
 			checks = append(checks, of(live.FactMute).Is(a.muted(track, turn)).Else(name+" was muted or unmuted"))
 		}
 		if fader := track.Content.Mixer.Volume; !fader.Moves() {
 			checks = append(checks, of(live.FactVolume).Is(fader.Value).Else(fmt.Sprintf("the fader of %s was moved", name)))
 		}
+	}
+	if a.together {
+		return checks
 	}
 	soloed := []live.TrackID{}
 	for _, track := range a.soloedIn(turn) {
@@ -141,7 +145,7 @@ func (a *Audition) mix(turn int) []live.Check {
 }
 
 // sounds returns what costs too much to watch on every tick, and so is guarded at each switch.
-func (a *Audition) sounds() []live.Check {
+func (a *audition) sounds() []live.Check {
 	var checks []live.Check
 	for name, track := range a.tracks() {
 		checks = append(checks,
@@ -155,7 +159,7 @@ func (a *Audition) sounds() []live.Check {
 }
 
 // tracks yields each track that shapes a take, under its name for a person.
-func (a *Audition) tracks() iter.Seq2[string, *live.Track] {
+func (a *audition) tracks() iter.Seq2[string, *live.Track] {
 	return func(yield func(string, *live.Track) bool) {
 		for _, part := range a.parts {
 			if !yield(part.Name, part.Track) {
@@ -163,19 +167,19 @@ func (a *Audition) tracks() iter.Seq2[string, *live.Track] {
 			}
 		}
 		for _, track := range a.downstream() {
-			if !yield(fmt.Sprintf("%q", track.Name), track) {
+			if !yield(live.Quote(track.Name), track) {
 				return
 			}
 		}
 	}
 }
 
-func (a *Audition) muted(track *live.Track, turn int) bool {
+func (a *audition) muted(track *live.Track, turn int) bool {
 	heard := turn != nobody && (a.parts[turn].Track == track || slices.Contains(a.parts[turn].Downstream, track))
 	return track.Mute && !heard
 }
 
-func (a *Audition) soloedIn(turn int) []*live.Track {
+func (a *audition) soloedIn(turn int) []*live.Track {
 	if turn == nobody {
 		return a.soloed()
 	}
@@ -183,17 +187,20 @@ func (a *Audition) soloedIn(turn int) []*live.Track {
 }
 
 // handOver returns the steps from one turn to the next. The new solo comes first, so that the whole Set never blares between two.
-func (a *Audition) handOver(turn int) []live.Step {
+func (a *audition) handOver(turn int) []live.Step {
+	if a.together {
+		return []live.Step{}
+	}
 	next := a.parts[turn].Track
-	steps := []live.Step{live.Put(live.FactOf(next.ID, live.FactSolo), true).Under(a.Lease)}
+	steps := []live.Step{live.Put(live.FactOf(next.ID, live.FactSolo), true).Under(a.lease)}
 	for _, track := range a.soloedIn(turn - 1) {
 		if track != next {
-			steps = append(steps, live.Put(live.FactOf(track.ID, live.FactSolo), false).Under(a.Lease))
+			steps = append(steps, live.Put(live.FactOf(track.ID, live.FactSolo), false).Under(a.lease))
 		}
 	}
 	for _, track := range a.tracks() {
 		if mute := a.muted(track, turn); mute != a.muted(track, turn-1) {
-			steps = append(steps, live.Put(live.FactOf(track.ID, live.FactMute), mute).Under(a.Lease))
+			steps = append(steps, live.Put(live.FactOf(track.ID, live.FactMute), mute).Under(a.lease))
 		}
 	}
 	return steps

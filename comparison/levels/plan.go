@@ -2,10 +2,13 @@ package levels
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -15,72 +18,64 @@ import (
 
 const (
 	// restoreWait is how long a plan waits for the script to restore the mix after an interrupted match.
-	restoreWait  = 9 * time.Second
-	restorePoll  = 50 * time.Millisecond
-	measureWords = "Keep a copy of each take, and measure its loudness"
-	trimWords    = "Turn the louder sides down to the quietest; no fader goes above where you had it"
+	restoreWait   = 9 * time.Second
+	restorePoll   = 50 * time.Millisecond
+	measureWords  = "Keep a copy of each take, and measure its loudness"
+	fallbackWords = ". If they prove silent or clipped, record the sides again one at a time"
+	trimWords     = "Turn the louder sides down to the quietest; no fader goes above where you had it"
 )
 
-// MatchRequest asks for a comparison's sides to be made equally loud.
-type MatchRequest struct {
+// Request asks for a comparison's sides to be made equally loud.
+type Request struct {
 	ID string
 	// Beats is the length of each take. Zero means one loop.
-	Beats        live.Beats
+	Beats live.Beats
+	// Method is empty for whichever suits.
+	Method       Method
 	DisarmOthers bool
 	// Again records afresh, although nothing can be seen to have changed.
 	Again bool
-	// Home is the folder under which the takes are kept.
-	Home string
 }
 
-// MatchLevels plans to record each side alone and trim the louder ones, or to finish that from takes that are already recorded.
-func (s Matcher) MatchLevels(ctx context.Context, request MatchRequest) (*guard.Plan, error) {
-	if err := s.mixRestored(ctx); err != nil {
+// Match plans to record the sides and trim the louder ones, or to trim them by takes that are already recorded.
+func (m Matcher) Match(ctx context.Context, request Request) (*guard.Plan, error) {
+	if err := m.mixRestored(ctx); err != nil {
 		return nil, err
 	}
-	v, err := s.Attached(ctx, request.ID)
+	v, err := m.Attached(ctx, request.ID)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Guard.Unresolved(comparison.Kind, v.Set); err != nil {
+	if err := m.Guard.Unresolved(comparison.Kind, v.Set); err != nil {
 		return nil, err
-	}
-	stands := func(takes []comparison.Take, beats live.Beats) bool {
-		return !request.Again && (request.Beats == 0 || request.Beats == beats) && len(v.Outdated(takes)) == 0
-	}
-	match, pending := v.Body.Levels.Match, v.Body.Levels.Pending
-	completes := pending != nil && stands(pending.Takes, pending.Beats) && survives(pending, request.Home)
-	if !completes && match != nil && !match.Removed && stands(match.Takes, match.Beats) && comparison.AllKept(request.Home, match.Takes) {
-		return comparison.Present(v, append(slices.Clone(match.Warnings), "Nothing that can be seen has changed since the levels were matched. "+
-			"After a change inside a plug-in, measure afresh (`again: true`).")...), nil
 	}
 	if err := measurable(v); err != nil {
 		return nil, err
 	}
-	plan := &guard.Plan{Set: v.Body.Set, Kind: comparison.Kind, Handle: v.ID, Warnings: matchWarnings(v)}
-	if completes {
-		err = s.planCompletion(plan, v, request)
-	} else {
-		err = s.planRecording(ctx, plan, v, request)
+	plan := &guard.Plan{Set: v.Body.Set, Kind: comparison.Kind, Handle: v.ID, Reading: v.Set, Warnings: matchWarnings(v)}
+	switch match, pending := v.Body.Levels.Match, v.Body.Levels.Pending; {
+	case pending != nil && request.servedBy(v, pending) && m.survives(pending):
+		return plan, m.planCompletion(plan, v)
+	case match != nil && !v.Body.TrimsRemoved() && request.servedBy(v, &match.Recording) && m.allKept(match.Takes):
+		return m.planRetrim(plan, v)
 	}
-	plan.Recheck = func(ctx context.Context) (*guard.Plan, error) {
-		again, err := s.MatchLevels(ctx, request)
-		if err == nil && !again.Present && !slices.Equal(again.Steps, plan.Steps) {
-			return nil, fault.New(fault.GuardFailed, "the comparison or its playback has changed since this was planned; plan again")
-		}
-		return again, err
-	}
-	return plan, err
+	return plan, m.planRecording(ctx, plan, v, request)
+}
+
+// servedBy reports whether a recording is the one that is asked for, and of the sides as they are.
+func (q Request) servedBy(v *comparison.View, recording *comparison.Recording) bool {
+	return !q.Again && (q.Beats == 0 || q.Beats == recording.Beats) && (q.Method != Solo || !recording.Together) &&
+		!slices.ContainsFunc(contenders(v), func(side *comparison.SideView) bool { return recording.Outdated(side.Side) != "" })
 }
 
 // mixRestored refuses while a match holds the mix, which would be mistaken for the producer's.
-func (s Matcher) mixRestored(ctx context.Context) error {
+func (m Matcher) mixRestored(ctx context.Context) error {
 	for deadline := time.Now().Add(restoreWait); ; {
-		pending, err := handles.Operations(s.Store, handles.Query{Pending: true})
+		pending, err := handles.Operations(m.Store, handles.Query{Pending: true})
 		if err != nil {
 			return err
 		}
-		inUse, _ := s.Observer.Open() // with no Live, no lease is in the way, and the reading gives the refusal
+		inUse, _ := m.Observer.Open() // with no Live, no lease is in the way, and the reading gives the refusal
 		at := slices.IndexFunc(pending, func(o *handles.Operation) bool {
 			return o.Name == comparison.LevelsOperation && o.Set.Epoch == inUse.Epoch && slices.ContainsFunc(o.Leases, func(l handles.Lease) bool { return !l.Over() })
 		})
@@ -88,10 +83,9 @@ func (s Matcher) mixRestored(ctx context.Context) error {
 		case at < 0:
 			return nil
 		case !pending[at].Stopped:
-			return fault.New(fault.NotEligible, "levels are being measured (`%s`); wait for that, or cancel it", pending[at].ID).WithNext("get_operation")
+			return ineligible("levels are being measured (`%s`); wait for that, or cancel it", pending[at].ID).WithNext("get_operation")
 		case time.Now().After(deadline):
-			return fault.New(fault.NotEligible, "a level match (`%s`) was interrupted, and Live has yet to put the mix back; "+
-				"wait for that", pending[at].ID).WithNext("get_operation")
+			return ineligible("a level match (`%s`) was interrupted, and Live has yet to put the mix back; wait for that", pending[at].ID).WithNext("get_operation")
 		}
 		if !guard.Pause(ctx, restorePoll) {
 			return context.Cause(ctx)
@@ -101,23 +95,18 @@ func (s Matcher) mixRestored(ctx context.Context) error {
 
 // measurable refuses sides that are sure to be silent, and faders that cannot hold a trim.
 func measurable(v *comparison.View) error {
-	refuse := func(next, format string, args ...any) error {
-		return fault.New(fault.NotEligible, format, args...).WithNext(next)
+	sides := contenders(v)
+	if len(sides) < 2 {
+		return ineligible("matching levels needs two sides that are ready and not rejected, and this comparison has %d", len(sides)).
+			WithNext("add_comparison_candidates")
 	}
-	if len(v.Playable()) < 2 {
-		return refuse("add_comparison_candidates", "matching levels needs two sides that are ready, and this comparison has %d", len(v.Playable()))
-	}
-	for _, side := range v.Playable() {
-		switch silenced := v.Silenced(side); {
-		case side.Clip == nil:
-			return refuse("adopt_instrument_comparison", "the compared clip is no longer found on %s", side)
-		case side.Track.Content.Mixer.Volume.Moves():
-			return refuse("", "the fader of %s is automated or mapped, so a trim would override that or be lost; "+
-				"move the automation to a Utility's gain in Live, or discard the side", side)
-		case silenced != nil:
-			return silenced
-		case side.Clip.MIDI && side.Clip.NoteCount == 0:
-			return refuse("sync_comparison_notes", "%s is silent: its clip has no notes", side)
+	for _, side := range sides {
+		if side.Track.Content.Mixer.Volume.Moves() {
+			return ineligible("the fader of %s is automated or mapped, so a trim would override that or be lost; "+
+				"move the automation to a Utility's gain in Live, or reject the side", side)
+		}
+		if err := v.Silenced(side); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -126,77 +115,156 @@ func measurable(v *comparison.View) error {
 func matchWarnings(v *comparison.View) []string {
 	var warnings []string
 	for i := range v.Sides {
-		if side := &v.Sides[i]; !side.Discarded && side.Obstacle() != "" {
+		switch side := &v.Sides[i]; {
+		case side.Discarded:
+		case side.Obstacle() != "":
 			warnings = append(warnings, side.Obstacle()+". It is left out.")
+		case side.Rejected:
+			warnings = append(warnings, fmt.Sprintf("%s is rejected, and is left out.", side))
 		}
 	}
 	for _, each := range v.Drifted() {
-		warnings = append(warnings, fmt.Sprintf("The takes will not be of the same part: %s.", each.Message))
+		if !v.Side(each.Letter).Rejected {
+			warnings = append(warnings, fmt.Sprintf("The takes will not be of the same part: %s.", each.Message))
+		}
 	}
 	return warnings
 }
 
-func (s Matcher) planCompletion(plan *guard.Plan, v *comparison.View, request MatchRequest) error {
-	if err := readable(v.Body.Levels.Pending, request.Home); err != nil {
-		return err
+// planRetrim plans from the takes of the last match. The faders have to move only if its quietest side no longer counts.
+func (m Matcher) planRetrim(plan *guard.Plan, v *comparison.View) (*guard.Plan, error) {
+	last := v.Body.Levels.Match
+	change, err := trimsBy(v, last.Recording)
+	if err != nil {
+		return nil, err
 	}
-	plan.Summary = "Match levels from the takes that are already recorded"
-	plan.Steps = []string{measureWords, trimWords}
-	plan.Run = func(ctx context.Context, r *guard.Run) error { return s.complete(ctx, r, v, request.Home) }
-	return nil
+	if !slices.ContainsFunc(change.Faders, func(move comparison.FaderMove) bool { return !comparison.SameFader(move.Was, move.To) }) {
+		return comparison.Present(v, append(slices.Clone(last.Warnings), "Nothing that can be seen has changed since the levels were matched. "+
+			"After a change inside a plug-in, measure afresh (`again: true`).")...), nil
+	}
+	plan.Summary, plan.Steps = "Match the remaining sides from the takes that are already recorded", []string{trimWords}
+	m.planTrimming(plan, v, change)
+	return plan, nil
 }
 
-func (s Matcher) planRecording(ctx context.Context, plan *guard.Plan, v *comparison.View, request MatchRequest) error {
-	conn, err := s.Link.Current()
+func (m Matcher) planCompletion(plan *guard.Plan, v *comparison.View) error {
+	pending := v.Body.Levels.Pending
+	plan.Summary, plan.Steps, plan.Basis = "Match levels from the takes that are already recorded", []string{measureWords, trimWords}, pending.Lease
+	plan.Run = func(ctx context.Context, r *guard.Run) error {
+		defer m.Prune()
+		return m.complete(ctx, r, v, false)
+	}
+	return m.readable(pending)
+}
+
+func (m Matcher) planRecording(ctx context.Context, plan *guard.Plan, v *comparison.View, request Request) error {
+	a, err := m.audition(ctx, v, request)
 	if err != nil {
 		return err
 	}
-	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
-		return s.Observer.Facts(ctx, v.Set.Epoch, facts...)
+	plan.Summary = fmt.Sprintf("Match the levels of %d sides, recording each alone (about %.0f s)", len(a.parts), a.seconds()+1)
+	measure := measureWords
+	if a.together {
+		plan.Summary = fmt.Sprintf("Match the levels of %d sides, recording them all at once (about %.0f s)", len(a.parts), a.seconds()+2)
+		measure += fallbackWords
 	}
-	sending, err := read(ctx, live.FactOf(live.TheSong, live.FactSending))
-	if err != nil {
-		return err
-	}
-	asked := Request{Beats: request.Beats, DisarmOthers: request.DisarmOthers, Edition: conn.Edition, Sending: !sending[0].Equals(false)}
-	var takes []comparison.Take
-	for _, side := range v.Playable() {
-		asked.Parts = append(asked.Parts, Part{Name: side.String(), Track: side.Track, Clip: side.Clip, Downstream: comparison.Downstream(v.Set, side.Track)})
-		voicing, _ := v.Voicing(side) // an attached view has all of it
-		_, path := side.Sound()
-		takes = append(takes, comparison.Take{Letter: side.Letter, BrowserPath: path, Voicing: voicing, Included: side.Trim.InForce(voicing.Fader)})
-	}
-	a, err := Plan(v.Set, asked)
-	if err != nil {
-		return err
-	}
-	plan.Summary = fmt.Sprintf("Match the levels of %d sides, recording each alone (about %.0f s)", len(takes), a.Seconds()+1)
-	plan.Steps, plan.Warnings = append(slices.Clone(a.Steps), measureWords, trimWords), append(plan.Warnings, a.Warnings...)
+	plan.Steps, plan.Warnings = append(slices.Clone(a.steps), measure, trimWords), append(plan.Warnings, a.warnings...)
 	if v.Body.Levels.Pending != nil && !request.Again {
 		plan.Warnings = append(plan.Warnings, "The takes that were waiting are gone or no longer fit the sides, so they are recorded again.")
 	}
+	plan.Writes, plan.Basis = []guard.Write{a.create()}, a.stretch.length
 	plan.Run = func(ctx context.Context, r *guard.Run) error {
-		defer s.HoldSwitching()()
-		if err := a.Run(ctx, r, read, func(starts []live.Beats) any {
-			for i := range takes {
-				takes[i].Start = starts[i]
-			}
-			return noteRecorded(comparison.Recording{Lease: a.Lease, Takes: takes, Tempo: v.Set.Song.Tempo, Beats: a.Beats(), At: time.Now().UTC()})
-		}); err != nil {
+		defer m.Prune()
+		err := m.record(ctx, r, v, a, a.together)
+		if !errors.Is(err, errApart) {
 			return err
 		}
-		return s.complete(ctx, r, v, request.Home)
+		// There may have been switching meanwhile.
+		v, err := m.Attached(ctx, v.ID)
+		if err != nil {
+			return err
+		}
+		request.Method = ""
+		again, err := m.audition(ctx, v, request)
+		if err != nil {
+			return err
+		}
+		again.unplanned = true
+		return m.record(ctx, r, v, again, false)
 	}
 	return nil
 }
 
-// complete carries out the last two steps of either plan: it measures the pending recording, and trims by it.
-func (s Matcher) complete(ctx context.Context, r *guard.Run, v *comparison.View, home string) error {
-	defer s.pruneTakes(v.ID, home)
-	trimming := len(r.Operation().Steps) - 1
-	recording, err := s.measure(ctx, r, v, home, trimming-1)
+// audition plans the recording of a view's sides, by the method that is asked for if that can be had.
+func (m Matcher) audition(ctx context.Context, v *comparison.View, request Request) (*audition, error) {
+	conn, err := m.Link.Current()
 	if err != nil {
+		return nil, err
+	}
+	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
+		return m.Observer.Facts(ctx, v.Set.Epoch, facts...)
+	}
+	sending, err := read(ctx, song(live.FactSending))
+	if err != nil {
+		return nil, err
+	}
+	asked := terms{Request: request, edition: conn.Edition, sending: !sending[0].Equals(false)}
+	if request.Method == "" {
+		if died, err := take.TapCrashed(m.Store); err != nil {
+			return nil, err
+		} else if asked.apart = v.Body.Levels.Apart; died {
+			asked.apart = crashed
+		}
+	}
+	if asked.parts, err = partsOf(v); err != nil {
+		return nil, err
+	}
+	a, err := planAudition(v.Set, asked)
+	if err == nil {
+		a.read = read
+	}
+	return a, err
+}
+
+// record carries out an audition, measures its takes and trims by them.
+func (m Matcher) record(ctx context.Context, r *guard.Run, v *comparison.View, a *audition, mayFallBack bool) error {
+	if !a.together {
+		defer m.HoldSwitching()()
+	}
+	if err := a.run(ctx, r, func(starts []live.Beats) (any, error) {
+		recording := a.recording(v, starts)
+		err := r.Local(func(tx *handles.Tx) (err error) {
+			recording.Baseline, err = tx.PutReading(v.Set)
+			return err
+		})
+		return noteRecorded(recording), err
+	}); err != nil {
 		return err
 	}
-	return s.applyMatch(r, v, recording, trimming)
+	return m.complete(ctx, r, v, mayFallBack)
+}
+
+// recording describes the audition's takes, given where in Live's files they begin.
+func (a *audition) recording(v *comparison.View, starts []live.Beats) comparison.Recording {
+	recording := comparison.Recording{
+		Lease: a.lease, Tempo: a.stretch.tempo, Beats: a.stretch.length, Together: a.together, Apart: a.apart, MeasuredAt: time.Now().UTC(),
+	}
+	for i, side := range contenders(v) {
+		position := side.Track.Content.Mixer.Volume.Value
+		each := comparison.Take{
+			Letter: side.Letter, Sound: side.SoundName(), SoundKey: side.SoundKey(), Track: side.Track.ID, Start: starts[i],
+			Fader: comparison.Cut{From: side.Trim.Own(position), To: position},
+		}
+		if trim := audio.Decibels(each.Fader.Decibels()); a.together {
+			each.File, each.Gain = i, mixerGain(a.parts[i], each.Fader.From)
+		} else {
+			each.Gain = [2]audio.Decibels{-trim, -trim}
+		}
+		recording.Takes = append(recording.Takes, each)
+	}
+	return recording
+}
+
+func ineligible(format string, args ...any) *fault.Error {
+	return fault.New(fault.NotEligible, format, args...)
 }

@@ -3,10 +3,8 @@ package levels
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -24,52 +22,41 @@ const (
 	newsWait = time.Second
 )
 
-// Reader reads facts in the Set of the run.
-type Reader func(context.Context, ...live.Fact) ([]live.Value, error)
-
-// Run carries out the audition's steps, which must be the first of the plan, and returns once the mix is restored.
-// note is given the beat of the recording at which each part's take begins, and makes the Note of the last write.
-func (a *Audition) Run(ctx context.Context, r *guard.Run, read Reader, note func([]live.Beats) any) error {
+// run carries out the audition's steps, which are the first of the plan, and returns once the mix is restored.
+// note is given the beat of its recording at which each part's take begins, and makes the Note of the last write.
+func (a *audition) run(ctx context.Context, r *guard.Run, note func([]live.Beats) (any, error)) error {
 	err := a.begin(ctx, r)
-	starts := make([]live.Beats, len(a.parts))
-	for turn := 0; err == nil && turn < len(a.parts); turn++ {
-		starts[turn], err = a.record(ctx, r, read, turn)
+	var starts []live.Beats
+	for turn := 0; err == nil && turn < a.turns(); turn++ {
+		var more []live.Beats
+		more, err = a.record(ctx, r, turn)
+		starts = append(starts, more...)
 	}
 	if err == nil {
-		err = a.end(ctx, r, note(starts))
+		err = a.end(ctx, r, starts, note)
 	}
 	return a.explain(ctx, r, err)
 }
 
-// begin makes the track and returns once it records and every part plays.
-func (a *Audition) begin(ctx context.Context, r *guard.Run) error {
-	create := a.recorder.Create()
-	create.Guards = slices.Concat(create.Guards, a.mix(nobody), a.sounds(),
-		[]live.Check{song(live.FactPlaying).Is(a.set.Song.Playing).Else("Live has been started or stopped since this was planned")})
-	create.Leases, create.Read, create.Performs = append(create.Leases, a.firstLease()), fingerprint(capture.Added), []int{stepCreate}
-	create.Purposes = map[live.LeaseID]string{a.Lease: a.Steps[len(a.Steps)-1]}
-	// The track is not meant to last, so its going is no sign that the work was undone.
-	create.Effects = nil
-	created, err := r.Write(create)
+// begin makes the tracks and returns once they record and every part plays.
+func (a *audition) begin(ctx context.Context, r *guard.Run) error {
+	created, err := r.Write(a.create())
 	if err != nil {
 		return err
 	}
-	if len(created.Values) < len(create.Read) {
-		return fault.New(fault.WriteFailed, "the temporary track could not be read back")
-	}
-	for i, fact := range fingerprint(capture.Created(created)) {
-		a.untouched = append(a.untouched, fact.Is(created.Values[i]))
-	}
-	if err := a.recorder.Route(ctx, r, created, stepRoute); err != nil {
+	if err := a.recorder.Route(ctx, r, created, a.performs(stepRoute)...); err != nil {
 		return err
 	}
 	wait := a.stretch.seconds(launchBars * live.Beats(a.set.Song.Numerator*4) / live.Beats(max(a.set.Song.Denominator, 1)))
 	if _, err := r.Write(a.start(wait)); err != nil {
 		return err
 	}
-	begun := []live.Check{live.FactOf(a.recorder.Track.ID, live.FactRecording).Is(true).Else("Live did not begin to record")}
+	var begun []live.Check
+	for _, track := range a.recorder.Tracks {
+		begun = append(begun, track.Fact(live.FactRecording).Is(true).Else("Live did not begin to record"))
+	}
 	for _, part := range a.parts {
-		if !a.stretch.arranged {
+		if !a.stretch.arranged && !a.stretch.once {
 			begun = append(begun, live.FactOf(part.Clip.ID, live.FactPlaying).Is(true).Else(part.Name+" did not begin to play"))
 		}
 	}
@@ -77,18 +64,19 @@ func (a *Audition) begin(ctx context.Context, r *guard.Run) error {
 }
 
 // start returns the write that arms the track, has every part play, and begins the recording.
-func (a *Audition) start(wait float64) guard.Write {
-	write, track := a.recorder.Arm(a.Lease), a.recorder.Track.ID
-	write.Holding, write.Performs = []live.LeaseID{a.Lease}, []int{stepStart}
-	write.Guards = slices.Concat(write.Guards, a.mix(nobody), []live.Check{live.FactOf(track, live.FactClipCount).Is(0).Else(trackEdited)})
+func (a *audition) start(wait float64) guard.Write {
+	write := a.recorder.Arm(a.lease)
+	write.Holding, write.Performs, write.Guards = []live.LeaseID{a.lease}, a.performs(stepStart), append(write.Guards, a.mix(nobody)...)
 	for _, other := range slices.Concat(a.soloed(), a.downstream()) {
 		// With a tag, a track gets its solo or mute back even if it is moved meanwhile.
-		if tag := live.FactOf(other.ID, live.FactTag); other.Solo || other.Mute {
+		if tag := live.FactOf(other.ID, live.FactTag); !a.together && (other.Solo || other.Mute) {
 			write.Steps = append(write.Steps, live.Put(tag, handles.NewTag()).If(tag.Is("")))
 		}
 	}
 	for _, part := range a.idle {
-		write.Guards = append(write.Guards, live.FactOf(part.Clip.ID, live.FactLaunched).Is(false).Else(part.Name+" has been launched since this was planned"))
+		if !a.stretch.once {
+			write.Guards = append(write.Guards, live.FactOf(part.Clip.ID, live.FactLaunched).Is(false).Else(part.Name+" has been launched since this was planned"))
+		}
 		write.Steps = append(write.Steps, live.FireOn(part.Clip.ID, live.OnBar))
 	}
 	if a.set.Song.Playing {
@@ -100,75 +88,98 @@ func (a *Audition) start(wait float64) guard.Write {
 			write.Steps = append(write.Steps, live.StartPlaying())
 		}
 	}
-	write.Steps = append(write.Steps, live.Record(track, a.room(), live.Unquantized))
-	lease := a.lease(nobody, wait/launchBars)
-	lease.Start, lease.StartWithin = new(live.FactOf(track, live.FactTakeBegun).Is(true)), wait+graceSeconds
+	on := live.Unquantized
+	if a.stretch.once {
+		on = live.OnBar // with the clips, so that each take begins with its recording
+	}
+	write.Steps = append(write.Steps, a.recorder.Record(a.room(), on)...)
+	lease := a.terms(nobody, wait/launchBars)
+	lease.Start, lease.StartWithin = new(a.recorder.Tracks[0].Fact(live.FactTakeBegun).Is(true)), wait+graceSeconds
 	write.Leases = []live.Lease{lease}
 	return write
 }
 
 // room is the length at which Live ends the recording by itself.
-func (a *Audition) room() live.Beats {
-	return roundUp(2*a.stretch.whole(len(a.parts))+a.stretch.beats(spareSeconds), 1)
+func (a *audition) room() live.Beats {
+	return roundUp(2*a.stretch.whole(a.turns())+a.stretch.beats(spareSeconds), 1)
 }
 
-// record gives a part its turn, and returns where in the recording its take begins.
-func (a *Audition) record(ctx context.Context, r *guard.Run, read Reader, turn int) (live.Beats, error) {
+// record runs a turn, and returns where in its recording the take of each of the turn's parts begins.
+func (a *audition) record(ctx context.Context, r *guard.Run, turn int) ([]live.Beats, error) {
 	s := a.stretch
-	position, top := s.position(a.parts[turn])
-	progress := live.FactOf(a.recorder.Track.ID, live.FactTakeProgress)
-	places := []live.Fact{progress, position, progress}
+	parts, tracks := a.recordedIn(turn)
+	var facts, takes []live.Fact
+	for i, each := range parts {
+		progress := tracks[i].Fact(live.FactTakeProgress)
+		position, _ := s.position(each)
+		facts, takes = append(facts, progress, position, progress), append(takes, tracks[i].Fact(live.FactTake))
+	}
 	write := a.during(turn - 1)
-	write.Steps, write.Performs = a.handOver(turn), []int{stepFirstPart + turn}
-	write.Read = append(slices.Clone(places), live.FactOf(a.recorder.Track.ID, live.FactTake))
-	write.Leases = []live.Lease{a.lease(turn, s.seconds(s.gap+s.period+s.length))}
+	write.Steps, write.Performs, write.Read = a.handOver(turn), a.performs(stepFirstTurn+turn), slices.Concat(facts, takes)
+	write.Leases = []live.Lease{a.terms(turn, s.seconds(s.gap+s.period+s.length))}
 	receipt, err := r.Write(write)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	now, ok := a.place(receipt.Values, top)
-	if !ok {
-		return 0, interrupted("the recording was stopped")
+	then, err := a.places(parts, receipt.Values)
+	if err != nil {
+		return nil, err
 	}
-	if take, ok := live.As[live.Take](receipt.Values[len(places)]); ok {
-		a.take = take.ClipID
-	}
-	start, switched := s.start(now), now
-	for end := start + s.length + s.beats(marginSeconds); now.recorded < end; {
-		if err := a.hold(ctx, r, duration(max(s.seconds(end-now.recorded), 0.01))); err != nil {
-			return 0, err
+	starts := make([]live.Beats, len(parts))
+	for i, track := range tracks {
+		if take, ok := live.As[live.Take](receipt.Values[len(facts)+i]); ok {
+			a.clips[track] = take.ClipID
 		}
-		values, err := read(ctx, places...)
+		starts[i] = s.start(then[i])
+	}
+	now := then
+	for left := s.left(starts, now); left > 0; left = s.left(starts, now) {
+		if err := a.hold(ctx, r, duration(max(s.seconds(left), 0.01))); err != nil {
+			return nil, err
+		}
+		values, err := a.read(ctx, facts...)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		if now, ok = a.place(values, top); !ok {
-			return 0, interrupted("the recording was stopped")
+		if now, err = a.places(parts, values); err != nil {
+			return nil, err
 		}
 	}
-	if !s.inStep(switched, now) {
-		return 0, interrupted(a.parts[turn].Name + " was restarted, or the playhead was moved")
+	for i, each := range parts {
+		if !s.once && !s.inStep(then[i], now[i]) {
+			return nil, interrupted(each.Name + " was restarted, or the playhead was moved")
+		}
 	}
-	return start, nil
+	return starts, nil
 }
 
 // during returns a write that is refused unless the turn has been undisturbed up to the moment that it runs.
-func (a *Audition) during(turn int) guard.Write {
-	return guard.Write{Write: live.Write{Guards: slices.Concat(a.conditions(turn), a.sounds()), Holding: []live.LeaseID{a.Lease}}}
+func (a *audition) during(turn int) guard.Write {
+	return guard.Write{Write: live.Write{Guards: slices.Concat(a.conditions(turn), a.sounds()), Holding: []live.LeaseID{a.lease}}}
 }
 
-// place decodes a part's position that was read between two readings of the recording's progress.
-func (a *Audition) place(values []live.Value, top live.Beats) (place, bool) {
-	if len(values) < 3 {
-		return place{}, false
+// places decodes each part's position, which was read between two readings of its recording's progress.
+func (a *audition) places(parts []part, values []live.Value) ([]place, error) {
+	const each = 3
+	stopped := interrupted("the recording was stopped")
+	if len(values) < each*len(parts) {
+		return nil, stopped
 	}
-	before, began := a.progress(values[0])
-	at, playing := live.As[live.Beats](values[1])
-	after, goesOn := a.progress(values[2])
-	return place{recorded: before, past: at - top, blur: after - before}, began && playing && goesOn
+	places := make([]place, len(parts))
+	for i := range parts {
+		before, began := a.progress(values[each*i])
+		at, playing := live.As[live.Beats](values[each*i+1])
+		after, goesOn := a.progress(values[each*i+2])
+		if !began || !playing || !goesOn {
+			return nil, stopped
+		}
+		_, top := a.stretch.position(parts[i])
+		places[i] = place{recorded: before, past: at - top, blur: after - before}
+	}
+	return places, nil
 }
 
-func (a *Audition) progress(value live.Value) (live.Beats, bool) {
+func (a *audition) progress(value live.Value) (live.Beats, bool) {
 	take, recording := live.As[struct{ Position, Length live.Beats }](value)
 	// Live is not known to show a take's length while it records. If that is what it has so far, the position may have wrapped.
 	if take.Length < a.room()-hair {
@@ -178,23 +189,26 @@ func (a *Audition) progress(value live.Value) (live.Beats, bool) {
 }
 
 // hold waits for a while, and fails if the lease ends meanwhile.
-func (a *Audition) hold(ctx context.Context, r *guard.Run, wait time.Duration) error {
+func (a *audition) hold(ctx context.Context, r *guard.Run, wait time.Duration) error {
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	if _, err := r.AwaitLease(waiting, a.Lease); err == nil {
+	if _, err := r.AwaitLease(waiting, a.lease); err == nil {
 		return interrupted("its lease ended")
 	}
 	return context.Cause(ctx)
 }
 
 // end has the script restore the mix, and waits until it has.
-func (a *Audition) end(ctx context.Context, r *guard.Run, note any) error {
-	write := a.during(len(a.parts) - 1)
-	write.Steps, write.Performs, write.Note = []live.Step{live.EndLease(a.Lease, recorded)}, []int{len(a.Steps) - 1}, note
+func (a *audition) end(ctx context.Context, r *guard.Run, starts []live.Beats, note func([]live.Beats) (any, error)) (err error) {
+	write := a.during(a.turns() - 1)
+	write.Steps, write.Performs = []live.Step{live.EndLease(a.lease, recorded)}, a.performs(len(a.steps)-1)
+	if write.Note, err = note(starts); err != nil {
+		return err
+	}
 	if _, err := r.Write(write); err != nil {
 		return err
 	}
-	state, err := r.AwaitLease(ctx, a.Lease)
+	state, err := r.AwaitLease(ctx, a.lease)
 	if err == nil && state.Phase == live.Lost {
 		return interrupted("Live quit")
 	}
@@ -202,13 +216,13 @@ func (a *Audition) end(ctx context.Context, r *guard.Run, note any) error {
 }
 
 // explain gives the lease's own reason for an interruption, since all that the daemon sees may be its clean-up.
-func (a *Audition) explain(ctx context.Context, r *guard.Run, err error) error {
-	if err == nil || ctx.Err() != nil || r.Operation().Lease(a.Lease) == nil {
+func (a *audition) explain(ctx context.Context, r *guard.Run, err error) error {
+	if err == nil || ctx.Err() != nil || r.Operation().Lease(a.lease) == nil {
 		return err
 	}
 	waiting, cancel := context.WithTimeout(ctx, newsWait)
 	defer cancel()
-	state, _ := r.AwaitLease(waiting, a.Lease) // a lease that is still held has no reason
+	state, _ := r.AwaitLease(waiting, a.lease) // a lease that is still held has no reason
 	why := map[string]string{
 		"changed":       "a solo, mute or arm was changed",
 		"deadline":      "the recording did not move on in time; check that Live has an audio device, and is not stalled",
@@ -226,8 +240,10 @@ func (a *Audition) explain(ctx context.Context, r *guard.Run, err error) error {
 	case state.Reason != "":
 		return interrupted(state.Reason)
 	}
-	if why, refused := strings.CutPrefix(err.Error(), "the write was refused: "); refused {
-		return interrupted(why)
+	// A guard may see the cause a tick before the lease does.
+	writes := r.Operation().Writes
+	if last := writes[len(writes)-1]; last.Receipt != nil && last.Receipt.Guard != nil && *last.Receipt.Guard < len(last.Request.Guards) {
+		return interrupted(last.Request.Guards[*last.Receipt.Guard].Reason)
 	}
 	return err
 }

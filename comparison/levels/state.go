@@ -8,41 +8,45 @@ import (
 	"github.com/reprise-live/reprise/handles"
 )
 
-// Matcher plans the level matches of a home's comparisons.
-type Matcher struct{ *comparison.Binder }
-
-// LevelState is how a comparison's level match stands.
-type LevelState string
+// State is how a comparison's level match stands.
+type State string
 
 // The states of a level match.
 const (
-	Unmatched     LevelState = ""
-	Measuring     LevelState = "measuring"
-	LevelsPending LevelState = "pending"
-	LevelsMatched LevelState = "matched"
-	LevelsOld     LevelState = "stale"
-	LevelsRemoved LevelState = "removed"
+	Unmatched State = ""
+	Measuring State = "measuring"
+	Pending   State = "pending"
+	Matched   State = "matched"
+	Stale     State = "stale"
+	Removed   State = "removed"
 )
 
-// LevelState tells how a view's level match stands, and why. Only an attached comparison can be seen to be stale.
-func (s Matcher) LevelState(v *comparison.View) (LevelState, string) {
-	levels, stale := v.Body.Levels, v.StaleLevels()
-	switch {
-	case slices.ContainsFunc(s.Guard.Running(), func(o *handles.Operation) bool { return o.Name == comparison.LevelsOperation && o.Handle == v.ID }):
+// State tells how a view's level match stands, or stood when it was last seen, and why.
+func (m Matcher) State(v *comparison.View) (State, string) {
+	if slices.ContainsFunc(m.Guard.Running(), func(o *handles.Operation) bool { return o.Name == comparison.LevelsOperation && o.Handle == v.ID }) {
 		return Measuring, ""
+	}
+	return stateOf(v)
+}
+
+func stateOf(v *comparison.View) (State, string) {
+	levels := v.Body.Levels
+	var reasons []string
+	for _, each := range v.StaleLevels() {
+		reasons = append(reasons, each.Message)
+	}
+	switch {
 	case levels.Pending != nil && v.Open:
-		return LevelsPending, strings.TrimSpace("The takes are recorded, and no trim has been made from them. " +
+		return Pending, strings.TrimSpace("The takes are recorded, and no trim has been made from them. " +
 			levels.Pending.Obstacle + " Match levels again to complete it.")
 	case levels.Match == nil:
 		return Unmatched, ""
-	case levels.Match.Removed:
-		return LevelsRemoved, ""
-	case len(stale) > 0:
-		reasons := make([]string, len(stale))
-		for i, each := range stale {
-			reasons[i] = each.Message
-		}
-		return LevelsOld, strings.Join(reasons, "; ")
+	case v.Body.TrimsRemoved():
+		return Removed, ""
+	case len(reasons) > 0:
+		return Stale, strings.Join(reasons, "; ")
+	case !v.Open && slices.ContainsFunc(levels.Match.Takes, func(t comparison.Take) bool { return t.Fader.Decibels() != v.Side(t.Letter).Trim.Decibels() }):
+		return Removed, "Trims were taken off as the comparison was finished."
 	}
-	return LevelsMatched, ""
+	return Matched, ""
 }

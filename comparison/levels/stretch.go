@@ -38,25 +38,37 @@ type stretch struct {
 	// arranged is true if the loop is the song's. Then top is where in the song a take begins.
 	arranged bool
 	top      live.Beats
+	// heard is true if the parts are recorded all along, so that a take may begin at a top that has just gone by.
+	heard bool
+	// once is true of Session clips that do not loop. They are launched with the recording, and period is their length.
+	once bool
 }
 
-func stretchOf(set *live.Set, request Request) (stretch, error) {
-	first := request.Parts[0]
+func stretchOf(set *live.Set, request terms, together bool) (stretch, error) {
+	first := request.parts[0]
 	s := stretch{tempo: set.Song.Tempo, arranged: first.Clip.Slot == nil}
-	if at := slices.IndexFunc(request.Parts, func(p Part) bool { return (p.Clip.Slot == nil) != s.arranged }); at >= 0 {
-		return s, ineligible("of %s and %s, one is a Session clip and one is in the Arrangement, so they share no loop", first.Name, request.Parts[at].Name)
+	if at := slices.IndexFunc(request.parts, func(p part) bool { return (p.Clip.Slot == nil) != s.arranged }); at >= 0 {
+		return s, ineligible("of %s and %s, one is a Session clip and one is in the Arrangement, so they share no loop", first.Name, request.parts[at].Name)
 	}
 	loop := s.sessionLoop
 	if s.arranged {
 		loop = s.songLoop
+	} else if s.once = together && !first.Clip.Timing.Looping; s.once {
+		loop = s.oneShot
 	}
-	sounding, err := loop(set.Song, request.Parts)
+	sounding, err := loop(set.Song, request.parts)
 	if err != nil {
 		return s, err
 	}
-	s.gap = s.beats(switchSeconds)
-	if request.Sending || slices.ContainsFunc(request.Parts, Part.rings) {
+	turns := len(request.parts)
+	switch {
+	case together:
+		// A clip that is launched inside its loop has not played the top before it.
+		turns, s.heard = 1, s.arranged || !slices.ContainsFunc(request.parts, func(p part) bool { return p.Clip.Timing.StartMarker > p.Clip.Timing.LoopStart })
+	case request.sending || slices.ContainsFunc(request.parts, part.rings):
 		s.gap = s.beats(ringSeconds)
+	default:
+		s.gap = s.beats(switchSeconds)
 	}
 	least := s.beats(leastSeconds)
 	switch s.length = request.Beats; {
@@ -72,22 +84,15 @@ func stretchOf(set *live.Set, request Request) (stretch, error) {
 		return s, fault.New(fault.LimitExceeded, "a take is at most %d s, which is %d beats at this tempo", mostSeconds, int(s.beats(mostSeconds))).
 			WithField("beats")
 	}
-	if total := s.seconds(s.whole(len(request.Parts))); total > wholeSeconds {
+	if total := s.seconds(s.whole(turns)); total > wholeSeconds {
 		return s, fault.New(fault.LimitExceeded, "recording %d sides over this loop would take %.0f minutes, and the limit is %d; shorten the loop or discard some",
-			len(request.Parts), total/60, wholeSeconds/60).WithNext("discard_candidates")
+			len(request.parts), total/60, wholeSeconds/60).WithNext("discard_candidates")
 	}
 	return s, nil
 }
 
-// rings reports whether the part's sound passes through something that may hold a tail after the solo has moved on.
-func (p Part) rings() bool {
-	output := p.Track.Content.Output
-	return output != nil && output.TrackID != "" && !slices.ContainsFunc(p.Downstream, func(t *live.Track) bool { return t.ID == output.TrackID }) ||
-		slices.ContainsFunc(p.Downstream, func(t *live.Track) bool { return len(t.Content.Devices) > 0 })
-}
-
 // sessionLoop sets the period from the clips' own loops, and returns it.
-func (s *stretch) sessionLoop(_ live.Song, parts []Part) (live.Beats, error) {
+func (s *stretch) sessionLoop(_ live.Song, parts []part) (live.Beats, error) {
 	s.period = parts[0].Clip.Timing.LoopEnd - parts[0].Clip.Timing.LoopStart
 	for _, part := range parts {
 		if timing := part.Clip.Timing; !timing.Looping || s.period < hair {
@@ -99,8 +104,18 @@ func (s *stretch) sessionLoop(_ live.Song, parts []Part) (live.Beats, error) {
 	return s.period, nil
 }
 
+// oneShot sets the period from the length of a clip that does not loop, and returns it.
+func (s *stretch) oneShot(_ live.Song, parts []part) (live.Beats, error) {
+	clip := parts[0].Clip
+	if s.period = clip.LengthBeats; clip.Audio != nil && !clip.Audio.Warping {
+		s.period = s.beats(float64(clip.LengthBeats)) // it is in seconds
+	}
+	s.period = max(s.period, hair)
+	return s.period, nil
+}
+
 // songLoop sets the period from the Arrangement's loop, and returns how much of it the parts fill.
-func (s *stretch) songLoop(now live.Song, parts []Part) (live.Beats, error) {
+func (s *stretch) songLoop(now live.Song, parts []part) (live.Beats, error) {
 	first, loopEnd := parts[0].Clip, now.LoopStartBeats+now.LoopLengthBeats
 	s.period, s.top = now.LoopLengthBeats, max(now.LoopStartBeats, first.StartBeats)
 	sounding := min(loopEnd, first.EndBeats) - s.top
@@ -123,15 +138,23 @@ func (s stretch) seconds(beats live.Beats) float64 { return beats.Seconds(s.temp
 // turn is how long a part is soloed when every switch is on time.
 func (s stretch) turn() live.Beats { return roundUp(s.gap+s.length+s.beats(marginSeconds), s.period) }
 
-// whole is how long so many parts take. The first may have to wait a loop for its top.
-func (s stretch) whole(parts int) live.Beats { return live.Beats(parts)*s.turn() + s.period }
+// whole is how long so many turns take. The first may have to wait a loop for its top.
+func (s stretch) whole(turns int) live.Beats {
+	switch {
+	case s.once:
+		return s.length
+	case s.gap == 0:
+		return s.length + s.period
+	}
+	return live.Beats(turns)*s.turn() + s.period
+}
 
 // position is the fact that tells where a part is in its loop, and top is its value where a take begins.
-func (s stretch) position(part Part) (fact live.Fact, top live.Beats) {
+func (s stretch) position(p part) (fact live.Fact, top live.Beats) {
 	if s.arranged {
 		return song(live.FactPosition), s.top
 	}
-	return live.FactOf(part.Clip.ID, live.FactPosition), part.Clip.Timing.LoopStart
+	return live.FactOf(p.Clip.ID, live.FactPosition), p.Clip.Timing.LoopStart
 }
 
 // place is a moment in a part's turn.
@@ -142,9 +165,24 @@ type place struct {
 	blur live.Beats
 }
 
-// start returns where in the recording the take begins of a part that was soloed at a moment.
-func (s stretch) start(soloed place) live.Beats {
-	return soloed.recorded - soloed.past + max(0, roundUp(soloed.past+s.gap, s.period))
+// start returns where in the recording the take begins of a part whose turn began at a moment.
+func (s stretch) start(began place) live.Beats {
+	top := began.recorded - began.past
+	switch {
+	case s.once:
+		return 0
+	case s.heard && top > -hair:
+		return max(top, 0)
+	}
+	return top + max(0, roundUp(began.past+s.gap, s.period))
+}
+
+// left returns how much has still to be recorded of takes that begin at these places.
+func (s stretch) left(starts []live.Beats, now []place) (left live.Beats) {
+	for i, start := range starts {
+		left = max(left, start+s.length+s.beats(marginSeconds)-now[i].recorded)
+	}
+	return left
 }
 
 // inStep reports whether a part has run on evenly between two moments.

@@ -32,9 +32,9 @@ func TestALeadInIsNotPartOfTheLoop(t *testing.T) {
 	assert.InDelta(t, 22, float64(stretch{tempo: 120, period: 4, gap: 1}.start(place{2, -20, 0})), 0)
 }
 
-func looping(tempo float64, beats live.Beats) (*live.Set, Request) {
-	part := Part{Track: &live.Track{Content: &live.Content{}}, Clip: &live.Clip{Slot: new(0), Timing: live.Timing{Looping: true, LoopEnd: beats}}}
-	return &live.Set{Song: live.Song{Tempo: tempo}}, Request{Parts: []Part{part, part}}
+func looping(tempo float64, beats live.Beats) (*live.Set, terms, bool) {
+	each := part{Track: &live.Track{Content: &live.Content{}}, Clip: &live.Clip{Slot: new(0), Timing: live.Timing{Looping: true, LoopEnd: beats}}}
+	return &live.Set{Song: live.Song{Tempo: tempo}}, terms{parts: []part{each, each}}, false
 }
 
 func TestATakeIsOneLoopWithinBounds(t *testing.T) {
@@ -43,10 +43,10 @@ func TestATakeIsOneLoopWithinBounds(t *testing.T) {
 		require.NoError(t, err)
 		assert.InDelta(t, float64(length), float64(s.length), 0)
 	}
-	set, request := looping(120, 8)
+	set, request, _ := looping(120, 8)
 	for beats, code := range map[live.Beats]fault.Code{0.5: fault.InvalidArgument, 256: fault.LimitExceeded} {
 		request.Beats = beats
-		_, err := stretchOf(set, request)
+		_, err := stretchOf(set, request, false)
 		assert.True(t, fault.Is(err, code), err)
 	}
 	_, err := stretchOf(looping(120, 2048))
@@ -54,13 +54,22 @@ func TestATakeIsOneLoopWithinBounds(t *testing.T) {
 }
 
 func TestSharedEffectsGetTimeToDieAway(t *testing.T) {
-	set, sending := looping(120, 4)
-	_, grouped := looping(120, 4)
-	sending.Sending = true
-	grouped.Parts[1].Downstream = []*live.Track{{Content: &live.Content{Devices: []live.Device{{}}}}}
-	for _, request := range []Request{sending, grouped} {
-		s, err := stretchOf(set, request)
+	set, sending, _ := looping(120, 4)
+	_, grouped, _ := looping(120, 4)
+	sending.sending = true
+	grouped.parts[1].Downstream = []*live.Track{{Content: &live.Content{Devices: []live.Device{{}}}}}
+	for _, request := range []terms{sending, grouped} {
+		s, err := stretchOf(set, request, false)
 		require.NoError(t, err)
 		assert.InDelta(t, ringSeconds, s.seconds(s.gap), 1e-9)
 	}
+}
+
+func TestTakesRecordedTogetherBeginAtTheFirstTopThatWasRecorded(t *testing.T) {
+	set, request, _ := looping(120, 8)
+	s, err := stretchOf(set, request, true)
+	require.NoError(t, err)
+	assert.InDelta(t, 2, float64(s.start(place{recorded: 2.1, past: 0.1})), 1e-9)
+	assert.InDelta(t, 5.1, float64(s.start(place{recorded: 0.1, past: 3})), 1e-9)
+	assert.LessOrEqual(t, s.whole(1), 2*s.period)
 }

@@ -70,6 +70,13 @@ func (t temporaryTrack) unedited(track *live.Track) bool {
 	return !slices.ContainsFunc(track.Clips, func(clip live.Clip) bool { return clip.HasEnvelopes || !isTake(t.Takes, track, clip) })
 }
 
+// Unedited reports whether an operation made a fully read track, and it is still as made, with no clip but its own take.
+func Unedited(operation *handles.Operation, track *live.Track) bool {
+	return slices.ContainsFunc(allStepsRun(operation), func(made step) bool {
+		return made.MakesTrack() && made.Tag == track.Tag && temporaryTrackOf(operation, made).unedited(track)
+	})
+}
+
 // RecordedBy reports whether a clip of a fully read track is a take that one of the operation's leases saw being
 // recorded. Its name proves nothing, as Live calls every take after its track, the producer's too.
 func RecordedBy(operation *handles.Operation, track *live.Track, clip live.Clip) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprise-live/reprise/capture"
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
@@ -58,7 +59,7 @@ func TestContinuesJoinsTheSecondTaskThatOtherWordsBegan(t *testing.T) {
 func TestEvidenceThatProvesNothingDoesNotHold(t *testing.T) {
 	recorded := func(silent bool) *capture.View {
 		v := &capture.View{Handle: &capture.Handle{}, Verdict: capture.Verdict{Status: capture.Complete}, Copy: "kept.wav"}
-		v.Body.Evidence = &capture.Evidence{Silent: silent}
+		v.Body.Evidence = &take.Evidence{Silent: silent}
 		return v
 	}
 	sides := func(states ...comparison.State) *comparison.View {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -21,7 +21,7 @@ func (r *record) edited(track *live.Track, left knobs, recordings ...*handles.Op
 		case clip.MIDI:
 			return clip.NoteCount != len(pitches) || r.Clip != "" && clip.Digest != r.Clip
 		default:
-			return !slices.ContainsFunc(recordings, func(o *handles.Operation) bool { return capture.RecordedBy(o, track, clip) })
+			return !slices.ContainsFunc(recordings, func(o *handles.Operation) bool { return ledger.RecordedBy(o, track, clip) })
 		}
 	}
 	devices := r.Devices

@@ -7,8 +7,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -37,17 +37,17 @@ func (t *trial) take(ctx context.Context) error {
 		return err
 	}
 	// The track is there already, so no edition's limit applies.
-	recorder, err := capture.NewRecorder(open, "", t.Name, true)
+	recorder, err := take.NewRecorder(open, "", true, take.Input{Name: t.Name})
 	if err != nil {
 		return err
 	}
-	recorder.Track.ID = t.recorder
+	recorder.Tracks[0].ID = t.recorder
 	of := func(name live.Property) live.Fact { return live.FactOf(t.recorder, name) }
 	tempo := open.Song.Tempo
 	beats := live.Beats(math.Ceil(takeSeconds * tempo / 60))
 
 	w := recorder.Arm(guard.NewLease())
-	w.Steps = append(w.Steps, live.Record(t.recorder, beats, live.Unquantized))
+	w.Steps = append(w.Steps, recorder.Record(beats, live.Unquantized)...)
 	lease := &w.Leases[0]
 	lease.Start, lease.StartWithin, lease.Seconds = new(of(live.FactTakeBegun).Is(true)), patience.Seconds(), beats.Seconds(tempo)+overrunSeconds
 	lease.While = []live.Check{of(live.FactRecording).Is(true).OnceStarted().Else("recorded")}

@@ -1,11 +1,51 @@
-"""Reads what is recording, and how far a recording track's take has come."""
+"""A recording track: its input, how far its take has come, and what else is recording."""
 
 from typing import Any, Optional
+
+import Live
 
 from .objects import Objects
 from .values import Json, attempt
 
 SCENE_SECONDS = 0.3  # a few of the slowest ticks
+POST_FX = 1  # its place among a track's channels, whose labels may be translated
+
+
+def _attached(objects: Objects, routing_type: Any) -> str:
+    attached = routing_type.attached_object
+    return (objects.optional_id("track", attached) if isinstance(attached, Live.Track.Track) else None) or ""
+
+
+def source(objects: Objects, track: Any, _: str) -> str:
+    """The id of the track that this one takes its input from, or nothing."""
+    return _attached(objects, track.input_routing_type)
+
+
+def input_from(objects: Objects, track: Any, source_id: str) -> Any:
+    return next((each for each in track.available_input_routing_types if _attached(objects, each) == source_id), None)
+
+
+def set_source(objects: Objects, track: Any, _: str, source_id: Any) -> None:
+    choice = input_from(objects, track, source_id)
+    if choice is None:
+        raise ValueError("Live does not offer that track as an input")
+    track.input_routing_type = choice
+
+
+def set_channel(_objects: Objects, track: Any, _: str, label: Any) -> None:
+    """Listing the channels just after a change of input has crashed Live, so this needs a later write."""
+    channels = list(track.available_input_routing_channels)
+    named = [each for each in channels if each.display_name.endswith(label)]
+    track.input_routing_channel = named[0] if named else channels[POST_FX]
+
+
+def sounding(track: Any) -> Optional[bool]:
+    """True if no mute or solo silences the track. Otherwise None, so that a lease's note tells whether it ever was."""
+    while not (track.mute or track.muted_via_solo):
+        if not track.is_grouped:
+            return True
+        track = track.group_track
+    return None
 
 
 def armed(track: Any) -> bool:
@@ -27,9 +67,11 @@ def records_automation(song: Any) -> bool:
     return bool(song.session_automation_record) and recording(song)
 
 
-def others_record(objects: Objects, track: Any, _: str) -> bool:
-    song = objects.song
-    return bool(song.record_mode) or any(armed(t) and t != track and records(t) for t in song.tracks)
+def others_record(objects: Objects, track: Any, besides: str) -> bool:
+    song, ours = objects.song, besides.split(",")
+    return bool(song.record_mode) or any(
+        armed(t) and t != track and objects.id("track", t) not in ours and records(t) for t in song.tracks
+    )
 
 
 def _slot(track: Any) -> Any:
@@ -51,6 +93,11 @@ def take(objects: Objects, track: Any, _: str) -> Optional[Json]:
         )
         found.update(sampleRate=rate, startFrame=start, frames=clip.sample_length, length=clip.length)
     return found
+
+
+def start(track: Any) -> Optional[float]:
+    """Where in the song the take began. Live shows that only until the clip is launched again, as it is when it ends."""
+    return float(track.clip_slots[track.playing_slot_index].clip.start_time) if records(track) else None
 
 
 def active(track: Any) -> bool:

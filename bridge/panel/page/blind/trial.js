@@ -7,7 +7,7 @@ import { call } from "../daemon/link.js";
 import { blind, readAgain } from "../daemon/readings.js";
 import { heard, loading, play, silence } from "../listen/deck.js";
 import { liveIsPlayingView } from "../listen/takes.js";
-import { button, card, pad, progressBar } from "../ui/controls.js";
+import { button, card, note, pad, progressBar } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { focusSoon, h, redraw } from "../ui/dom.js";
 import { complain } from "../ui/notice.js";
@@ -39,7 +39,7 @@ async function abandon(blindTestId) {
 }
 
 /** @param {BlindTest} test @param {BlindTrial} trial */
-export function trialView({ blindTestId, mode, trials }, trial) {
+export function trialView({ blindTestId, mode, trials, canConvince }, trial) {
   const { number, samples } = trial;
   const programme = trialProgramme(trial);
   const on = heard(programme);
@@ -66,6 +66,7 @@ export function trialView({ blindTestId, mode, trials }, trial) {
     h("h3.question", { role: "status" }, `Trial ${number} of ${trials}: ${abx ? "which one is X?" : "which do you prefer?"}`),
     progressBar("Trials answered", number - 1, trials),
     h("p.quiet", {}, "Play each one, then answer. The score stays hidden until the end."),
+    !canConvince && note("warn", "With so few trials, no score can be good evidence."),
     h("ul.pads.blind", { "aria-label": "Samples" }, pads),
     h("div.answers", { role: "group", "aria-label": "Your answer" }, answers, !abx && vote("No preference", "none")),
     h(

@@ -1,11 +1,11 @@
 // The Blind test view: the terms before a test, and the results after it.
 
 /** @import { BlindResult, Comparison } from "../../api" */
-import { choose, chooserView, chosen, nameOf } from "../compare/chosen.js";
+import { choose, chooserView, chosen } from "../compare/chosen.js";
 import { call } from "../daemon/link.js";
 import { blind, comparisons } from "../daemon/readings.js";
 import { playOnly } from "../listen/deck.js";
-import { noTakesView, playableTakes } from "../listen/takes.js";
+import { lettersOut, noTakesView, playableTakes } from "../listen/takes.js";
 import { button, card, choiceField, note, option, progressBar, unread } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count, dotted, when } from "../ui/words.js";
@@ -18,9 +18,13 @@ const ticked = new Map();
 /** @param {Comparison} comparison */
 function termsView(comparison) {
   const { comparisonId, original, alternatives } = comparison;
-  const all = playableTakes(comparison).map(({ letter }) => letter);
-  const out = [original, ...alternatives].filter((side) => side.rejected || side.discarded).map(({ letter }) => letter);
-  const letters = all.filter((letter) => ticked.get(comparisonId + letter) ?? !out.includes(letter));
+  const takes = playableTakes(comparison);
+  const fit = takes.filter(({ outdated }) => outdated !== "sound");
+  const out = lettersOut(comparison);
+  const unfit = [original, ...alternatives].filter(
+    (side) => side.state === "ready" && !side.missing && !out.includes(side.letter) && !fit.some(({ letter }) => letter === side.letter),
+  );
+  const letters = fit.map(({ letter }) => letter).filter((letter) => ticked.get(comparisonId + letter) ?? !out.includes(letter));
   const abx = terms.mode === "abx";
   const ready = abx ? letters.length === 2 : letters.length >= 2;
   const start = async () => {
@@ -34,9 +38,9 @@ function termsView(comparison) {
       h("b", {}, title),
       h("small", {}, detail),
     ]);
-  const entrants = all.map((letter) => {
+  const entrants = fit.map(({ letter, sound }) => {
     const included = letters.includes(letter);
-    const label = dotted(letter, nameOf(comparison, letter));
+    const label = dotted(letter, sound);
     return option("checkbox", letter, included, () => ticked.set(comparisonId + letter, !included), label);
   });
   return [
@@ -64,16 +68,21 @@ function termsView(comparison) {
       ),
       button("Start the test", start, { class: "primary", disabled: !ready || terms.starting }),
     ),
+    unfit.length > 0 &&
+      note(
+        "warn",
+        `Left out, with no take of the sound as it is now: ${unfit.map(({ letter, name }) => dotted(letter, name)).join(", ")}. Match levels again to test them all.`,
+      ),
     !ready && note("plain", abx ? "Tick exactly two sounds." : "Tick at least two sounds."),
   ];
 }
 
-/** @param {Comparison} comparison @param {BlindResult} result */
-function resultView(comparison, { blindTestId, mode, letters, trials, votes, noPreference, correct, summary, finishedAt }) {
+/** @param {BlindResult} result */
+function resultView({ blindTestId, mode, letters, sounds, trials, votes, noPreference, correct, summary, finishedAt }) {
   /** @param {string} label @param {number} score */
   const row = (label, score) =>
     h("li", {}, h("span", {}, label), progressBar(label, score, trials), h("b", {}, `${score} of ${trials}`));
-  const named = (/** @type {string} */ letter) => dotted(letter, nameOf(comparison, letter));
+  const named = (/** @type {string} */ letter) => dotted(letter, sounds[letter] ?? "");
   const scores =
     mode === "abx"
       ? row("Right answers", correct ?? 0)
@@ -83,7 +92,7 @@ function resultView(comparison, { blindTestId, mode, letters, trials, votes, noP
     { key: blindTestId },
     h("p.verdict", {}, summary),
     h("ul.scores", {}, scores),
-    h("p.quiet", {}, dotted(mode === "abx" ? `ABX of ${letters.join(" and ")}` : "Preference", when(finishedAt))),
+    h("p.quiet", {}, dotted(mode === "abx" ? `ABX of ${letters.map(named).join(" and ")}` : "Preference", when(finishedAt))),
   );
 }
 
@@ -103,11 +112,7 @@ export function blindView() {
       results.length > 0 &&
       card(
         "Results",
-        h(
-          "ul.entries",
-          {},
-          results.map((result) => resultView(comparison, result)),
-        ),
+        h("ul.entries", {}, results.map(resultView)),
       ),
     card(
       "New blind test",

@@ -50,8 +50,9 @@ const figure = (label, value) => h("div", {}, h("dt", {}, label), h("dd", {}, va
  * @param {AnalyzeInput} source
  * @param {number | null} playhead From 0 to 1.
  * @param {(to: number) => unknown} seek
+ * @param {number} [gainDb] Is added to the figures, for a file that is not at the level that it stands for.
  */
-export function graphsView(source, playhead, seek) {
+export function graphsView(source, playhead, seek, gainDb = 0) {
   const key = JSON.stringify(source);
   const reading =
     measured.get(key) ??
@@ -68,6 +69,8 @@ export function graphsView(source, playhead, seek) {
     const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
     if (event instanceof MouseEvent) seek(Math.min(0.999, Math.max(0, (event.clientX - box.left) / box.width)));
   };
+  /** @param {number | null | undefined} value @param {"LUFS" | "dB"} unit */
+  const shifted = (value, unit) => level(typeof value === "number" ? value + gainDb : value, unit);
   const strongest = analysis.spectrum?.reduce((best, each) =>
     (each.levelDbfs ?? -Infinity) > (best.levelDbfs ?? -Infinity) ? each : best,
   );
@@ -101,10 +104,10 @@ export function graphsView(source, playhead, seek) {
     h(
       "dl.figures",
       {},
-      figure("Loudness", level(analysis.integratedLufs, "LUFS")),
-      figure("Loudest moment", level(analysis.maxMomentaryLufs, "LUFS")),
-      figure("True peak", level(analysis.truePeakDbtp, "dB")),
-      figure("Sub bass", level(analysis.bands[0]?.levelDbfs, "dB")),
+      figure("Loudness", shifted(analysis.integratedLufs, "LUFS")),
+      figure("Loudest moment", shifted(analysis.maxMomentaryLufs, "LUFS")),
+      figure("True peak", shifted(analysis.truePeakDbtp, "dB")),
+      figure("Sub bass", shifted(analysis.bands[0]?.levelDbfs, "dB")),
     ),
     analysis.silent && note("warn", "This recording is silent."),
     analysis.clippedRuns > 0 && note("warn", `It clips in ${count(analysis.clippedRuns, "place")}.`),

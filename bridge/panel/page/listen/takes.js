@@ -2,7 +2,7 @@
 
 /** @import { Comparison, Take } from "../../api" */
 /** @import { Programme } from "./deck.js" */
-import { chooserView, nameOf } from "../compare/chosen.js";
+import { chooserView } from "../compare/chosen.js";
 import { matchLevels } from "../compare/view.js";
 import { live } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
@@ -15,16 +15,35 @@ import { graphsView } from "./graphs.js";
 /** The letter whose graphs are shown. */
 let shown = "";
 
+/** How near to full scale a take may be turned up, in dB. */
+const ceilingDb = -1;
+
 /** @param {Comparison | undefined} comparison */
 export const playableTakes = (comparison) =>
   comparison?.takes.filter(({ audioId, integratedLufs }) => audioId && integratedLufs !== null) ?? [];
 
-/** Turns each take down to the quietest, whatever has become of the faders in Live. @param {Take[]} takes @returns {Programme} */
-export function programmeOf(takes) {
-  const quietest = Math.min(...takes.map(({ integratedLufs }) => integratedLufs ?? 0));
+/** The letters of the sides that have been rejected or discarded. @param {Comparison | undefined} comparison */
+export const lettersOut = (comparison) =>
+  (comparison ? [comparison.original, ...comparison.alternatives] : [])
+    .filter((side) => side.rejected || side.discarded)
+    .map(({ letter }) => letter);
+
+/**
+ * Brings each take to the quietest of those still in the running, whatever has become of the faders in Live.
+ * @param {Comparison | undefined} comparison
+ * @returns {Programme}
+ */
+export function programmeOf(comparison) {
+  const takes = playableTakes(comparison);
+  const out = lettersOut(comparison);
+  const running = takes.filter(({ letter }) => !out.includes(letter));
+  const target = Math.min(...(running.length ? running : takes).map(({ integratedLufs }) => integratedLufs ?? 0));
   return {
     loop: true,
-    sounds: takes.map(({ audioId = "", integratedLufs }) => ({ audioId, gainDb: quietest - (integratedLufs ?? 0) })),
+    sounds: takes.map(({ audioId = "", integratedLufs, truePeakDbtp }) => ({
+      audioId,
+      gainDb: Math.min(target - (integratedLufs ?? 0), Math.max(0, ceilingDb - (truePeakDbtp ?? 0))),
+    })),
   };
 }
 
@@ -33,7 +52,7 @@ export const noTakesView = (comparison) =>
   empty(
     "No takes yet",
     comparison
-      ? "Matching levels records each sound alone. Those takes then play here, even with Live closed."
+      ? "Matching levels records a take of each sound. They then play here, even with Live closed."
       : "Start a comparison and match its levels. That records a take of each sound.",
     comparison?.status === "attached" && liveAnswers() && button("Match levels…", () => matchLevels(comparison)),
   );
@@ -45,20 +64,20 @@ export const liveIsPlayingView = () =>
 export function takesView(comparison) {
   const takes = playableTakes(comparison);
   if (!comparison || !takes.length) return card("Takes", chooserView(), noTakesView(comparison));
-  const programme = programmeOf(takes);
+  const programme = programmeOf(comparison);
   const on = heard(programme);
   const current = Math.max(
     0,
     takes.findIndex(({ letter }) => letter === shown),
   );
-  const pads = takes.map(({ letter }, index) => {
+  const pads = takes.map(({ letter, sound, outdated }, index) => {
     const face = {
       mark: letter,
       shortcut: index + 1,
       lit: on === index,
       state: (on === index && "Playing") || (loading(programme) === index ? "Loading…" : "Play"),
-      title: nameOf(comparison, letter),
-      detail: `Trim ${level(programme.sounds[index]?.gainDb, "dB")}`,
+      title: sound,
+      detail: dotted(`Trim ${level(programme.sounds[index]?.gainDb, "dB")}`, outdated === "sound" ? "changed in Live since" : ""),
     };
     const listen = () => {
       shown = letter;
@@ -78,8 +97,8 @@ export function takesView(comparison) {
     ),
     h("ul.pads.compact", { "aria-label": "Takes" }, pads),
     take?.retained && [
-      h("h3", {}, `${take.letter} as it was recorded`),
-      graphsView({ path: take.retained.path }, position(programme), (to) => play(programme, current, to)),
+      h("h3", {}, `${take.letter} as it was recorded, before any trim`),
+      graphsView({ path: take.retained.path }, position(programme), (to) => play(programme, current, to), -take.retainedTrimDb),
     ],
     comparison.levels?.state === "stale" &&
       note("warn", "The sounds have changed in Live since these takes. Match levels again for new ones."),

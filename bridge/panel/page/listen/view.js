@@ -4,10 +4,10 @@ import { chosen } from "../compare/chosen.js";
 import { captures } from "../daemon/readings.js";
 import { captureProgramme, capturesView } from "./captures.js";
 import { playOnly } from "./deck.js";
-import { playableTakes, programmeOf, takesView } from "./takes.js";
+import { programmeOf, takesView } from "./takes.js";
 
 export function listenView() {
   const comparison = chosen();
-  playOnly([programmeOf(playableTakes(comparison)), ...(captures.get()?.items.map(captureProgramme) ?? [])]);
+  playOnly([programmeOf(comparison), ...(captures.get()?.items.map(captureProgramme) ?? [])]);
   return [takesView(comparison), capturesView()];
 }

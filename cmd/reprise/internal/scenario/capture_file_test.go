@@ -183,7 +183,7 @@ func TestACaptureFollowsItsFileAndItsTrack(t *testing.T) {
 	}
 }
 
-func TestOnlyReleasedCopiesArePrunedAndTheLimitLasts(t *testing.T) {
+func TestOnlyReleasedCopiesThatExistElsewhereArePrunedAndTheLimitLasts(t *testing.T) {
 	r := startPlayingBass(t)
 	var takes []*api.Capture
 	for _, name := range []string{"Unreleased", "First", "Second"} {
@@ -195,6 +195,10 @@ func TestOnlyReleasedCopiesArePrunedAndTheLimitLasts(t *testing.T) {
 	for _, take := range takes[1:] {
 		do(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: take.CaptureID})
 	}
+	assert.FileExists(t, takes[1].Retained.Path, "Live's file is in its temporary folder")
+	_, stderr, code = r.cli("captures", "--export", r.path("exported"))
+	require.Zero(t, code, stderr)
+	call(r, api.LimitCaptureStorage, api.CaptureStorageInput{})
 
 	assert.FileExists(t, takes[0].Retained.Path)
 	assert.FileExists(t, takes[2].Retained.Path)

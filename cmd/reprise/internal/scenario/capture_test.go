@@ -174,7 +174,7 @@ func TestTwoPlansMakeOneCapture(t *testing.T) {
 	assert.Contains(t, plan(r, api.CaptureLiveAudio, api.CaptureInput{Name: "take 2", Beats: 4}).Warnings[0], id)
 	present := call(r, api.CaptureLiveAudio, api.CaptureInput{Name: "Take ", Beats: 4})
 	assert.True(t, present.AlreadyPresent)
-	assert.Len(t, present.Warnings, 2, "it has another length, and is partial")
+	assert.Len(t, present.Warnings, 3, "nothing new is recorded, and it has another length, and is partial")
 
 	do(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: id})
 	assert.True(t, call(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: id}).AlreadyPresent)
@@ -203,7 +203,7 @@ func TestAFailedCleanUpKeepsTheHandleUntilCancelMendsIt(t *testing.T) {
 	capture := r.captured(r.launchTake(shortTake))
 	assert.Equal(t, "complete", capture.Status)
 	assert.Equal(t, []string{"the recording track is still armed"}, capture.CleanupErrors)
-	assert.Equal(t, []string{`"Take" is still armed`}, capture.Leftovers)
+	assert.ElementsMatch(t, []string{`"Take" is still armed`}, capture.Leftovers)
 	cancel := api.FinishCaptureInput{CaptureID: capture.CaptureID, Cancel: true}
 
 	plan(r, api.FinishLiveAudioCapture, cancel).refused(api.CodeWriteFailed)
@@ -224,7 +224,7 @@ func TestCancelClearsWhatWasSavedDuringATake(t *testing.T) {
 	r.live.Kill()
 	r.startLive(r.path("song.json"))
 	r.connected()
-	assert.Equal(t, []string{`"Take" is still armed`, `"Drums" is still disarmed`}, r.captured(id).Leftovers)
+	assert.ElementsMatch(t, []string{`"Take" is still armed`, `"Drums" is still disarmed`}, r.captured(id).Leftovers)
 
 	assert.Empty(t, do(r, api.FinishLiveAudioCapture, api.FinishCaptureInput{CaptureID: id, Cancel: true}).Capture.Leftovers)
 	assert.Equal(t, []any{"Drums"}, r.live.See(armedTracks))

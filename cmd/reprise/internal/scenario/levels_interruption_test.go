@@ -200,7 +200,7 @@ func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {
 	l := levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}
 	client := r.command("call", api.MatchComparisonLevels.Name, `{"comparisonId":"`+id+`"}`, "--yes")
 	require.NoError(t, client.Start())
-	r.live.Until("any(t.solo for t in song.tracks)")
+	r.live.Until("song.tracks[-1].arm")
 	require.NoError(t, client.Process.Kill())
 	_ = client.Wait()
 	r.until("the match", func() bool { return l.now().Levels.State == "matched" })

@@ -27,7 +27,7 @@ type levelled struct {
 }
 
 // startLevels makes a copy of the Bass for each offset, called "Take B" and so on, whose instrument is that many dB louder.
-// The clips loop over four beats, and none is playing.
+// The clips loop over four beats, and none is playing. Its match solos them in turn.
 func startLevels(t *testing.T, quirks []string, offsets ...float64) levelled {
 	t.Helper()
 	r := start(t, quirks...)
@@ -45,7 +45,7 @@ func (r *rig) compareOffsets(offsets ...float64) levelled {
 		in.Alternatives = append(in.Alternatives, r.part(name))
 	}
 	id := do(r, api.AdoptInstrumentComparison, in).Comparison.ComparisonID
-	return levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}
+	return levelled{r, id, api.MatchLevelsInput{ComparisonID: id, Method: "solo"}}
 }
 
 // loop has the drums and every side play.
@@ -260,6 +260,9 @@ func TestWhatCannotBeMatchedIsRefused(t *testing.T) {
 	assert.Equal(t, before, l.mix())
 	assert.Nil(t, l.now().Levels)
 
+	// Live hides a lane while a Session clip plays.
+	l.live.ByHand("song.stop_all_clips(False)\nsong.back_to_arranger = False")
+	l.live.Until("track('Take B').playing_slot_index == -1")
 	for _, each := range []struct{ do, undo, says string }{
 		{"ui.automate(track('Take B').mixer_device.volume)", "ui.automate(track('Take B').mixer_device.volume, False)", "automated"},
 		{"track('Take B').mixer_device.volume.value = 0.0", "song.undo()", "is silent"},

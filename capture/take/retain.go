@@ -1,11 +1,10 @@
-package capture
+package take
 
 import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -20,14 +19,18 @@ import (
 )
 
 const (
-	// coverSeconds is how far short of its window a file may fall and still cover it.
-	coverSeconds = 0.002
+	// CoverSeconds is how far short of its window a file may fall and still cover it.
+	CoverSeconds = 0.002
 	// stillFor is how long a file must go unchanged to count as stable.
 	stillFor = 200 * time.Millisecond
 	// noDeviceFrames is the length of every take that Live makes with no audio device.
 	noDeviceFrames = 2
-	// draftSuffix marks a copy that is not whole yet.
-	draftSuffix = ".draft"
+	// waveformPoints is how finely the levels show when a take sounds.
+	waveformPoints = 200
+	// ceiling is as near to full scale as a 16-bit sample comes.
+	ceiling audio.Decibels = -0.001
+	// DraftSuffix marks a copy that is not whole yet.
+	DraftSuffix = ".draft"
 )
 
 // Sum identifies the content of a file.
@@ -38,7 +41,7 @@ type Sum struct {
 
 // Evidence is what a take's file proved. Its JSON is part of the stored format.
 type Evidence struct {
-	// Source is Live's whole file, and Copy is ours. There is no copy of zero frames.
+	// Source is Live's whole file, if that was asked for, and Copy is ours. There is no copy of zero frames.
 	Source     Sum `json:"source"`
 	Copy       Sum `json:"copy,omitzero"`
 	SampleRate int `json:"sampleRate"`
@@ -51,73 +54,58 @@ type Evidence struct {
 	NoDevice bool `json:"noDevice,omitempty"`
 	// Recovered is true if Live never finished the file's header.
 	Recovered bool `json:"recovered,omitempty"`
+
+	// Levels are those of the copy, and Clipped is true if Live's file met full scale. Neither is stored.
+	Levels  audio.Analysis `json:"-"`
+	Clipped bool           `json:"-"`
 }
 
 // Seconds is the length of the copy.
 func (e *Evidence) Seconds() float64 { return float64(e.Frames) / float64(e.SampleRate) }
 
-// Obstacle is what keeps a take from being copied for now. Any of them may pass, so try again.
-type Obstacle struct { //nolint:errname // it is a stored record first
-	Reason  Reason `json:"reason"`
-	Message string `json:"message"`
+// Cut says which part of Live's file to keep.
+type Cut struct {
+	Take live.Take
+	// Offset is how far into the take the part begins, and Seconds is its length.
+	Offset, Seconds float64
+	// Gain is for the left and the right channel. With none, the copy has Live's very samples.
+	Gain [2]audio.Decibels
+	// Closed is false while Live may still finish the file. One that looks unfinished is then not accepted.
+	Closed bool
+	// SumSource asks for [Evidence.Source].
+	SumSource bool
 }
 
-func (o *Obstacle) Error() string { return o.Message }
-
-var errChanging = &Obstacle{fileChanging, "The file is still being written."}
-
-// obstacle words a failure to read Live's file.
-func obstacle(err error) *Obstacle {
-	switch {
-	case errors.Is(err, audio.ErrShrunk):
-		return errChanging
-	case errors.Is(err, fs.ErrNotExist):
-		return &Obstacle{fileMissing, "Live's file is not there. It is read if it comes back."}
-	case errors.Is(err, audio.ErrDamaged), errors.Is(err, audio.ErrUnsupported):
-		return &Obstacle{fileUndecodable, fmt.Sprintf("Live's file cannot be decoded (%v).", err)}
-	}
-	return &Obstacle{fileLocked, fmt.Sprintf("Live's file cannot be opened (%v). On Windows, Live keeps a take locked: "+
-		"save and close the Set, and it is read then.", err)}
-}
-
-func cannotStore(err error) *Obstacle {
-	return &Obstacle{storageFailed, fmt.Sprintf("The copy cannot be stored in Reprise's home; check that the disk has room (%v). "+
-		"Live's file is untouched, and is copied once there is.", err)}
-}
-
-// Retain checks a take's file and copies the first seconds of the take to a WAV file, without any pre-roll.
-// The copy appears whole and synced, or not at all. While Live may still finish the file, pass closed as
-// false, and one that looks unfinished is not accepted. The error is an [Obstacle] unless ctx has ended.
-func Retain(ctx context.Context, take live.Take, seconds float64, closed bool, to string) (*Evidence, error) {
+// Retain checks a take's file, copies a part of it to a WAV file without any pre-roll, and measures the copy.
+// That appears whole and synced, or not at all. The error is an [Obstacle] unless ctx has ended.
+func Retain(ctx context.Context, cut Cut, to string) (*Evidence, error) {
+	take := cut.Take
 	file, err := audio.Open(take.Path)
 	if err != nil {
-		return nil, obstacle(err)
+		return nil, Unreadable(err)
 	}
 	defer file.Close()
 	stable, format := time.Now().Add(stillFor), file.Format()
 	finished := !format.Recovered && format.Frames >= take.Frames
-	if !finished && !closed {
+	if !finished && !cut.Closed {
 		return nil, errChanging
 	}
-	window, found := measure(format, take, seconds)
-	if found.Source, err = SumOf(take.Path); err != nil {
-		return nil, obstacle(err)
+	window, found := cut.locate(format)
+	if cut.SumSource {
+		if found.Source, err = SumOf(take.Path); err != nil {
+			return nil, Unreadable(err)
+		}
 	}
-	draft := to + draftSuffix
+	draft := to + DraftSuffix
 	defer os.Remove(draft) // it has been renamed unless something failed
 	if window.Frames > 0 {
-		analysis, err := file.Analyze(ctx, window, audio.Options{})
-		if err == nil {
-			found.Silent = analysis.Silent
-			found.Copy, err = writeSynced(draft, func(w io.Writer) error { return file.CopyWAV(ctx, w, window) })
-		}
-		switch {
+		switch err := cut.copyTo(ctx, file, window, draft, found); {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case errors.Is(err, audio.ErrUnreadable):
-			return nil, obstacle(err)
+			return nil, Unreadable(err)
 		case err != nil:
-			return nil, cannotStore(err)
+			return nil, CannotStore(err)
 		}
 	}
 	if !guard.Pause(ctx, time.Until(stable)) {
@@ -130,23 +118,48 @@ func Retain(ctx context.Context, take live.Take, seconds float64, closed bool, t
 	if window.Frames > 0 {
 		// The file may be an earlier copy at the same path, which Windows cannot replace while it is open.
 		if err := errors.Join(file.Close(), publish(draft, to)); err != nil {
-			return nil, cannotStore(err)
+			return nil, CannotStore(err)
 		}
 	}
 	return found, nil
 }
 
-// measure finds the take's window in its file.
-func measure(format audio.Format, take live.Take, seconds float64) (audio.Window, *Evidence) {
-	var window audio.Window
-	if take.StartFrame != nil {
-		window.Start = int64(min(max(math.Round(*take.StartFrame), 0), float64(format.Frames)))
+// copyTo writes the window to a file, and adds to the evidence what that holds.
+func (c Cut) copyTo(ctx context.Context, file *audio.File, window audio.Window, path string, found *Evidence) (err error) {
+	if found.Copy, err = writeSynced(path, func(w io.Writer) error {
+		if c.Gain == [2]audio.Decibels{} {
+			return file.CopyWAV(ctx, w, window)
+		}
+		return file.RenderWAV(ctx, w, audio.Rendering{Window: window, Balance: c.Gain, Channels: len(c.Gain), Float: true})
+	}); err != nil {
+		return err
 	}
-	rate := float64(format.SampleRate)
+	copied, err := audio.Open(path)
+	if err != nil {
+		return err
+	}
+	defer copied.Close()
+	found.Levels, err = copied.Analyze(ctx, copied.Format().Whole(), audio.Options{WaveformPoints: waveformPoints})
+	found.Silent = found.Levels.Silent
+	if peak := found.Levels.SamplePeak; peak != nil {
+		// A float file has room above full scale, and then its peak is not exactly there.
+		found.Clipped = math.Abs(float64(*peak-max(c.Gain[0], c.Gain[1]))) <= -float64(ceiling)
+	}
+	return err
+}
+
+// locate finds the part's window in the take's file.
+func (c Cut) locate(format audio.Format) (audio.Window, *Evidence) {
+	rate, seconds := float64(format.SampleRate), c.Seconds
+	start := c.Offset * rate
+	if c.Take.StartFrame != nil {
+		start += *c.Take.StartFrame
+	}
+	window := audio.Window{Start: int64(min(max(math.Round(start), 0), float64(format.Frames)))}
 	window.Frames = min(int64(math.Round(seconds*rate)), format.Frames-window.Start)
 	return window, &Evidence{
 		SampleRate: format.SampleRate, Frames: window.Frames, Recovered: format.Recovered,
-		Covers:   window.Frames > 0 && float64(window.Frames) >= (seconds-coverSeconds)*rate,
+		Covers:   window.Frames > 0 && float64(window.Frames) >= (seconds-CoverSeconds)*rate,
 		NoDevice: format.Frames == noDeviceFrames,
 	}
 }

@@ -1,0 +1,67 @@
+package capture
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reprise-live/reprise/capture/take"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Kept lists the captures' copies. It is a [take.Owner].
+func (d *Deck) Kept() ([]take.Kept, error) {
+	all, err := Shelf.List(d.Store, 0, 0)
+	var files []take.Kept
+	for _, h := range slices.Backward(all) {
+		c, path := &h.Body, d.copyPath(h.ID)
+		if c.Evidence == nil || !exists(path) {
+			continue
+		}
+		files = append(files, take.Kept{
+			Path: path, Bytes: c.Evidence.Copy.Bytes, Released: c.ReleasedAt, Unwanted: c.Pruned,
+			OnlyCopy: func() bool { return !c.existsElsewhere(d.Observer.Follow(c.Set).Path) },
+			Forget: func(tx *handles.Tx) error {
+				return Shelf.Change(tx, h.ID, func(h *Handle) error {
+					h.Body.Pruned = true
+					return nil
+				})
+			},
+		})
+	}
+	return files, err
+}
+
+// existsElsewhere reports whether the audio has been exported, or is unchanged in the project of its saved Set.
+// Live's temporary folder does not count, as Live offers to delete that.
+func (c *Capture) existsElsewhere(setPath string) bool {
+	if c.Exported {
+		return true
+	}
+	path := collected(c.Take.Path, setPath)
+	return setPath != "" && within(filepath.Dir(setPath), path) && isTrue(holds(path, c.Evidence.Source, new(int64(readingBudget))))
+}
+
+func within(folder, path string) bool {
+	return strings.HasPrefix(filepath.Clean(path), filepath.Clean(folder)+string(filepath.Separator))
+}
+
+// NoteExport records that a file outside the home holds a capture's audio, so that the kept copy may be pruned.
+func (d *Deck) NoteExport(id, path string) error {
+	h, err := Shelf.Get(d.Store, id)
+	switch {
+	case err != nil:
+		return err
+	case !filepath.IsAbs(path) || within(d.Home, path):
+		return fault.New(fault.InvalidArgument, "must be absolute, and outside Reprise's home").WithField("path")
+	case h.Body.Evidence == nil || !isTrue(holds(path, h.Body.Evidence.Copy, new(int64(readingBudget)))):
+		return fault.New(fault.InvalidArgument, "is not a file with the audio of this capture").WithField("path")
+	}
+	return d.change(id, func(c *Capture) { c.Exported = true })
+}
+
+func (d *Deck) prune() {
+	_, err := d.Storage.Prune()
+	d.note("cannot prune kept audio", err)
+}

@@ -76,9 +76,8 @@ name will do if it fits only one thing. Run it again on the same track to add mo
 // partTracks returns the tracks that can hold a part.
 func partTracks(ctx context.Context, daemon *client.Client) ([]api.TrackSummary, error) {
 	list, err := client.Call(ctx, daemon, api.FindTracks, api.FindTracksInput{})
-	if err == nil && list.Live != api.Connected {
-		code := map[api.Connection]api.Code{api.Busy: api.CodeLiveBusy, api.Offline: api.CodeLiveOffline}[list.Live]
-		return nil, api.Errorf(code, "%s", list.Reason).WithNext("reprise status")
+	if err == nil {
+		err = unanswered(list.Observed, list.Reason)
 	}
 	return slices.DeleteFunc(list.Tracks, func(t api.TrackSummary) bool { return t.Kind == "return" || t.Kind == "main" }), err
 }

@@ -69,3 +69,12 @@ func completing(choices func(context.Context, *client.Client, []string) ([]cobra
 		}), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	}
 }
+
+// unanswered refuses to look a name up in what Live showed earlier.
+func unanswered(observed api.Observed, reason string) error {
+	code, silent := map[api.Connection]api.Code{api.Busy: api.CodeLiveBusy, api.Offline: api.CodeLiveOffline}[observed.Live]
+	if !silent {
+		return nil
+	}
+	return api.Errorf(code, "%s", reason).WithNext("reprise status")
+}

@@ -12,12 +12,13 @@ import (
 func newPlayCommand() *cobra.Command {
 	var in api.PlayInput
 	cmd := withTrackFlag(withPlanFlags(&cobra.Command{
-		Use:   "play",
+		Use:   "play [SECTION]",
 		Short: "Play the comparison's sounds together, or else the song",
-		Args:  cobra.NoArgs,
+		Long:  "Play the comparison's sounds together, or with no comparison the song. SECTION names a scene or a locator to play.",
+		Args:  cobra.MaximumNArgs(1), ValidArgsFunction: completeSections,
 	}))
 	cmd.Flags().BoolVar(&in.Loop, "loop", false, "loop a part of the Arrangement")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return perform(cmd, api.Play, func(daemon *client.Client) (api.PlayInput, error) {
 			comparison, err := findComparison(cmd, daemon, false)
 			if err == nil {
@@ -25,7 +26,8 @@ func newPlayCommand() *cobra.Command {
 			} else if !errors.Is(err, errNoComparison) {
 				return in, err
 			}
-			return in, nil
+			in.SectionID, err = findSection(cmd.Context(), daemon, args)
+			return in, err
 		}, showOutcome)
 	}
 	return cmd

@@ -12,17 +12,21 @@ import (
 // exited is taken for its restart.
 type Choice struct {
 	Process
+	// Picked is set while a Live that a person picked from several is not known to have exited.
+	Picked     bool      `json:"picked,omitempty"`
 	Bystanders []Process `json:"bystanders,omitempty"`
 }
 
 // next returns the choice once these Lives run the script. exited is whether the Live in use is proved to have.
 func (c Choice) next(running []Process, exited bool) Choice {
-	if c.PID == 0 || exited {
+	// Whatever runs when a picked Live is first found gone may have run beside it, while no daemon was looking.
+	if c.PID == 0 || exited && !c.Picked {
 		if len(running) == 1 && !slices.Contains(c.Bystanders, running[0]) {
 			return Choice{Process: running[0], Bystanders: c.Bystanders}
 		}
 		return c
 	}
+	c.Picked = c.Picked && !exited
 	for _, other := range running {
 		if other != c.Process && !slices.Contains(c.Bystanders, other) {
 			c.Bystanders = append(slices.Clip(c.Bystanders), other)
@@ -50,7 +54,7 @@ func (l *Link) pick() *Conn {
 }
 
 func (l *Link) choose(choice Choice) {
-	if choice.Process == l.inUse.Process && slices.Equal(choice.Bystanders, l.inUse.Bystanders) {
+	if choice.Process == l.inUse.Process && choice.Picked == l.inUse.Picked && slices.Equal(choice.Bystanders, l.inUse.Bystanders) {
 		return
 	}
 	choice.Bystanders = slices.DeleteFunc(slices.Clone(choice.Bystanders), Process.Dead)

@@ -32,3 +32,10 @@ func TestALiveStartedAfterTheOneInUseHasExitedIsItsRestart(t *testing.T) {
 	beside := Choice{Process: picked}.next([]Process{picked, other}, false)
 	assert.Equal(t, restarted, beside.next([]Process{restarted}, true).Process)
 }
+
+func TestAPickedLiveGivesWayOnlyToOneKnownToHaveStartedAfterItExited(t *testing.T) {
+	unwatched := Choice{Process: picked, Picked: true}.next([]Process{other}, true)
+	assert.Equal(t, picked, unwatched.next([]Process{other}, true).Process)
+	watched := Choice{Process: picked, Picked: true}.next(nil, true)
+	assert.Equal(t, restarted, watched.next([]Process{restarted}, true).Process)
+}

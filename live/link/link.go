@@ -133,7 +133,7 @@ func (l *Link) Use(pid int) error {
 	l.scan()
 	for _, conn := range l.conns {
 		if conn.PID == pid {
-			l.choose(Choice{Process: conn.Process})
+			l.choose(Choice{Process: conn.Process, Picked: len(l.conns) > 1})
 			l.scan()
 			return nil
 		}

@@ -24,3 +24,12 @@ func Quote[T ~string](name T) string {
 
 // reordering holds the bidirectional embeddings, overrides and isolates, whose effect outlasts the name.
 var reordering = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x202a, Hi: 0x202e, Stride: 1}, {Lo: 0x2066, Hi: 0x2069, Stride: 1}}}
+
+// QuoteAll lists names for a sentence, each as Quote gives it.
+func QuoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = Quote(name)
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -2,7 +2,6 @@ package live
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -219,7 +218,7 @@ func TrackLimit(edition string) (int, bool) {
 func TrackNames(tracks []*Track) string {
 	names := make([]string, len(tracks))
 	for i, track := range tracks {
-		names[i] = strconv.Quote(track.Name)
+		names[i] = track.Name
 	}
-	return strings.Join(names, ", ")
+	return QuoteAll(names)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -39,7 +40,7 @@ func compose(in Request, earlier []*Handle) (c Checkpoint, shed []string, err er
 	}
 	for i, text := range in.DropCriteria {
 		if !among(textsOf(criteria), text) && !among(c.Dropped, text) {
-			return c, nil, fault.New(fault.InvalidArgument, "is not the text of a criterion; the task has %q", textsOf(criteria)).
+			return c, nil, fault.New(fault.InvalidArgument, "is not the text of a criterion; the task has [%s]", live.QuoteAll(textsOf(criteria))).
 				WithField(fmt.Sprintf("dropCriteria[%d]", i))
 		}
 	}

@@ -2,21 +2,14 @@ package handles
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
-	"maps"
-	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"time"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
 )
-
-// tracksAtOnce keeps the script supplied with work for each of its slices.
-const tracksAtOnce = 16
 
 // Observer reads Live and remembers what it read, so that it fetches only what
 // differs and has a last reading to give when Live cannot answer. A full
@@ -62,14 +55,17 @@ func (o *Observer) Parts(ctx context.Context) (*live.Set, error) {
 }
 
 func (o *Observer) outline(ctx context.Context, extent link.Extent) (*live.Set, error) {
-	conn, err := o.link.Current()
+	batch := o.Batch()
+	set, err := batch.Outline(ctx, extent)
 	if err != nil {
 		return nil, err
 	}
-	set, err := conn.Outline(ctx, extent)
-	if err != nil {
-		return nil, err
-	}
+	o.note(batch.Commit(nil))
+	return set, nil
+}
+
+// noteOpen takes in which Set an outline is of.
+func (o *Observer) noteOpen(set *live.Set) {
 	o.mu.Lock()
 	before := o.open
 	o.mu.Unlock()
@@ -83,8 +79,6 @@ func (o *Observer) outline(ctx context.Context, extent link.Extent) (*live.Set, 
 	o.open = RefOf(set)
 	o.mu.Unlock()
 	o.flagUnread(set)
-	o.note(o.rememberOutline(set, extent.Clips))
-	return set, nil
 }
 
 // Whole reads every track in full, and the scenes and locators.
@@ -126,37 +120,27 @@ func (o *Observer) read(ctx context.Context, extent link.Extent, pick func(*live
 
 // Fill reads in full some tracks of a Set that has just been outlined. Nil and repeated ones are passed over.
 func (o *Observer) Fill(ctx context.Context, set *live.Set, tracks ...*live.Track) error {
-	var wanted []*live.Track
-	for _, track := range tracks {
-		if track != nil && !slices.Contains(wanted, track) {
-			wanted = append(wanted, track)
-		}
+	batch := o.Batch()
+	if err := batch.Fill(ctx, set, tracks...); err != nil {
+		return err
 	}
-	if len(wanted) == 0 {
+	o.note(batch.Commit(nil))
+	return nil
+}
+
+// FillIfRead fills a track from memory, if anyone has had it read in full after a time and since the daemon started.
+func (o *Observer) FillIfRead(track *live.Track, after time.Time) error {
+	o.mu.Lock()
+	known := o.seen[string(track.ID)]
+	o.mu.Unlock()
+	if !known.seenAt.After(after) {
 		return nil
 	}
-	conn, err := o.conn(set.Epoch)
-	if err != nil {
-		return err
+	read, err := o.LastTrack(track.ID)
+	if read != nil {
+		track.Content, track.Clips = read.Content, read.Clips
 	}
-	var mu sync.Mutex
-	fetched := map[live.Digest]json.RawMessage{}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(tracksAtOnce)
-	for _, track := range wanted {
-		group.Go(func() error {
-			blobs, err := conn.Fill(ctx, track, o.have(set.Epoch, track.ID))
-			mu.Lock()
-			defer mu.Unlock()
-			maps.Copy(fetched, blobs)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	o.note(o.rememberTracks(set, wanted, fetched))
-	return nil
+	return err
 }
 
 // Facts reads facts in the epoch of a Set.

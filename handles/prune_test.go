@@ -54,15 +54,17 @@ func read(t require.TestingT, o *Observer, epoch live.Epoch, n int, meanwhile fu
 		clear(o.seen)
 		o.open.Epoch = epoch
 	}
-	require.NoError(t, o.rememberOutline(&live.Set{Epoch: epoch, At: set.At}, false))
-	have, sent := o.have(epoch, track.ID), map[live.Digest]json.RawMessage{}
+	batch := o.Batch()
+	require.NoError(t, batch.addOutline(&live.Set{Epoch: epoch, At: set.At}, false))
+	have := o.have(epoch, track.ID)
 	meanwhile()
 	for _, key := range track.BlobKeys() {
 		if !slices.Contains(have, key) {
-			sent[key] = json.RawMessage(`[]`)
+			batch.blobs[key] = json.RawMessage(`[]`)
 		}
 	}
-	require.NoError(t, o.rememberTracks(set, []*live.Track{track}, sent))
+	require.NoError(t, batch.addTracks(set, []*live.Track{track}))
+	require.NoError(t, batch.Commit(nil))
 	return set
 }
 

@@ -74,12 +74,17 @@ type Draft struct {
 
 // Draft gets a Set ready to be stored as it was read, with whichever tracks were read in full.
 func (s *Store) Draft(set *live.Set) (*Draft, error) {
+	draft, err := s.encode(set)
+	if err != nil {
+		return nil, err
+	}
 	s.writing.Lock() // no pruning may be part way through deleting what is found here
 	defer s.writing.Unlock()
-	return s.draft(s, set)
+	return draft, draft.dropPresent(s)
 }
 
-func (s *Store) draft(from Reader, set *live.Set) (*Draft, error) {
+// encode makes a draft that lacks everything, and pins all that it refers to.
+func (s *Store) encode(set *live.Set) (*Draft, error) {
 	bodies, stored := map[live.Digest][]byte{}, storedSet{Epoch: set.Epoch, At: set.At, Song: set.Song}
 	var failure error
 	encode := func(v any) live.Digest {
@@ -98,17 +103,20 @@ func (s *Store) draft(from Reader, set *live.Set) (*Draft, error) {
 		}
 	}
 	id := encode(stored)
-	keys := slices.Collect(maps.Keys(bodies))
-	list, err := json.Marshal(keys)
-	if err := cmp.Or(failure, err); err != nil {
-		return nil, fmt.Errorf("encode reading: %w", err)
+	if failure != nil {
+		return nil, fmt.Errorf("encode reading: %w", failure)
 	}
-	s.pins.hold(keys...)
+	s.pins.hold(slices.Collect(maps.Keys(bodies))...)
+	return &Draft{ReadingID(id), bodies}, nil
+}
+
+func (d *Draft) dropPresent(from Reader) error {
+	list, _ := json.Marshal(slices.Collect(maps.Keys(d.missing))) // strings always encode
 	present, err := collect(from, column[live.Digest], `SELECT key FROM blobs WHERE key IN (SELECT value FROM json_each(?))`, string(list))
 	for _, key := range present {
-		delete(bodies, key)
+		delete(d.missing, key)
 	}
-	return &Draft{ReadingID(id), bodies}, err
+	return err
 }
 
 // PutDraft stores a reading.
@@ -131,7 +139,13 @@ func (tx *Tx) PutReading(set *live.Set) (ReadingID, error) {
 }
 
 // Draft is [Store.Draft] within a transaction.
-func (tx *Tx) Draft(set *live.Set) (*Draft, error) { return tx.store.draft(tx, set) }
+func (tx *Tx) Draft(set *live.Set) (*Draft, error) {
+	draft, err := tx.store.encode(set)
+	if err != nil {
+		return nil, err
+	}
+	return draft, draft.dropPresent(tx)
+}
 
 // Reading returns a stored Set.
 func Reading(from Reader, id ReadingID) (*live.Set, error) {

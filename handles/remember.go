@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
@@ -35,7 +36,7 @@ type freshReading struct {
 	lastReading
 }
 
-func (o *Observer) rememberOutline(set *live.Set, withClips bool) error {
+func (b *Batch) addOutline(set *live.Set, withClips bool) error {
 	still := *set
 	still.At, still.Song.PositionBeats = time.Time{}, 0
 	body, err := json.Marshal(still)
@@ -46,10 +47,11 @@ func (o *Observer) rememberOutline(set *live.Set, withClips bool) error {
 	if withClips {
 		subject = partsSubject
 	}
-	return o.remember(set.Epoch, nil, freshReading{subject, body, lastReading{seenAt: set.At}})
+	b.epoch, b.readings = set.Epoch, append(b.readings, freshReading{subject, body, lastReading{seenAt: set.At}})
+	return nil
 }
 
-func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map[live.Digest]json.RawMessage) error {
+func (b *Batch) addTracks(set *live.Set, tracks []*live.Track) error {
 	var readings []freshReading
 	for _, track := range tracks {
 		body, err := json.Marshal(timeless(*track))
@@ -62,15 +64,22 @@ func (o *Observer) rememberTracks(set *live.Set, tracks []*live.Track, blobs map
 				seen.unread = append(seen.unread, clip.ID)
 			}
 		}
-		o.store.pins.hold(seen.keys...)
+		b.o.store.pins.hold(seen.keys...)
 		readings = append(readings, freshReading{string(track.ID), body, seen})
 	}
-	err := o.remember(set.Epoch, blobs, append(o.departed(set.Epoch, tracks, readings), readings...)...)
-	for key, body := range blobs {
+	b.epoch, b.readings = set.Epoch, slices.Concat(b.readings, b.o.departed(set.Epoch, tracks, readings), readings)
+	return nil
+}
+
+// Commit stores what differs of all that was read, in one transaction with also, which may be nil.
+// If the disk refuses, the notes and parameters are held in memory for a while.
+func (b *Batch) Commit(also func(*Tx) error) error {
+	err := b.o.remember(b.epoch, b.blobs, b.readings, also)
+	for key, body := range b.blobs {
 		if err != nil {
-			o.store.unsaved.Store(key, body)
+			b.o.store.unsaved.Store(key, body)
 		} else {
-			o.store.unsaved.Delete(key)
+			b.o.store.unsaved.Delete(key)
 		}
 	}
 	return err
@@ -101,20 +110,22 @@ func (o *Observer) departed(epoch live.Epoch, tracks []*live.Track, fresh []fres
 	return kept
 }
 
-func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMessage, readings ...freshReading) error {
+func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMessage, readings []freshReading, also func(*Tx) error) error {
 	var changed []freshReading
 	o.mu.Lock()
 	for _, each := range readings {
 		each.digest, each.storedAt = digestOf(each.body), each.seenAt
-		if known := o.seen[each.subject]; known.digest != each.digest || each.seenAt.Sub(known.storedAt) > timeGrain {
+		switch known := o.seen[each.subject]; {
+		case known.seenAt.After(each.seenAt) && known.seenAt.Before(time.Now()): // overtaken by a later read
+		case known.digest != each.digest || each.seenAt.Sub(known.storedAt) > timeGrain:
 			changed = append(changed, each)
-		} else {
+		default:
 			known.seenAt = each.seenAt
 			o.seen[each.subject] = known
 		}
 	}
 	o.mu.Unlock()
-	if len(changed)+len(blobs) == 0 {
+	if len(changed)+len(blobs) == 0 && also == nil {
 		return nil
 	}
 	err := o.store.Update(func(tx *Tx) error {
@@ -129,7 +140,10 @@ func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMess
 				return err
 			}
 		}
-		return nil
+		if also == nil {
+			return nil
+		}
+		return also(tx)
 	})
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -79,7 +79,7 @@ func (s Shelf[T]) Get(from Reader, id string) (*Handle[T], error) {
 			WithField(s.Field).WithNext(s.Lister)
 	}
 	// Outside a transaction, what has been read may be out of date already.
-	if tx, ok := from.(*Tx); ok && found[0].Open {
+	if tx, ok := from.(*Tx); ok && found[0].Open && !s.Private {
 		tx.recent = afterGet(s.Kind, found[0])
 	}
 	return found[0], nil
@@ -142,6 +142,8 @@ func (s Shelf[T]) Change(tx *Tx, id string, change func(*Handle[T]) error) error
 
 // Drop forgets a handle of any kind.
 func (tx *Tx) Drop(kind, id string) error {
-	tx.changes, tx.recent = append(tx.changes, change{kind, id, kinds[kind].private}), nil
+	if tx.changes = append(tx.changes, change{kind, id, kinds[kind].private}); tx.recent != nil && tx.recent.id == id {
+		tx.recent = nil
+	}
 	return tx.exec(`DELETE FROM handles WHERE id = ?`, id)
 }

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/reprise-live/reprise/handles/internal/sqlite"
 	"github.com/reprise-live/reprise/live"
@@ -44,6 +45,9 @@ type Store struct {
 	writing sync.Mutex
 	// touched collects the handles that change while a pruning is under way. It is nil otherwise.
 	touched map[string]bool
+
+	// journaled is when an operation was last stored.
+	journaled atomic.Pointer[time.Time]
 
 	recent atomic.Pointer[recent]
 	pins   pins
@@ -119,7 +123,9 @@ func (s *Store) Update(change func(*Tx) error) error {
 	}
 	s.recent.Store(tx.recent)
 	for _, each := range tx.changes {
-		if s.touched != nil && each.kind != OperationKind {
+		if each.kind == OperationKind {
+			s.journaled.Store(new(time.Now()))
+		} else if s.touched != nil {
 			s.touched[each.id] = true
 		}
 		if !each.private {
@@ -127,6 +133,18 @@ func (s *Store) Update(change func(*Tx) error) error {
 		}
 	}
 	return nil
+}
+
+// AwaitLull waits, for half a second at most, until no operation has been stored for a moment. A commit that
+// nobody waits for calls it first, so as not to come between the two commits of a write.
+func (s *Store) AwaitLull(ctx context.Context) {
+	const lull, tries = 50 * time.Millisecond, 10
+	for range tries {
+		if last := s.journaled.Load(); last == nil || time.Since(*last) >= lull || ctx.Err() != nil {
+			return
+		}
+		time.Sleep(lull)
+	}
 }
 
 // collect runs a query and gathers what scan makes of each row.

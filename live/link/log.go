@@ -110,7 +110,7 @@ func (l *Link) LogInfo(epoch live.Epoch) (fs.FileInfo, error) { return os.Stat(l
 // Forget deletes the files of an epoch, which must be gone.
 func (l *Link) Forget(epoch live.Epoch) error {
 	announcement := announcementPath(l.home, epoch)
-	for _, path := range []string{announcement + ".tmp", announcement, logPath(l.home, epoch)} {
+	for _, path := range []string{announcement + ".tmp", announcement, watchingPath(l.home, epoch), logPath(l.home, epoch)} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("forget epoch: %w", err)
 		}

@@ -20,7 +20,7 @@ const factsPerRequest = 400
 func (c *Conn) read(ctx context.Context, kind string, body, answer any) error {
 	var err error
 	for range readTries {
-		err = c.Ask(ctx, kind, body, answer)
+		err = c.askMetered(ctx, kind, body, answer)
 		if failure, ok := errors.AsType[*scriptError](err); !ok || failure.Code != "moved" && failure.Code != "failed" {
 			break
 		}

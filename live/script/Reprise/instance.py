@@ -4,11 +4,11 @@ import contextlib
 import json
 import os
 import time
-from typing import Any, Dict, Iterator, Optional
+from typing import Any, Callable, Dict, Iterator, Optional
 
 import Live
 
-from . import facts, formatting, observe
+from . import facts, formatting, observe, watching
 from .browser import Browser
 from .glance import Glance
 from .leases import Leases
@@ -16,7 +16,7 @@ from .listing import ListingFile
 from .midi import Midi
 from .objects import Objects
 from .receipts import ReceiptLog
-from .requests import Requests
+from .requests import Read, Requests
 from .values import Json
 from .version import VERSION
 from .wire import Wire
@@ -38,9 +38,14 @@ class Instance:
         self._wire = Wire(os.urandom(16).hex())
         self._leases = Leases(self._objects, self._log, lambda: self._wire.notify("lease", None))
         self._listing = ListingFile(os.path.join(directory, self._epoch + ".listing"))
+        self._watch_trace = ListingFile(os.path.join(directory, self._epoch + ".watching"))
         self._browser = Browser(self._listing)
         self._writes = Writes(self._objects, self._log, self._leases, self._browser, self._epoch)
         self.midi = Midi(host, self._wire.notify)
+        reads: Dict[str, Callable[[Json], Read]] = {
+            "outline": lambda body: observe.outline(self._objects, body),
+            "track": lambda body: observe.track(self._objects, body),
+        }
         self._requests = Requests(
             self._wire,
             at_once={
@@ -51,8 +56,8 @@ class Instance:
                 "midi": self.midi.set_up,
             },
             sliced={
-                "outline": lambda body: observe.outline(self._objects, body),
-                "track": lambda body: observe.track(self._objects, body),
+                **reads,
+                "watch": lambda body: watching.metered(reads, self._watch_trace, body),
                 "facts": self._facts,
                 "format": lambda body: formatting.texts(self._objects, body),
                 "browse": self._browser.walk,
@@ -97,6 +102,7 @@ class Instance:
             self._browser.tick()
             self._requests.tick()
             self._listing.clear()
+            self._watch_trace.clear()
         self._leases.review_marks()  # a write may just have put a value right
         if not self._leases.any_open() and not self._requests.any_unanswered():
             self._next_tick = time.monotonic() + LONGEST_REST_SECONDS
@@ -110,6 +116,7 @@ class Instance:
             self._wire.close()
             self._log.close()
             self._listing.remove()
+            self._watch_trace.remove()
             with contextlib.suppress(OSError):
                 os.remove(self._announcement_path)
 

@@ -17,7 +17,7 @@ EXPECT_SECONDS = 0.003
 
 # Looking at the socket is most of the script's idle cost, so it is done on every tick only while more may come.
 # A read is followed at once by the next. A write may be followed by a person's press, after some listening.
-ALERT_SECONDS = {"ping": 0.0, "write": 300.0}
+ALERT_SECONDS = {"ping": 0.0, "write": 300.0, "watch": 0.03}
 ALERT_AFTER_READ_SECONDS = 2.0
 RESTING_LOOK_SECONDS = 0.025
 
@@ -109,7 +109,7 @@ class Requests:
         else:
             del self._reads[request.id]
             self._answer(request, answer)
-            self._stay_alert("read")  # a long answer is pulled in parts
+            self._stay_alert(request.kind.decode("ascii"))  # a long answer is pulled in parts
         return answer is NEXT_CALLBACK
 
     def _answer(self, request: Request, answer: Any) -> None:

@@ -1,0 +1,105 @@
+package timeline
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
+)
+
+const (
+	// restingTime is how long a track that is not selected is left alone, so that a small Set takes far less than its share.
+	restingTime = 2 * beat
+	// sectionsEvery is how often the scenes and locators are read.
+	sectionsEvery = 5 * beat
+)
+
+// watched is what is known of the Set that is open.
+type watched struct {
+	opening *handles.Handle[Opening]
+	// first and last are the stored sights of it. A track that has yet to be read is only an outline.
+	first, last *live.Set
+	// seenAt is when Live last answered, and readAt when each track was last read, changed or not.
+	seenAt, sectionsAt time.Time
+	readAt             map[live.TrackID]time.Time
+	cost               map[live.TrackID]time.Duration
+	selected           live.TrackID
+}
+
+func (w *watched) newerThan(set *live.Set) bool { return w.last != nil && w.seenAt.After(set.At) }
+
+// due lists the tracks to read, most urgent first: the selected one, the one that was selected before, and then the longest unread.
+func (w *watched) due(set *live.Set, now time.Time) []*live.Track {
+	rank := func(t *live.Track) int {
+		return slices.Index([]live.TrackID{w.selected, set.Song.SelectedTrackID}, t.ID)
+	}
+	tracks := set.Where(func(t *live.Track) bool {
+		since := now.Sub(w.readAt[t.ID])
+		return t.Content == nil && (rank(t) >= 0 && affordable(w.cost[t.ID], since) || rank(t) < 0 && since >= restingTime)
+	})
+	slices.SortStableFunc(tracks, func(a, b *live.Track) int {
+		if rank(a) != rank(b) {
+			return rank(b) - rank(a)
+		}
+		return w.readAt[a.ID].Compare(w.readAt[b.ID])
+	})
+	return tracks
+}
+
+// look reads the outline and as many tracks as the allowance pays for, and records what has changed.
+func (t *Timeline) look(ctx context.Context) error {
+	defer func() { t.allowance.spend(t.meter.Take()) }()
+	w, batch := t.open, t.Observer.Batch()
+	set, err := t.outline(ctx, batch)
+	if err != nil || set.Epoch != w.opening.Body.Set.Epoch {
+		return err
+	}
+	if set.Song.Recording {
+		w.seenAt = set.At
+		return nil
+	}
+	for i := range set.Tracks {
+		// What a client has had read since costs Live nothing more.
+		if err := t.Observer.FillIfRead(&set.Tracks[i], w.readAt[set.Tracks[i].ID]); err != nil {
+			return err
+		}
+		if track := &set.Tracks[i]; track.ID == set.Song.SelectedTrackID && track.Content != nil && set.At.Sub(track.Content.At) > glance {
+			track.Content, track.Clips = nil, nil
+		}
+	}
+	t.allowance.spend(t.meter.Take())
+	for i, track := range w.due(set, time.Now()) {
+		// The selected track and one more are always read, so that a costly outline cannot starve them.
+		if i > 1 && !t.allowance.left(time.Now()) || time.Since(set.At) > beat/2 {
+			break
+		}
+		if err := batch.Fill(ctx, set, track); err != nil {
+			return err
+		}
+		w.cost[track.ID] = t.meter.Take()
+		t.allowance.spend(w.cost[track.ID])
+	}
+	w.selected = set.Song.SelectedTrackID
+	return t.record(ctx, batch, set)
+}
+
+// outline reads the scenes now and then. When they have changed, it also reads where the clips are now.
+func (t *Timeline) outline(ctx context.Context, batch *handles.Batch) (*live.Set, error) {
+	w := t.open
+	set, err := batch.Outline(ctx, link.Extent{Sections: time.Since(w.sectionsAt) >= sectionsEvery || w.last == nil})
+	if err == nil && w.last != nil && scenesMoved(w.last, set) {
+		set, err = batch.Outline(ctx, link.Extent{Clips: true, Sections: true})
+	}
+	if err == nil && set.Song.SceneList != nil {
+		w.sectionsAt = set.At
+	}
+	return set, err
+}
+
+func scenesMoved(was, now *live.Set) bool {
+	return was.Song.Scenes != now.Song.Scenes || now.Song.SceneList != nil &&
+		!slices.EqualFunc(was.Song.SceneList, now.Song.SceneList, func(a, b live.Scene) bool { return a.ID == b.ID })
+}

@@ -20,6 +20,8 @@ type Observer struct {
 	log   *slog.Logger
 	// gathered holds the epochs that are gone and whose moves are on record.
 	gathered sync.Map
+	files    files
+	bound    bound
 
 	mu    sync.Mutex
 	moves []link.Move
@@ -125,6 +127,9 @@ func (o *Observer) Fill(ctx context.Context, set *live.Set, tracks ...*live.Trac
 		return err
 	}
 	o.note(batch.Commit(nil))
+	if len(tracks) > 0 {
+		o.Bind(set)
+	}
 	return nil
 }
 

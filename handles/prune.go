@@ -47,6 +47,7 @@ func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, inUse fu
 		func() error { return p.journal(newest) },
 		func() error { return p.lastReadings(inUse) },
 		p.baselines,
+		p.bindings,
 		func() error { return p.gather(`NOT open`) },
 		p.sweep,
 		p.shrink,
@@ -168,6 +169,13 @@ func (p *pruning) baselines() error {
 		func(each row) bool { return p.records[string(each.body)] || p.blobs[live.Digest(each.key)] },
 		`SELECT seq, observation, id FROM handles JOIN blobs ON key = observation WHERE seq > ? AND NOT open AND max(stored_at, created_at) < ?`,
 		p.cutoff.UnixMicro())
+}
+
+// bindings go with the last readings of their epochs.
+func (p *pruning) bindings() error {
+	return p.forget(`DELETE FROM handles WHERE seq = ? AND id = ?`, func(row) bool { return false },
+		`SELECT seq, id, NULL FROM handles WHERE seq > ? AND kind = ?2 AND created_at < ?3
+		AND NOT EXISTS (SELECT 1 FROM sightings WHERE epoch = substr(id, length(?2) + 2))`, bindings.Kind, p.cutoff.UnixMicro())
 }
 
 // sweep deletes blobs. What a last reading stored since it was looked at refers to is pinned.

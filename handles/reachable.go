@@ -38,7 +38,7 @@ func (m blobSet) follow(from Reader, key live.Digest) error {
 		return failed(from, err)
 	}
 	m.add(either.BlobKeys())
-	for _, track := range either.Tracks {
+	for _, track := range append(either.Tracks, either.Saved.Key) {
 		if err := m.follow(from, track); err != nil {
 			return err
 		}

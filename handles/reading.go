@@ -78,9 +78,23 @@ func (s *Store) Draft(set *live.Set) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	return draft, s.lookUp(draft)
+}
+
+func (s *Store) lookUp(draft *Draft) error {
 	s.writing.Lock() // no pruning may be part way through deleting what is found here
 	defer s.writing.Unlock()
-	return draft, draft.dropPresent(s)
+	return draft.dropPresent(s)
+}
+
+// trackKeys says where each track of a reading is stored.
+func trackKeys(set *live.Set) map[live.TrackID]live.Digest {
+	keys := map[live.TrackID]live.Digest{}
+	for _, track := range set.Tracks {
+		body, _ := json.Marshal(timeless(track)) // it has been stored, so it encodes
+		keys[track.ID] = digestOf(body)
+	}
+	return keys
 }
 
 // encode makes a draft that lacks everything, and pins all that it refers to.
@@ -95,6 +109,7 @@ func (s *Store) encode(set *live.Set) (*Draft, error) {
 	}
 	for _, track := range set.Tracks {
 		stored.Tracks = append(stored.Tracks, encode(timeless(track)))
+		s.pins.hold(track.Saved.Key)
 		for _, key := range track.BlobKeys() {
 			s.pins.hold(key)
 			if body, unsaved := s.unsaved.Load(key); unsaved {
@@ -159,7 +174,18 @@ func Reading(from Reader, id ReadingID) (*live.Set, error) {
 			return nil, err
 		}
 	}
-	return set, nil
+	bound, err := bindingOf(from, set.Epoch)
+	bound.update(set)
+	return set, err
+}
+
+// SavedTrack returns a track as a saved file had it.
+func (s *Store) SavedTrack(bound live.Bound) (*live.Track, error) {
+	var track live.Track
+	if err := readJSON(s, bound.Key, &track); err != nil {
+		return nil, err
+	}
+	return &track, nil
 }
 
 func (s *Store) content(key live.Digest) ([]byte, error) {

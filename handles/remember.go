@@ -54,7 +54,9 @@ func (b *Batch) addOutline(set *live.Set, withClips bool) error {
 func (b *Batch) addTracks(set *live.Set, tracks []*live.Track) error {
 	var readings []freshReading
 	for _, track := range tracks {
-		body, err := json.Marshal(timeless(*track))
+		unbound := timeless(*track)
+		unbound.Saved = live.Bound{}
+		body, err := json.Marshal(unbound)
 		if err != nil {
 			return fmt.Errorf("encode track: %w", err)
 		}

@@ -27,6 +27,7 @@ type watched struct {
 	readAt             map[live.TrackID]time.Time
 	cost               map[live.TrackID]time.Duration
 	selected           live.TrackID
+	file               fileSeen
 }
 
 func (w *watched) newerThan(set *live.Set) bool { return w.last != nil && w.seenAt.After(set.At) }

@@ -28,7 +28,7 @@ type Moment struct {
 	// Set has been followed through every Save As.
 	Set     handles.SetRef
 	Reading handles.ReadingID
-	// Sum is, for a save, that of the file.
+	// Sum is that of the file, for a save or an opening that was seen promptly.
 	Sum string
 }
 
@@ -63,7 +63,7 @@ func (t *Timeline) Moments() ([]Moment, error) {
 		all = append(all, Moment{At: h.CreatedAt, Kind: h.Body.Kind, Set: t.Observer.Follow(h.Body.Set), Reading: h.Observation, Sum: h.Body.Sum})
 	}
 	for _, o := range opened {
-		all = append(all, Moment{At: o.FirstAt, Kind: Opened, Set: o.Set, Reading: o.First})
+		all = append(all, Moment{At: o.FirstAt, Kind: Opened, Set: o.Set, Reading: o.First, Sum: o.Sum})
 	}
 	all = slices.DeleteFunc(all, func(m Moment) bool { return m.Reading == "" })
 	slices.SortStableFunc(all, func(a, b Moment) int { return b.At.Compare(a.At) })

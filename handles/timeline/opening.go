@@ -20,6 +20,8 @@ type Opening struct {
 	// Last is the last sight. Both are empty if the Set was never watched.
 	First handles.ReadingID `json:"first,omitempty"`
 	Last  handles.ReadingID `json:"last,omitempty"`
+	// Sum is that of the file that was opened, if First was seen soon enough to stand for it.
+	Sum string `json:"sum,omitempty"`
 	// FirstAt is when watching began, and SeenAt the last time at which Last is known to have held.
 	FirstAt time.Time   `json:"firstAt,omitzero"`
 	SeenAt  time.Time   `json:"seenAt"`
@@ -119,6 +121,12 @@ func (t *Timeline) recordEndings() error {
 			continue
 		}
 		h.Open = false
+		if t.open != nil && t.open.opening.ID == h.ID && t.open.last != nil {
+			// A Set is often saved and closed between two looks.
+			last := t.open.last.Clone()
+			last.Song.Path = t.Observer.Follow(h.Body.Set).Path
+			t.Observer.Bind(last)
+		}
 		before, err := t.State()
 		if err != nil {
 			return err

@@ -71,6 +71,30 @@ func differs(contents diff.Contents, was, now *live.Set) bool {
 		!slices.EqualFunc(was.Tracks, now.Tracks, func(a, b live.Track) bool { return a.Tag == b.Tag }) || len(readings.Sets().Changes) > 0
 }
 
+// promptly is how soon after a save or an opening the Set must be seen, for that sight to stand for the file.
+const promptly = time.Minute
+
+// fileSeen is the Set's file at the last look. It is the zero value before the first.
+type fileSeen struct {
+	looked  bool
+	sum     string
+	modTime time.Time
+}
+
+// after passes over a file that is missing or cannot be read, as in the middle of a save.
+func (f fileSeen) after(file *handles.SetFile) fileSeen {
+	if f.looked = true; file.Trouble == nil && !file.ModTime.IsZero() {
+		f.sum, f.modTime = file.Sum, file.ModTime
+	}
+	return f
+}
+
+// savedSince goes by a file's bytes, and by its time only if it is of a kind that is not read.
+func (f fileSeen) savedSince(file *handles.SetFile) bool {
+	now := f.after(file)
+	return f.looked && (now.sum != f.sum || now.sum == "" && !now.modTime.Equal(f.modTime))
+}
+
 // record completes a sight and stores it, with the batch that read it, unless it shows nothing new.
 func (t *Timeline) record(ctx context.Context, batch *handles.Batch, set *live.Set) error {
 	w, now := t.open, time.Now().UTC()
@@ -88,35 +112,46 @@ func (t *Timeline) record(ctx context.Context, batch *handles.Batch, set *live.S
 	complete(set, w.last)
 	// Whoever asks what an operation did since this sight must be told of any that a track of it does not show yet.
 	set.At = oldest
+	file := t.Observer.Bind(set)
+	saved := w.file.savedSince(file)
 
 	var first *live.Set
 	var kind Kind
+	var sum string
 	switch {
 	case w.last == nil && opening.Body.First == "":
 		first, opening.Body.FirstAt = set, now
+		if now.Sub(opening.Body.OpenedAt) < promptly && file.WrittenAt.Before(opening.Body.OpenedAt) {
+			opening.Body.Sum = file.Sum
+		}
+	case saved:
+		kind = Saved
+		if now.Sub(file.ModTime) < promptly {
+			sum = file.Sum
+		}
 	case w.last == nil:
 		kind = Edited // by whatever was done while no daemon ran
 	case differs(batch, w.last, set):
 		kind = Edited
 	case withFirstReads(w.last, set) == nil && w.last.Song.Path == set.Song.Path:
-		w.seenAt, w.readAt = now, readAt
+		w.seenAt, w.readAt, w.file = now, readAt, w.file.after(file)
 		return nil
 	}
 	if w.first != nil {
 		first = withFirstReads(w.first, set)
 	}
-	if err := t.store(ctx, batch, &opening, first, set, kind); err != nil {
+	if err := t.store(ctx, batch, &opening, first, set, storedMoment{kind, opening.Body.Set, sum}); err != nil {
 		return err
 	}
-	w.opening, w.last, w.seenAt, w.readAt = &opening, set, now, readAt
+	w.opening, w.last, w.seenAt, w.readAt, w.file = &opening, set, now, readAt, w.file.after(file)
 	if first != nil {
 		w.first = first
 	}
 	return t.thinIfDue(now)
 }
 
-// store commits the last sight, the first if it is not nil, and a moment if there is a kind. All is encoded beforehand.
-func (t *Timeline) store(ctx context.Context, batch *handles.Batch, opening *handles.Handle[Opening], first, last *live.Set, kind Kind) error {
+// store commits the last sight, the first if it is not nil, and the moment if it has a kind. All is encoded beforehand.
+func (t *Timeline) store(ctx context.Context, batch *handles.Batch, opening *handles.Handle[Opening], first, last *live.Set, moment storedMoment) error {
 	drafts := map[*handles.ReadingID]*handles.Draft{}
 	for id, set := range map[*handles.ReadingID]*live.Set{&opening.Body.First: first, &opening.Body.Last: last} {
 		if set == nil {
@@ -135,13 +170,13 @@ func (t *Timeline) store(ctx context.Context, batch *handles.Batch, opening *han
 				return err
 			}
 		}
-		if err := openings.Put(tx, opening); err != nil || kind == "" {
+		if err := openings.Put(tx, opening); err != nil || moment.Kind == "" {
 			return err
 		}
 		t.unthinned++
 		return moments.Put(tx, &handles.Handle[storedMoment]{
 			ID: handles.NewID(moments.Kind), CreatedAt: opening.Body.SeenAt, Observation: opening.Body.Last,
-			Body: storedMoment{Kind: kind, Set: opening.Body.Set},
+			Body: moment,
 		})
 	})
 }

@@ -41,7 +41,7 @@ func (s scope) lone(kind Kind, track *live.Track) {
 		s.unseen(Unseen{Field: Track, Reason: why, Place: Place{Track: track}})
 		return
 	}
-	if s.files() {
+	if s.files() || track.Saved.Line != "" && s.Was.Set.Epoch != s.Now.Set.Epoch {
 		s.basis = ByFile
 	}
 	s.add(Change{Kind: kind, Field: Track})

@@ -9,6 +9,7 @@ import (
 func (s scope) track(was, now *live.Track) {
 	s.was.Track, s.now.Track = was, now
 	s.wasWriter, s.nowWriter = writerOf(was), writerOf(now)
+	known := len(s.result.Changes)
 	s.switches(was, now)
 	if was.Content == nil || now.Content == nil {
 		s.unseen(Unseen{Field: Content, Reason: OutlineOnly, Place: s.now})
@@ -29,6 +30,7 @@ func (s scope) track(was, now *live.Track) {
 		s.stored(before.Stored, after.Stored)
 		return
 	}
+	s.asSaved(was, now, known)
 	for _, entry := range hidden(now) {
 		// One line stands for all the lanes of a track.
 		if entry.Field == Automation {

@@ -1,0 +1,91 @@
+package timeline
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// Baseline is a Set as it was at some time.
+type Baseline struct {
+	Set handles.SetRef
+	// Reading is nil if there is none. That of a save has some tracks as the file shows them, with the file's ids.
+	Reading *live.Set
+	At      time.Time
+	// Late is true if the Set was not seen as early as was asked, so that this is the first sight of it.
+	Late bool
+}
+
+// AtTime returns a Set as it was last seen before a time.
+func (t *Timeline) AtTime(set *live.Set, at time.Time) (Baseline, error) {
+	all, err := t.Moments()
+	moment, held := At(Of(all, set), at)
+	if err != nil || moment == nil {
+		return Baseline{Set: handles.RefOf(set)}, err
+	}
+	reading, err := t.Reading(*moment)
+	return Baseline{Set: moment.Set, Reading: reading, At: moment.At, Late: !held}, err
+}
+
+// Reading returns the Set at a moment, or nil if that has just been pruned.
+func (t *Timeline) Reading(moment Moment) (*live.Set, error) {
+	set, err := handles.Reading(t.Store, moment.Reading)
+	if fault.Is(err, fault.NotFound) {
+		return nil, nil
+	}
+	return set, err
+}
+
+// AtLastSave returns a Set as its file has it, or last had it if it cannot be read now.
+func (t *Timeline) AtLastSave(set *live.Set) (Baseline, error) {
+	file := t.Observer.File(set.Song.Path)
+	switch {
+	case set.Song.Path == "":
+		return Baseline{}, fault.New(fault.NotEligible, "this Set has never been saved; ask for a time or an age instead")
+	case file.Set == nil && file.Trouble != nil:
+		return Baseline{}, fault.New(fault.NotEligible, "the last save cannot be read: %v", file.Trouble)
+	case file.ModTime.IsZero() && file.Set == nil:
+		return Baseline{}, fault.New(fault.NotEligible, "the Set's file cannot be seen at %s", set.Song.Path)
+	case file.Set == nil:
+		return t.AtTime(set, file.ModTime)
+	}
+	all, err := t.Moments()
+	if err != nil {
+		return Baseline{}, err
+	}
+	var seen *live.Set
+	// The oldest is the nearest to the save: a script that is reloaded later sees unsaved work too.
+	for _, moment := range slices.Backward(Of(all, set)) {
+		if moment.Sum == file.Sum {
+			seen, err = t.Reading(moment)
+			break
+		}
+	}
+	return Baseline{Set: handles.RefOf(set), Reading: asSaved(t.Store, file.Bound(), seen), At: file.WrittenAt}, err
+}
+
+// asSaved replaces each track of a file by what Live showed of it at the save, if that is known and the two agree.
+// A file has a device's parameters under other names and in other units, so only Live's own can be compared with Live.
+func asSaved(contents diff.Contents, file, seen *live.Set) *live.Set {
+	if seen == nil {
+		return file
+	}
+	readings := diff.Readings{Was: diff.Reading{Set: file, Contents: contents}, Now: diff.Reading{Set: seen, Contents: contents}}
+	readings.Pairing = handles.Pair(file, seen, handles.Clues{Weakest: diff.ByFile})
+	saved := file.Clone()
+	for i := range file.Tracks {
+		track := seen.Track(readings.Pairing.Pairs[file.Tracks[i].ID].Now)
+		if track != nil && track.Content != nil && len(readings.Tracks(&file.Tracks[i], track).Changes) == 0 {
+			saved.Tracks[i] = *track
+			saved.Tracks[i].Index = file.Tracks[i].Index
+		}
+	}
+	if len(readings.Pairing.Pairs) == len(file.Tracks) && len(readings.Sets().Changes) == 0 {
+		saved.Epoch, saved.Song = seen.Epoch, seen.Song
+	}
+	return saved
+}

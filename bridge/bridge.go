@@ -22,6 +22,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/handles/ledger"
+	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
@@ -45,6 +46,7 @@ type Bridge struct {
 	link     *link.Link
 	observer *handles.Observer
 	guard    *guard.Guard
+	timeline *timeline.Timeline
 
 	comparisons *comparison.Binder
 	checkpoints *checkpoint.Book
@@ -87,6 +89,7 @@ func openOnce(config Config) (*Bridge, error) {
 		config.Log.Error("writes are refused", "error", trouble)
 	}
 	b.background.Go(func() { b.observer.KeepPruning(b.ctx) })
+	b.background.Go(func() { b.timeline.Run(b.ctx) })
 	return b, nil
 }
 
@@ -102,6 +105,10 @@ func (b *Bridge) start() (err error) {
 	if b.observer, err = handles.NewObserver(b.store, b.link, b.config.Log); err != nil {
 		return err
 	}
+	b.timeline = timeline.New(timeline.Config{
+		Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log,
+		Changed: func() { b.config.Publish(api.Event{Kind: api.EventTimeline}) },
+	})
 	b.shown = &everyday.Shown{Observer: b.observer}
 	keepers := map[string]guard.Keeper{comparison.Kind: comparison.Keep}
 	b.storage = &take.Storage{Store: b.store}

@@ -17,13 +17,13 @@ var _ = handle(api.GetChanges, (*Bridge).getChanges)
 
 func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput) (api.Changes, error) {
 	out := api.Changes{Since: in.Since}
-	baseline, err := b.checkpoints.Baseline("since", in.Since)
+	baseline, err := b.baseline(ctx, "since", in.Since)
 	if err != nil {
 		return out, err
 	}
 	read := b.observer.Outline
 	if baseline.Reading != nil {
-		out.BaselineAt, read = &baseline.Reading.At, b.observer.Whole
+		out.BaselineAt, read = &baseline.At, b.observer.Whole
 	}
 	look, err := b.observer.Look(ctx, read)
 	if err != nil {
@@ -34,6 +34,7 @@ func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput)
 		account.Unseen = append(account.Unseen, diff.NeverShown)
 	}
 	out.Observed, out.Changes, out.NotObserved = observedOf(look), entryRecords(account.Entries), unobservedRecords(account, look.Silence)
+	out.NotObserved = append(out.NotObserved, b.gapRecords(baseline, look.Open())...)
 	return out, err
 }
 

@@ -26,7 +26,7 @@ func (b *Bridge) saveCheckpoint(ctx context.Context, c call, in api.SaveCheckpoi
 	}
 	out := savedRecord(saved)
 	if open := saved.Look.Open(); open != nil {
-		if notice, err := b.saveNotice(open); err != nil {
+		if notice, _, err := b.saveNotice(ctx, open); err != nil {
 			out.Warnings = append(out.Warnings, "Whether the Set needs saving is not known: "+err.Error())
 		} else if notice != "" {
 			out.Warnings = append(out.Warnings, notice)

@@ -20,7 +20,7 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 	out := api.Comparison{
 		ComparisonID: view.ID, Name: record.Name, Status: string(view.Status), Reason: view.Reason, SetPath: record.Set.Path,
 		Selected: orNil(string(view.Selected())), RestoreMutes: map[string]bool{}, RestorationBasis: string(record.Basis),
-		ReadinessErrors: view.ReadinessErrors(), SaveNotice: view.SaveNotice(), Remarks: remarksOf(record.Remarks),
+		ReadinessErrors: view.ReadinessErrors(), Remarks: remarksOf(record.Remarks),
 		Winner: orNil(string(record.Winner)), Replaces: record.Replaces, ReplacedBy: record.ReplacedBy,
 		CreatedAt: view.CreatedAt, FinishedAt: orNil(record.FinishedAt), ObservedAt: orNil(view.ObservedAt),
 	}
@@ -41,6 +41,7 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 	for _, letter := range record.RunnersUp() {
 		out.RunnersUp = append(out.RunnersUp, string(letter))
 	}
+	b.tellSaved(view, &out)
 	for _, detail := range comparisonDetails {
 		detail(b, view, &out)
 	}

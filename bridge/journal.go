@@ -52,7 +52,7 @@ func (b *Bridge) getOperation(ctx context.Context, _ call, in api.GetOperationIn
 
 // journalRecord is operationRecord for a reader who comes later, by when a partial operation may have been dealt with.
 func (b *Bridge) journalRecord(operation *handles.Operation, readback handles.Readback) api.OperationRecord {
-	record := operationRecord(operation, readback)
+	record := b.operationRecord(operation, readback)
 	outstanding, err := resume.Outstanding(b.checkpoints, operation)
 	record.Settled = err == nil && !outstanding
 	return record
@@ -91,13 +91,14 @@ func (b *Bridge) readbacks(ctx context.Context, operations ...*handles.Operation
 	return b.observer.Readbacks(ctx, open, operations...)
 }
 
-func operationRecord(o *handles.Operation, readback handles.Readback) api.OperationRecord {
+func (b *Bridge) operationRecord(o *handles.Operation, readback handles.Readback) api.OperationRecord {
 	record := api.OperationRecord{
 		OperationID: o.ID, Name: o.Name, Client: o.Client, Summary: o.Summary, StartedAt: o.StartedAt, EndedAt: orNil(o.EndedAt),
 		Outcome: api.Outcome(o.Outcome), Readback: api.Check(readback.State), Differences: readback.Differences,
 		Error: publicFault(o.Error), HandleID: o.Handle, Settled: !o.Unsettled() && o.Outcome != live.Partial,
 	}
 	record.Changes, record.Revertible = operationChanges(o)
+	record.Saved = b.savedOf(o)
 	if o.Dropped() {
 		record.HandleID = ""
 	}

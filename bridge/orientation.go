@@ -24,7 +24,7 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 	out.Set = &api.SetSummary{Path: song.Path, Name: setName(song.Path), Tracks: set.OwnTracks()}
 	if out.Live == api.Connected {
 		out.Sections = publicSections(song)
-		if out.Set.SaveNotice, err = b.saveNotice(set); err != nil {
+		if out.Set.SaveNotice, out.Set.SaveCode, err = b.saveNotice(ctx, set); err != nil {
 			return out, err
 		}
 	}

@@ -25,8 +25,9 @@ func (b *Bridge) resumeSession(ctx context.Context, c call, in api.ResumeInput) 
 	out.LastStop = string(b.store.LastStop())
 	if len(s.InFile) > 0 {
 		out.SaveNotice = "The Set was saved while " + s.InFile[0] + " had temporary values in it. Save it again, or the file keeps them."
+		out.SaveCode = "saved_with_temporary_values"
 	} else if s.Open() != nil && (s.Checkpoint != nil || len(s.Recent) > 0) {
-		out.SaveNotice, err = b.saveNotice(s.Open())
+		out.SaveNotice, out.SaveCode, err = b.saveNotice(ctx, s.Open())
 	}
 	if !in.Full {
 		fit(&out)

@@ -1,39 +1,78 @@
 package bridge
 
 import (
-	"os"
-	"slices"
-	"time"
+	"context"
+	"fmt"
 
-	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
 
-// savedAt returns when a Set's file was last written, or zero if that cannot be seen.
-func savedAt(path string) time.Time {
-	if file, err := os.Stat(path); err == nil {
-		return file.ModTime()
+// saveNotice says when Reprise's work may not be in a saved Set yet, and gives the code of the cause.
+func (b *Bridge) saveNotice(ctx context.Context, open *live.Set) (notice, code string, err error) {
+	if open.Song.Path == "" {
+		return "This Set has never been saved. Save it in Live, or its work and its handles' tags end with it.", string(handles.NeverSaved), nil
 	}
-	return time.Time{}
+	last, err := b.observer.LastWork(open)
+	if err != nil || last == nil {
+		return "", "", err
+	}
+	work, _ := last.Work()
+	work.Partly = true // it stands for all the work before it too
+	switch saving := b.observer.Saved(work); saving.Cause {
+	case handles.FileOlder:
+		return "The Set's file is older than Reprise's last change. Save the Set in Live to keep that work.", string(saving.Cause), nil
+	case handles.NotInFile:
+		// Saving is no help if the producer has since changed that very thing.
+		readbacks, err := b.observer.Readbacks(ctx, open, last)
+		if err != nil || readbacks[0].State != handles.Matched {
+			return "", "", err
+		}
+		return "The Set's file lacks Reprise's last change. Save the Set in Live to keep that work.", string(saving.Cause), nil
+	case handles.FileUnread:
+		return unreadNotice(saving), string(saving.Cause), nil
+	default:
+		return "", "", nil
+	}
 }
 
-// saveNotice says when Reprise's work may not be in a saved Set yet.
-func (b *Bridge) saveNotice(open *live.Set) (string, error) {
-	operations, err := handles.Operations(b.store, handles.Query{Epoch: open.Epoch, Folded: true, Limit: 32})
-	if err != nil {
-		return "", err
+func unreadNotice(saving handles.Saving) string {
+	if saving.Trouble != nil {
+		return fmt.Sprintf("It is not known whether this work is saved: %v.", saving.Trouble)
 	}
-	at := slices.IndexFunc(operations, checkpoint.LeavesSomething)
-	if open.Song.Path == "" {
-		return "This Set has never been saved. Save it in Live, or its work and its handles' tags end with it.", nil
-	} else if at < 0 {
-		return "", nil
+	return fmt.Sprintf("The Set's file cannot be seen at %s, so it is not known whether this work is saved.", saving.Path)
+}
+
+// tellSaved says whether a comparison is in its Set's file, and why it may not be.
+func (b *Bridge) tellSaved(view *comparison.View, out *api.Comparison) {
+	saving := b.observer.Saved(view.Body.Work())
+	switch saving.Cause {
+	case handles.NeverSaved:
+		out.SaveNotice = "This Set has never been saved."
+	case handles.NotSeenSaved:
+		out.SaveNotice = "Its Set was not seen to be saved."
+	case handles.FileOlder:
+		out.SaveNotice = "The Set's file is older than the last change to this comparison."
+	case handles.NotInFile:
+		out.SaveNotice = "The Set's file lacks tracks of this comparison."
+	case handles.FileUnread:
+		out.SaveNotice = unreadNotice(saving)
+	default:
 	}
-	writes := operations[at].Writes
-	sent := writes[len(writes)-1].Deadline.Add(-live.WriteDeadline)
-	if savedAt(open.Song.Path).Before(sent) {
-		return "The Set's file is older than Reprise's last change. Save the Set in Live to keep that work.", nil
+	if saving.Answer == handles.No && (view.Status == comparison.Attached || view.Status == comparison.Ambiguous) {
+		out.SaveNotice += " Save it in Live: tags do not make Live ask to, and without them the comparison cannot be found again."
 	}
-	return "", nil
+	if out.Saved = string(saving.Answer); out.SaveNotice != "" {
+		out.SaveCode = string(saving.Cause)
+	}
+}
+
+// savedOf says whether an operation's work is in its Set's file. It is empty if none of it is worth saving.
+func (b *Bridge) savedOf(operation *handles.Operation) string {
+	if work, lasts := operation.Work(); lasts {
+		return string(b.observer.Saved(work).Answer)
+	}
+	return ""
 }

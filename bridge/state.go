@@ -61,13 +61,16 @@ func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.
 		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(fingerprint(set))
 	}
 	out.Storage = publicFault(b.store.Trouble())
+	if watch, err := b.watch(); err == nil && watch.State != "on" {
+		out.Watch = &watch
+	}
 	running, inUse := b.link.Running()
 	for _, conn := range running {
 		instance := api.LiveInstance{
 			PID: conn.PID, Label: conn.Label, LiveVersion: conn.LiveVersion.String(), ScriptVersion: strconv.Itoa(conn.Version), InUse: conn == inUse,
 		}
 		if conn == inUse {
-			out.Label, out.LiveVersion = instance.Label, instance.LiveVersion
+			out.Label, out.LiveVersion, out.OpenedAt = instance.Label, instance.LiveVersion, new(conn.AnnouncedAt.Time().UTC())
 			if set != nil && set.Epoch == conn.Epoch {
 				instance.SetPath = set.Song.Path
 			}

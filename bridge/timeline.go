@@ -2,11 +2,9 @@ package bridge
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/handles/timeline"
 )
 
@@ -84,11 +82,9 @@ func (b *Bridge) changesBetween(earlier, later timeline.Moment) ([]api.Change, e
 		return nil, err
 	}
 	now, err := b.timeline.Reading(later)
-	if err != nil || now == nil {
+	if err != nil || was == nil || now == nil {
 		return nil, err
 	}
-	now.At = later.At
-	account, err := b.checkpoints.Since(earlier.Set, was, now, later.At)
-	// A track that had yet to be read again still lacks an operation's work, which is no undoing of it.
-	return entryRecords(slices.DeleteFunc(account.Entries, func(e ledger.Entry) bool { return e.Undoes != "" })), err
+	entries, err := b.checkpoints.Between(was, now, later.At)
+	return entryRecords(entries), err
 }

@@ -34,7 +34,7 @@ func (b *Bridge) write(ctx context.Context, c call, through way, planner guard.P
 		if reply.Readback.State == "" {
 			reply.Readback = b.readbackIfAnswered(ctx, reply.Operation)
 		}
-		out.Operation = new(operationRecord(reply.Operation, reply.Readback))
+		out.Operation = new(b.operationRecord(reply.Operation, reply.Readback))
 	}
 	switch {
 	case err != nil && out.Operation != nil:

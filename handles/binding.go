@@ -26,7 +26,7 @@ func (b *binding) References() (refs References) {
 	return refs
 }
 
-var bindings = Shelf[binding]{Kind: "binding", Private: true}.Declared()
+var bindings = Shelf[binding]{Kind: "binding", Private: true}
 
 func bindingID(epoch live.Epoch) string { return bindings.Kind + "_" + string(epoch) }
 
@@ -56,6 +56,17 @@ type bound struct {
 	mu    sync.Mutex
 	epoch live.Epoch
 	binding
+}
+
+// bindingOf returns what must not be changed. If that cannot be read it is empty, so that less is proved.
+func (o *Observer) bindingOf(epoch live.Epoch) binding {
+	o.bound.mu.Lock()
+	defer o.bound.mu.Unlock()
+	if o.bound.epoch == epoch {
+		return o.bound.binding
+	}
+	stored, _ := bindingOf(o.store, epoch)
+	return stored
 }
 
 // Bind looks at a Set's file, and sets [live.Track.Saved] on each track that is proved to be in it. Every

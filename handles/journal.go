@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
@@ -17,7 +18,7 @@ const OperationKind = "operation"
 func (tx *Tx) PutOperation(o *Operation) error {
 	tx.changes = append(tx.changes, change{kind: OperationKind, id: o.ID})
 	return tx.storeOperation(`INSERT INTO operations (`+changingColumns+`, id, token, name, started_at)
-		VALUES (`+changingValues+`, ?9, nullif(?11, ''), ?12, ?13)
+		VALUES (`+changingValues+`, ?9, nullif(?12, ''), ?13, ?14)
 		ON CONFLICT (id) DO UPDATE SET (`+changingColumns+`) = (`+changingValues+`)`, o, o.TokenHash, o.Name, o.StartedAt.UnixMicro())
 }
 
@@ -27,8 +28,8 @@ func (tx *Tx) rewriteOperation(o *Operation) error {
 }
 
 const (
-	changingColumns = `handle, outcome, pending, unsettled, epoch, leased, format, body, acted_until`
-	changingValues  = `?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10`
+	changingColumns = `handle, outcome, pending, unsettled, epoch, leased, format, body, acted_until, worth_saving`
+	changingValues  = `?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?10, ?11`
 )
 
 func (tx *Tx) storeOperation(statement string, o *Operation, more ...any) error {
@@ -36,8 +37,9 @@ func (tx *Tx) storeOperation(statement string, o *Operation, more ...any) error 
 	if err != nil {
 		return fmt.Errorf("encode operation: %w", err)
 	}
+	_, worthSaving := o.Work()
 	err = tx.exec(statement, append([]any{
-		o.Handle, string(o.Outcome), o.Pending(), o.Unsettled(), string(o.Set.Epoch), len(o.Leases) > 0, format, body, o.ID, o.actedUntil(),
+		o.Handle, string(o.Outcome), o.Pending(), o.Unsettled(), string(o.Set.Epoch), len(o.Leases) > 0, format, body, o.ID, o.actedUntil(), worthSaving,
 	}, more...)...)
 	if err != nil {
 		return err
@@ -57,8 +59,8 @@ type Query struct {
 	Leased bool
 	// After and Before bound Seq, and leave themselves out.
 	After, Before int64
-	// Since picks those that started at that time or later.
-	Since time.Time
+	// Since picks those that started at that time or later. With it, Until picks those that started before.
+	Since, Until time.Time
 	// Folded leaves out each operation that the very next one overwrote whole, as in a run of presses.
 	// The time that it takes does not grow with the length of a run.
 	Folded bool
@@ -75,9 +77,11 @@ func (q Query) where() (string, []any) {
 		}
 	}
 	if !q.Since.IsZero() {
-		// The second condition spares a walk through all that is older.
-		where, args = where+` AND started_at >= ? AND seq >= (SELECT min(seq) FROM operations INDEXED BY operations_by_time WHERE started_at >= ?)`,
-			append(args, q.Since.UnixMicro(), q.Since.UnixMicro())
+		from, until := q.Since.UnixMicro(), int64(math.MaxInt64)
+		if !q.Until.IsZero() {
+			until = q.Until.UnixMicro()
+		}
+		where, args = where+` AND seq IN (SELECT seq FROM operations WHERE started_at >= ? AND started_at < ?)`, append(args, from, until)
 	}
 	if q.Pending {
 		where += ` AND pending`

@@ -34,6 +34,12 @@ var (
 	settings = map[string]func(body []byte) error{}
 )
 
+// The compiler does not see that a generic method uses kinds, so it would not make that before this package's own shelves.
+func init() {
+	bindings.Declared()
+	fileHistories.Declared()
+}
+
 // Declared makes the shelf known to upgrades, pruning, checks and repairs. Call it to initialise a package's variable.
 // The body must say what it refers to: see [References].
 func (s Shelf[T]) Declared() Shelf[T] {

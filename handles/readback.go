@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -54,6 +55,10 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 		readback *Readback
 		effect   Effect
 	}
+	if open != nil {
+		open = open.Clone()
+		o.bindingOf(open.Epoch).update(open)
+	}
 	readbacks := make([]Readback, len(operations))
 	var questions []question
 	var facts []live.Fact
@@ -69,13 +74,13 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 			continue
 		}
 		readback.State = Matched
-		relation := o.Relate(operation.Set, open)
+		relation, bound := o.Relate(operation.Set, open), o.bindingOf(operation.Set.Epoch)
 		effects, err := o.standing(operation, effects)
 		if err != nil {
 			return nil, err
 		}
 		for _, effect := range effects {
-			if state, why := locate(&effect, relation, open); state != "" {
+			if state, why := locate(&effect, bound.Tracks[live.TrackID(effect.Of)], relation, open); state != "" {
 				readback.add(state, why)
 				continue
 			}
@@ -126,25 +131,28 @@ func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, e
 }
 
 // locate points an effect at its object in the open Set, or else says what can be concluded without reading it.
-func locate(effect *Effect, relation Relation, open *live.Set) (Check, string) {
+// saved is how its track was tied to the Set's file, if it was.
+func locate(effect *Effect, saved live.Bound, relation Relation, open *live.Set) (Check, string) {
+	id := live.TrackID(effect.Of)
 	aboutTrack := effect.Tag != "" || strings.HasPrefix(effect.Of, "track_")
 	switch {
 	case relation == OtherSet:
 		return NotObserved, "another Set is open"
 	case relation == SameTag:
 		return NotObserved, "the open Set is not proved to be the one that was changed"
-	case relation == SameEpoch && (!aboutTrack || open.Track(live.TrackID(effect.Of)) != nil):
+	case relation == SameEpoch && (!aboutTrack || open.Track(id) != nil):
 		return "", ""
-	case relation != SameEpoch && effect.Tag == "":
-		return NotObserved, "the Set has been opened again since, and this has no tag to find it by"
 	}
-	tagged := open.Tagged(effect.Tag)
-	switch {
-	case len(tagged) > 1:
-		return NotObserved, "several tracks carry the tag of the one that was changed"
-	case len(tagged) == 1:
-		effect.Of = string(tagged[0].ID)
+	pairing := Pair(&live.Set{Tracks: []live.Track{{ID: id, Tag: effect.Tag, Saved: saved}}}, open, Clues{Weakest: diff.ByFile})
+	switch match, found := pairing.Pairs[id]; {
+	// A send names its return by an id that has lapsed.
+	case found && (relation == SameEpoch || effect.Name.Kind() != live.FactSend):
+		effect.Of = string(match.Now)
 		return "", ""
+	case found || relation != SameEpoch && effect.Tag == "":
+		return NotObserved, "the Set has been opened again since, and this has no tag to find it by"
+	case pairing.Doubts[id] != "":
+		return NotObserved, "several tracks carry the tag of the one that was changed"
 	case effect.Absent && relation == SamePath:
 		return NotObserved, "the Set was opened again without its tags"
 	case effect.Absent:

@@ -67,7 +67,7 @@ func (o *Observer) Saved(work Work) Saving {
 	file := o.File(path)
 	var bound binding
 	if file.Current {
-		bound, _ = bindingOf(o.store, work.Set.Epoch) // without it, less is found
+		bound = o.bindingOf(work.Set.Epoch)
 	}
 	saving := judgeSaved(work, file, bound)
 	saving.Path = path
@@ -174,9 +174,9 @@ func (o *Operation) Work() (Work, bool) {
 func (o *Observer) LastWork(open *live.Set) (*Operation, error) {
 	// Each opening's last such operation stands for it, so the time taken does not depend on how many there were.
 	ids, err := collect(o.store, column[string], `WITH RECURSIVE openings(epoch) AS (
-			SELECT min(epoch) FROM operations WHERE lasting
-			UNION ALL SELECT (SELECT min(epoch) FROM operations WHERE lasting AND epoch > openings.epoch) FROM openings WHERE epoch IS NOT NULL)
-		SELECT id FROM operations WHERE seq IN (SELECT (SELECT max(seq) FROM operations WHERE lasting AND epoch = openings.epoch) FROM openings)
+			SELECT min(epoch) FROM operations WHERE worth_saving
+			UNION ALL SELECT (SELECT min(epoch) FROM operations WHERE worth_saving AND epoch > openings.epoch) FROM openings WHERE epoch IS NOT NULL)
+		SELECT id FROM operations WHERE seq IN (SELECT (SELECT max(seq) FROM operations WHERE worth_saving AND epoch = openings.epoch) FROM openings)
 		ORDER BY seq DESC`)
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func (*fileHistory) References() References { return References{} }
 // Whole reports whether a stored history has what every reader relies on.
 func (h *fileHistory) Whole() bool { return len(h.Saves) > 0 }
 
-var fileHistories = Shelf[fileHistory]{Kind: "file", Private: true}.Declared()
+var fileHistories = Shelf[fileHistory]{Kind: "file", Private: true}
 
 func fileID(path string) string { return fileHistories.Kind + "_" + string(digestOf([]byte(path))) }
 

@@ -67,6 +67,8 @@ ALTER TABLE operations ADD COLUMN acted_until INTEGER;
 ALTER TABLE operations ADD COLUMN footprint TEXT;
 ALTER TABLE operations ADD COLUMN run_from INTEGER;
 CREATE INDEX operations_lasting ON operations (acted_until) WHERE acted_until IS NOT NULL;
+ALTER TABLE operations ADD COLUMN worth_saving INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX operations_worth_saving ON operations (epoch, seq) WHERE worth_saving;
 CREATE INDEX operations_to_upgrade ON operations (seq) WHERE format < 2;
 CREATE INDEX operations_by_epoch ON operations (epoch, seq);
 CREATE INDEX operations_by_name ON operations (name, seq);

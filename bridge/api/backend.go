@@ -52,5 +52,6 @@ const (
 	EventCheckpoint = "checkpoint"
 	EventMIDI       = "midi"
 	EventBlind      = "blind"
+	EventTimeline   = "timeline"
 	EventProgress   = "progress"
 )

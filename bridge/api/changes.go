@@ -10,7 +10,7 @@ var GetChanges = declare[GetChangesInput, Changes](Operation{
 
 // GetChangesInput names the baseline.
 type GetChangesInput struct {
-	Since string `json:"since" rule:"required" doc:"A checkpoint, comparison or capture id"`
+	Since string `json:"since" rule:"required" doc:"A checkpoint, comparison or capture id; a time; an age such as 2h; or last_save"`
 	Paging
 }
 

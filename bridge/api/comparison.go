@@ -108,7 +108,9 @@ type Comparison struct {
 	ReadinessErrors []string `json:"readinessErrors"`
 	// Fairness lists the reasons why this is not a fair test.
 	Fairness []Unfairness `json:"fairness"`
-	// SaveNotice is set when the work may not be in a saved Set yet.
+	// Saved says whether the Set's file has the comparison. SaveNotice, with its code, is set when it may not.
+	Saved      string        `json:"saved" enum:"yes,no,unknown"`
+	SaveCode   string        `json:"saveCode,omitempty"`
 	SaveNotice string        `json:"saveNotice,omitempty"`
 	Remarks    []Remark      `json:"remarks"`
 	Levels     *Levels       `json:"levels"`

@@ -69,6 +69,8 @@ type OperationRecord struct {
 	// Settled is true if the operation needs nobody's attention: it is not running, unknown with no decision, or partial with work left.
 	Settled bool `json:"settled"`
 	// Differences says what no longer holds, or why it could not be seen.
+	// Saved says whether its work is in the Set's file. It is left out if none of that is worth saving.
+	Saved       string   `json:"saved,omitempty" enum:"yes,no,unknown"`
 	Differences []string `json:"differences,omitempty"`
 	Steps       []Step   `json:"steps"`
 	// StepsDone and StepsLeft hold the descriptions of the steps that are proved

@@ -55,6 +55,10 @@ type LiveState struct {
 	StateVersion   *int64         `json:"stateVersion"`
 	SetFingerprint *string        `json:"setFingerprint"`
 	Instances      []LiveInstance `json:"instances"`
+	// OpenedAt is when the Set was opened, or the script last loaded.
+	OpenedAt *time.Time `json:"openedAt,omitempty"`
+	// Watch is set unless the timeline is being kept.
+	Watch *Watch `json:"watch,omitempty"`
 	// Storage is set while trouble with the home refuses writes.
 	Storage *Fault `json:"storage"`
 }

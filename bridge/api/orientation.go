@@ -32,6 +32,7 @@ type SetSummary struct {
 	Name       string `json:"name"`
 	Tracks     int    `json:"tracks"`
 	SaveNotice string `json:"saveNotice,omitempty"`
+	SaveCode   string `json:"saveCode,omitempty"`
 }
 
 // SelectedPart is the track and clip that are selected in Live.

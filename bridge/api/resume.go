@@ -42,6 +42,7 @@ type Resumption struct {
 	Observed
 	SetPath           *string      `json:"setPath"`
 	SaveNotice        string       `json:"saveNotice,omitempty"`
+	SaveCode          string       `json:"saveCode,omitempty"`
 	Fields            []FieldCheck `json:"fields"`
 	FirstUnreconciled *string      `json:"firstUnreconciled"`
 	Checkpoint        *Checkpoint  `json:"checkpoint"`

@@ -22,7 +22,12 @@ a time such as 2026-03-01T18:00:00+01:00, or the id of a checkpoint, a compariso
 }
 
 func showChanges(p *page, reply api.Changes) {
-	lines := each(reply.Changes, func(c api.Change) string { return c.Message + shown(" (by Reprise, %s)", c.OperationID) })
+	lines := each(reply.Changes, func(c api.Change) string {
+		if c.OperationID != "" {
+			return c.Message + " (by Reprise, " + c.OperationID + ")"
+		}
+		return c.Message
+	})
 	if reply.BaselineAt != nil && reply.Live == api.Connected && len(lines) == 0 {
 		p.text("No change was seen since " + when(reply.BaselineAt) + ".")
 	}

@@ -59,6 +59,8 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newCapturesCommand(),
 		newOperationsCommand(),
 		newResumeCommand(),
+		newChangesCommand(),
+		newWatchCommand(),
 		newInstallCommand(),
 		newDoctorCommand(),
 		newSelftestCommand(),

@@ -39,6 +39,9 @@ func showLiveState(p *page, state api.LiveState) {
 		"Tempo", shown("%.5g BPM", state.TempoBPM),
 		"Playback", joined(", ", either(state.Playing, "playing", "stopped"), either(state.Recording, "recording", "")),
 	)
+	if state.Watch != nil {
+		showWatch(p, *state.Watch)
+	}
 	if state.Storage != nil {
 		p.text(joined("\n", "Writes are refused: "+state.Storage.Message, state.Storage.Next))
 	}

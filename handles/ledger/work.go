@@ -60,11 +60,15 @@ func (l Ledger) Work(set handles.SetRef, since time.Time, now *live.Set) (*Work,
 }
 
 func (l Ledger) history(was, now *live.Set, readFrom time.Time) (history, error) {
-	h := history{was: was, now: now, readFrom: readFrom}
 	operations, err := handles.ActedSince(l.Store, was.At)
 	if err != nil {
-		return h, err
+		return history{}, err
 	}
+	return l.historyOf(operations, was, now, readFrom)
+}
+
+func (l Ledger) historyOf(operations []*handles.Operation, was, now *live.Set, readFrom time.Time) (history, error) {
+	h := history{was: was, now: now, readFrom: readFrom}
 	asked := map[string]bool{}
 	for _, operation := range operations {
 		if operation.Set.Epoch != was.Epoch && l.Observer.Relate(operation.Set, now) < handles.SamePath {

@@ -47,23 +47,25 @@ func TestTheTimelineKeepsEditsSavesAndACrashWithNoCheckpoint(t *testing.T) {
 	song := r.path("song.als")
 	r.watchedWhole()
 	r.live.Command("save " + song)
-	r.newestMoment("save")
+	saved := r.newestMoment("save").At.Format(time.RFC3339Nano)
 
 	r.live.ByHand(addNoteTo("Chords") + "\nknob = track('Bass').devices[0].parameters[1]\nknob.value = knob.min if knob.value > knob.min else knob.max")
 	sinceSave := r.changesSince("last_save").Changes
 	require.Len(t, sinceSave, 2, messages(sinceSave))
 	assert.Equal(t, []string{"parameter", "notes"}, []string{sinceSave[0].Code, sinceSave[1].Code})
-	edit := r.newestMoment("edit")
-	assert.ElementsMatch(t, messages(sinceSave), messages(r.changesSince(edit.Before).Changes))
+	r.newestMoment("edit")
+	assert.ElementsMatch(t, messages(sinceSave), messages(r.changesSince(saved).Changes))
 	stdout, _, _ := r.cli("changes")
 	assert.Contains(t, stdout, sinceSave[1].Message)
 	assert.Empty(t, r.touches(), "watching changes nothing")
 
 	r.until("both edits", func() bool { return len(r.changesSince("0s").Changes) == 0 })
 	r.crashLiveInto(song)
+	r.newestMoment("open")
 	r.watchedWhole()
 	entries := call(r, api.GetTimeline, api.GetTimelineInput{}).Entries
 	require.Equal(t, []string{"open", "crash"}, []string{entries[0].Kind, entries[1].Kind})
+	assert.Equal(t, entries[1].At.Format(time.RFC3339Nano), entries[0].Before)
 	require.Len(t, entries[0].Changes, 2, "the crash took both")
 	assert.Equal(t, "file", entries[0].Changes[0].Basis)
 }

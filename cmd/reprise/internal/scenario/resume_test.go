@@ -238,7 +238,12 @@ func TestUnknownOperationBlocksUntilItIsResolved(t *testing.T) {
 	assert.NotEmpty(t, resumed.Operations[0].StepsLeft)
 	assert.Equal(t, 1, call(r, api.GetSessionOrientation, api.None{}).Unfinished.UnknownOperations)
 
-	call(r, api.ResolveOperation, api.ResolveOperationInput{OperationID: planned.id, Decision: "did_not_happen"})
+	decision := api.ResolveOperationInput{OperationID: planned.id, Decision: "did_not_happen", Note: "There is no copy"}
+	resolved := call(r, api.ResolveOperation, decision).Operation
+	assert.True(t, resolved.Settled)
+	assert.Equal(t, resolved.Resolution, call(r, api.ResolveOperation, decision).Operation.Resolution, "the same call again changes nothing")
+	decision.Decision = "happened"
+	assert.Regexp(t, "did_not_happen.*There is no copy", refused(r, api.CodeNotEligible, api.ResolveOperation, decision).Message)
 	do(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: resumed.Comparisons[0].ComparisonID, Choice: "original", Finish: true})
 	resumed = r.resume()
 	assert.Empty(t, resumed.Operations)

@@ -3,7 +3,6 @@ package agent
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
@@ -162,8 +161,9 @@ func (a *agent) overwrite(operation string, c api.Comparison) {
 
 // sync goes for a side that has drifted, if it is told of one.
 func (a *agent) sync(operation string, c api.Comparison) {
-	flaws := strings.Join(c.ReadinessErrors, "\n")
-	drifted := slices.DeleteFunc(slices.Clone(c.Alternatives), func(s api.Side) bool { return !strings.Contains(flaws, "notes of "+s.Letter+" ") })
+	drifted := slices.DeleteFunc(slices.Clone(c.Alternatives), func(s api.Side) bool {
+		return !slices.ContainsFunc(c.Fairness, func(u api.Unfairness) bool { return u.Kind == "notes_differ" && u.Letter == s.Letter })
+	})
 	if len(drifted) > 0 {
 		c.Alternatives = drifted
 	}

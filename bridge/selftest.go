@@ -23,7 +23,15 @@ func (b *Bridge) beginSelftest(ctx context.Context, c call, _ api.SelftestInput)
 }
 
 func (b *Bridge) getSelftest(context.Context, call, api.None) (api.Selftest, error) {
-	return b.bench().Latest()
+	report, err := b.bench().Latest()
+	out := api.Selftest{
+		Unfinished: report.Unfinished, Name: report.Name, ComparisonIDs: report.ComparisonIDs, CaptureIDs: report.CaptureIDs, Left: report.Left,
+		Findings: each(report.Findings, func(f probe.Finding) api.Finding { return api.Finding(f) }),
+	}
+	if part := report.Part; part != nil {
+		out.Part = &api.Part{TrackID: api.TrackID(part.TrackID), ClipID: api.ClipID(part.ClipID)}
+	}
+	return out, err
 }
 
 func (b *Bridge) endSelftest(ctx context.Context, c call, _ api.SelftestInput) (api.WriteReply, error) {

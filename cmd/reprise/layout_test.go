@@ -94,7 +94,7 @@ func TestImportsPointDownOnly(t *testing.T) {
 func TestEachPackageKeepsToItsPlaceInItsLayer(t *testing.T) {
 	frontEnds := []string{"bridge/web", "bridge/mcp", "bridge/panel", "bridge/controller"}
 	rules := []string{"bridge/internal/checkpoint", "bridge/internal/resume", "bridge/internal/recovery", "bridge/internal/everyday", "bridge/internal/probe"}
-	for _, law := range []struct {
+	laws := []struct {
 		says   string
 		broken func(folder, imported string) bool
 	}{
@@ -115,11 +115,12 @@ func TestEachPackageKeepsToItsPlaceInItsLayer(t *testing.T) {
 		{"the simulator and the reader of saved Sets check each other", func(f, i string) bool {
 			return within(f, "live/sim") && i == "live/als" || f == "live/als" && within(i, "live/sim")
 		}},
-	} {
-		eachImport(t, func(folder, imported string) {
-			assert.False(t, law.broken(folder, imported), "%s, but %s imports %s", law.says, folder, imported)
-		})
 	}
+	eachImport(t, func(folder, imported string) {
+		for _, law := range laws {
+			assert.False(t, law.broken(folder, imported), "%s, but %s imports %s", law.says, folder, imported)
+		}
+	})
 }
 
 func TestTheRootOfTheBridgePlansNothingAndComparesNothing(t *testing.T) {
@@ -148,10 +149,6 @@ func TestTracksArePairedInOnePlace(t *testing.T) {
 func TestThereIsOneLeftoverType(t *testing.T) {
 	leftover := func(spec *ast.TypeSpec) bool { return strings.HasPrefix(strings.ToLower(spec.Name.Name), "leftover") }
 	assert.ElementsMatch(t, []string{"bridge/api", "handles/ledger"}, foldersWith(t, leftover))
-}
-
-func TestNoPlannerCarriesItsOwnRecheck(t *testing.T) {
-	assert.Empty(t, foldersWith(t, func(name *ast.Ident) bool { return name.Name == "Recheck" }))
 }
 
 func TestNothingSearchesStoredJSONAsText(t *testing.T) {

@@ -2,8 +2,6 @@ package probe
 
 import (
 	"fmt"
-
-	"github.com/reprise-live/reprise/bridge/api"
 )
 
 // assumptions lists the checks in the order of a report. Its quirk models a check's other reading.
@@ -48,8 +46,24 @@ var assumptions = []struct{ check, assumed, quirk string }{
 	{"take-samples", "Takes have 24-bit integer samples", ""},
 }
 
+// The results of a Finding.
+const (
+	asAssumedResult   = "as_assumed"
+	differsResult     = "differs"
+	notObservedResult = "not_observed"
+)
+
+// Finding sets one thing that the simulator assumes against Live. Its JSON is part of the stored format.
+type Finding struct {
+	Check   string `json:"check"`
+	Assumed string `json:"assumed"`
+	Result  string `json:"result"`
+	Seen    string `json:"seen,omitempty"`
+	Quirk   string `json:"quirk,omitempty"`
+}
+
 // findings holds the checks that were made, by name.
-type findings map[string]api.Finding
+type findings map[string]Finding
 
 // note records whether Live did as assumed, and what was seen. That must hold none of the user's text.
 func (f findings) note(check string, asAssumed bool, seen string, args ...any) {
@@ -58,9 +72,9 @@ func (f findings) note(check string, asAssumed bool, seen string, args ...any) {
 
 // noteAs is note for a check whose quirk depends on what was seen.
 func (f findings) noteAs(check string, asAssumed bool, quirk, seen string, args ...any) {
-	found := api.Finding{Result: api.FoundAsAssumed, Seen: fmt.Sprintf(seen, args...)}
+	found := Finding{Result: asAssumedResult, Seen: fmt.Sprintf(seen, args...)}
 	if !asAssumed {
-		found.Result, found.Quirk = api.FoundDifferent, quirk
+		found.Result, found.Quirk = differsResult, quirk
 	}
 	f[check] = found
 }
@@ -68,21 +82,21 @@ func (f findings) noteAs(check string, asAssumed bool, quirk, seen string, args 
 // skip records why a check cannot be made.
 func (f findings) skip(why string, checks ...string) {
 	for _, check := range checks {
-		f[check] = api.Finding{Result: api.FoundNotObserved, Seen: why}
+		f[check] = Finding{Result: notObservedResult, Seen: why}
 	}
 }
 
-func (f findings) differs(check string) bool { return f[check].Result == api.FoundDifferent }
+func (f findings) differs(check string) bool { return f[check].Result == differsResult }
 
-func (f findings) list() []api.Finding {
-	var all []api.Finding
+func (f findings) list() []Finding {
+	var all []Finding
 	for _, each := range assumptions {
 		found, made := f[each.check]
 		if !made {
-			found = api.Finding{Result: api.FoundNotObserved, Seen: "not reached"}
+			found = Finding{Result: notObservedResult, Seen: "not reached"}
 		}
 		found.Check, found.Assumed = each.check, each.assumed
-		if found.Result == api.FoundDifferent && found.Quirk == "" {
+		if found.Result == differsResult && found.Quirk == "" {
 			found.Quirk = each.quirk
 		}
 		all = append(all, found)

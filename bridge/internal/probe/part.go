@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
@@ -50,7 +49,7 @@ func (t *trial) addPart(ctx context.Context) error {
 	}
 	// Push arms the track in a callback of its own, so the later reading counts too.
 	f.note("implicit-arm", !value[bool](a, of(live.FactImplicitArm)) && (track.ImplicitArm == nil || !*track.ImplicitArm), "")
-	t.Part, t.Clip = &api.Part{TrackID: api.TrackID(t.part), ClipID: api.ClipID(track.Clips[0].ID)}, track.Clips[0].Digest
+	t.Part, t.Clip = &Part{TrackID: t.part, ClipID: track.Clips[0].ID}, track.Clips[0].Digest
 	return t.loadInstrument(ctx, len(track.Content.Devices) == 0)
 }
 

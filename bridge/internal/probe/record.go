@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
@@ -41,7 +40,7 @@ type record struct {
 	Focus live.LeaseID   `json:"focus"`
 	// A track has no ID until it is known to exist.
 	Tracks []handles.TrackRef `json:"tracks,omitempty"`
-	Part   *api.Part          `json:"part,omitempty"`
+	Part   *Part              `json:"part,omitempty"`
 	Clip   live.Digest        `json:"clip,omitempty"`
 	// Devices is the most that a new track came with.
 	Devices  int      `json:"devices,omitempty"`
@@ -67,7 +66,7 @@ func (b Bench) load() (*made, error) {
 		return m, err
 	}
 	m.tracks = slices.Clone(m.Tracks)
-	trials, err := handles.Operations(b.Store, handles.Query{Name: api.BeginSelftest.Name, Epoch: m.Set.Epoch})
+	trials, err := handles.Operations(b.Store, handles.Query{Name: beginOperation, Epoch: m.Set.Epoch})
 	if err != nil {
 		return nil, err
 	}
@@ -135,13 +134,32 @@ func (b Bench) recordings(ctx context.Context, m *made) (found []*handles.Operat
 	return found, nil
 }
 
+// beginOperation is what the journal calls the start of a self-test.
+const beginOperation = "begin_selftest"
+
+// Part is the self-test's own track and clip.
+type Part struct {
+	TrackID live.TrackID `json:"trackId"`
+	ClipID  live.ClipID  `json:"clipId"`
+}
+
+// Report is how a self-test stands. Its ids are those of its handles that are still open.
+type Report struct {
+	Unfinished                bool
+	Name                      string
+	Part                      *Part
+	ComparisonIDs, CaptureIDs []string
+	Findings                  []Finding
+	Left                      []string
+}
+
 // Latest reports on the latest self-test.
-func (b Bench) Latest() (api.Selftest, error) {
+func (b Bench) Latest() (Report, error) {
 	m, err := b.load()
 	if err != nil {
-		return api.Selftest{}, err
+		return Report{}, err
 	}
-	return api.Selftest{
+	return Report{
 		Unfinished: m.Open, Name: m.Name, Part: m.Part, ComparisonIDs: m.comparisons, CaptureIDs: m.captures,
 		Findings: m.Findings.list(), Left: m.Left,
 	}, nil

@@ -89,7 +89,7 @@ func (t *trial) stop(ctx context.Context) error {
 
 // launch checks what stopping does to a clip, and hands the selection back.
 func (t *trial) launch(ctx context.Context) error {
-	clip := live.ClipID(t.Part.ClipID)
+	clip := t.Part.ClipID
 	playing := live.FactOf(clip, live.FactPlaying)
 	if _, err := t.write(guard.Write{Write: live.Write{Steps: []live.Step{live.FireOn(clip, live.Unquantized)}}}); err != nil {
 		return err

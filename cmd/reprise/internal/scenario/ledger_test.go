@@ -13,7 +13,7 @@ import (
 func TestAReturnThatAMatchUnsoloedGetsItsSoloBackAfterACrash(t *testing.T) {
 	l := startLevels(t, nil, 6).loop()
 	l.live.ByHand("song.return_tracks[0].solo = True")
-	l.match.Beats = slowTake
+	l.match.Beats, l.match.Method = slowTake, "solo"
 	l.failed(func() {
 		l.live.Until("track('Bass').solo and not song.return_tracks[0].solo")
 		l.live.Command("save " + l.path("song.set"))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -78,6 +79,8 @@ func diffSaves(out io.Writer, oldPath, newPath, heading string, asJSON bool) err
 	if err != nil {
 		return err
 	}
+	// The first file's XML is garbage by now, and the second can have its memory.
+	debug.FreeOSMemory()
 	now, err := als.ReadFile(newPath)
 	if err != nil {
 		return err

@@ -51,7 +51,7 @@ func (d *digester) numbers(numbers ...float64) {
 // longestNumber is more than the digits that Live writes of any number.
 const longestNumber = 32
 
-// value leaves out line breaks and indentation, and the last bits of a number, which move from save to save.
+// value leaves out white space, and the last bits of a number, which move from save to save.
 func (d *digester) value(value raw) {
 	if len(value) <= longestNumber && bytes.IndexByte(value, '.') >= 0 {
 		if number, err := strconv.ParseFloat(string(value), 64); err == nil {
@@ -65,8 +65,8 @@ func (d *digester) value(value raw) {
 			value = nil
 		}
 	}
-	for line := range bytes.Lines(value) {
-		d.pending = append(d.pending, bytes.TrimSpace(line)...)
+	for word := range bytes.FieldsSeq(value) {
+		d.pending = append(d.pending, word...)
 		d.flushIfFull()
 	}
 	d.text("")

@@ -52,6 +52,7 @@ func TestHowTheXMLIsWrappedChangesNothing(t *testing.T) {
 		"zeros after the stream":  pack(t, plain) + strings.Repeat("\x00", 512),
 		"two streams":             pack(t, plain[:999]) + pack(t, plain[999:]),
 		"CRLF":                    strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR":                      strings.ReplaceAll(plain, "\n", "\r"),
 		"a byte order mark":       pack(t, "\uFEFF"+plain),
 		"UTF-16":                  wide,
 		"single quotes":           strings.ReplaceAll(plain, `"`, `'`),

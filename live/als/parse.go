@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/xml"
@@ -63,10 +64,10 @@ func (p *parser) parse(text []byte) (element, *Error) {
 			if failure == nil && token == xml.StartTagCloseVoidToken && len(p.open) > 0 {
 				failure = p.end(p.open[len(p.open)-1].tag)
 			}
-			p.skipIndentation()
+			p.skipFiller()
 		case xml.EndTagToken:
 			failure = p.end(p.lexer.Text())
-			p.skipIndentation()
+			p.skipFiller()
 		case xml.TextToken:
 			failure = p.characters(data)
 		case xml.ErrorToken:
@@ -82,21 +83,35 @@ func (p *parser) parse(text []byte) (element, *Error) {
 	}
 }
 
-// skipIndentation passes over the white space before the next tag, which is a third of a file.
-func (p *parser) skipIndentation() {
+// Every parameter has these lines, and they are only bulk.
+var (
+	lomID        = []byte(`<LomId Value="0" />`)
+	lockEnvelope = []byte(`<LockEnvelope Value="0" />`)
+)
+
+// skipFiller passes over indentation and the commonest bulk, which are half of a file and which the lexer takes byte by byte.
+func (p *parser) skipFiller() {
 	const tabs = 0x0909090909090909
-	rest := p.text[p.input.Offset():]
-	n := 0
-	for n < len(rest) && (rest[n] == '\n' || rest[n] == '\r') {
-		n++
+	all := p.text[p.input.Offset():]
+	rest, found := all, true
+	for found {
+		for len(rest) > 0 && (rest[0] == '\n' || rest[0] == '\r') {
+			rest = rest[1:]
+		}
+		for len(rest) >= 8 && binary.LittleEndian.Uint64(rest) == tabs {
+			rest = rest[8:]
+		}
+		for len(rest) > 0 && rest[0] == '\t' {
+			rest = rest[1:]
+		}
+		if len(rest) < 2 || rest[1] != 'L' {
+			break
+		}
+		if rest, found = bytes.CutPrefix(rest, lomID); !found {
+			rest, found = bytes.CutPrefix(rest, lockEnvelope)
+		}
 	}
-	for n+8 <= len(rest) && binary.LittleEndian.Uint64(rest[n:]) == tabs {
-		n += 8
-	}
-	for n < len(rest) && rest[n] == '\t' {
-		n++
-	}
-	p.input.Move(n)
+	p.input.Move(len(all) - len(rest))
 	p.input.Skip()
 }
 
@@ -169,11 +184,19 @@ func (p *parser) start(tag []byte) *Error {
 		}
 		if parent == nil || p.names[id].role != bulk {
 			at = len(p.nodes)
-			p.nodes = append(p.nodes, node{name: id, end: uint32(at + 1), firstAttribute: uint32(len(p.attributes))})
+			p.nodes = append(roomy(p.nodes), node{name: id, end: uint32(at + 1), firstAttribute: uint32(len(p.attributes))})
 		}
 	}
 	p.open = append(p.open, openElement{tag, at})
 	return nil
+}
+
+// roomy doubles a full list. The smaller steps of append would leave five times a large track's tree as garbage.
+func roomy[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list)+1)
 }
 
 // last is the span of so many bytes just read.
@@ -199,7 +222,7 @@ func (p *parser) attribute() *Error {
 		return nil
 	}
 	id, failure := p.intern(p.lexer.Text())
-	p.attributes = append(p.attributes, attribute{id, value})
+	p.attributes = append(roomy(p.attributes), attribute{id, value})
 	return failure
 }
 

@@ -20,7 +20,7 @@ var reasonWords = map[Reason]string{
 	TargetUnread:     "its channel is named after a track that was not read in full",
 	FollowsSelection: "it differs, but Live shows the selected clip's, and the selection has changed",
 	NotInAPI: "follow actions, fades, track delays, stop buttons, take lanes, the groove pool, MPE, mappings, " +
-		"and device settings that are no parameter are compared only between saved files",
+		"and most device settings that are no parameter are compared only between saved files",
 }
 
 // Words says what was not seen, and why.

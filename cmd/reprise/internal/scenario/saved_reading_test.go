@@ -81,11 +81,29 @@ bass.clip_slots[0].clip.launch_mode = 1
 song.master_track.mixer_device.crossfader.value = 1.0
 song.create_scene(0).name = 'Intro'
 ui.add_locator('Drop', 16)
-ui.automate(track('Chords').mixer_device.track_activator, [(0, 1), (4, 0)])`)
+ui.automate(track('Chords').mixer_device.track_activator, points=[(0, 1), (4, 0)])`)
 	savedAgain, seenAgain := r.ofSave(), r.ofLive()
 	assert.Empty(t, differences(seenAgain, savedAgain))
 	want := differences(seen, seenAgain)
 	assert.Len(t, want, 7)
 	assert.Equal(t, want, differences(saved, savedAgain))
 	assert.Equal(t, want, differences(saved, seenAgain))
+}
+
+func TestPlayingASessionClipIsNoEditOfWhatIsAutomated(t *testing.T) {
+	t.Parallel()
+	r := startReadings(t, "")
+	r.ByHand(`
+bass = track('Bass')
+ui.automate(bass.mixer_device.panning, points=[(0, -1), (4, 1)])
+ui.draw_envelope(bass.clip_slots[0].clip, bass.mixer_device.volume, [(0, 0.2), (4, 0.6)])`)
+	stopped := r.ofLive()
+	r.ByHand("track('Bass').clip_slots[0].clip.fire()")
+	r.Until("track('Bass').mixer_device.volume.automation_state == 1")
+	assert.Empty(t, differences(stopped, r.ofLive()))
+
+	r.ByHand("track('Bass').clip_slots[0].clip.automation_envelope(track('Bass').mixer_device.volume).insert_step(1.0, 1.0, 0.9)")
+	changes := differences(stopped, r.ofLive())
+	require.Len(t, changes, 1)
+	assert.Contains(t, changes[0], "envelopes differ")
 }

@@ -6,7 +6,7 @@ package live
 var (
 	FactExists         = declareFact("exists", factTraits{read: ofTrack | ofClip | ofDevice})
 	FactTag            = declareFact("tag", factTraits{read: ofSong | ofTrack, set: ofSong | ofTrack, own: true})
-	FactName           = declareFact("name", factTraits{read: ofTrack | ofDevice, set: ofTrack | ofDevice, what: "name"})
+	FactName           = declareFact("name", factTraits{read: ofTrack | ofClip | ofDevice, set: ofTrack | ofClip | ofDevice, what: "name"})
 	FactTrack          = declareFact("track", factTraits{read: ofClip | ofDevice})
 	FactContent        = declareFact("content", factTraits{read: ofClip | ofDevice})
 	FactPlaying        = declareFact("playing", factTraits{read: ofSong | ofClip})
@@ -19,7 +19,8 @@ var (
 var (
 	FactPath              = declareFact("path", factTraits{read: ofSong})
 	FactRecordsAutomation = declareFact("records_automation", factTraits{read: ofSong})
-	FactTempo             = declareFact("tempo", factTraits{read: ofSong})
+	FactTempo             = declareFact("tempo", factTraits{read: ofSong, set: ofSong, what: "tempo", automatable: true})
+	FactSceneCount        = declareFact("scene_count", factTraits{read: ofSong})
 	FactBetween           = declareFact("between", factTraits{read: ofSong}) // With "FROM,TO" in beats
 	FactStartTime         = declareFact("start_time", factTraits{read: ofSong, set: ofSong, passing: true, what: "start marker"})
 	FactLoop              = declareFact("loop", factTraits{read: ofSong, set: ofSong, saved: true, later: true, what: "loop"})

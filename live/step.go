@@ -5,12 +5,12 @@ type Step struct {
 	Verb Verb `json:"verb"`
 	// Of is what it acts on: an id, TheSong, or the As of an earlier step of the same write.
 	Of string `json:"of,omitempty"`
-	// From is what it copies from.
+	// From is what it copies from, or the track that a new one goes after.
 	From string `json:"from,omitempty"`
 	// Fact and Value are what a Put sets.
 	Fact  Property `json:"fact,omitzero"`
 	Value any      `json:"value,omitempty"`
-	// As is what later steps may call a new track, and Tag is stored in it.
+	// As is what later steps may call a new track or clip. Tag is stored in a new track.
 	As  string `json:"as,omitempty"`
 	Tag Tag    `json:"tag,omitempty"`
 
@@ -18,6 +18,9 @@ type Step struct {
 	Pitches      []int         `json:"pitches,omitempty"`
 	Beats        Beats         `json:"beats,omitempty"`
 	Quantization *Quantization `json:"quantization,omitempty"`
+	Clip         *Blueprint    `json:"clip,omitempty"`
+	Notes        NoteList      `json:"notes,omitempty"`
+	Scene        *NewScene     `json:"scene,omitempty"`
 
 	// Lease is the one that a Put is Under, or that EndLease ends for a Reason.
 	Lease  LeaseID `json:"lease,omitempty"`

@@ -122,7 +122,7 @@ func (r *Run) Fail(apply func(*handles.Tx) error, steps ...int) error {
 
 func (r *Run) endSteps(state handles.StepState, apply func(*handles.Tx) error, steps []int) error {
 	return r.commit(func(tx *handles.Tx, operation *handles.Operation) error {
-		mark(operation, steps, state)
+		mark(operation, r.stepsMeant(steps), state)
 		if apply == nil {
 			return nil
 		}

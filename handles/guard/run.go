@@ -37,6 +37,8 @@ type Run struct {
 	// listening counts what keeps the run in memory: its steps, a write being settled, leases being followed.
 	listening sync.WaitGroup
 	following sync.Once
+	// firstStep is where the steps of a plan that runs within this one begin.
+	firstStep int
 	// lastValues are the facts that the latest write read back.
 	lastValues map[live.Fact]live.Value
 

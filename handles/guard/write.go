@@ -79,7 +79,22 @@ func (r *Run) Write(write Write) (*live.Receipt, error) {
 			return nil, err
 		}
 	}
+	write.Performs = r.stepsMeant(write.Performs)
 	return r.write(r.ctx, write)
+}
+
+// RunWithin runs another plan as a part of this one, whose steps from first on are that plan's.
+func (r *Run) RunWithin(ctx context.Context, part *Plan, first int) error {
+	r.firstStep = first
+	defer func() { r.firstStep = 0 }()
+	return part.Run(ctx, r)
+}
+
+func (r *Run) stepsMeant(steps []int) (meant []int) {
+	for _, step := range steps {
+		meant = append(meant, r.firstStep+step)
+	}
+	return meant
 }
 
 func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
@@ -98,6 +113,8 @@ func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	stored.Request = stored.Request.WithoutNotes()
 
 	crashPoint("before-commit", r)
 	if err := r.commit(func(tx *handles.Tx, operation *handles.Operation) error {

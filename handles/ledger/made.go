@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reprise-live/reprise/handles"
@@ -14,6 +15,8 @@ type creation struct {
 	id        live.TrackID
 	// source is empty unless the track is a copy.
 	source live.TrackID
+	// after is the track that it was put after, if it is no copy and did not go at the end.
+	after live.TrackID
 	// digests are those of its aspects at birth, as far as the write checked or read them.
 	digests map[live.Property]live.Digest
 	firm    bool
@@ -26,7 +29,7 @@ func (w *Work) enterUnsettled(operation string, write *handles.Write) {
 	}
 	for _, each := range write.Request.Steps {
 		if tagged := w.now.Tagged(each.Tag); len(tagged) == 1 {
-			w.create(creation{operation: operation, id: tagged[0].ID, source: boundID(write, each.Of)}, write)
+			w.create(creation{operation: operation, id: tagged[0].ID, source: boundID(write, each.Of), after: live.TrackID(each.From)}, write)
 		}
 	}
 }
@@ -49,8 +52,8 @@ func (w *Work) create(made creation, write *handles.Write) {
 	}
 	w.made[of] = made
 	at := len(w.order)
-	if made.source != "" {
-		at = w.placeAfter(made.source)
+	if after := cmp.Or(made.source, made.after); after != "" {
+		at = w.placeAfter(after)
 	}
 	w.order = slices.Insert(w.order, at, of)
 	w.shift(at+1, made.operation)

@@ -154,7 +154,7 @@ func (w *Work) enter(operation string, s step, firm bool) {
 		}
 		w.values[w.key(s.fact())] = ours
 	case s.MakesTrack():
-		w.create(creation{operation: operation, id: s.made(), source: s.target(), firm: firm}, s.write)
+		w.create(creation{operation: operation, id: s.made(), source: s.target(), after: live.TrackID(s.From), firm: firm}, s.write)
 	case s.Verb == live.VerbDeleteTrack:
 		w.deleted[of] = operation
 		if at := slices.Index(w.order, of); at >= 0 {

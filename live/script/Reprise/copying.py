@@ -1,6 +1,7 @@
 """Makes one clip, or one track, play what another does."""
 
-from typing import Any, Tuple
+import contextlib
+from typing import Any, Iterator, Tuple
 
 import Live
 
@@ -60,9 +61,16 @@ def copy_clip(song: Any, source: Any, track: Any) -> None:
     if not source.is_arrangement_clip:
         source.canonical_parent.duplicate_clip_to(_slot_beside(track, source))
         return
+    with playhead_kept(song):
+        track.duplicate_clip_to_arrangement(source, source.start_time)
+
+
+@contextlib.contextmanager
+def playhead_kept(song: Any) -> Iterator[None]:
+    """Live moves the playhead to whatever is written to the Arrangement."""
     position = song.current_song_time
-    track.duplicate_clip_to_arrangement(source, source.start_time)
-    if not song.is_playing and song.current_song_time != position:  # Live moves the playhead to the copy
+    yield
+    if not song.is_playing:  # the move shows only on a later tick, so it cannot be looked for
         song.current_song_time = position
 
 

@@ -165,6 +165,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "loop_start": _property("loop_start"),
         "loop_length": _property("loop_length"),
         "back_to_arranger": _property("back_to_arranger", bool),
+        "scene_count": _of(lambda song: len(song.scenes)),
         "track_count": _of(lambda song: len(song.tracks)),
         "sending": _of(_sending),
         "scene_triggered": _of(lambda song: any(each.is_triggered for each in song.scenes)),
@@ -229,6 +230,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
     "clip": {
         "exists": _of(alive),
         "track": _owner,
+        "name": _property("name"),
         "playing": _property("is_playing", bool),
         "launched": _of(lambda clip: bool(clip.is_playing or clip.is_triggered)),
         "launched_last": _of(_launched_last),
@@ -276,6 +278,7 @@ def _set_input(_objects: Objects, track: Any, _: str, category: Any) -> None:
 SETTERS: Dict[str, Dict[str, Setter]] = {
     "song": {
         "tag": _set_tag,
+        "tempo": _assign("tempo", float),
         "position": _assign("current_song_time", float),
         "start_time": _assign("start_time", float),
         "loop": _assign("loop", bool),
@@ -299,6 +302,9 @@ SETTERS: Dict[str, Dict[str, Setter]] = {
         "input_channel": takes.set_channel,
         "mark": lambda _o, track, _, value: track.set_data(probes.MARK_KEY, str(value)),
         "back_to_arranger": _assign("back_to_arranger", bool),
+    },
+    "clip": {
+        "name": _assign("name", str),
     },
     "device": {
         "name": _assign("name", str),

@@ -5,7 +5,7 @@ from typing import Any, Callable, Dict, Iterable, Iterator
 
 import Live
 
-from . import copying, devices, facts, loading, takes
+from . import copying, devices, facts, loading, material, takes
 from .focus import Focus, reveal, select, would_not_arm
 from .objects import alive, index_in
 from .scope import Scope, Unchanged
@@ -66,12 +66,19 @@ def _duplicate_track(scope: Scope, step: Json) -> None:
     devices.copied(scope.find(step["of"]), scope.find(step["as"]))
 
 
+def _new_place(scope: Scope, step: Json) -> int:
+    """Just after the track that the step names, or else at the end."""
+    return index_in(scope.song.tracks, scope.find(step["from"])) + 1 if "from" in step else -1
+
+
 def _create_audio_track(scope: Scope, step: Json) -> None:
-    _add_track(scope, step, lambda: scope.song.create_audio_track(-1))
+    at = _new_place(scope, step)
+    _add_track(scope, step, lambda: scope.song.create_audio_track(at))
 
 
 def _create_midi_track(scope: Scope, step: Json) -> None:
-    _add_track(scope, step, lambda: scope.song.create_midi_track(-1))
+    at = _new_place(scope, step)
+    _add_track(scope, step, lambda: scope.song.create_midi_track(at))
 
 
 def _create_clip(scope: Scope, step: Json) -> None:
@@ -194,6 +201,9 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "create_audio_track": _create_audio_track,
     "create_midi_track": _create_midi_track,
     "create_clip": _create_clip,
+    "make_clip": material.make_clip,
+    "add_notes": material.add_notes,
+    "insert_scene": material.insert_scene,
     "select_track": _select_track,
     "delete_track": _delete_track,
     "end_hot_swap": loading.end_hot_swap,

@@ -23,7 +23,10 @@ var (
 const megabyte = 1e6
 
 func (b *Bridge) captureAudio(ctx context.Context, c call, in api.CaptureInput) (api.CaptureReply, error) {
-	request := capture.Request{Name: in.Name, Beats: live.Beats(in.Beats), Track: live.TrackID(in.TrackID), DisarmOthers: in.DisarmOthers}
+	request := capture.Request{
+		Name: in.Name, Beats: live.Beats(in.Beats), Track: live.TrackID(in.TrackID),
+		Section: sectionRequest(in.SectionInput), DisarmOthers: in.DisarmOthers,
+	}
 	return b.writeCapture(ctx, c, func(ctx context.Context) (*guard.Plan, error) { return b.captures.Record(ctx, b.guard, request) })
 }
 
@@ -100,7 +103,10 @@ func captureRecord(v *capture.View, observed api.Observed) api.Capture {
 		CleanupErrors: c.CleanupErrors, Leftovers: v.Leftovers, FileUnchanged: v.FileUnchanged, Released: !v.Open, Pruned: c.Pruned,
 		StartedAt: v.CreatedAt, EndedAt: orNil(c.EndedAt), Observed: observed,
 		RemainingSeconds: figure(v.RemainingSeconds()), SaveNotice: v.SaveNotice(),
-		Source: c.Source, StartBeats: (*api.Beats)(figure(c.StartBeats)),
+		Source: c.Source, Section: c.Section,
+	}
+	if c.Take.ClipID != "" {
+		out.StartBeats = (*api.Beats)(figure(c.StartBeats))
 	}
 	for _, side := range c.Sides {
 		if side.Heard && c.Take.ClipID != "" {

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"slices"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/comparison"
@@ -16,8 +17,8 @@ var (
 )
 
 func (b *Bridge) matchLevels(ctx context.Context, c call, in api.MatchLevelsInput) (api.ComparisonReply, error) {
-	if in.Remove && (in.Beats != 0 || in.Again || in.Method != "") {
-		return api.ComparisonReply{}, api.Invalid("remove", "records nothing, so it takes no beats, method or again")
+	if in.Remove && (in.Beats != 0 || in.Again || in.Method != "" || sectionRequest(in.SectionInput).Given()) {
+		return api.ComparisonReply{}, api.Invalid("remove", "records nothing, so it takes no beats, section, method or again")
 	}
 	out, err := b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
 		if in.Remove {
@@ -25,10 +26,15 @@ func (b *Bridge) matchLevels(ctx context.Context, c call, in api.MatchLevelsInpu
 		}
 		return b.levels.Match(ctx, levels.Request{
 			ID: in.ComparisonID, Beats: live.Beats(in.Beats), Method: levels.Method(in.Method), DisarmOthers: in.DisarmOthers, Again: in.Again,
+			Section: sectionRequest(in.SectionInput),
 		})
 	})
 	if !in.Remove && out.Operation != nil && out.Operation.Outcome == api.Applied && out.Comparison != nil && out.Comparison.Levels != nil {
-		out.Warnings = out.Comparison.Levels.Warnings
+		for _, warning := range out.Comparison.Levels.Warnings {
+			if !slices.Contains(out.Warnings, warning) {
+				out.Warnings = append(out.Warnings, warning)
+			}
+		}
 	}
 	return out, err
 }
@@ -49,6 +55,7 @@ func (b *Bridge) detailLevels(view *comparison.View, out *api.Comparison) {
 		return
 	}
 	out.Levels.TargetLUFS, out.Levels.MeasuredAt, out.Levels.Warnings = hundredths(&match.Target), &match.MeasuredAt, match.Warnings
+	out.Levels.Section = match.Section
 	if out.Levels.Method = string(levels.Solo); match.Together {
 		out.Levels.Method = string(levels.Together)
 	}

@@ -48,6 +48,8 @@ type Capture struct {
 	Lease       live.LeaseID     `json:"lease"`
 	// Source names the one track that is recorded. It is empty for Live's output.
 	Source string `json:"source,omitempty"`
+	// Section names the part of the song that was started for it, if any.
+	Section string `json:"section,omitempty"`
 	// StartBeats is where in the song the take began, once that is known.
 	StartBeats *live.Beats `json:"startBeats,omitempty"`
 	Sides      []Side      `json:"sides,omitempty"`

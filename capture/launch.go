@@ -6,6 +6,7 @@ import (
 	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -30,14 +31,21 @@ type launch struct {
 	recorder *take.Recorder
 	handle   *Handle
 	planned  *live.Set
+	// section is started with the take, if there is one. parts reads the Set for that.
+	section *section.Section
+	parts   func(context.Context) (*live.Set, error)
 }
 
 func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
 
 // ready guards both the first write and the last.
 func (l *launch) ready() []live.Check {
+	playing := song(live.FactPlaying).Is(true).Ineligible("Live is no longer playing")
+	if !l.planned.Song.Playing {
+		playing = song(live.FactPlaying).Is(false).Else("Live has been started since this was planned")
+	}
 	return []live.Check{
-		song(live.FactPlaying).Is(true).Ineligible("Live is no longer playing"),
+		playing,
 		song(live.FactTempo).Is(l.planned.Song.Tempo).Else("the tempo has changed since this was planned"),
 		song(live.FactSceneTriggered).Is(false).Ineligible("a scene is about to launch, which would stop the take"),
 	}
@@ -68,16 +76,38 @@ func (l *launch) run(ctx context.Context, run *guard.Run) error {
 	if err := l.recorder.Route(ctx, run, created, 1); err != nil {
 		return err
 	}
-	_, err = run.Write(l.fire())
+	write := l.arm()
+	on := live.Unquantized
+	if l.section != nil {
+		if on, err = l.cue(ctx, &write); err != nil {
+			return err
+		}
+	}
+	write.Steps = append(write.Steps, l.recorder.Record(l.handle.Body.Beats, on)...)
+	_, err = run.Write(write)
 	return err
 }
 
-// fire returns the write that arms the track and fires its first slot, under the lease that ends the take whatever happens.
-func (l *launch) fire() guard.Write {
+// cue has the write start the section, and returns the quantization on which the take begins with it.
+func (l *launch) cue(ctx context.Context, write *guard.Write) (live.Quantization, error) {
+	now, err := l.parts(ctx)
+	if err != nil {
+		return 0, err
+	}
+	lease := &write.Leases[0]
+	start := l.section.Start(now, section.Options{Lease: lease.ID})
+	write.Guards, write.Steps = append(write.Guards, start.Guards...), append(write.Steps, start.Steps...)
+	if lease.StartWithin += take.LaunchWait(now.Song); !l.planned.Song.Playing {
+		lease.After = append(lease.After, l.recorder.StopPlaying(now, take.Launched(now, *l.section)))
+	}
+	return start.On, nil
+}
+
+// arm returns the write that arms the track, under the lease that ends the take whatever happens.
+func (l *launch) arm() guard.Write {
 	c, track := &l.handle.Body, l.recorder.Tracks[0]
 	write := l.recorder.Arm(c.Lease)
 	write.Guards, write.Performs = append(write.Guards, l.ready()...), []int{2}
-	write.Steps = append(write.Steps, l.recorder.Record(c.Beats, live.Unquantized)...)
 	write.Effects = []handles.Effect{{Check: track.Fact(live.FactTake).IsNot(nil).Else("the track holds no take"), Tag: track.Tag, Later: true}}
 
 	lease := &write.Leases[0]
@@ -106,9 +136,17 @@ func (l *launch) conditions() (conditions []live.Check) {
 	}
 	// Moving a track may make it a new object, which has the tag but none of the old one's facts.
 	ends(trackMoved, of(live.FactIndex).Stays())
-	ends(playbackStopped, song(live.FactPlaying).Is(true))
-	ends(sceneLaunched, song(live.FactSceneTriggered).Is(false), of(live.FactCutByScene.With(c.Beats)).IsNot(true).OnceStarted())
-	ends(tempoChanged, song(live.FactTempo).Stays())
+	playing, noScene, tempo := song(live.FactPlaying).Is(true), song(live.FactSceneTriggered).Is(false), song(live.FactTempo).Stays()
+	// Starting a section brings these about, so they count only once the take has begun.
+	if !l.planned.Song.Playing {
+		playing = playing.OnceStarted()
+	}
+	if l.section != nil && l.section.Slot != nil {
+		noScene, tempo = noScene.OnceStarted(), song(live.FactTempo).Is(c.Tempo).OnceStarted()
+	}
+	ends(playbackStopped, playing)
+	ends(sceneLaunched, noScene, of(live.FactCutByScene.With(c.Beats)).IsNot(true).OnceStarted())
+	ends(tempoChanged, tempo)
 	ends(otherRecording, l.recorder.Alone())
 	ends(trackEdited, track.Routed()...)
 	ends(trackEdited, of(live.FactArm).Is(true), of(live.FactName).Stays(), of(live.FactSolo).Stays(), of(live.FactMixer).Stays(),

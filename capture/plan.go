@@ -1,112 +1,19 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
 )
-
-const (
-	maxBeats   = 256
-	maxSeconds = 300
-	// likenessesNamed bounds the warnings about other captures.
-	likenessesNamed = 5
-)
-
-// Request says what to record.
-type Request struct {
-	Name  string
-	Beats live.Beats
-	// Track is the one track to record. With none, it is Live's output.
-	Track        live.TrackID
-	DisarmOthers bool
-}
-
-func (q *Request) check() error {
-	// Live trims a track's name, and gives an empty one a name of its own.
-	q.Name = strings.TrimSpace(q.Name)
-	switch {
-	case q.Name == "":
-		return fault.New(fault.InvalidArgument, "must not be blank").WithField("name")
-	case strings.ContainsFunc(q.Name, unicode.IsControl):
-		return fault.New(fault.InvalidArgument, "must not hold control characters").WithField("name")
-	case !(q.Beats > 0 && q.Beats <= maxBeats):
-		return fault.New(fault.InvalidArgument, "must be above 0 and at most %d", maxBeats).WithField("beats")
-	}
-	return nil
-}
-
-// Record plans a capture.
-func (d *Deck) Record(ctx context.Context, writes *guard.Guard, request Request) (*guard.Plan, error) {
-	if err := request.check(); err != nil {
-		return nil, err
-	}
-	open, source, unseen := d.read(ctx, request.Track)
-	if unseen == nil {
-		if err := writes.Unresolved(Kind, open); err != nil {
-			return nil, err
-		}
-	} else if !fault.Unanswered(unseen) {
-		return nil, unseen
-	}
-	unreleased, err := Shelf.Open(d.Store)
-	if err != nil {
-		return nil, err
-	}
-	for _, h := range unreleased {
-		if h.Body.Set = d.Observer.Follow(h.Body.Set); h.Body.holdsName(request.Name, open) {
-			return present(h, request, source), nil
-		}
-	}
-	if unseen != nil {
-		return nil, unseen
-	}
-	conn, err := d.Link.Current()
-	if err != nil {
-		return nil, err
-	}
-	sides, err := d.Sides(open)
-	if err != nil {
-		return nil, err
-	}
-	return planCapture(situation{open, source, conn.Instance, unreleased, sides}, request)
-}
-
-// holdsName reports whether asking for a capture of a name is asking for this one again. open is nil if Live gave no answer.
-func (c *Capture) holdsName(name string, open *live.Set) bool {
-	if c.Name != name || c.judge().Status == Failed {
-		return false
-	}
-	if open == nil {
-		return c.Track.ID != "" // until its track is known to have been made, a handle may yet be dropped
-	}
-	return c.Set.Relate(open) >= handles.SamePath || len(open.Tagged(c.Track.Tag)) > 0
-}
-
-// present answers a request whose name is taken, and says how that capture differs from what was asked.
-func present(h *Handle, request Request, source *live.Track) *guard.Plan {
-	plan := &guard.Plan{Present: true, Kind: Kind, Handle: h.ID, Warnings: []string{fmt.Sprintf(
-		"Nothing new is recorded: this is the capture of that name from %s. To record again, finish it or choose another name.",
-		h.CreatedAt.Local().Format("2 Jan 2006, 15:04"))}}
-	differs := func(when bool, how string, args ...any) {
-		if when {
-			plan.Warnings = append(plan.Warnings, "It "+fmt.Sprintf(how, args...)+".")
-		}
-	}
-	status := h.Body.judge().Status
-	differs(source != nil && source.Name != h.Body.Source || request.Track == "" && h.Body.Source != "", "is of %s", h.Body.subject())
-	differs(h.Body.Beats != request.Beats, "is of %g beats, not %g", h.Body.Beats, request.Beats)
-	differs(status == Interrupted || status == Partial || status == Cancelled, "has the status %s", status)
-	return plan
-}
 
 // subject says what is recorded.
 func (c *Capture) subject() string {
@@ -120,7 +27,11 @@ func (c *Capture) subject() string {
 type situation struct {
 	open *live.Set
 	// source is nil for Live's output.
-	source     *live.Track
+	source *live.Track
+	// section is nil for whatever plays.
+	section *section.Section
+	// parts reads the Set again, with its clips.
+	parts      func(context.Context) (*live.Set, error)
 	instance   link.Instance
 	unreleased []*Handle
 	sides      []Side
@@ -129,6 +40,12 @@ type situation struct {
 func planCapture(now situation, request Request) (*guard.Plan, error) {
 	open, unreleased := now.open, now.unreleased
 	tempo := open.Song.Tempo
+	if played := now.section; played != nil {
+		if tempo, request.Beats = played.Tempo, cmp.Or(request.Beats, played.Beats); request.Beats > maxBeats {
+			return nil, fault.New(fault.LimitExceeded, "%s is %g beats long, and a capture is at most %d; give beats to record its beginning",
+				played, played.Beats, maxBeats).WithField("beats")
+		}
+	}
 	seconds := request.Beats.Seconds(tempo)
 	if seconds > maxSeconds+take.CoverSeconds {
 		return nil, fault.New(fault.LimitExceeded, "%g beats last %.0f s at %.5g BPM, and a capture is at most 5 minutes (%d beats)",
@@ -139,8 +56,8 @@ func planCapture(now situation, request Request) (*guard.Plan, error) {
 			return nil, fault.New(fault.NotEligible, "the capture %s (`%s`) is still recording", live.Quote(h.Body.Name), h.ID).WithNext(Shelf.Lister)
 		}
 	}
-	if !open.Song.Playing {
-		return nil, fault.New(fault.NotEligible, "Live is not playing, so there is nothing to record").WithNext("play")
+	if !open.Song.Playing && now.section == nil {
+		return nil, fault.New(fault.NotEligible, "Live is not playing, so there is nothing to record; play something, or name a section").WithNext("play")
 	}
 	capture := Capture{
 		Name: request.Name, Process: now.instance.Process, Beats: request.Beats, Tempo: tempo, Lease: guard.NewLease(), Stage: preparing,
@@ -158,8 +75,17 @@ func planCapture(now situation, request Request) (*guard.Plan, error) {
 		return nil, err
 	}
 	capture.Set, capture.Track = recorder.Set, recorder.Tracks[0].TrackRef
-	l := &launch{recorder: recorder, handle: &Handle{ID: handles.NewID(Kind), Open: true, Body: capture}, planned: open}
+	l := &launch{recorder: recorder, handle: &Handle{ID: handles.NewID(Kind), Open: true, Body: capture}, planned: open, section: now.section, parts: now.parts}
 	fire := fmt.Sprintf("Arm it and record %g beats (%.2f s) into its first slot; then Live stops the take and disarms it", request.Beats, seconds)
+	cautions := warnings(open, unreleased, request)
+	if played := now.section; played != nil {
+		l.handle.Body.Section, l.handle.Body.StartBeats = played.String(), played.StartBeats
+		start := played.Start(open, section.Options{Lease: capture.Lease})
+		fire, cautions = strings.Join(append(start.Words, fire), ". "), append(cautions, start.Warnings...)
+		if !open.Song.Playing {
+			fire += ", stops playback"
+		}
+	}
 	if others := recorder.Others(); others != "" {
 		fire = fmt.Sprintf("Disarm %s. %s, and arms %s again", others, fire, others)
 	}
@@ -170,7 +96,7 @@ func planCapture(now situation, request Request) (*guard.Plan, error) {
 			fmt.Sprintf("Set its input to %s and its monitoring to off", route),
 			fire,
 		},
-		Warnings: warnings(open, unreleased, request), Set: recorder.Set, Kind: Kind, Handle: l.handle.ID,
+		Warnings: cautions, Basis: []any{request.Beats, l.handle.Body.Section, open.Song.Playing}, Set: recorder.Set, Kind: Kind, Handle: l.handle.ID,
 		Reading: open, Writes: []guard.Write{l.create()}, Run: l.run,
 	}, nil
 }

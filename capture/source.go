@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -19,19 +19,34 @@ type Side struct {
 	Heard bool `json:"heard,omitempty"`
 }
 
-// read returns the open Set, with the track to be recorded in full. That is nil for Live's whole output.
-func (d *Deck) read(ctx context.Context, id live.TrackID) (open *live.Set, source *live.Track, err error) {
-	if id == "" {
+// read returns the open Set with the section and the track that a request names. With an error, it has no Set.
+func (d *Deck) read(ctx context.Context, request Request) (now situation, err error) {
+	var open *live.Set
+	if request.Section.Given() {
+		now.section, now.parts = &section.Section{}, d.Observer.Parts
+		open, *now.section, err = section.Read(ctx, d.Observer, request.Section)
+	} else {
 		open, err = d.Observer.Outline(ctx)
-		return open, nil, err
 	}
-	if _, err := live.ParseID[live.TrackID]("trackId", string(id)); err != nil {
-		return nil, nil, err
+	if err != nil {
+		return situation{}, err
 	}
-	if open, source, err = handles.ReadOwner(ctx, d.Observer, "trackId", id); err != nil || source.Kind == live.MainTrack {
-		return open, nil, err
+	if now.open = open; request.Track == "" {
+		return now, nil
 	}
-	return open, source, nil
+	if _, err := live.ParseID[live.TrackID]("trackId", string(request.Track)); err != nil {
+		return situation{}, err
+	}
+	switch source := open.Track(request.Track); {
+	case source == nil:
+		return situation{}, live.Stale("trackId", request.Track, open.Epoch)
+	case source.Kind != live.MainTrack:
+		if err := d.Observer.Fill(ctx, open, source); err != nil {
+			return situation{}, err
+		}
+		now.source = open.Track(request.Track)
+	}
+	return now, nil
 }
 
 // recordable refuses a track that Live offers no audio from.

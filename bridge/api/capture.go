@@ -11,7 +11,7 @@ var GetLiveAudioCapture = declare[GetCaptureInput, GetCaptureOutput](Operation{
 // CaptureLiveAudio records Live's output.
 var CaptureLiveAudio = declare[CaptureInput, CaptureReply](Operation{
 	Name: "capture_live_audio", Title: "Record Live's output", Idempotent: true,
-	Description: "While Live plays, record its output onto a new muted track called name, for up to 5 minutes. It stops by itself. " +
+	Description: "Record what Live plays, or start a section and record that, onto a new muted track called name, for up to 5 minutes. It stops by itself. " +
 		"applied means only launched: check get_live_audio_capture.",
 })
 
@@ -70,8 +70,9 @@ type GetCaptureOutput struct {
 
 // CaptureInput says what to record.
 type CaptureInput struct {
-	Name         string  `json:"name" rule:"required,max=200"`
-	Beats        Beats   `json:"beats" rule:"required,positive,max=256"`
+	Name  string `json:"name" rule:"required,max=200"`
+	Beats Beats  `json:"beats,omitempty" rule:"positive,max=256" doc:"Default the section's"`
+	SectionInput
 	TrackID      TrackID `json:"trackId,omitempty" doc:"Record only this track"`
 	DisarmOthers bool    `json:"disarmOthers,omitempty" doc:"Disarm armed tracks meanwhile"`
 	Confirm
@@ -109,6 +110,8 @@ type Capture struct {
 	StartBeats *Beats `json:"startBeats"`
 	// Source names the one track that was recorded. It is empty for Live's whole output.
 	Source string `json:"source,omitempty"`
+	// Section names the part of the song that was started for it.
+	Section string `json:"section,omitempty"`
 	// Heard lists the sides of comparisons that were on, at any time during the take.
 	Heard           []HeardSide `json:"heard"`
 	TempoBPM        float64     `json:"tempoBpm"`

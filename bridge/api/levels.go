@@ -12,6 +12,7 @@ var MatchComparisonLevels = declare[MatchLevelsInput, ComparisonReply](Operation
 type MatchLevelsInput struct {
 	ComparisonID string `json:"comparisonId" rule:"required"`
 	Beats        Beats  `json:"beats,omitempty" rule:"positive,max=256" doc:"Default one loop"`
+	SectionInput
 	Method       string `json:"method,omitempty" enum:"together,solo"`
 	DisarmOthers bool   `json:"disarmOthers,omitempty"`
 	Again        bool   `json:"again,omitempty" doc:"Record even if nothing seems changed"`
@@ -26,6 +27,8 @@ type Levels struct {
 	Reason string `json:"reason,omitempty"`
 	// Method is how the takes were recorded, which is solo where they could not be recorded together.
 	Method string `json:"method,omitempty" enum:"together,solo"`
+	// Section names what was played, if that was not the loop of the compared clip.
+	Section string `json:"section,omitempty"`
 	// TargetLUFS is the loudness of the quietest side.
 	TargetLUFS *float64   `json:"targetLufs"`
 	MeasuredAt *time.Time `json:"measuredAt"`

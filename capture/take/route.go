@@ -33,7 +33,6 @@ func TapCrashed(from handles.Reader) (crashed bool, err error) {
 // Route waits until Live has finished with the tracks that created made, gives them their inputs,
 // and reads that back. That performs the given steps of the plan.
 func (r *Recorder) Route(ctx context.Context, run *guard.Run, created *live.Receipt, performs ...int) error {
-	templateApplied := time.Now().Add(templateWait)
 	if err := r.adopt(created); err != nil {
 		return err
 	}
@@ -41,6 +40,12 @@ func (r *Recorder) Route(ctx context.Context, run *guard.Run, created *live.Rece
 	if _, err := run.AwaitLease(ctx, r.refocus); err != nil {
 		return err
 	}
+	return r.Connect(ctx, run, performs...)
+}
+
+// Connect is the part of Route for tracks that are there already, and have their ids.
+func (r *Recorder) Connect(ctx context.Context, run *guard.Run, performs ...int) error {
+	templateApplied := time.Now().Add(templateWait)
 	var offered, routed []live.Check
 	var inputs, channels guard.Write
 	for _, track := range r.Tracks {

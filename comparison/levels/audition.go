@@ -9,6 +9,7 @@ import (
 
 	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -18,8 +19,12 @@ const trackName = "Reprise level check"
 // terms say what to record, and give what the Set's reading does not.
 type terms struct {
 	Request
-	parts   []part
-	edition string
+	parts []part
+	// section is what to start, if anything, and song is then the Set with all its clips.
+	section     *section.Section
+	song        *live.Set
+	keepSession bool
+	edition     string
 	// sending is true if any track feeds a return.
 	sending bool
 	// apart is a reason, known from earlier, not to record the parts together.
@@ -47,6 +52,9 @@ type audition struct {
 	stretch  stretch
 	recorder *take.Recorder
 	read     func(context.Context, ...live.Fact) ([]live.Value, error)
+	// cue is nil if the parts are measured as they play. readParts reads the Set for starting it.
+	cue       *cue
+	readParts func(context.Context) (*live.Set, error)
 	// idle are the Session clips that the audition launches, and stops again.
 	idle []part
 	// clips are the takes of the recording tracks, once they are known.
@@ -82,8 +90,9 @@ func planAudition(set *live.Set, asked terms) (*audition, error) {
 	if a.stretch, err = stretchOf(set, asked, a.together); err != nil {
 		return nil, err
 	}
+	a.cue = cueOf(asked, a.stretch.length, a.lease)
 	for _, each := range a.parts {
-		if a.stretch.arranged {
+		if a.stretch.arranged || a.cue != nil {
 			continue
 		}
 		if clipWhere(each.Track, func(c *live.Clip) bool { return c.ID != each.Clip.ID && (c.Playing || c.Triggered) }) != nil {
@@ -139,6 +148,13 @@ func (a *audition) describe() {
 	if len(a.idle) > 0 {
 		start = "Launch the clips that are not playing, and start recording"
 		end = "Stop the clips that were launched. " + end
+	}
+	if a.cue != nil {
+		cued := a.cue.Start(a.cue.planned, a.cue.options)
+		start, a.warnings = strings.Join(append(cued.Words, start), ". "), append(a.warnings, cued.Warnings...)
+		if a.stretch.arranged {
+			end += ". Put the loop and the start marker back"
+		}
 	}
 	if !a.set.Song.Playing {
 		start, end = "Start playback. "+start, end+". Stop playback"

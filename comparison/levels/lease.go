@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -41,7 +40,7 @@ func (a *audition) terms(turn int, seconds float64) live.Lease {
 	lease := a.recorder.WindDown(a.lease)
 	lease.Seconds, lease.Attended, lease.Strict, lease.While = seconds+graceSeconds, attendedSeconds, true, a.conditions(turn)
 	if !a.set.Song.Playing {
-		lease.After = append(lease.After, a.stopPlaying())
+		lease.After = append(lease.After, a.recorder.StopPlaying(a.set, a.launched()))
 	}
 	for _, track := range a.recorder.Tracks {
 		clips := track.Fact(live.FactClipCount)
@@ -61,22 +60,16 @@ func (a *audition) terms(turn int, seconds float64) live.Lease {
 	return lease
 }
 
-// stopPlaying returns the step that stops Live again, unless the producer has since launched or begun to record anything.
-func (a *audition) stopPlaying() live.Step {
-	var known []string
-	for _, track := range a.recorder.Tracks {
-		known = append(known, fmt.Sprintf("%s=0", track.ID))
+// launched returns the slots that the audition fires.
+func (a *audition) launched() map[live.TrackID]int {
+	if a.cue != nil {
+		return take.Launched(a.cue.planned, a.cue.Section)
 	}
-	// A stopped Live keeps its clips launched, and they sound again when it starts.
-	for _, track := range a.set.Where(func(t *live.Track) bool { return t.PlayingSlot != nil && *t.PlayingSlot >= 0 }) {
-		known = append(known, fmt.Sprintf("%s=%d", track.ID, *track.PlayingSlot))
+	launched := map[live.TrackID]int{}
+	for _, each := range a.idle {
+		launched[each.Track.ID] = *each.Clip.Slot
 	}
-	for _, part := range a.idle {
-		known = append(known, fmt.Sprintf("%s=%d", part.Track.ID, *part.Clip.Slot))
-	}
-	return live.StopPlaying().
-		If(song(live.FactPlaying).Is(true), song(live.FactSceneTriggered).Is(false), song(live.FactInUseBesides.With(strings.Join(known, ","))).Is(false)).
-		To("stop playback")
+	return launched
 }
 
 // conditions are what the script watches on every tick of a turn. The first to fail gives the reason, so causes come before effects.
@@ -96,9 +89,13 @@ func (a *audition) conditions(turn int) []live.Check {
 		unedited = append(unedited, of(live.FactArm).Is(true).Else("the temporary track was disarmed"))
 		recording = append(recording, of(live.FactRecording).Is(true).Else("the recording was stopped"))
 	}
+	noScene := song(live.FactSceneTriggered).Is(false).Else("a scene was launched")
+	if a.cue != nil && a.cue.Slot != nil {
+		noScene = noScene.OnceStarted()
+	}
 	checks := slices.Concat(present, []live.Check{
 		song(live.FactPlaying).Is(true).Else("playback was stopped").OnceStarted(),
-		song(live.FactSceneTriggered).Is(false).Else("a scene was launched"),
+		noScene,
 		a.recorder.Alone().Else("Live began to record on another track"),
 	}, a.mix(turn), unedited)
 	if turn == nobody {
@@ -106,7 +103,7 @@ func (a *audition) conditions(turn int) []live.Check {
 	}
 	for _, part := range a.parts {
 		if a.stretch.arranged {
-			checks = append(checks, live.FactOf(part.Track.ID, live.FactPlayingSlot).Is(part.Track.PlayingSlot).Else("a Session clip took over from "+part.Name))
+			checks = append(checks, live.FactOf(part.Track.ID, live.FactPlayingSlot).Is(followsArrangement).Else("a Session clip took over from "+part.Name))
 		} else if !a.stretch.once {
 			checks = append(checks, live.FactOf(part.Clip.ID, live.FactPlaying).Is(true).Else(part.Name+" stopped playing its clip"))
 		}
@@ -117,8 +114,12 @@ func (a *audition) conditions(turn int) []live.Check {
 // mix returns the tempo, loop, solos, mutes and faders that hold during a turn. Post FX comes before solos and mutes, which are then free.
 func (a *audition) mix(turn int) []live.Check {
 	now := a.set.Song
-	checks := []live.Check{song(live.FactTempo).Is(now.Tempo).Else("the tempo changed")}
-	if a.stretch.arranged {
+	var checks []live.Check
+	// A cue sets the tempo or the loop itself. Its lease holds the loop.
+	if a.cue == nil || turn != nobody {
+		checks = append(checks, song(live.FactTempo).Is(a.stretch.tempo).Else("the tempo changed"))
+	}
+	if a.stretch.arranged && a.cue == nil {
 		const moved = "Live's loop was changed"
 		checks = append(checks, song(live.FactLoop).Is(true).Else(moved),
 			song(live.FactLoopStart).Is(now.LoopStartBeats).Else(moved), song(live.FactLoopLength).Is(now.LoopLengthBeats).Else(moved))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -20,7 +21,8 @@ type part struct {
 }
 
 // partsOf gives each side that is matched its compared clip. A side that has none gets the one in the place of the first side's.
-func partsOf(v *comparison.View) ([]part, error) {
+// With a section, each gets its first clip that sounds there.
+func partsOf(v *comparison.View, played *section.Section) ([]part, error) {
 	sides := contenders(v)
 	lead := cmp.Or(sides[0].Clip, likelyClip(v.Set.Song, sides[0].Track))
 	if lead == nil {
@@ -29,7 +31,12 @@ func partsOf(v *comparison.View) ([]part, error) {
 	var parts []part
 	for _, side := range sides {
 		clip := cmp.Or(side.Clip, clipWhere(side.Track, func(c *live.Clip) bool { return samePlace(c, lead) }))
+		if played != nil {
+			clip = clipWhere(side.Track, func(c *live.Clip) bool { return sounds(c) && slices.Contains(played.Clips(side.Track), c) })
+		}
 		switch {
+		case clip == nil && played != nil:
+			return nil, ineligible("%s has nothing to play in %s", side, played)
 		case clip == nil:
 			return nil, ineligible("%s has no clip in the place of that of %s", side, sides[0]).WithNext("sync_comparison_notes")
 		case clip.MIDI && clip.NoteCount == 0:
@@ -42,7 +49,6 @@ func partsOf(v *comparison.View) ([]part, error) {
 
 // likelyClip returns the clip that a track plays, or else the one that it would play first, or nil.
 func likelyClip(now live.Song, track *live.Track) *live.Clip {
-	sounds := func(c *live.Clip) bool { return !c.Timing.Muted && (!c.MIDI || c.NoteCount > 0) }
 	return cmp.Or(
 		clipWhere(track, func(c *live.Clip) bool { return c.Playing || c.Triggered }),
 		clipWhere(track, func(c *live.Clip) bool {
@@ -50,6 +56,8 @@ func likelyClip(now live.Song, track *live.Track) *live.Clip {
 		}),
 		clipWhere(track, sounds))
 }
+
+func sounds(c *live.Clip) bool { return !c.Timing.Muted && (!c.MIDI || c.NoteCount > 0) }
 
 func clipWhere(track *live.Track, fits func(*live.Clip) bool) *live.Clip {
 	for i := range track.Clips {

@@ -1,17 +1,16 @@
 package levels
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/reprise-live/reprise/capture/audio"
-	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -30,6 +29,8 @@ type Request struct {
 	ID string
 	// Beats is the length of each take. Zero means one loop.
 	Beats live.Beats
+	// Section is what to play, if not the compared clip.
+	Section section.Request
 	// Method is empty for whichever suits.
 	Method       Method
 	DisarmOthers bool
@@ -39,7 +40,7 @@ type Request struct {
 
 // Match plans to record the sides and trim the louder ones, or to trim them by takes that are already recorded.
 func (m Matcher) Match(ctx context.Context, request Request) (*guard.Plan, error) {
-	if err := m.mixRestored(ctx); err != nil {
+	if err := cmp.Or(request.Section.Check(), m.mixRestored(ctx)); err != nil {
 		return nil, err
 	}
 	v, err := m.Attached(ctx, request.ID)
@@ -52,19 +53,28 @@ func (m Matcher) Match(ctx context.Context, request Request) (*guard.Plan, error
 	if err := measurable(v); err != nil {
 		return nil, err
 	}
+	asked := terms{Request: request}
+	if request.Section.Given() {
+		_, found, err := section.Read(ctx, m.Observer, request.Section)
+		if err != nil {
+			return nil, err
+		}
+		asked.section = &found
+	}
 	plan := &guard.Plan{Set: v.Body.Set, Kind: comparison.Kind, Handle: v.ID, Reading: v.Set, Warnings: matchWarnings(v)}
 	switch match, pending := v.Body.Levels.Match, v.Body.Levels.Pending; {
-	case pending != nil && request.servedBy(v, pending) && m.survives(pending):
+	case pending != nil && asked.servedBy(v, pending) && m.survives(pending):
 		return plan, m.planCompletion(plan, v)
-	case match != nil && !v.Body.TrimsRemoved() && request.servedBy(v, &match.Recording) && m.allKept(match.Takes):
+	case match != nil && !v.Body.TrimsRemoved() && asked.servedBy(v, &match.Recording) && m.allKept(match.Takes):
 		return m.planRetrim(plan, v)
 	}
-	return plan, m.planRecording(ctx, plan, v, request)
+	return plan, m.planRecording(ctx, plan, v, asked)
 }
 
 // servedBy reports whether a recording is the one that is asked for, and of the sides as they are.
-func (q Request) servedBy(v *comparison.View, recording *comparison.Recording) bool {
+func (q terms) servedBy(v *comparison.View, recording *comparison.Recording) bool {
 	return !q.Again && (q.Beats == 0 || q.Beats == recording.Beats) && (q.Method != Solo || !recording.Together) &&
+		(q.section == nil || q.section.String() == recording.Section) &&
 		!slices.ContainsFunc(contenders(v), func(side *comparison.SideView) bool { return recording.Outdated(side.Side) != "" })
 }
 
@@ -155,114 +165,6 @@ func (m Matcher) planCompletion(plan *guard.Plan, v *comparison.View) error {
 		return m.complete(ctx, r, v, false)
 	}
 	return m.readable(pending)
-}
-
-func (m Matcher) planRecording(ctx context.Context, plan *guard.Plan, v *comparison.View, request Request) error {
-	a, err := m.audition(ctx, v, request)
-	if err != nil {
-		return err
-	}
-	plan.Summary = fmt.Sprintf("Match the levels of %d sides, recording each alone (about %.0f s)", len(a.parts), a.seconds()+1)
-	measure := measureWords
-	if a.together {
-		plan.Summary = fmt.Sprintf("Match the levels of %d sides, recording them all at once (about %.0f s)", len(a.parts), a.seconds()+2)
-		measure += fallbackWords
-	}
-	plan.Steps, plan.Warnings = append(slices.Clone(a.steps), measure, trimWords), append(plan.Warnings, a.warnings...)
-	if v.Body.Levels.Pending != nil && !request.Again {
-		plan.Warnings = append(plan.Warnings, "The takes that were waiting are gone or no longer fit the sides, so they are recorded again.")
-	}
-	plan.Writes, plan.Basis = []guard.Write{a.create()}, a.stretch.length
-	plan.Run = func(ctx context.Context, r *guard.Run) error {
-		defer m.Prune()
-		err := m.record(ctx, r, v, a, a.together)
-		if !errors.Is(err, errApart) {
-			return err
-		}
-		// There may have been switching meanwhile.
-		v, err := m.Attached(ctx, v.ID)
-		if err != nil {
-			return err
-		}
-		request.Method = ""
-		again, err := m.audition(ctx, v, request)
-		if err != nil {
-			return err
-		}
-		again.unplanned = true
-		return m.record(ctx, r, v, again, false)
-	}
-	return nil
-}
-
-// audition plans the recording of a view's sides, by the method that is asked for if that can be had.
-func (m Matcher) audition(ctx context.Context, v *comparison.View, request Request) (*audition, error) {
-	conn, err := m.Link.Current()
-	if err != nil {
-		return nil, err
-	}
-	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
-		return m.Observer.Facts(ctx, v.Set.Epoch, facts...)
-	}
-	sending, err := read(ctx, song(live.FactSending))
-	if err != nil {
-		return nil, err
-	}
-	asked := terms{Request: request, edition: conn.Edition, sending: !sending[0].Equals(false)}
-	if request.Method == "" {
-		if died, err := take.TapCrashed(m.Store); err != nil {
-			return nil, err
-		} else if asked.apart = v.Body.Levels.Apart; died {
-			asked.apart = crashed
-		}
-	}
-	if asked.parts, err = partsOf(v); err != nil {
-		return nil, err
-	}
-	a, err := planAudition(v.Set, asked)
-	if err == nil {
-		a.read = read
-	}
-	return a, err
-}
-
-// record carries out an audition, measures its takes and trims by them.
-func (m Matcher) record(ctx context.Context, r *guard.Run, v *comparison.View, a *audition, mayFallBack bool) error {
-	if !a.together {
-		defer m.HoldSwitching()()
-	}
-	if err := a.run(ctx, r, func(starts []live.Beats) (any, error) {
-		recording := a.recording(v, starts)
-		err := r.Local(func(tx *handles.Tx) (err error) {
-			recording.Baseline, err = tx.PutReading(v.Set)
-			return err
-		})
-		return noteRecorded(recording), err
-	}); err != nil {
-		return err
-	}
-	return m.complete(ctx, r, v, mayFallBack)
-}
-
-// recording describes the audition's takes, given where in Live's files they begin.
-func (a *audition) recording(v *comparison.View, starts []live.Beats) comparison.Recording {
-	recording := comparison.Recording{
-		Lease: a.lease, Tempo: a.stretch.tempo, Beats: a.stretch.length, Together: a.together, Apart: a.apart, MeasuredAt: time.Now().UTC(),
-	}
-	for i, side := range contenders(v) {
-		position := side.Track.Content.Mixer.Volume.Value
-		each := comparison.Take{
-			Letter: side.Letter, Sound: side.SoundName(), SoundKey: side.SoundKey(), Track: side.Track.ID, Start: starts[i],
-			Fader: comparison.Cut{From: side.Trim.Own(position), To: position},
-		}
-		if trim := audio.Decibels(each.Fader.Decibels()); a.together {
-			each.File, each.Gain = i, mixerGain(a.parts[i], each.Fader.From)
-		} else {
-			each.Gain = [2]audio.Decibels{-trim, -trim}
-		}
-		recording.Takes = append(recording.Takes, each)
-	}
-	return recording
 }
 
 func ineligible(format string, args ...any) *fault.Error {

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
 const (
-	// launchBars allows for the longest count-in, and then a clip's wait for the bar.
-	launchBars = 5
 	// spareSeconds is how much longer than twice its plan the recording may run, for switches that come late.
 	spareSeconds = 60
 	// recorded is the lease's reason when every part has had its turn.
@@ -47,8 +47,16 @@ func (a *audition) begin(ctx context.Context, r *guard.Run) error {
 	if err := a.recorder.Route(ctx, r, created, a.performs(stepRoute)...); err != nil {
 		return err
 	}
-	wait := a.stretch.seconds(launchBars * live.Beats(a.set.Song.Numerator*4) / live.Beats(max(a.set.Song.Denominator, 1)))
-	if _, err := r.Write(a.start(wait)); err != nil {
+	var cued section.Start
+	if a.cue != nil {
+		now, err := a.readParts(ctx)
+		if err != nil {
+			return err
+		}
+		cued = a.cue.Start(now, a.cue.options)
+	}
+	wait := take.LaunchWait(a.set.Song)
+	if _, err := r.Write(a.start(cued, wait)); err != nil {
 		return err
 	}
 	var begun []live.Check
@@ -64,7 +72,7 @@ func (a *audition) begin(ctx context.Context, r *guard.Run) error {
 }
 
 // start returns the write that arms the track, has every part play, and begins the recording.
-func (a *audition) start(wait float64) guard.Write {
+func (a *audition) start(cued section.Start, wait float64) guard.Write {
 	write := a.recorder.Arm(a.lease)
 	write.Holding, write.Performs, write.Guards = []live.LeaseID{a.lease}, a.performs(stepStart), append(write.Guards, a.mix(nobody)...)
 	for _, other := range slices.Concat(a.soloed(), a.downstream()) {
@@ -84,16 +92,17 @@ func (a *audition) start(wait float64) guard.Write {
 	} else {
 		// The lease stops playback, so it must be this write that starts it.
 		write.Guards = append(write.Guards, song(live.FactPlaying).Is(false).Else("playback was started"))
-		if len(a.idle) == 0 {
+		if len(a.idle) == 0 && a.cue == nil {
 			write.Steps = append(write.Steps, live.StartPlaying())
 		}
 	}
-	on := live.Unquantized
-	if a.stretch.once {
+	write.Guards, write.Steps = append(write.Guards, cued.Guards...), append(write.Steps, cued.Steps...)
+	on := cued.On
+	if a.stretch.once && a.cue == nil {
 		on = live.OnBar // with the clips, so that each take begins with its recording
 	}
 	write.Steps = append(write.Steps, a.recorder.Record(a.room(), on)...)
-	lease := a.terms(nobody, wait/launchBars)
+	lease := a.terms(nobody, wait)
 	lease.Start, lease.StartWithin = new(a.recorder.Tracks[0].Fact(live.FactTakeBegun).Is(true)), wait+graceSeconds
 	write.Leases = []live.Lease{lease}
 	return write
@@ -127,8 +136,8 @@ func (a *audition) record(ctx context.Context, r *guard.Run, turn int) ([]live.B
 	}
 	starts := make([]live.Beats, len(parts))
 	for i, track := range tracks {
-		if take, ok := live.As[live.Take](receipt.Values[len(facts)+i]); ok {
-			a.clips[track] = take.ClipID
+		if clip, ok := live.As[live.Take](receipt.Values[len(facts)+i]); ok {
+			a.clips[track] = clip.ClipID
 		}
 		starts[i] = s.start(then[i])
 	}
@@ -224,7 +233,7 @@ func (a *audition) explain(ctx context.Context, r *guard.Run, err error) error {
 	defer cancel()
 	state, _ := r.AwaitLease(waiting, a.lease) // a lease that is still held has no reason
 	why := map[string]string{
-		"changed":       "a solo, mute or arm was changed",
+		"changed":       "a solo, a mute, an arm, the loop or the start marker was changed",
 		"deadline":      "the recording did not move on in time; check that Live has an audio device, and is not stalled",
 		"never_started": "Live did not begin to record",
 		"unattended":    "Live did not hear from the daemon for some seconds",

@@ -92,7 +92,7 @@ func outdated(changes diff.Result, fader live.Level, matched comparison.Cut, rem
 
 // changesLevel leaves out what switching changes, and what is of no account in playing a clip.
 func changesLevel(c diff.Change) bool {
-	return c.Audible() && c.Aspect() != diff.OfTrack && c.Field != diff.Input
+	return c.Audible() && c.Kind != diff.Uncertain && c.Aspect() != diff.OfTrack && c.Field != diff.Input
 }
 
 // ownGroups returns the groups that a track is in and one of the others is not. A group around them all favours none.

@@ -24,6 +24,8 @@ const (
 	// driftSeconds is how far two positions that are read together may disagree.
 	driftSeconds = 0.06
 
+	// shortestLoop is the least length that Live's loop takes.
+	shortestLoop live.Beats = 1
 	// hair is less than any length that Live's grid can make.
 	hair live.Beats = 1e-4
 )
@@ -47,11 +49,19 @@ type stretch struct {
 func stretchOf(set *live.Set, request terms, together bool) (stretch, error) {
 	first := request.parts[0]
 	s := stretch{tempo: set.Song.Tempo, arranged: first.Clip.Slot == nil}
+	if request.section != nil {
+		s.tempo = request.section.Tempo
+	}
 	if at := slices.IndexFunc(request.parts, func(p part) bool { return (p.Clip.Slot == nil) != s.arranged }); at >= 0 {
 		return s, ineligible("of %s and %s, one is a Session clip and one is in the Arrangement, so they share no loop", first.Name, request.parts[at].Name)
 	}
 	loop := s.sessionLoop
-	if s.arranged {
+	if s.arranged && request.section != nil {
+		loop = func(live.Song, []part) (live.Beats, error) {
+			s.top, s.period = *request.section.StartBeats, max(request.section.Beats, shortestLoop)
+			return s.period, nil
+		}
+	} else if s.arranged {
 		loop = s.songLoop
 	} else if s.once = together && !first.Clip.Timing.Looping; s.once {
 		loop = s.oneShot
@@ -83,6 +93,9 @@ func stretchOf(set *live.Set, request terms, together bool) (stretch, error) {
 	case s.seconds(s.length) > mostSeconds:
 		return s, fault.New(fault.LimitExceeded, "a take is at most %d s, which is %d beats at this tempo", mostSeconds, int(s.beats(mostSeconds))).
 			WithField("beats")
+	}
+	if s.arranged && request.section != nil {
+		s.period = max(min(s.period, s.length), shortestLoop)
 	}
 	if total := s.seconds(s.whole(turns)); total > wholeSeconds {
 		return s, fault.New(fault.LimitExceeded, "recording %d sides over this loop would take %.0f minutes, and the limit is %d; shorten the loop or discard some",
@@ -119,13 +132,9 @@ func (s *stretch) songLoop(now live.Song, parts []part) (live.Beats, error) {
 	first, loopEnd := parts[0].Clip, now.LoopStartBeats+now.LoopLengthBeats
 	s.period, s.top = now.LoopLengthBeats, max(now.LoopStartBeats, first.StartBeats)
 	sounding := min(loopEnd, first.EndBeats) - s.top
-	inside := now.LoopStartBeats <= now.PositionBeats && now.PositionBeats <= loopEnd
-	for _, part := range parts {
-		switch {
-		case !near(part.Clip.StartBeats, first.StartBeats) || !near(part.Clip.EndBeats, first.EndBeats):
-			return 0, ineligible("the clip of %s is not at the same place in the Arrangement as that of %s; line them up in Live", part.Name, parts[0].Name)
-		case !now.Playing || !now.Loop || !inside || sounding < hair || part.Track.PlayingSlot != nil && *part.Track.PlayingSlot >= 0:
-			return 0, ineligible("an Arrangement part is measured while Live loops over it; play the comparison in a loop first (`loop: true`)").WithNext("play")
+	for _, each := range parts {
+		if !near(each.Clip.StartBeats, first.StartBeats) || !near(each.Clip.EndBeats, first.EndBeats) {
+			return 0, ineligible("the clip of %s is not at the same place in the Arrangement as that of %s; line them up in Live", each.Name, parts[0].Name)
 		}
 	}
 	return sounding, nil

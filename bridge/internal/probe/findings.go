@@ -44,6 +44,10 @@ var assumptions = []struct{ check, assumed, quirk string }{
 	{"take-header", "A take's header is finished when the take ends", "late-header"},
 	{"take-container", "Takes are WAV files", ""},
 	{"take-samples", "Takes have 24-bit integer samples", ""},
+	{"channel-list", "An input's channels can be listed 0.6 s after it is chosen", "channel-list-always-crashes"},
+	{"channel-labels", "The channel after a track's devices is called Post FX", "translated-channels"},
+	{"post-fx-muted", "A muted track sounds at Post FX, so levels can be matched in one pass", "muted-post-fx-silent"},
+	{"post-fx-solo", "A solo elsewhere does not silence Post FX", "solo-silences-post-fx"},
 }
 
 // The results of a Finding.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/capture/audio"
-	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -32,16 +31,10 @@ var (
 
 // take records with the transport stopped, checks the clip and its file, and deletes the track.
 func (t *trial) take(ctx context.Context) error {
-	open, err := t.Observer.Outline(ctx)
+	recorder, open, err := t.recorderOn(ctx, t.recorder, "")
 	if err != nil {
 		return err
 	}
-	// The track is there already, so no edition's limit applies.
-	recorder, err := take.NewRecorder(open, "", true, take.Input{Name: t.Name})
-	if err != nil {
-		return err
-	}
-	recorder.Tracks[0].ID = t.recorder
 	of := func(name live.Property) live.Fact { return live.FactOf(t.recorder, name) }
 	tempo := open.Song.Tempo
 	beats := live.Beats(math.Ceil(takeSeconds * tempo / 60))

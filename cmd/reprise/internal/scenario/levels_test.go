@@ -244,7 +244,6 @@ func TestAnArrangementPartIsMatchedOverTheSongsLoop(t *testing.T) {
 		"t.clip_slots[0].delete_clip()\nt.clip_slots[1].delete_clip()")
 	l := r.compareOffsets(5)
 	l.live.ByHand("ui.group('Take B', 'Bass').mute = True")
-	assert.Equal(t, "play", refused(r, api.CodeNotEligible, api.MatchComparisonLevels, l.match).Next)
 	do(r, api.Play, api.PlayInput{ComparisonID: l.id, Loop: true})
 	before := l.mix()
 	l.assertTakesNull(l.matched())

@@ -95,7 +95,8 @@ func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
 		"locks":                {"take-lock": "locked-takes", "capture": "locked-takes", "take-disarm": "disarm-refused"},
 		"a lock alone":         {"take-lock": "locked-takes", "capture": "locked-takes"},
 		"an arm that stays":    {"take-disarm": "disarm-refused", "capture": "disarm-refused"},
-		"slow routing":         {"routing-lists": "slow-routing"},
+		"a silent Post FX":     {"post-fx-muted": "muted-post-fx-silent", "channel-labels": "translated-channels"},
+		"slow routing":         {"routing-lists": "slow-routing", "post-fx-solo": "solo-silences-post-fx"},
 		"no audio, slow loads": {"audio-device": "no-audio-device", "capture": "no-audio-device", "edition": "intro", "load-time": "slow-load"},
 	} {
 		t.Run(name, func(t *testing.T) {

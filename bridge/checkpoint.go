@@ -130,7 +130,7 @@ func criterionRecord(c checkpoint.Criterion) api.CriterionCheck {
 // evidenceWords says what a piece of evidence is, so that its reader can judge whether it bears on the claim.
 func evidenceWords(e checkpoint.Evidence) string {
 	switch {
-	case e.Comparison != nil:
+	case e.Comparison != nil && (e.Operation == nil || e.Operation.ID != e.ID):
 		record := &e.Comparison.Body
 		sides := each(checkpoint.Sides(e.Comparison), func(side comparison.SideView) string { return string(side.Letter) + " " + live.Quote(side.Name) })
 		what := fmt.Sprintf("the %s comparison %s of %s", e.Comparison.Status, live.Quote(record.Name), some(sides, namesListed, ", "))
@@ -161,6 +161,8 @@ func flawWords(e checkpoint.Evidence) string {
 		return sideTroubles(e.Comparison)
 	case checkpoint.NoCandidate:
 		return "it has no candidate left; finish it, or cite the operation that discarded them"
+	case checkpoint.LevelsStale:
+		return "the levels that it matched have gone stale"
 	case checkpoint.NotComplete:
 		return "the capture is " + string(e.Capture.Status)
 	case checkpoint.Silent:

@@ -57,11 +57,11 @@ func (a Account) Blind() bool {
 	return a.Uncompared != "" || slices.ContainsFunc(a.Unseen, func(u diff.Unseen) bool { return u.Field == diff.Track })
 }
 
-// Outside returns what someone other than Reprise has done.
+// Outside returns what someone other than Reprise is known to have done.
 func (a Account) Outside() []Entry { return outside(a.Entries) }
 
 func outside(entries []Entry) []Entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Operation != "" })
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Kind == diff.Uncertain || e.Operation != "" })
 }
 
 // Since compares the open Set with a baseline of the given Set. Either reading may be nil. readFrom is when the
@@ -178,7 +178,7 @@ func (a *accounting) addReordering() {
 }
 
 func position(index int) diff.Value {
-	return diff.Value{Raw: index, Text: string(valueOf(index).RawMessage)}
+	return diff.Value{Raw: index, Text: string(live.ValueOf(index).RawMessage)}
 }
 
 // addUndoneValues lists each value that an operation set, that no longer holds, and that no entry tells of.
@@ -218,5 +218,5 @@ func (w *Work) valueLeft(fact live.Fact) string {
 	if len(values) == 0 || slices.Contains([]live.Property{live.FactParameter, live.FactInput}, fact.Name.Kind()) {
 		return ""
 	}
-	return fact.Name.Show(valueOf(values[0]))
+	return fact.Name.Show(live.ValueOf(values[0]))
 }

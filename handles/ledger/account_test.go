@@ -131,6 +131,10 @@ func TestAParameterThatWeSetIsNoEditOfTheProducersEvenAfterAReopening(t *testing
 	}
 }
 
+func TestAPlugInThatStoresOtherBytesIsNobodysEdit(t *testing.T) {
+	assert.Empty(t, Account{Entries: []Entry{{Change: diff.Change{Kind: diff.Uncertain, Field: diff.PluginState}}}}.Outside())
+}
+
 func TestAnOperationTouchesTheTrackThatItMakesAndNotItsSource(t *testing.T) {
 	copied := applied("copy", first, live.DuplicateTrack(idOf(first, "Bass"), "copy", "o"))
 	set := setOf(first, "Bass", "Other#o", "Twin#o")

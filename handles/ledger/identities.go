@@ -38,7 +38,7 @@ func identify(h history) identities {
 		for _, each := range allStepsRun(operation) {
 			if each.MakesTrack() {
 				ids.tags[each.made()], ids.ownTags[each.Tag] = each.Tag, h.was.Track(each.made()) == nil
-			} else if tag, _ := live.As[live.Tag](valueOf(each.Value)); each.Fact == live.FactTag && each.Of != live.TheSong {
+			} else if tag, _ := live.As[live.Tag](live.ValueOf(each.Value)); each.Fact == live.FactTag && each.Of != live.TheSong {
 				ids.tags[each.target()] = tag
 			}
 		}

@@ -14,7 +14,7 @@ import (
 const songPath = "/songs/Night.als"
 
 func solo(track string, tag live.Tag) live.Hold {
-	return live.Hold{Fact: live.FactOf(idOf(first, track), live.FactSolo), Held: valueOf(true), Back: valueOf(false), TrackName: track, Tag: tag}
+	return live.Hold{Fact: live.FactOf(idOf(first, track), live.FactSolo), Held: live.ValueOf(true), Back: live.ValueOf(false), TrackName: track, Tag: tag}
 }
 
 // matching is an operation whose lease soloed Reverb, and was to delete the track that it made.
@@ -25,7 +25,7 @@ func matching(state live.LeaseState) *handles.Operation {
 	write.Request.Leases = []live.Lease{{ID: "lease_1", After: []live.Step{live.DeleteTrack("copy")}}}
 	for _, fact := range fingerprint {
 		value, _ := setOf(first, "Other").Tracks[0].Value(fact)
-		write.Request.Read, write.Receipt.Values = append(write.Request.Read, live.FactOf("copy", fact)), append(write.Receipt.Values, valueOf(value))
+		write.Request.Read, write.Receipt.Values = append(write.Request.Read, live.FactOf("copy", fact)), append(write.Receipt.Values, live.ValueOf(value))
 	}
 	state.ID = "lease_1"
 	o.Leases = []handles.Lease{{LeaseState: state, TakenAt: o.StartedAt}}

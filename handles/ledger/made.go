@@ -41,7 +41,7 @@ func (w *Work) create(made creation, write *handles.Write) {
 	}
 	made.digests = map[live.Property]live.Digest{}
 	for _, guard := range write.Request.Guards {
-		if digest, ok := live.As[live.Digest](valueOf(guard.Value)); ok && guard.Of == string(made.source) && !guard.Not {
+		if digest, ok := live.As[live.Digest](live.ValueOf(guard.Value)); ok && guard.Of == string(made.source) && !guard.Not {
 			made.digests[guard.Name] = digest
 		}
 	}

@@ -79,7 +79,7 @@ func (w *Work) shown(fact live.Fact, contents diff.Contents) (c diff.Change, ok 
 		c.Kind = diff.Renamed
 	}
 	value, shown := w.now.Value(fact)
-	c.New = diff.Value{Raw: value, Text: fact.Name.Show(valueOf(value))}
+	c.New = diff.Value{Raw: value, Text: fact.Name.Show(live.ValueOf(value))}
 	return c, shown && (c.Field != diff.Mute || !track.MuteAutomated())
 }
 

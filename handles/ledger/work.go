@@ -33,12 +33,7 @@ type written struct {
 }
 
 func (w written) holds(now any) bool {
-	return slices.ContainsFunc(w.values, func(value any) bool { return valueOf(value).Equals(now) })
-}
-
-func valueOf(v any) live.Value {
-	text, _ := json.Marshal(v) // what came from JSON goes back into it
-	return live.Value{RawMessage: text}
+	return slices.ContainsFunc(w.values, func(value any) bool { return live.ValueOf(value).Equals(now) })
 }
 
 // history is what a [Work] is worked out from.
@@ -225,9 +220,9 @@ func (w *Work) Whose(c diff.Change) string {
 	return ""
 }
 
-// Outside returns the changes that Reprise did not make.
+// Outside returns the edits that Reprise did not make. Stored bytes that differ may be no edit at all, and are left out.
 func (w *Work) Outside(changes []diff.Change) []diff.Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c diff.Change) bool { return w.Whose(c) != "" })
+	return slices.DeleteFunc(slices.Clone(changes), func(c diff.Change) bool { return c.Kind == diff.Uncertain || w.Whose(c) != "" })
 }
 
 // ofTake reports whether a change is a take appearing in a track's first slot, or growing until its recording ends.

@@ -21,6 +21,7 @@ const (
 	NotAttached    Flaw = "not_attached"
 	SideUnready    Flaw = "side_unready"
 	NoCandidate    Flaw = "no_candidate"
+	LevelsStale    Flaw = "levels_stale"
 	NotComplete    Flaw = "not_complete"
 	Silent         Flaw = "silent"
 	AudioGone      Flaw = "audio_gone"
@@ -31,7 +32,7 @@ type Evidence struct {
 	ID    string
 	State handles.Check
 	Flaw  Flaw
-	// These are the records that were weighed. An operation about a capture has both, and so has a finished comparison.
+	// These are the records that were weighed. A finished comparison has its last operation too, and one that captures or matches has its handle.
 	Operation  *Operation
 	Comparison *comparison.View
 	Capture    *capture.View
@@ -79,6 +80,9 @@ func (e *Evidence) judge() {
 	// A capture's operations are applied once it is launched or released, which proves no recording.
 	case e.Capture != nil && (e.Operation == nil || e.Operation.Outcome == live.Applied):
 		e.State, e.Flaw = judgeCapture(e.Capture)
+	// A match's faders may be where it left them, though the sounds that it measured have changed.
+	case e.Comparison != nil && e.Operation != nil && e.Operation.ID == e.ID && len(e.Comparison.StaleLevels()) > 0:
+		e.State, e.Flaw = handles.Changed, LevelsStale
 	case e.Operation != nil:
 		e.State, e.Flaw = judgeOperation(e.Operation)
 	case e.Comparison != nil:

@@ -64,16 +64,20 @@ func (b *Book) fetch(ctx context.Context, open *live.Set, e *Evidence) error {
 	case kind == capture.Kind:
 		return b.fetchCapture(ctx, open, e, e.ID)
 	case kind == comparison.Kind:
-		return b.fetchComparison(ctx, open, e)
+		return b.fetchComparison(ctx, open, e, e.ID)
 	}
 	operation, err := b.Guard.Operation(e.ID)
 	if err != nil {
 		return err
 	}
-	if err := b.fetchReadback(ctx, open, e, operation); err != nil || operation.Kind != capture.Kind {
+	switch err := b.fetchReadback(ctx, open, e, operation); {
+	case err == nil && operation.Kind == capture.Kind:
+		return b.fetchCapture(ctx, open, e, operation.Handle)
+	case err == nil && operation.Name == comparison.LevelsOperation:
+		return b.fetchComparison(ctx, open, e, operation.Handle)
+	default:
 		return err
 	}
-	return b.fetchCapture(ctx, open, e, operation.Handle)
 }
 
 func (b *Book) fetchReadback(ctx context.Context, open *live.Set, e *Evidence, operation *handles.Operation) error {
@@ -97,8 +101,8 @@ func (b *Book) fetchCapture(ctx context.Context, open *live.Set, e *Evidence, id
 }
 
 // fetchComparison follows a comparison to the one that replaced it. A finished one stands or falls with its last change to the Set.
-func (b *Book) fetchComparison(ctx context.Context, open *live.Set, e *Evidence) error {
-	h, err := comparison.Shelf.Get(b.Store, e.ID)
+func (b *Book) fetchComparison(ctx context.Context, open *live.Set, e *Evidence, id string) error {
+	h, err := comparison.Shelf.Get(b.Store, id)
 	for err == nil && h.Body.ReplacedBy != "" {
 		h, err = comparison.Shelf.Get(b.Store, h.Body.ReplacedBy)
 	}
@@ -109,12 +113,12 @@ func (b *Book) fetchComparison(ctx context.Context, open *live.Set, e *Evidence)
 	if err != nil {
 		return err
 	}
-	if e.Comparison = views[0]; h.Open {
+	if e.Comparison = views[0]; h.Open || e.Operation != nil {
 		return nil
 	}
 	// A finish on the side that was already heard changes nothing, but its effects still say what should be heard.
 	applied, err := handles.Operations(b.Store, handles.Query{Handle: h.ID, Outcome: live.Applied, Limit: lastChangeReach})
-	if at := slices.IndexFunc(applied, func(o *handles.Operation) bool { return len(o.Effects()) > 0 && o.Kind == comparison.Kind }); at >= 0 {
+	if at := slices.IndexFunc(applied, func(o *handles.Operation) bool { return len(o.Effects()) > 0 }); at >= 0 {
 		return b.fetchReadback(ctx, open, e, applied[at])
 	}
 	return err

@@ -3,13 +3,13 @@ package resume
 import (
 	"context"
 	"encoding/json"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/ledger"
+	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -72,13 +72,10 @@ func trackNowOrLast(ctx context.Context, observer *handles.Observer, text string
 }
 
 func querySince(book *checkpoint.Book, since string) (handles.Query, error) {
-	if at, err := time.Parse(time.RFC3339, since); err == nil || since == "" {
+	if at, isTime := timeline.ParseTime(since, time.Now()); isTime || since == "" {
 		return handles.Query{Since: at}, nil
 	}
-	if age, err := time.ParseDuration(since); err == nil && age >= 0 {
-		return handles.Query{Since: time.Now().Add(-age)}, nil
-	}
-	if since == "last_save" {
+	if since == timeline.LastSave {
 		return sinceLastSave(book.Observer)
 	}
 	switch kind, err := book.KindOf(since); {
@@ -109,8 +106,8 @@ func sinceLastSave(observer *handles.Observer) (handles.Query, error) {
 		return handles.Query{}, err
 	}
 	if last != nil {
-		if file, err := os.Stat(observer.Follow(handles.RefOf(last)).Path); err == nil {
-			return handles.Query{Since: file.ModTime()}, nil
+		if savedAt := observer.File(observer.Follow(handles.RefOf(last)).Path).ModTime; !savedAt.IsZero() {
+			return handles.Query{Since: savedAt}, nil
 		}
 	}
 	return handles.Query{}, fault.New(fault.NotEligible, "the Set has not been seen to be saved").WithField("since")

@@ -79,3 +79,28 @@ func BenchmarkResumeAfterManyPresses(b *testing.B) {
 	}
 	b.ReportMetric(float64(spent[many])/float64(spent[few]), "5000/50")
 }
+
+func TestOwnWorkStaysOursThroughASaveAndAReopening(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("song.tempo = 600")
+	r.live.Command("save " + r.path("song.als"))
+	r.checkpoint()
+	id := do(r, api.PrepareInstrumentComparison, r.auditionBasses(2)).Comparison.ComparisonID
+	matched := do(r, api.MatchComparisonLevels, api.MatchLevelsInput{ComparisonID: id, Beats: 8}).Operation.OperationID
+	r.selectSide(id, "B")
+	muted := do(r, api.SetTrack, api.SetTrackInput{TrackID: r.track("Drums").TrackID, Mute: new(true)}).Operation.OperationID
+	for _, command := range []string{"save ", "open "} {
+		r.live.Command(command + r.path("song.als"))
+		r.connected()
+		resumed := r.resume()
+		assert.Equal(t, "continue", resumed.Verdict, "%s: %s %q", command, resumed.Summary, told(resumed.OutsideEdits))
+	}
+	r.live.ByHand("track('Drums').mute = False")
+	outside := r.resume().OutsideEdits
+	require.Equal(t, []string{"edited Drums mute"}, told(outside))
+	assert.Equal(t, muted, outside[0].Undoes)
+
+	r.live.ByHand(addNoteTo("Bass"))
+	task := api.Task{Objective: "Choose a bass", NextAction: "None", AcceptanceCriteria: []api.Claim{{Text: "Levels match", Evidence: []string{matched}}}}
+	assert.Equal(t, "levels_stale", call(r, api.SaveCheckpoint, api.SaveCheckpointInput{Task: task}).Criteria[0].Evidence[0].Code)
+}

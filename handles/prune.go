@@ -37,15 +37,20 @@ func (s *Store) watch() (stop func()) {
 	return func() { set(nil) }
 }
 
-// pass keeps the newest operations, and the last readings of the epochs in use, whatever their age.
-func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, inUse func(live.Epoch) bool) error {
+// pass keeps the newest operations, and what is in use, whatever their age.
+func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, used inUse) error {
 	defer s.watch()()
 	p := &pruning{ctx, s, cutoff, nothingNeeded()}
+	for _, id := range used.readings {
+		if err := p.blobs.follow(s, live.Digest(id)); err != nil {
+			return err
+		}
+	}
 	for _, step := range []func() error{
 		func() error { return p.gather(`open`) },
 		p.keepPartial,
 		func() error { return p.journal(newest) },
-		func() error { return p.lastReadings(inUse) },
+		func() error { return p.lastReadings(used.epoch) },
 		p.baselines,
 		p.bindings,
 		func() error { return p.gather(`NOT open`) },

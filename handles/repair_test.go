@@ -88,3 +88,15 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []bool{true, false}, []bool{all[0].Observation == "", all[1].Observation == ""})
 }
+
+func TestRepairSavesEveryRecordOfADatabaseThatHasLostItsFirstPage(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	s := openStore(t, home)
+	putEachThrice(t, s, 6)
+	require.NoError(t, errors.Join(putMemo(s, "kept", "x"), s.Close()))
+	rewrite(t, filepath.Join(home, databaseFile), func(file []byte) []byte { clear(file[:4096]); return file })
+	saved, err := Repair(home)
+	require.NoError(t, err)
+	assert.Equal(t, []int{1, 6}, []int{saved.Handles, saved.Operations})
+}

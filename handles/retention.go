@@ -52,6 +52,11 @@ func (o *Observer) KeepPruning(ctx context.Context) {
 	}
 }
 
+// Prune makes one pass, as if at a given time.
+func (o *Observer) Prune(ctx context.Context, now time.Time) error {
+	return o.prune(ctx, standard, now)
+}
+
 func (o *Observer) prune(ctx context.Context, keep retention, now time.Time) error {
 	s := o.store
 	// An operation waits for a stalled Live however long that takes, with its readings in hand.
@@ -66,7 +71,13 @@ func (o *Observer) prune(ctx context.Context, keep retention, now time.Time) err
 		return nil //nolint:nilerr // what is needed cannot be told
 	}
 	// Logs go first, as deleting them takes no room.
-	return errors.Join(o.pruneLogs(keep, now), s.prune(ctx, keep, now, o.inUse))
+	return errors.Join(o.pruneLogs(keep, now), s.prune(ctx, keep, now, inUse{o.inUse, o.files.readingsAtHand()}))
+}
+
+// inUse is what the daemon is working with, which stays whatever its age.
+type inUse struct {
+	epoch    func(live.Epoch) bool
+	readings []ReadingID
 }
 
 func (o *Observer) inUse(epoch live.Epoch) bool {
@@ -76,9 +87,9 @@ func (o *Observer) inUse(epoch live.Epoch) bool {
 	return epoch == open || o.link.Conn(epoch) != nil
 }
 
-func (s *Store) prune(ctx context.Context, keep retention, now time.Time, inUse func(live.Epoch) bool) error {
+func (s *Store) prune(ctx context.Context, keep retention, now time.Time, used inUse) error {
 	for age := keep.age; ; age = max(age/2, keep.leastAge) {
-		if err := s.pass(ctx, now.Add(-age), keep.operations, inUse); err != nil {
+		if err := s.pass(ctx, now.Add(-age), keep.operations, used); err != nil {
 			return err
 		}
 		if size, err := s.size(); err != nil || size <= keep.bytes || age == keep.leastAge {

@@ -1,8 +1,6 @@
 package handles
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"maps"
@@ -15,7 +13,6 @@ import (
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/als"
-	"github.com/reprise-live/reprise/live/fault"
 )
 
 const (
@@ -23,10 +20,10 @@ const (
 	savesKept = 16
 	// filesAtHand is how many files' readings stay in memory.
 	filesAtHand = 3
+	// storeAgainAfter spares a full disk the reading of the same file at every call.
+	storeAgainAfter = 10 * time.Second
 	// savedEpoch stands for an epoch in the stored reading of a file.
 	savedEpoch live.Epoch = "saved"
-	// stampGrain allows for a backup's name, which is in whole seconds and is made just before the file that replaces it.
-	stampGrain = 2 * time.Second
 )
 
 // SetFile is what is known of the file at a Set's path. It must not be changed.
@@ -40,9 +37,20 @@ type SetFile struct {
 	Current bool
 	ModTime time.Time
 
-	info fs.FileInfo
+	// info is nil if the same file may be readable at the next look, but not before retryAt.
+	info    fs.FileInfo
+	retryAt time.Time
+	reading ReadingID
 	// keys says where each track is stored.
 	keys map[live.TrackID]live.Digest
+}
+
+// SavedAt returns when the Set was last saved, or zero if it has no file.
+func (f *SetFile) SavedAt() time.Time {
+	if f.Current {
+		return f.WrittenAt
+	}
+	return f.ModTime
 }
 
 // Bound returns the file's reading with each track's identity, so that [Pair] can find them among those of Live.
@@ -84,8 +92,7 @@ func (o *Observer) File(path string) *SetFile {
 	defer o.files.mu.Unlock()
 	info, _ := os.Stat(path) // reading tells why there is none
 	known := o.files.atHand[path]
-	if known != nil && info != nil && known.info != nil && os.SameFile(info, known.info) &&
-		info.Size() == known.info.Size() && info.ModTime().Equal(known.info.ModTime()) {
+	if known != nil && (sameFile(info, known.info) || time.Now().Before(known.retryAt)) {
 		return known
 	}
 	file := o.readFile(path, info, known)
@@ -94,6 +101,20 @@ func (o *Observer) File(path string) *SetFile {
 	}
 	o.files.atHand[path] = file
 	return file
+}
+
+func sameFile(a, b fs.FileInfo) bool {
+	return a != nil && b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}
+
+// readingsAtHand lists the stored readings that the files in memory rely on.
+func (f *files) readingsAtHand() (ids []ReadingID) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, file := range f.atHand {
+		ids = append(ids, file.reading)
+	}
+	return ids
 }
 
 func (o *Observer) readFile(path string, info fs.FileInfo, known *SetFile) *SetFile {
@@ -113,9 +134,9 @@ func (o *Observer) readFile(path string, info fs.FileInfo, known *SetFile) *SetF
 		if known == nil || known.Set == nil {
 			known = o.lastGood(history)
 		}
-		file.Save, file.Set, file.keys, file.Trouble = known.Save, known.Set, known.keys, err
+		file.Save, file.Set, file.keys, file.reading, file.Trouble = known.Save, known.Set, known.keys, known.reading, err
 		if failure, ok := errors.AsType[*als.Error](err); ok && (failure.Cause == als.Saving || failure.Cause == als.Unreadable) {
-			file.info = nil // the same file may read the next time
+			file.info = nil
 		}
 		return file
 	}
@@ -123,8 +144,9 @@ func (o *Observer) readFile(path string, info fs.FileInfo, known *SetFile) *SetF
 	file.Save, file.Set, file.Current = o.placeInLine(path, history, read), read.Set, true
 	if file.keys, err = o.storeSave(history, file.Save, read); err != nil {
 		o.note(err)
-		file.Set, file.Current, file.info, file.Trouble = nil, false, nil, err
+		return &SetFile{ModTime: file.ModTime, Trouble: err, retryAt: time.Now().Add(storeAgainAfter)}
 	}
+	file.reading = history.Observation
 	return file
 }
 
@@ -133,68 +155,7 @@ func (o *Observer) lastGood(history *Handle[fileHistory]) *SetFile {
 	if err != nil {
 		return &SetFile{}
 	}
-	return &SetFile{Save: history.Body.Saves[len(history.Body.Saves)-1], Set: set, keys: trackKeys(set)}
-}
-
-// placeInLine tells how a file is related to what was at its path before, or to what it was saved from.
-func (o *Observer) placeInLine(path string, history *Handle[fileHistory], read *als.File) Save {
-	saves := history.Body.Saves
-	if at := slices.IndexFunc(saves, func(s Save) bool { return s.Sum == read.Sum }); at >= 0 {
-		return saves[at]
-	}
-	if from := o.savedFrom(path, saves); from != "" {
-		if source, err := fileHistories.Get(o.store, fileID(from)); err == nil {
-			d := untraced()
-			d.traced = true
-			return source.Body.Saves[len(source.Body.Saves)-1].next(nil, read.Set, read.Sum, d)
-		}
-		return firstSave(read.Set, read.Sum)
-	}
-	if len(saves) == 0 {
-		return firstSave(read.Set, read.Sum)
-	}
-	return saves[len(saves)-1].next(o.lastGood(history).Set, read.Set, read.Sum, traceBackups(path, saves, read.Set))
-}
-
-// savedFrom returns the path that a Set had before it was saved to this one, if that came after all the saves seen here.
-func (o *Observer) savedFrom(path string, saves []Save) string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	for _, move := range slices.Backward(o.moves) {
-		if move.To == path && (len(saves) == 0 || move.At.Sub(saves[len(saves)-1].WrittenAt) > stampGrain) {
-			return move.From
-		}
-	}
-	return ""
-}
-
-// traceBackups follows a file back through Live's backups, to the last of the saves that were seen.
-func traceBackups(path string, saves []Save, file *live.Set) descent {
-	d, last := untraced(), saves[len(saves)-1]
-	for _, save := range saves[:len(saves)-1] {
-		d.oldest = min(d.oldest, save.NextPointeeID)
-	}
-	for _, backup := range slices.Backward(als.Backups(path)) {
-		packed, err := os.ReadFile(backup.Path)
-		if sum := sha256.Sum256(packed); err == nil && hex.EncodeToString(sum[:]) == last.Sum {
-			d.traced = true
-			break
-		}
-		read, err := als.Read(packed)
-		if err != nil {
-			break
-		}
-		next := read.Set.Song.File.NextPointeeID
-		d.oldest = min(d.oldest, next)
-		if backup.ReplacedAt.Sub(last.WrittenAt) <= stampGrain && file.At.Sub(backup.ReplacedAt).Abs() > stampGrain {
-			break // it is from before
-		}
-		d.fellTo = min(d.fellTo, next)
-		if backup.ReplacedAt.Sub(last.WrittenAt) <= stampGrain {
-			break
-		}
-	}
-	return d
+	return &SetFile{Save: history.Body.Saves[len(history.Body.Saves)-1], Set: set, keys: trackKeys(set), reading: history.Observation}
 }
 
 // storeSave keeps a reading with its notes and parameters, a few to a transaction so that no write waits long.
@@ -220,7 +181,7 @@ func (o *Observer) storeSave(history *Handle[fileHistory], save Save, read *als.
 			}
 			return err
 		}); err != nil {
-			return nil, fault.From(err)
+			return nil, err
 		}
 	}
 	saves = append(slices.DeleteFunc(saves, func(s Save) bool { return s.Sum == save.Sum }), save)

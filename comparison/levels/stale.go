@@ -90,7 +90,7 @@ func outdated(changes diff.Result, fader live.Level, matched comparison.Cut, rem
 	return ""
 }
 
-// changesLevel leaves out what switching changes, and what is of no account in playing a clip.
+// changesLevel leaves out what switching changes, the bytes that a plug-in rewrites at every save, and what is of no account in playing a clip.
 func changesLevel(c diff.Change) bool {
 	return c.Audible() && c.Kind != diff.Uncertain && c.Aspect() != diff.OfTrack && c.Field != diff.Input
 }

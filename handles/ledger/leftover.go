@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"os"
 	"slices"
 	"time"
 
@@ -54,9 +53,7 @@ func (l Ledger) Leftovers(open *live.Set) (Left, error) {
 	for _, h := range found {
 		loan := &h.Body
 		s := search{loan: loan, open: open, set: l.Observer.Follow(loan.Set)}
-		if file, err := os.Stat(s.set.Path); err == nil {
-			s.savedAt = file.ModTime()
-		}
+		s.savedAt = l.Observer.File(s.set.Path).SavedAt()
 		s.run()
 		left.Leftovers = append(left.Leftovers, s.found...)
 		if s.sameEpoch() && s.savedMeanwhile() {

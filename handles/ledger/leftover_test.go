@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"log/slog"
 	"testing"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 const songPath = "/songs/Night.als"
@@ -112,7 +114,7 @@ func TestLeftoversNeedNoOperationInTheJournal(t *testing.T) {
 	defer store.Close()
 	o := lost()
 	require.NoError(t, store.Update(func(tx *handles.Tx) error { return NoteLease(tx, o, &o.Leases[0]) }))
-	left, err := Ledger{store, &handles.Observer{}}.Leftovers(savedUnderLease())
+	left, err := Ledger{store, observerOf(t, store)}.Leftovers(savedUnderLease())
 	require.NoError(t, err)
 	assert.Len(t, left.Of(o.ID), 2)
 	assert.Len(t, left.Of(o.Handle), 2)
@@ -123,7 +125,7 @@ func TestAJournalWithoutLoansGivesThemOnceAndRemembersWhatWasCleared(t *testing.
 	store, err := handles.Open(t.TempDir(), func(string, string) {})
 	require.NoError(t, err)
 	defer store.Close()
-	book := Ledger{store, &handles.Observer{}}
+	book := Ledger{store, observerOf(t, store)}
 	clearing := &handles.Operation{ID: "op_clear", Name: "clear_leftovers", Handle: "op_match", Outcome: live.Applied}
 	for _, each := range []struct {
 		journal []*handles.Operation
@@ -139,4 +141,13 @@ func TestAJournalWithoutLoansGivesThemOnceAndRemembersWhatWasCleared(t *testing.
 		require.NoError(t, err)
 		assert.Len(t, left.Leftovers, each.want)
 	}
+}
+
+func observerOf(t *testing.T, store *handles.Store) *handles.Observer {
+	log := slog.New(slog.DiscardHandler)
+	lives := link.Open(link.Config{Home: t.TempDir(), Log: log, Chose: func(link.Choice) {}, Changed: func() {}})
+	t.Cleanup(lives.Close)
+	observer, err := handles.NewObserver(store, lives, log)
+	require.NoError(t, err)
+	return observer
 }

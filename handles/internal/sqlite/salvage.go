@@ -19,6 +19,7 @@ const (
 	lastRowID    = 1 << 40
 
 	pageBytes       = 4096
+	headerBytes     = 100
 	pageCountOffset = 28
 )
 
@@ -38,9 +39,12 @@ func (s *DB) salvageFiles(kept, scratch string, withLog bool) error {
 	if err != nil || tables > 0 || sizeOf(kept) <= 2*pageBytes {
 		return err
 	}
-	// All but the first page may be sound, and that one holds only what any database of this format has there.
+	// All but the header, or the first page, may be sound. Without them SQLite reads nothing, and any database of this format has much the same there.
 	page, err := s.schema.soundFirstPage(scratch + ".model")
 	if err == nil {
+		tables, err = s.salvageCopy(kept, scratch, withLog, page[:headerBytes])
+	}
+	if err == nil && tables == 0 {
 		_, err = s.salvageCopy(kept, scratch, withLog, page)
 	}
 	return err

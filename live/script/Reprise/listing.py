@@ -1,4 +1,4 @@
-"""A file that names what is being read, such as a folder of the browser. If Live dies there, the name stays for the daemon."""
+"""A file that names what is being read, such as a browser folder. If Live dies there, the name stays."""
 
 import contextlib
 import os

@@ -30,6 +30,7 @@ const (
 )
 
 // largeSet starts a daemon on a Set of so many tracks, each with 512 notes and 96 parameters.
+// Watching is off, so that no benchmark is charged with it unawares.
 func largeSet(b *testing.B, tracks int, scripts ...string) *rig {
 	r := newRig(b)
 	r.live = simtest.Start(b, simtest.Options{Home: r.home, Temp: r.dir, Scripts: scripts})
@@ -40,6 +41,7 @@ func largeSet(b *testing.B, tracks int, scripts ...string) *rig {
 		r.live.ByHand("song.delete_track(0)")
 	}
 	r.startDaemon()
+	r.watch("off")
 	r.connected()
 	return r
 }
@@ -81,6 +83,7 @@ func (r *rig) forget() {
 	}
 	r.live.Command("reload")
 	r.startDaemon()
+	r.watch("off")
 }
 
 // readWhole times a checkpoint, which reads the whole Set and puts it on disk.

@@ -26,11 +26,16 @@ func (r *rig) newestMoment(kind string) (moment api.Moment) {
 	return moment
 }
 
+// unrecorded compares Live with the newest moment.
+func (r *rig) unrecorded() api.Changes {
+	return call(r, api.GetChanges, api.GetChangesInput{Since: "0s"})
+}
+
 // watchedWhole has the Set read in full, and waits until the timeline has taken that in.
 func (r *rig) watchedWhole() {
 	r.t.Helper()
 	r.until("a whole sight", func() bool {
-		changes := r.changesSince("0s")
+		changes := r.unrecorded()
 		return changes.BaselineAt != nil && !slices.ContainsFunc(changes.NotObserved, func(u api.Unobserved) bool { return u.Code == "outline_only" })
 	})
 }
@@ -59,7 +64,7 @@ func TestTheTimelineKeepsEditsSavesAndACrashWithNoCheckpoint(t *testing.T) {
 	assert.Contains(t, stdout, sinceSave[1].Message)
 	assert.Empty(t, r.touches(), "watching changes nothing")
 
-	r.until("both edits", func() bool { return len(r.changesSince("0s").Changes) == 0 })
+	r.until("both edits", func() bool { return len(r.unrecorded().Changes) == 0 })
 	r.crashLiveInto(song)
 	r.newestMoment("open")
 	r.watchedWhole()

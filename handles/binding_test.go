@@ -1,0 +1,60 @@
+package handles
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+func setFileOf(set *live.Set) *SetFile {
+	return &SetFile{Save: firstSave(set, sumOf("a")), Set: set, Current: true, ModTime: set.At}
+}
+
+// liveOf makes a Set of tracks that were read in full, whose ids are their places.
+func liveOf(names ...string) *live.Set {
+	set := &live.Set{}
+	for i, name := range names {
+		set.Tracks = append(set.Tracks, live.Track{ID: live.TrackID(fmt.Sprint("t", i)), Name: name, Kind: live.MIDITrack, Content: &live.Content{}})
+	}
+	return set
+}
+
+// targets gives, for each track of Live, the target of the saved track that it is bound to, or zero.
+func targets(set *live.Set, file *SetFile, known map[live.TrackID]live.Bound) []int {
+	found, all := bindTracks(set, file, known, nil), make([]int, len(set.Tracks))
+	for i, track := range set.Tracks {
+		if saved := found[track.ID]; saved != nil {
+			all[i] = saved.File.Target
+		}
+	}
+	return all
+}
+
+func TestTwinsAreBoundByTheirPlacesOnlyIfTheWholeFileAgrees(t *testing.T) {
+	file := setFileOf(fileOf(40, 10, "Vox", 20, "Vox", 30, "Bass"))
+	assert.Equal(t, []int{10, 20, 30}, targets(liveOf("Vox", "Vox", "Bass"), file, nil))
+	assert.Equal(t, []int{0, 0, 30, 0}, targets(liveOf("Vox", "Vox", "Bass", "New"), file, nil))
+	assert.Equal(t, []int{30, 0}, targets(liveOf("Bass", "Vox"), file, nil))
+}
+
+func TestATrackThatDiffersOrHasAnUnreadNamesakeIsNotBound(t *testing.T) {
+	file := setFileOf(fileOf(30, 10, "Drums", 20, "Bass"))
+	set := liveOf("Drums", "Bass", "Bass")
+	set.Tracks[0].Content.Devices, set.Tracks[2].Content = []live.Device{{ClassName: "Drift"}}, nil
+	assert.Equal(t, []int{0, 0, 0}, targets(set, file, nil))
+}
+
+func TestABoundTrackStaysSoAndItsCopyDoesNotInheritItsPlaceByItsTag(t *testing.T) {
+	saved := fileOf(30, 10, "Drums", 20, "Bass")
+	saved.Tracks[1].Tag = "bass"
+	file, set := setFileOf(saved), liveOf("Renamed", "Copy")
+	set.Tracks[1].Tag = "bass"
+	known := map[live.TrackID]live.Bound{"t0": {Identity: file.Identities["10"]}}
+	assert.Equal(t, []int{10, 20}, targets(set, file, known))
+
+	known["deleted"] = live.Bound{Identity: file.Identities["20"]}
+	assert.Equal(t, []int{10, 0}, targets(set, file, known))
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture/audio"
 	"github.com/reprise-live/reprise/capture/take"
 	"github.com/reprise-live/reprise/handles"
@@ -28,7 +27,7 @@ var tapChecks = []string{"post-fx-muted", "post-fx-solo"}
 // tap records the muted part at Post FX, as level matching does, and deletes the recording track.
 func (t *trial) tap(ctx context.Context) error {
 	f := t.Findings
-	if f.differs("audio-device") || f.differs("take-lock") || f["load-shows"].Result == api.FoundNotObserved {
+	if f.differs("audio-device") || f.differs("take-lock") || f["load-shows"].Result == notObservedResult {
 		f.skip("there is no instrument, or no take that can be listened to", append(tapChecks, "channel-list", "channel-labels")...)
 		return nil
 	}

@@ -4,8 +4,14 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/comparison/parts"
+	"github.com/reprise-live/reprise/comparison/recipe"
+	"github.com/reprise-live/reprise/comparison/winner"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/display"
 )
 
 var (
@@ -13,43 +19,72 @@ var (
 	_ = handle(api.LoadBrowserItem, (*Bridge).loadBrowserItem)
 	_ = handle(api.SyncComparisonNotes, (*Bridge).syncNotes)
 	_ = handle(api.DiscardCandidates, (*Bridge).discardCandidates)
+	_ = handle(api.KeepCandidate, (*Bridge).keepCandidate)
 	_ = handle(api.AnnotateComparison, (*Bridge).annotateComparison)
 )
 
-func candidatesOf(given ...api.Candidate) []comparison.Candidate {
-	candidates := make([]comparison.Candidate, len(given))
+func (b *Bridge) recipes() recipe.Maker {
+	return recipe.Maker{Binder: b.comparisons, Resolve: b.resolveSetting}
+}
+
+// resolveSetting reads a recipe's setting as set_device_parameters reads its own.
+func (b *Bridge) resolveSetting(ctx context.Context, device *live.Device, setting comparison.Setting) (live.Parameter, display.Found, error) {
+	all, err := b.store.Parameters(device)
+	if err != nil {
+		return live.Parameter{}, display.Found{}, err
+	}
+	knobs := everyday.Knobs{Device: device, Parameters: all}
+	parameters, values, err := knobs.Targets([]everyday.Setting{{Name: setting.Name, Value: setting.Value, Display: setting.Display}},
+		func(name string) display.Format { return formatter(ctx, b, device.ID, name) })
+	if err != nil {
+		return live.Parameter{}, display.Found{}, err
+	}
+	return *parameters[0], values[0], nil
+}
+
+func candidatesOf(given ...api.Candidate) []recipe.Candidate {
+	candidates := make([]recipe.Candidate, len(given))
 	for i, each := range given {
-		candidates[i] = comparison.Candidate{Path: each.BrowserPath, Name: each.Name}
+		candidates[i] = recipe.Candidate{Name: each.Name, Recipe: comparison.Recipe{From: comparison.Letter(each.From), Path: each.BrowserPath, Bypass: each.Bypass}}
+		for _, setting := range each.Parameters {
+			candidates[i].Parameters = append(candidates[i].Parameters, comparison.Setting(setting))
+		}
 	}
 	return candidates
 }
 
 func (b *Bridge) addCandidates(ctx context.Context, c call, in api.AddCandidatesInput) (api.ComparisonReply, error) {
-	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
-		return b.comparisons.Add(ctx, in.ComparisonID, candidatesOf(in.Candidates...))
-	})
+	return b.writeComparison(ctx, c, b.guard.Submit, b.recipes().Add(in.ComparisonID, candidatesOf(in.Candidates...)))
 }
 
 func (b *Bridge) loadBrowserItem(ctx context.Context, c call, in api.LoadBrowserItemInput) (api.ComparisonReply, error) {
-	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
-		return b.comparisons.Load(ctx, in.ComparisonID, in.Letter, candidatesOf(in.Candidate)[0], in.Overwrite)
-	})
+	return b.writeComparison(ctx, c, b.guard.Submit, b.recipes().Change(in.ComparisonID, in.Letter, candidatesOf(in.Candidate)[0], in.Overwrite))
 }
 
 func (b *Bridge) syncNotes(ctx context.Context, c call, in api.SyncNotesInput) (api.ComparisonReply, error) {
 	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
-		return b.comparisons.Sync(ctx, in.ComparisonID, in.Letters, in.Overwrite)
+		return parts.Sync(ctx, b.comparisons, in.ComparisonID, in.Letters, in.Overwrite)
 	})
 }
 
 func (b *Bridge) discardCandidates(ctx context.Context, c call, in api.DiscardCandidatesInput) (api.ComparisonReply, error) {
 	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
-		return b.comparisons.Discard(ctx, in.ComparisonID, in.Letters, in.Overwrite)
+		return winner.Discard(ctx, b.comparisons, in.ComparisonID, in.Letters, in.Overwrite)
+	})
+}
+
+func (b *Bridge) keepCandidate(ctx context.Context, c call, in api.KeepCandidateInput) (api.ComparisonReply, error) {
+	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
+		return winner.Keep(ctx, b.comparisons, winner.Request{
+			ComparisonID: in.ComparisonID, Choice: in.Choice, Level: winner.Level(in.Level), Discard: winner.Losers(in.Discard), Overwrite: in.Overwrite,
+		})
 	})
 }
 
 func (b *Bridge) annotateComparison(ctx context.Context, c call, in api.AnnotateComparisonInput) (out api.ComparisonReply, _ error) {
-	opinion := comparison.Opinion{Letter: in.Letter, Remark: in.Remark, Client: c.Client, Favourite: in.Favourite, Rejected: in.Rejected}
+	opinion := comparison.Opinion{
+		Letter: in.Letter, Remark: in.Remark, Client: c.Client, Favourite: in.Favourite, Rejected: in.Rejected, RemarkID: in.RemarkID, Delete: in.DeleteRemark,
+	}
 	if err := b.comparisons.Annotate(in.ComparisonID, opinion); err != nil {
 		return out, err
 	}

@@ -42,12 +42,7 @@ func (b *Bridge) getComparison(ctx context.Context, _ call, in api.GetComparison
 }
 
 func (b *Bridge) prepareComparison(ctx context.Context, c call, in api.PrepareComparisonInput) (api.ComparisonReply, error) {
-	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
-		if len(in.Candidates) > 0 {
-			return b.comparisons.PrepareWith(ctx, comparedPart("", in.Part), in.Name, candidatesOf(in.Candidates...))
-		}
-		return b.comparisons.Prepare(ctx, comparedPart("", in.Part), in.Name)
-	})
+	return b.writeComparison(ctx, c, b.guard.Submit, b.recipes().Prepare(comparedPart("", in.Part), in.Name, candidatesOf(in.Candidates...)))
 }
 
 func (b *Bridge) adoptComparison(ctx context.Context, c call, in api.AdoptComparisonInput) (api.ComparisonReply, error) {
@@ -64,7 +59,7 @@ func (b *Bridge) adoptComparison(ctx context.Context, c call, in api.AdoptCompar
 		parts = append(parts, comparedPart(fmt.Sprintf("alternatives[%d]", i), part))
 	}
 	return b.writeComparison(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
-		return b.comparisons.Adopt(ctx, parts, in.Replaces)
+		return b.comparisons.Adopt(ctx, parts, in.Replaces, in.Letters)
 	})
 }
 
@@ -75,9 +70,16 @@ func (b *Bridge) selectComparison(ctx context.Context, c call, in api.SelectComp
 }
 
 func (b *Bridge) press(ctx context.Context, c call, in api.PressInput) (api.ComparisonReply, error) {
-	return b.writeComparison(ctx, c, b.guard.Press, func(ctx context.Context) (*guard.Plan, error) {
+	out, err := b.writeComparison(ctx, c, b.guard.Press, func(ctx context.Context) (*guard.Plan, error) {
 		return b.comparisons.Press(ctx, in.ComparisonID, in.Choice)
 	})
+	if pressed := out.Comparison; pressed != nil {
+		pressed.Remarks, pressed.Original.Remarks = nil, nil
+		for i := range pressed.Alternatives {
+			pressed.Alternatives[i].Remarks = nil
+		}
+	}
+	return out, err
 }
 
 func comparedPart(field string, part api.Part) comparison.Part {

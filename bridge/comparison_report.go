@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"cmp"
+
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/comparison"
 )
@@ -22,11 +24,12 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 		Selected: orNil(string(view.Selected())), RestoreMutes: map[string]bool{}, RestorationBasis: string(record.Basis),
 		ReadinessErrors: view.ReadinessErrors(), Remarks: remarksOf(record.Remarks),
 		Winner: orNil(string(record.Winner)), Replaces: record.Replaces, ReplacedBy: record.ReplacedBy,
+		SetName: setName(record.Set.Path), Kept: record.Kept != nil && record.Kept.Done, RemarkCount: len(record.Remarks),
 		CreatedAt: view.CreatedAt, FinishedAt: orNil(record.FinishedAt), ObservedAt: orNil(view.ObservedAt),
 	}
 	for i := range view.Sides {
 		side := &view.Sides[i]
-		if side.Letter == comparison.Original {
+		if out.RemarkCount += len(side.Remarks); side.Letter == comparison.Original {
 			out.Original = sideOf(view, side)
 		} else {
 			out.Alternatives = append(out.Alternatives, sideOf(view, side))
@@ -36,7 +39,9 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 		}
 	}
 	for _, each := range view.Fairness() {
-		out.Fairness = append(out.Fairness, api.Unfairness{Kind: string(each.Flaw), Letter: string(each.Letter), Message: each.Message, Next: each.Next})
+		out.Fairness = append(out.Fairness, api.Unfairness{
+			Kind: string(each.Flaw), Letter: string(each.Letter), Cause: string(each.Cause), Message: each.Message, Next: each.Next,
+		})
 	}
 	for _, letter := range record.RunnersUp() {
 		out.RunnersUp = append(out.RunnersUp, string(letter))
@@ -51,13 +56,16 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 func sideOf(view *comparison.View, side *comparison.SideView) api.Side {
 	preset, path := side.Sound()
 	out := api.Side{
-		Letter: string(side.Letter), Name: side.Name, State: string(side.State), Reason: side.Reason,
+		Letter: string(side.Letter), Name: side.Name, State: string(side.State), Cause: string(side.Cause), Reason: side.Reason,
+		Sound: side.SoundName(), Recipe: recipeOf(side.Recipe),
 		Missing: side.Missing || side.Discarded, Discarded: side.Discarded, Preset: orNil(preset), BrowserPath: path,
 		Remarks: remarksOf(side.Remarks), Favourite: side.Favourite, Rejected: side.Rejected,
 	}
 	if view.Known(side) {
 		out.TrackID, out.Mute = new(api.TrackID(side.Ref.ID)), new(side.Mute)
-		if side.Clip != nil || view.Set == nil {
+		if side.Clip != nil {
+			out.ClipID = new(api.ClipID(side.Clip.ID))
+		} else if view.Set == nil {
 			out.ClipID = orNil(api.ClipID(side.Part.ID))
 		}
 	}
@@ -67,6 +75,17 @@ func sideOf(view *comparison.View, side *comparison.SideView) api.Side {
 			track.ClipID = new(api.ClipID(likely.Clip.ID))
 		}
 		out.LikelyTracks = append(out.LikelyTracks, track)
+	}
+	return out
+}
+
+func recipeOf(recipe *comparison.Recipe) *api.Candidate {
+	if recipe == nil {
+		return nil
+	}
+	out := &api.Candidate{From: string(cmp.Or(recipe.From, comparison.Original)), BrowserPath: recipe.Path, Bypass: recipe.Bypass}
+	for _, setting := range recipe.Parameters {
+		out.Parameters = append(out.Parameters, api.RecipeSetting(setting))
 	}
 	return out
 }

@@ -32,136 +32,128 @@ var noteAdopted = NoteKind("adopted", func(tx *handles.Tx, h *Handle, _ *handles
 	})
 })
 
-// placed is a part that was found.
-type placed struct {
-	track *live.Track
-	clip  *live.Clip
-}
-
-// Adopt plans a comparison of parts that already exist, the original first. It writes nothing but tags.
-// replaces may name a comparison whose letters and history the new one takes over.
-func (s *Binder) Adopt(ctx context.Context, parts []Part, replaces string) (*guard.Plan, error) {
-	id := handles.NewID("comparison")
-	planned, err := s.adopt(ctx, id, parts, replaces)
-	if err != nil || planned.present {
-		return planned.presentPlan(), err
-	}
-	var sides []string
-	for _, side := range planned.view.Bound() {
-		sides = append(sides, side.String())
-	}
-	step := fmt.Sprintf("Give the Set and the tracks of %s a hidden tag to find them by, and remember their mutes", strings.Join(sides, ", "))
-	if replaces != "" {
-		step += ". Take over the letters and history of the earlier comparison (`" + replaces + "`), which ends"
-	}
-	now := planned
-	return &guard.Plan{
-		Summary: "Adopt " + strings.Join(sides, ", ") + " as a comparison", Steps: []string{step},
-		Warnings: planned.warnings, Set: planned.view.Body.Set, Kind: Kind, Handle: id,
-		Recheck: func(ctx context.Context) (_ *guard.Plan, err error) {
-			if now, err = s.adopt(ctx, id, parts, replaces); err != nil {
-				return nil, asGuard(err)
-			}
-			if !now.present && !slices.EqualFunc(planned.view.Bound(), now.view.Bound(), func(a, b *SideView) bool {
-				return a.Letter == b.Letter && a.Track.ID == b.Track.ID
-			}) {
-				return nil, fault.New(fault.GuardFailed, "the tracks that would be adopted have changed since this was planned; plan again")
-			}
-			return now.presentPlan(), nil
-		},
-		Run: func(_ context.Context, r *guard.Run) error {
-			_, err := r.Write(adoptWrite(planned.view, now.view))
-			return err
-		},
-	}, nil
-}
-
-func (s *Binder) adopt(ctx context.Context, id string, parts []Part, replaces string) (*opening, error) {
-	if len(parts) > mostAdopted {
+// Adopt plans a comparison of tracks that already exist, the original first. It writes nothing but tags.
+// replaces may name a comparison whose letters and history the new one takes over, and letters which of those each alternative gets.
+func (s *Binder) Adopt(ctx context.Context, parts []Part, replaces string, letters []string) (*guard.Plan, error) {
+	switch {
+	case len(parts) > mostAdopted:
 		return nil, fault.New(fault.LimitExceeded, "one adoption takes %d parts at most", mostAdopted).WithField("alternatives")
-	}
-	if replaces != "" {
+	case replaces == "" && len(letters) > 0:
+		return nil, fault.New(fault.InvalidArgument, "is only for carrying a comparison on with replaces").WithField("letters")
+	case replaces != "":
 		shelf := Shelf
 		shelf.Field = "replaces"
 		if _, err := shelf.Get(s.Store, replaces); err != nil {
 			return nil, err
+		}
+		if slices.ContainsFunc(s.Guard.Running(), func(o *handles.Operation) bool { return o.Handle == replaces && len(o.Writes) > 0 }) {
+			return nil, fault.New(fault.NotEligible, "an operation on that comparison is still running").WithField("replaces").WithNext("get_operation")
 		}
 	}
 	y, err := s.survey(ctx, replaces, parts...)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.staleClip(ctx, y, parts...); err != nil {
+	opening, err := y.adoption(handles.NewID("comparison"), parts, replaces, letters)
+	if err != nil {
 		return nil, err
+	} else if opening.Present {
+		return Present(opening.View), nil
 	}
-	if replaces != "" && slices.ContainsFunc(s.Guard.Running(), func(o *handles.Operation) bool { return o.Handle == replaces && len(o.Writes) > 0 }) {
-		return nil, fault.New(fault.NotEligible, "an operation on that comparison is still running").WithField("replaces").WithNext("get_operation")
-	}
-	return y.adoption(id, parts, replaces)
+	return adoptionPlan(opening), nil
 }
 
-func (y *survey) adoption(id string, parts []Part, replaces string) (*opening, error) {
+func adoptionPlan(opening *Opening) *guard.Plan {
+	v, tracks := opening.View, map[Letter]live.TrackID{}
+	var sides []string
+	for _, side := range v.Bound() {
+		sides, tracks[side.Letter] = append(sides, side.String()), side.Track.ID
+	}
+	step := fmt.Sprintf("Give the Set and the tracks of %s a hidden tag to find them by, and remember their mutes", strings.Join(sides, ", "))
+	if v.Body.Replaces != "" {
+		step += ". Take over the letters and history of the earlier comparison (`" + v.Body.Replaces + "`), which ends"
+	}
+	plan := v.Plan("Adopt " + strings.Join(sides, ", ") + " as a comparison")
+	plan.Steps, plan.Warnings, plan.Writes, plan.Basis = []string{step}, opening.Warnings, []guard.Write{adoptWrite(v)}, tracks
+	return plan
+}
+
+func (y *survey) adoption(id string, parts []Part, replaces string, letters []string) (*Opening, error) {
 	var named []placed
 	var tracks []*live.Track
 	for _, part := range parts {
-		track, clip, err := y.part(part)
+		found, err := y.part(part)
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(tracks, track) {
-			return nil, fault.New(fault.InvalidArgument, "%q is named twice, and each side needs a track of its own", track.Name).
+		if slices.Contains(tracks, found.track) {
+			return nil, fault.New(fault.InvalidArgument, "%s is named twice, and each side needs a track of its own", live.Quote(found.track.Name)).
 				WithField(part.field("trackId"))
 		}
-		named, tracks = append(named, placed{track, clip}), append(tracks, track)
+		named, tracks = append(named, found), append(tracks, found.track)
 	}
-	var old *View
-	if at := slices.IndexFunc(y.open, func(v *View) bool { return v.ID == replaces }); at >= 0 {
-		old = y.open[at]
-	}
-	if v := y.holder(tracks[0].ID); v != nil && v.Status == Attached && (old == nil || old == v) && v.holdsAll(named, old == v) {
-		return &opening{view: v, present: true}, nil
+	holder := y.holder(tracks[0].ID)
+	old, y := y.without(replaces)
+	if holder != nil && holder.Status == Attached && (old == nil || old == holder) && holder.holdsAll(named, letters, old != nil) {
+		return &Opening{View: holder, Present: true}, nil
 	}
 	if err := replaceable(old, replaces); err != nil {
 		return nil, err
 	}
-	y = &survey{set: y.set, open: slices.DeleteFunc(slices.Clone(y.open), func(v *View) bool { return v == old })}
 	for i, track := range tracks {
-		if v := y.holder(track.ID); v != nil {
-			return nil, fault.New(fault.NotEligible, "%q is side %s of the comparison %q (`%s`), and a track is in one comparison at a time; finish that one first",
-				track.Name, v.holding(track.ID).Letter, v.Body.Name, v.ID).WithField(parts[i].field("trackId")).WithNext("select_instrument_comparison")
-		}
-		if err := y.contested(track); err != nil {
+		if err := y.free(track, parts[i].field("trackId")); err != nil {
 			return nil, err
 		}
 	}
 	record, warnings := Record{Name: tracks[0].Name}, y.lookalikes(tracks...)
 	if old == nil {
 		for i, part := range named {
-			record.Sides = append(record.Sides, y.side(letterAt(i), part.track, part.clip))
+			record.Sides = append(record.Sides, y.side(letterAt(i), part, tracks[0]))
 		}
+		warnings = append(warnings, y.takeInWinners(&record, tracks[0], tracks)...)
 	} else {
-		record = y.carryOn(old, named)
+		assigned, extra, err := y.assign(old, named, letters)
+		if err != nil {
+			return nil, err
+		}
+		record = y.carryOn(old, assigned, extra)
+		record.Replaces, record.Presses = old.ID, 0
 	}
 	record.Basis = Adoption
 	v := y.begin(id, record)
+	return &Opening{View: v, Warnings: append(warnings, adoptionWarnings(v, tracks)...)}, nil
+}
+
+func adoptionWarnings(v *View, named []*live.Track) (warnings []string) {
+	for i, track := range named {
+		if side := v.Holding(track.ID); side.Letter != letterAt(i) {
+			warnings = append(warnings, fmt.Sprintf("%s becomes side %s, with that side's history. To give it another letter, say which (`letters`).", live.Quote(track.Name), side.Letter))
+		}
+		warnings = append(warnings, MuteAutomationWarnings(track)...)
+	}
 	for _, side := range v.lost() {
 		warnings = append(warnings, fmt.Sprintf("No track was named for %s, which keeps its letter and history and is missing.", side))
 	}
 	for _, flaw := range v.Drifted() {
 		warnings = append(warnings, "This is not a fair test yet: "+flaw.Message+".")
 	}
-	return &opening{view: v, warnings: warnings}, nil
+	return warnings
 }
 
-// holdsAll reports whether these tracks are sides already, the first of them the original. With clips, those must be bound too.
-func (v *View) holdsAll(named []placed, clips bool) bool {
-	return v.holding(named[0].track.ID).Letter == Original && !slices.ContainsFunc(named, func(part placed) bool {
-		side := v.holding(part.track.ID)
-		return side == nil || clips && side.Clip != part.clip
-	})
+// holdsAll reports whether these tracks are sides already, the first of them the original and the others under any letters given.
+// With clips, any that are named must be the ones to play too.
+func (v *View) holdsAll(named []placed, letters []string, clips bool) bool {
+	letters = append([]string{string(Original)}, letters...)
+	for i, part := range named {
+		side := v.Holding(part.track.ID)
+		if side == nil || i < len(letters) && side != v.Side(Letter(letters[i])) || clips && part.clip != nil && side.Clip != part.clip {
+			return false
+		}
+	}
+	return true
 }
 
-// replaceable refuses to replace a comparison that needs no help, or that belongs elsewhere. old is nil unless it is open.
+// replaceable refuses to replace a comparison that is over, or that belongs elsewhere. old is nil unless it is open.
 func replaceable(old *View, id string) error {
 	var why string
 	switch {
@@ -171,36 +163,32 @@ func replaceable(old *View, id string) error {
 		why = "it is finished"
 	case old.Status == OtherSet && !old.Body.Set.MayBe(old.Set):
 		why = old.Reason
-	case old.Status == Attached && len(old.lost()) == 0 && !slices.ContainsFunc(old.Bound(), func(s *SideView) bool { return s.Clip == nil }):
-		why = "it is attached, with nothing missing"
 	default:
 		return nil
 	}
 	return fault.New(fault.NotEligible, "that comparison cannot be replaced: %s", why).WithField("replaces").WithNext("get_instrument_comparison")
 }
 
-// adoptWrite tags the tracks of now, provided that they are as planned.
-func adoptWrite(planned, now *View) guard.Write {
-	write := guard.Write{Performs: []int{0}, Opens: true, Note: noteAdopted(adopted{now.Body.Replaces})}
-	for _, side := range planned.Bound() {
-		changed := func(what string) string {
-			return fmt.Sprintf("the %s of %s changed since this was planned", what, side)
-		}
-		write.Guards = append(write.Guards,
-			live.FactOf(side.Track.ID, live.FactMute).Is(side.Track.Mute).Else(changed("mute")),
-			live.FactOf(side.Track.ID, live.FactDevices).Is(side.Track.Content.DevicesDigest).Else(changed("devices")))
+// adoptWrite tags a new comparison's tracks, provided that they are as they were read.
+func adoptWrite(v *View) guard.Write {
+	write := guard.Write{Opens: true, Note: noteAdopted(adopted{v.Body.Replaces})}
+	write.Guards = v.MutesHold()
+	for _, side := range v.Bound() {
+		write.Guards = append(write.Guards, side.AsRead(live.FactDevices)...)
 		if clip := side.Clip; clip != nil {
-			write.Guards = append(write.Guards, live.FactOf(clip.ID, live.FactTrack).Is(side.Track.ID).Else(changed("clip")),
-				live.FactOf(clip.ID, live.FactContent).Is(clip.Digest).Else(changed("clip")))
+			changed := fmt.Sprintf("the clip of %s has changed since this was planned", side)
+			write.Guards = append(write.Guards, live.FactOf(clip.ID, live.FactTrack).Is(side.Track.ID).Else(changed),
+				live.FactOf(clip.ID, live.FactContent).Is(clip.Digest).Else(changed))
 		}
-	}
-	after := now.tag(&write.Write)
-	for _, side := range now.Bound() {
 		write.Effects = append(write.Effects, side.Effect(live.FactOf(side.Track.ID, live.FactTag).Is(side.Ref.Tag).Else(fmt.Sprintf("%s has lost its tag", side))))
 	}
+	after := v.Tag(&write.Write)
 	write.Commit = func(tx *handles.Tx) error {
-		h := cloned(now.Handle)
-		if err := observe(tx, h, after); err != nil {
+		h, err := v.ForWriting(tx)
+		if err == nil {
+			err = observe(tx, h, after)
+		}
+		if err != nil {
 			return err
 		}
 		return Shelf.Put(tx, h)

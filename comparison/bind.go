@@ -1,6 +1,7 @@
 package comparison
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ func Bind(h *Handle, set *live.Set) *View {
 			doubled = append(doubled, side.String())
 		}
 	}
+	v.bindClips()
 	if len(doubled) > 0 {
 		v.Status = Ambiguous
 		v.Reason = fmt.Sprintf("several tracks carry the tag of %s, as after duplicating one by hand; "+
@@ -62,6 +64,31 @@ func (s *SideView) bind(set *live.Set) {
 	}
 	if s.Clip = s.Part.find(s.Track); s.Clip != nil {
 		s.Part.note(s.Clip)
+	}
+}
+
+// bindClips gives a clip to each side whose own is not found. It only says what to play, so the one in the same place will do.
+// It also dates the view by the oldest of the tracks that it has in full.
+func (v *View) bindClips() {
+	full := slices.DeleteFunc(v.Bound(), func(side *SideView) bool { return side.Track.Content == nil })
+	var lead *live.Clip
+	for _, side := range full {
+		lead = cmp.Or(lead, side.Clip)
+		if at := side.Track.Content.At; !at.IsZero() && at.Before(v.ObservedAt) {
+			v.ObservedAt = at
+		}
+	}
+	for _, side := range full {
+		if side.Clip == nil && lead != nil {
+			side.Clip = clipAt(side.Track, lead.Slot, lead.StartBeats)
+		}
+		if side.Clip == nil && len(side.Part.Versions) > 0 {
+			side.Clip = clipAt(side.Track, side.Part.Slot, side.Part.StartBeats)
+		}
+		if side.Clip == nil {
+			side.Clip = clipToPlay(side.Track)
+		}
+		lead = cmp.Or(lead, side.Clip)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 // versionsKept bounds how many states of a clip are remembered. A saved Set may hold any of them.
 const versionsKept = 8
 
-// ClipRef remembers a clip. A clip carries no tag, so once its id is dead only its content can find it.
+// ClipRef remembers the clip to play. A clip carries no tag, so once its id is dead it is looked for by its content.
 type ClipRef struct {
 	ID live.ClipID `json:"id"`
 	// Versions holds what the clip has been seen to contain, newest first.
@@ -17,6 +17,8 @@ type ClipRef struct {
 	// Name and Slot only choose among clips of the right content. Slot is nil in the Arrangement.
 	Name string `json:"name"`
 	Slot *int   `json:"slot"`
+	// StartBeats is its place in the Arrangement.
+	StartBeats live.Beats `json:"startBeats,omitempty"`
 }
 
 // ClipVersion is one state of a clip. Notes is empty for a clip that has none.
@@ -40,7 +42,7 @@ func (r *ClipRef) note(clip *live.Clip) {
 			versions = append(versions, earlier)
 		}
 	}
-	*r = ClipRef{ID: clip.ID, Versions: versions, Name: clip.Name, Slot: clip.Slot}
+	*r = ClipRef{ID: clip.ID, Versions: versions, Name: clip.Name, Slot: clip.Slot, StartBeats: clip.StartBeats}
 }
 
 // find returns the clip on a track that was read in full, or nil if none, or more than one, could be it.
@@ -78,4 +80,26 @@ func narrowed(clips []*live.Clip, keep func(*live.Clip) bool) []*live.Clip {
 		return kept
 	}
 	return clips
+}
+
+// clipAt returns the track's clip in a slot, or with none at a time in the Arrangement, or nil.
+func clipAt(track *live.Track, slot *int, start live.Beats) *live.Clip {
+	at := slices.IndexFunc(track.Clips, func(c live.Clip) bool {
+		if slot == nil || c.Slot == nil {
+			return slot == c.Slot && c.StartBeats == start
+		}
+		return *c.Slot == *slot
+	})
+	if at < 0 {
+		return nil
+	}
+	return &track.Clips[at]
+}
+
+// clipToPlay returns the clip that is meant when none is named: the one that is playing, or else the first. It may be nil.
+func clipToPlay(track *live.Track) *live.Clip {
+	if len(track.Clips) == 0 {
+		return nil
+	}
+	return &track.Clips[max(0, slices.IndexFunc(track.Clips, func(c live.Clip) bool { return c.Playing }))]
 }

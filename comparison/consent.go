@@ -8,30 +8,58 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// consent gathers, for one plan, the edits that the caller has agreed to lose and those that stand in the way.
-type consent struct {
+// Consent gathers, for one plan, the edits that the caller has agreed to lose and those that stand in the way.
+type Consent struct {
 	given              []*SideView
 	warnings, refusals []string
 	lacking            []string
+	// unchecked holds the letters of the sides for which each thing could not be checked, in the order of first mention.
+	unchecked map[string][]string
+	order     []string
 }
 
-func consentOf(v *View, overwrite []string) (*consent, error) {
+// Consent takes the letters that the caller gave in overwrite.
+func (v *View) Consent(overwrite []string) (*Consent, error) {
 	given, err := v.NamedAll("overwrite", overwrite)
-	return &consent{given: given}, err
+	return &Consent{given: given, unchecked: map[string][]string{}}, err
 }
 
-func (c *consent) weigh(side *SideView, d doubts) {
+// Allows reports whether what is in doubt on a side may be lost.
+func (c *Consent) Allows(side *SideView, d Doubts) bool {
+	return len(d.Blocking) == 0 || slices.Contains(c.given, side)
+}
+
+// Weigh takes in what a plan would lose on a side.
+func (c *Consent) Weigh(side *SideView, d Doubts) {
 	switch {
-	case len(d) == 0:
-	case slices.Contains(c.given, side):
-		c.warnings = append(c.warnings, fmt.Sprintf("%s is overwritten as asked, although %s.", side, d))
-	default:
-		c.refusals, c.lacking = append(c.refusals, fmt.Sprintf("%s is not proved unedited: %s", side, d)), append(c.lacking, fmt.Sprintf("%q", side.Letter))
+	case !c.Allows(side, d):
+		c.refusals = append(c.refusals, fmt.Sprintf("%s is not proved unedited: %s", side, d.Why()))
+		c.lacking = append(c.lacking, `"`+string(side.Letter)+`"`)
+	case len(d.Blocking) > 0:
+		c.warnings = append(c.warnings, fmt.Sprintf("%s is overwritten as asked, although %s.", side, d.Why()))
+	}
+	for _, what := range d.Unchecked {
+		if c.unchecked[what] == nil {
+			c.order = append(c.order, what)
+		}
+		c.unchecked[what] = append(c.unchecked[what], string(side.Letter))
 	}
 }
 
+// Warnings says what is lost as asked, and in one line what could not be checked.
+func (c *Consent) Warnings() []string {
+	if len(c.order) == 0 {
+		return c.warnings
+	}
+	parts := make([]string, len(c.order))
+	for i, what := range c.order {
+		parts[i] = fmt.Sprintf("on %s, %s", strings.Join(c.unchecked[what], " and "), what)
+	}
+	return append(slices.Clone(c.warnings), "An edit would be lost unseen where Reprise could not check: "+strings.Join(parts, "; ")+".")
+}
+
 // Refusal names the operation to call again, and is nil if nothing stands in the way.
-func (c *consent) Refusal(operation string) error {
+func (c *Consent) Refusal(operation string) error {
 	if len(c.refusals) == 0 {
 		return nil
 	}
@@ -52,4 +80,13 @@ func (v *View) NamedAll(field string, letters []string) ([]*SideView, error) {
 		}
 	}
 	return sides, nil
+}
+
+// LettersOf lists sides by letter.
+func LettersOf(sides []*SideView) string {
+	letters := make([]string, len(sides))
+	for i, side := range sides {
+		letters[i] = string(side.Letter)
+	}
+	return strings.Join(letters, ", ")
 }

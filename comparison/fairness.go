@@ -3,6 +3,10 @@ package comparison
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 )
 
 // Flaw is a way in which a comparison can cease to be a fair test.
@@ -10,54 +14,139 @@ type Flaw string
 
 // The flaws.
 const (
-	NotesDiffer Flaw = "notes_differ"
-	LoopDiffers Flaw = "loop_differs"
-	LevelsStale Flaw = "levels_stale"
-	NotPlaying  Flaw = "not_playing"
-	Inaudible   Flaw = "inaudible"
+	NotesDiffer       Flaw = "notes_differ"
+	LoopDiffers       Flaw = "loop_differs"
+	AutomationDiffers Flaw = "automation_differs"
+	LevelsStale       Flaw = "levels_stale"
+	NotPlaying        Flaw = "not_playing"
+	Inaudible         Flaw = "inaudible"
 )
 
-// Unfairness is one reason why a comparison is not a fair test.
+// Unfairness is one reason why a comparison is not a fair test. Its JSON is part of the stored format.
 type Unfairness struct {
-	Flaw    Flaw
-	Letter  Letter
-	Message string
+	Flaw    Flaw   `json:"flaw"`
+	Letter  Letter `json:"letter"`
+	Message string `json:"message"`
 	// Next names the call that puts it right, if there is one.
-	Next string
+	Next string `json:"next,omitempty"`
+	// Cause is the code of what makes a side inaudible.
+	Cause Silencer `json:"cause,omitempty"`
 }
 
-// Fairness lists why an attached comparison is not a fair test. Each check is pure, and expects tracks whose Content is nil.
+// Fairness lists why a comparison is not a fair test. One that cannot be looked at keeps the flaws that were last seen.
 func (v *View) Fairness() []Unfairness {
 	if v.Status != Attached {
-		return nil
+		return slices.Concat(v.Drifted(), v.stored(true), v.StaleLevels())
 	}
 	return slices.Concat(v.Drifted(), notPlaying(v), inaudible(v), v.StaleLevels())
 }
 
-// Drifted lists the sides whose part is not that of the original.
-func (v *View) Drifted() []Unfairness {
-	var found []Unfairness
-	original := v.Sides[0].Clip
-	for _, side := range v.Playable() {
-		add := func(flaw Flaw, next, format string) {
-			found = append(found, Unfairness{flaw, side.Letter, fmt.Sprintf(format, side), next})
-		}
-		switch clip := side.Clip; {
-		case side.Track.Content == nil:
-		case clip == nil:
-			add(NotesDiffer, "adopt_instrument_comparison", "no clip on %s holds the notes that were being compared")
-		case original != nil:
-			if clip.NotesDigest != original.NotesDigest {
-				add(NotesDiffer, "sync_comparison_notes", "the notes of %s differ from the original's")
-			}
-			if !sameLoop(clip.Timing, original.Timing) {
-				add(LoopDiffers, "sync_comparison_notes", "the loop or markers of %s differ from the original's")
-			} else if (clip.Slot == nil) != (original.Slot == nil) || clip.StartBeats != original.StartBeats || clip.EndBeats != original.EndBeats {
-				add(LoopDiffers, "", "the clip of %s is not at the same place in the Arrangement as the original's")
+// Drifted lists the sides whose part or automation was not the original's when both were last read.
+func (v *View) Drifted() []Unfairness { return v.stored(false) }
+
+func (v *View) stored(silences bool) (found []Unfairness) {
+	for _, side := range v.Sides {
+		for _, flaw := range side.Flaws {
+			if side.State == Ready && !side.Discarded && !side.Missing && (flaw.Flaw == Inaudible) == silences {
+				found = append(found, flaw)
 			}
 		}
 	}
 	return found
+}
+
+// judge compares each side that was read in full with the original, and keeps the result on the side.
+// That spares a press the work, and lets a flaw outlast the sight of it.
+func (v *View) judge(contents diff.Contents) {
+	original := &v.Sides[0]
+	if original.Track == nil || original.Track.Content == nil {
+		return
+	}
+	for _, side := range v.Playable() {
+		if side.Track.Content == nil {
+			continue
+		}
+		var flaws []Unfairness
+		if side != original {
+			flaws = append(partFlaws(side, PartDifferences(contents, original.Track, side.Track)), automationFlaws(contents, original, side)...)
+		}
+		lasting := slices.DeleteFunc(v.silencers(side), func(u Unfairness) bool { return u.Cause == Solo })
+		side.Flaws = slices.Concat(flaws, lasting)
+	}
+}
+
+// PartDifferences lists how the clips of a side's track play otherwise than the original's, which is each change's Was.
+func PartDifferences(contents diff.Contents, original, side *live.Track) []diff.Change {
+	return diff.Tracks(contents, original, side).Where(func(c diff.Change) bool { return changesPart(c) || c.Field == diff.ClipSlot })
+}
+
+// changesPart reports whether a change is to what clips play. Envelopes are left out, as they go with the devices that they move.
+func changesPart(c diff.Change) bool {
+	return c.Aspect() == diff.OfClips && c.Audible() && c.Field != diff.Envelopes
+}
+
+// IsTiming reports whether a change is to a clip's loop, markers or metre.
+func IsTiming(c diff.Change) bool {
+	return slices.Contains([]diff.Field{diff.Looping, diff.LoopStart, diff.LoopEnd, diff.StartMarker, diff.EndMarker, diff.ClipMetre}, c.Field)
+}
+
+func partFlaws(side *SideView, changes []diff.Change) (flaws []Unfairness) {
+	clips := map[Flaw][]*live.Clip{}
+	for _, c := range changes {
+		flaw := NotesDiffer
+		if IsTiming(c) || c.Field == diff.ClipSlot || c.Field == diff.ArrangementStart || c.Field == diff.ArrangementEnd {
+			flaw = LoopDiffers
+		}
+		deactivated := c.Field == diff.ClipMute && c.Now.Clip == side.Clip && side.Clip.Timing.Muted // that is told as inaudible
+		if !deactivated && !slices.Contains(clips[flaw], c.Clip()) {
+			clips[flaw] = append(clips[flaw], c.Clip())
+		}
+	}
+	for _, each := range []struct {
+		flaw Flaw
+		what string
+	}{{NotesDiffer, "the notes or clips"}, {LoopDiffers, "the loop, markers or place"}} {
+		if differing := clips[each.flaw]; len(differing) > 0 {
+			where := diff.ClipLabel(differing[0])
+			if len(differing) > 1 {
+				where += fmt.Sprintf(" and %d more", len(differing)-1)
+			}
+			flaws = append(flaws, Unfairness{
+				Flaw: each.flaw, Letter: side.Letter, Next: "sync_comparison_notes",
+				Message: fmt.Sprintf("%s of %s differ from the original's: %s", each.what, side, where),
+			})
+		}
+	}
+	return flaws
+}
+
+// automationFlaws reports automation that only one of the two has. While Live hides the lanes, what was last seen stands.
+func automationFlaws(contents diff.Contents, original, side *SideView) []Unfairness {
+	var lacks, gains []string
+	for _, c := range diff.Tracks(contents, original.Track, side.Track).Changes {
+		switch {
+		case c.Field == diff.Envelopes:
+			lacks = append(lacks, "the envelopes of "+diff.ClipLabel(c.Clip()))
+		case c.Field == diff.Automation && c.Kind == diff.Added:
+			gains = append(gains, live.Quote(c.Name))
+		case c.Field == diff.Automation:
+			lacks = append(lacks, live.Quote(c.Name))
+		case c.Field == diff.Device && c.Kind == diff.Removed:
+			lacks = append(lacks, AutomatedIn(contents, c.Was.Device)...)
+		}
+	}
+	const mostNamed = 4
+	message := "%s does not follow the original's automation of %s"
+	switch {
+	case len(lacks) > 0:
+	case len(gains) > 0:
+		message, lacks = "%s has automation that the original lacks, of %s", gains
+	case original.Track.LanesHidden() || side.Track.LanesHidden():
+		return slices.DeleteFunc(slices.Clone(side.Flaws), func(u Unfairness) bool { return u.Flaw != AutomationDiffers })
+	default:
+		return nil
+	}
+	return []Unfairness{{Flaw: AutomationDiffers, Letter: side.Letter, Message: fmt.Sprintf(message, side, strings.Join(lacks[:min(len(lacks), mostNamed)], ", "))}}
 }
 
 // notPlaying reports sides that are left out while others play. With all of them stopped, none has an advantage.
@@ -69,7 +158,9 @@ func notPlaying(v *View) []Unfairness {
 	var found []Unfairness
 	for _, side := range sides {
 		if !side.launched() {
-			found = append(found, Unfairness{NotPlaying, side.Letter, fmt.Sprintf("%s is not playing its clip, and another side is", side), "play"})
+			found = append(found, Unfairness{
+				Flaw: NotPlaying, Letter: side.Letter, Message: fmt.Sprintf("%s is not playing its clip, and another side is", side), Next: "play",
+			})
 		}
 	}
 	return found

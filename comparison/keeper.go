@@ -10,8 +10,8 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// note is stored with a write, and says what the write means for its comparison.
-type note[T any] struct {
+// Note is stored with a write, and says what the write means for its comparison.
+type Note[T any] struct {
 	Kind string `json:"kind"`
 	Body T      `json:"body"`
 }
@@ -32,7 +32,7 @@ func NoteKind[T any](kind string, settle func(*handles.Tx, *Handle, *handles.Wri
 		}
 		return settle(tx, h, write, body)
 	}
-	return func(body T) any { return note[T]{kind, body} }
+	return func(body T) any { return Note[T]{kind, body} }
 }
 
 // OnEvent has listen told of all news of every operation on a comparison, after any note has been settled.
@@ -44,7 +44,7 @@ func OnEvent(listen guard.Keeper) struct{} {
 // Keep is the [guard.Keeper] of comparisons.
 func Keep(tx *handles.Tx, event guard.Event) error {
 	if write := event.Write; write != nil && len(write.Note) > 0 {
-		var n note[json.RawMessage]
+		var n Note[json.RawMessage]
 		if err := json.Unmarshal(write.Note, &n); err != nil {
 			return fmt.Errorf("decode note: %w", err)
 		}

@@ -1,41 +1,25 @@
 package comparison
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/comparison/internal/fixture"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-const (
-	firstEpoch live.Epoch = "aaaaaaaaaaaa"
-	laterEpoch live.Epoch = "bbbbbbbbbbbb"
-)
+const firstEpoch, laterEpoch = fixture.First, fixture.Later
 
-// lawSet makes a Set of MIDI tracks that all hold the same part. Each is given as "name" or "name=tag".
-func lawSet(epoch live.Epoch, path string, tag live.Tag, tracks ...string) *live.Set {
-	set := &live.Set{Epoch: epoch, Song: live.Song{Path: path, Tag: tag}}
-	for i, text := range tracks {
-		name, tag, _ := strings.Cut(text, "=")
-		set.Tracks = append(set.Tracks, live.Track{
-			ID: live.TrackID(fmt.Sprintf("track_%s_%d", epoch, i)), Kind: live.MIDITrack, Index: i, Name: name, Tag: live.Tag(tag), Mute: i > 0,
-			Clips: []live.Clip{{
-				ID: live.ClipID(fmt.Sprintf("clip_%s_%d", epoch, i)), Name: "Riff", MIDI: true, Slot: new(0), NoteCount: 4, NotesDigest: "notes", Digest: "riff",
-			}},
-			Content: &live.Content{
-				Mixer:   live.Mixer{Volume: live.Level{Value: 0.85, Enabled: true}},
-				Devices: []live.Device{{ID: "device", Type: live.Instrument, Active: true}}, DevicesDigest: "devices", ClipsDigest: "clips",
-			},
-		})
-	}
-	return set
+var lawSet = fixture.Set
+
+func lawSurvey(set *live.Set, open ...*View) *survey {
+	return &survey{set: set, contents: fixture.Contents{}, open: open}
 }
 
 func lawParts(set *live.Set, at ...int) (parts []Part) {
@@ -49,10 +33,10 @@ func lawParts(set *live.Set, at ...int) (parts []Part) {
 func lawTrio(t *testing.T, path string) (*Handle, *live.Set) {
 	t.Helper()
 	set := lawSet(firstEpoch, path, "set", "Bass=a", "Warm=b", "Cold=c")
-	o, err := (&survey{set: set}).adoption("old", lawParts(set, 0, 1, 2), "")
+	o, err := lawSurvey(set).adoption("old", lawParts(set, 0, 1, 2), "", nil)
 	require.NoError(t, err)
-	o.view.Body.Sides[1].Made, o.view.Body.Sides[2].Made, o.view.Body.Sides[2].Favourite = true, true, true
-	return o.view.Handle, set
+	o.View.Body.Sides[1].Made, o.View.Body.Sides[2].Made, o.View.Body.Sides[2].Favourite = true, true, true
+	return o.View.Handle, set
 }
 
 // lawBinding spells out which track each letter is bound to.
@@ -102,7 +86,7 @@ func TestAKnownCopyNeverTakesADeletedSidesPlace(t *testing.T) {
 	set.Tracks = slices.Delete(set.Tracks, 1, 2)
 	v := Bind(h, set)
 	assert.Equal(t, "A:Bass C:Cold", lawBinding(v))
-	assert.NotEqual(t, live.Tag("b"), (&survey{set: set, open: []*View{v}}).tagFor(&set.Tracks[2]))
+	assert.NotEqual(t, live.Tag("b"), lawSurvey(set, v).tagFor(&set.Tracks[2]))
 	assert.Equal(t, "A:Bass C:Cold", lawBinding(Bind(v.Handle, lawSet(laterEpoch, "/song", "set", "Bass=a", "Cold=c", "Twin=b"))))
 }
 
@@ -142,91 +126,104 @@ func TestAReplacementKeepsLettersAndOwnsOnlyWhatIsProved(t *testing.T) {
 		"recovered, by name":    {"", lawSet(laterEpoch, "", "", "Bass", "Cold", "Warm"), []int{0, 1, 2}, "A:Bass B:Warm C:Cold", []bool{false, false, false}},
 		"no tags, in order":     {"/song", lawSet(laterEpoch, "/song", "", "Bass", "X", "Y", "Z"), []int{0, 2, 1, 3}, "A:Bass B:Y C:X D:Z", make([]bool, 4)},
 		"a missing side":        {"/song", lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "New"), []int{0, 2}, "A:Bass B:Warm C:New", []bool{false, true, false}},
+		"a pick over a tag":     {"/song", lawSet(laterEpoch, "/moved", "set", "Bass=a", "X=b", "Y=c", "Mine"), []int{0, 3, 2}, "A:Bass B:Mine C:Y", []bool{false, false, true}},
 		"one of two rivals":     {"/song", lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c", "Twin=c"), []int{0, 3}, "A:Bass B:Warm C:Twin", []bool{false, true, false}},
 		"neither of two rivals": {"/song", lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c", "Twin=c"), []int{0, 1}, "A:Bass B:Warm", []bool{false, true, true}},
 	} {
 		h, _ := lawTrio(t, c.madeAt)
-		o, err := (&survey{set: c.open, open: []*View{Bind(h, c.open)}}).adoption("new", lawParts(c.open, c.parts...), h.ID)
+		o, err := lawSurvey(c.open, Bind(h, c.open)).adoption("new", lawParts(c.open, c.parts...), h.ID, nil)
 		require.NoError(t, err, name)
-		assert.Equal(t, Attached, o.view.Status, name)
-		assert.Equal(t, c.binding, lawBinding(o.view), name)
-		assert.True(t, o.view.Side("C").Favourite, name)
-		for i, side := range o.view.Sides {
+		assert.Equal(t, Attached, o.View.Status, name)
+		assert.Equal(t, c.binding, lawBinding(o.View), name)
+		assert.True(t, o.View.Side("C").Favourite, name)
+		for i, side := range o.View.Sides {
 			assert.Equal(t, c.made[i], side.Made, "%s: %s", name, side.Letter)
 		}
-		for _, step := range adoptWrite(o.view, o.view).Steps {
+		for _, step := range adoptWrite(o.View).Steps {
 			assert.Equal(t, live.FactTag, step.Fact, name)
 		}
 	}
 }
 
-func TestACopyIsRefusableFirstAndBlindToPlaceAndName(t *testing.T) {
-	set := lawSet(firstEpoch, "", "", "Bass")
-	o, err := (&survey{set: set}).opening("new", lawParts(set, 0)[0], "Other")
+func TestPicksThatTagsContradictAreRefusedUnlessTheirLettersAreGiven(t *testing.T) {
+	h, _ := lawTrio(t, "/song")
+	moved := lawSet(laterEpoch, "/moved", "set", "Bass=a", "X=b", "Y=c")
+	adopt := func(letters ...string) (*Opening, error) {
+		return lawSurvey(moved, Bind(h, moved)).adoption("new", lawParts(moved, 0, 2, 1), h.ID, letters)
+	}
+	_, err := adopt()
+	assert.ErrorContains(t, err, `"Y", is side C by its tag`)
+	o, err := adopt("b", "C")
 	require.NoError(t, err)
-	write := copyWrite(o.view, Side{Letter: "B", Name: "Other"}, Ready, 0)
-	assert.Equal(t, live.VerbDuplicateTrack, write.Steps[0].Verb)
-	assert.True(t, write.Opens && write.Creates)
-	for _, step := range write.Steps[1:] {
-		assert.True(t, step.Of == theCopy || step.Fact == live.FactTag, "%v touches the original", step)
+	assert.Equal(t, "A:Bass B:Y C:X", lawBinding(o.View))
+	assert.False(t, o.View.Side("B").Made, "it is not the track that Reprise made for B")
+	for _, letters := range [][]string{{"B", "B"}, {"A", "B"}, {"B", "Z"}} {
+		_, err = adopt(letters...)
+		assert.True(t, fault.Is(err, fault.InvalidArgument), letters)
 	}
-	var guarded []string
-	for _, check := range write.Guards {
-		guarded = append(guarded, check.Name.String())
-	}
-	assert.Subset(t, guarded, []string{"clips", "devices", "mixer", "frozen", "recording", "tag"})
-	assert.NotContains(t, guarded, "index")
-	assert.NotContains(t, guarded, "name")
-	assert.Empty(t, set.Song.Tag, "the reading is left as it was read")
 }
 
-func TestAnEditionsLimitCountsEveryCopy(t *testing.T) {
-	h, set := lawTrio(t, "")
+func TestASideWhoseClipIsLostPlaysTheOneInItsPlace(t *testing.T) {
+	h, _ := lawTrio(t, "/song")
+	set := lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c")
+	fixture.SetNotes(&set.Tracks[0], 0, "edited unseen")
+	set.Tracks[1].Clips = nil
+	other := fixture.AddClip(&set.Tracks[1], "Fill", "fill", new(2), 0)
+	set.Tracks[2].Clips = nil
 	v := Bind(h, set)
-	assert.NoError(t, copyable(v, "Lite", 5))
-	assert.True(t, fault.Is(copyable(v, "Lite", 6), fault.NotEligible))
-	assert.NoError(t, copyable(v, "Intro", 13))
-	assert.Error(t, copyable(v, "Intro", 14))
-	assert.NoError(t, copyable(v, "", 100))
+	assert.Equal(t, []*live.Clip{&set.Tracks[0].Clips[0], other, nil}, []*live.Clip{v.Sides[0].Clip, v.Sides[1].Clip, v.Sides[2].Clip})
+	assert.Empty(t, v.ReadinessErrors())
 }
 
-func TestAPlugInIsAWarningAndNotARefusal(t *testing.T) {
-	set := lawSet(firstEpoch, "", "", "Bass")
-	set.Tracks[0].Content.Devices[0].Chains = []live.Chain{{Devices: []live.Device{{Name: "Nebula", ClassName: "PluginDevice"}}}}
-	o, err := (&survey{set: set}).opening("new", lawParts(set, 0)[0], "Other")
+func TestAnEarlierWinnerNeverSoundsUnderEverySideUnsaid(t *testing.T) {
+	h, set := lawTrio(t, "/song")
+	finish(h, "B")
+	begin := func() *Opening {
+		y := lawSurvey(set)
+		y.finished = []*View{Bind(h, set)}
+		o, err := y.opening("new", Part{Track: set.Tracks[0].ID}, "Again", 2)
+		require.NoError(t, err)
+		return o
+	}
+	assert.Empty(t, begin().Warnings)
+
+	set.Tracks[1].Mute = false
+	layered := begin()
+	assert.Equal(t, "A:Bass", lawBinding(layered.View))
+	assert.Contains(t, layered.Warnings[0], "under every side")
+
+	set.Tracks[0].Mute = true
+	v := begin().View
+	assert.Equal(t, "A:Bass D:Warm", lawBinding(v), "the new candidates keep the first letters")
+	assert.Equal(t, map[Letter]bool{"A": false, "D": true}, v.Only("A"))
+	assert.Equal(t, map[Letter]bool{"A": true, "D": false}, v.restored(true))
+	assert.False(t, v.Side("D").Made)
+}
+
+func TestALostComparisonIsReattachedOnItsOwnHandle(t *testing.T) {
+	h, _ := lawTrio(t, "/song")
+	h.CreatedAt = time.Unix(1, 0)
+	bare := lawSet(laterEpoch, "/song", "", "Bass")
+	v, err := lawSurvey(bare, Bind(h, bare)).reattached(h.ID, Part{Track: bare.Tracks[0].ID})
 	require.NoError(t, err)
-	assert.Contains(t, fmt.Sprint(o.warnings), `"Nebula" is a plug-in`)
+	assert.Equal(t, []any{h.ID, h.CreatedAt, Attached, "A:Bass", true}, []any{v.ID, v.CreatedAt, v.Status, lawBinding(v), v.Untagged()})
+	assert.True(t, v.Side("C").Missing && v.Side("C").Favourite)
 }
 
-func TestACopysBaselineSharesNothingWithItsSource(t *testing.T) {
-	set := lawSet(firstEpoch, "", "", "Bass", "Keys")
-	set.Tracks[0].Content.Devices[0].Chains = []live.Chain{{Devices: []live.Device{{ID: "inner"}}}}
-	ids := contentIDs{Clips: []live.ClipID{"new clip"}, Devices: []live.DeviceID{"new rack", "new inner"}}
-	insertCopy(set, set.Tracks[0].ID, &Side{Name: "Other", Ref: handles.TrackRef{ID: "new"}}, ids)
-	assert.Equal(t, []int{1, 2}, []int{set.Track("new").Index, set.Tracks[2].Index})
-	assert.NotNil(t, set.Tracks[0].Content.Device("inner"))
-	assert.NotNil(t, set.Track("new").Content.Device("new inner"))
-	assert.Nil(t, set.Tracks[0].Clip("new clip"))
-}
-
-func TestASwitchMutesBeforeItUnmutes(t *testing.T) {
-	h, set := lawTrio(t, "")
-	v := Bind(h, set)
-	var values []any
-	for _, step := range switchWrite(v, switched{Mutes: mutesFor(v, v.Side("a"))}).Steps {
-		assert.Equal(t, live.FactMute, step.Fact)
-		values = append(values, step.Value)
+func TestARemarkCanBeRewordedAndDeleted(t *testing.T) {
+	h, _ := lawTrio(t, "")
+	for _, text := range []string{"woody", "thin"} {
+		require.NoError(t, annotate(h, Opinion{Letter: "B", Remark: text}))
 	}
-	assert.Equal(t, []any{true, true, false}, values)
-}
-
-func TestOnlyAReadySideCanBeChosen(t *testing.T) {
-	for _, state := range []State{Loading, Failed, NotStarted} {
-		h, set := lawTrio(t, "")
-		h.Body.Sides[1].State = state
-		_, err := new(Binder).planSelect(Bind(h, set), "B", false)
-		assert.True(t, fault.Is(err, fault.NotEligible), state)
+	first, second := h.Body.Sides[1].Remarks[0].ID, h.Body.Sides[1].Remarks[1].ID
+	require.NoError(t, annotate(h, Opinion{RemarkID: second, Remark: "lean"}))
+	for range 2 {
+		require.NoError(t, annotate(h, Opinion{RemarkID: first, Delete: true}))
 	}
+	require.Len(t, h.Body.Sides[1].Remarks, 1)
+	assert.Equal(t, "lean", h.Body.Sides[1].Remarks[0].Text)
+	assert.True(t, fault.Is(annotate(h, Opinion{RemarkID: first, Remark: "back"}), fault.NotFound))
+	assert.True(t, fault.Is(annotate(h, Opinion{RemarkID: second}), fault.InvalidArgument))
 }
 
 func TestRunnersUpAreFavouritesFirstAndNeverRejects(t *testing.T) {

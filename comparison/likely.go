@@ -39,7 +39,7 @@ func (v *View) suspects() []*live.Track {
 	}
 	mayBe := v.Body.Set.MayBe(v.Set)
 	return v.Set.Where(func(t *live.Track) bool {
-		return t.Kind == live.MIDITrack && v.holding(t.ID) == nil &&
+		return t.HoldsClips() && v.Holding(t.ID) == nil &&
 			(mayBe || slices.ContainsFunc(lost, func(s *SideView) bool { return s.Name == t.Name || s.Ref.Tag == t.Tag }))
 	})
 }

@@ -3,6 +3,8 @@ package comparison
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -11,51 +13,55 @@ import (
 	"github.com/reprise-live/reprise/live/link"
 )
 
+// clipsPerCheck is the most clips whose notes one check reads. A write's checks all run in one callback, which holds Live up.
+const clipsPerCheck = 24
+
 // Present returns the plan for what already holds.
 func Present(v *View, warnings ...string) *guard.Plan {
 	return &guard.Plan{Present: true, Kind: Kind, Handle: v.ID, Warnings: warnings}
 }
 
-// asGuard words, for a confirmation, the refusal of ids that were good when the plan was made.
-func asGuard(err error) error {
-	if fault.Is(err, fault.StaleID, fault.InvalidArgument) {
-		return fault.New(fault.GuardFailed, "what this was planned for has been deleted or moved since (%v)", err).WithNext("list_tracks")
-	}
-	return err
+// Plan returns a plan on the view's comparison, which has yet to be given its steps.
+func (v *View) Plan(summary string) *guard.Plan {
+	return &guard.Plan{Summary: summary, Set: v.Body.Set, Kind: Kind, Handle: v.ID, Reading: v.Set}
 }
 
-// replanned returns the Recheck of a plan that can simply be made again. A side that has become ineligible is a failed guard.
-func replanned(planner guard.Planner) guard.Planner {
-	return func(ctx context.Context) (*guard.Plan, error) {
-		plan, err := planner(ctx)
-		if fault.Is(err, fault.NotEligible) {
-			return nil, fault.New(fault.GuardFailed, "this has changed since it was planned: %v", err).WithNext("get_instrument_comparison")
-		}
-		return plan, err
+// ClipsCheck returns the check that a track has the clips of one that was read in full. Of many clips it checks only
+// the number: their notes are then compared by the readings before and after the write, which take their time.
+func ClipsCheck(id live.TrackID, like *live.Track) live.Check {
+	if len(like.Clips) > clipsPerCheck {
+		return live.FactOf(id, live.FactClipCount).Is(len(like.Clips))
 	}
+	return live.FactOf(id, live.FactClips).Is(like.Content.ClipsDigest)
 }
 
-// asRead returns guards that the named facts of a side's track are as they were read.
-func (s *SideView) asRead(names ...live.Property) []live.Check {
-	track := s.Track
-	values := map[live.Property]any{
-		live.FactName: track.Name, live.FactMute: track.Mute, live.FactFrozen: track.Frozen, live.FactEnvelopes: hasEnvelopes(track),
-		live.FactClips: track.Content.ClipsDigest, live.FactDevices: track.Content.DevicesDigest, live.FactMixer: track.Content.Mixer.Digest,
-	}
+// AsRead returns guards that the named facts of a side's track are as they were read.
+func (s *SideView) AsRead(names ...live.Property) []live.Check {
 	guards := make([]live.Check, len(names))
 	for i, name := range names {
-		guards[i] = live.FactOf(track.ID, name).Is(values[name]).Else(fmt.Sprintf("%s has changed since this was planned (%s)", s, name))
+		value, _ := s.Track.Value(name)
+		switch guards[i] = live.FactOf(s.Track.ID, name).Is(value); name {
+		case live.FactName:
+			guards[i] = s.Track.NameHolds()
+		case live.FactClips:
+			guards[i] = ClipsCheck(s.Track.ID, s.Track)
+		case live.FactEnvelopes:
+			guards[i].Value = HasEnvelopes(s.Track)
+		}
+		guards[i] = guards[i].Else(fmt.Sprintf("%s has changed since this was planned (%s)", s, name))
 	}
 	return guards
 }
 
-// ForWriting returns the view's handle as the store has it, which must be open, or else the new one that the view holds.
+// ForWriting returns the view's handle as the store has it, or else the new record that the view holds.
+// It refuses one that has been finished since the view was made.
 func (v *View) ForWriting(tx *handles.Tx) (*Handle, error) {
-	if v.CreatedAt.IsZero() {
-		return cloned(v.Handle), nil
+	if v.unstored {
+		h := cloned(v.Handle)
+		return h, v.adoptBaselines(tx, h)
 	}
 	h, err := Shelf.Get(tx, v.ID)
-	if err == nil && !h.Open {
+	if err == nil && v.Open && !h.Open {
 		err = finished(h).Refusal()
 	}
 	return h, err
@@ -67,17 +73,98 @@ func (v *View) StillOpen(tx *handles.Tx) error {
 	return err
 }
 
-// ObserveAfter makes Live as an operation leaves it the comparison's baseline observation, and keeps that view for the reply.
+// ObserveAfter makes Live as an operation leaves it the baseline of an open comparison's changes, and keeps that view for the reply.
 // The journal has the digests that each write left, so nothing is lost if Live cannot be read.
 func (s *Binder) ObserveAfter(ctx context.Context, r *guard.Run, id string) {
-	v, err := s.Attached(link.Impatient(ctx), id)
-	if err == nil {
+	v, err := s.get(link.Impatient(ctx), id, false)
+	if err == nil && v.Status == Attached {
 		r.Keep(v)
 		err = s.Store.Update(func(tx *handles.Tx) error {
 			return Shelf.Change(tx, id, func(h *Handle) error { return observe(tx, h, v.Set) })
 		})
 	}
 	if err != nil {
-		s.Log.Info("a comparison keeps its earlier observation", "comparison", id, "error", err)
+		s.Log.Info("a comparison keeps its earlier baseline", "comparison", id, "error", err)
+	}
+}
+
+// Steady returns an attached comparison in which nothing is loading. A load that outlived its daemon is judged within moments.
+func (s *Binder) Steady(ctx context.Context, id string) (*View, error) {
+	const lookEvery = 100 * time.Millisecond
+	for deadline := time.Now().Add(LoadWithin + time.Second); ; time.Sleep(lookEvery) {
+		v, err := s.Attached(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(v.Body.Sides, func(side Side) bool { return side.State == Loading })
+		if at < 0 {
+			return v, nil
+		} else if time.Now().After(deadline) {
+			return nil, fault.New(fault.UnresolvedOperation, "%s is still loading; wait until that ends", v.Body.Sides[at]).WithNext("get_operation")
+		}
+	}
+}
+
+// Reread returns a view after a write, with a fresh outline and one side read in full. Every other track keeps the
+// content that the earlier view had, so nothing is judged or stored from it.
+func (s *Binder) Reread(ctx context.Context, earlier *View, letter Letter) (*View, error) {
+	h, err := Shelf.Get(s.Store, earlier.ID)
+	if err != nil {
+		return nil, err
+	} else if !h.Open {
+		return nil, finished(h).Refusal()
+	}
+	h = s.followed(h)
+	set, err := s.Observer.Read(ctx, func(set *live.Set) ([]*live.Track, error) {
+		if side := Bind(h, set).Side(letter); side != nil {
+			return []*live.Track{side.Track}, nil
+		}
+		return nil, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i := range set.Tracks {
+		if track, was := &set.Tracks[i], earlier.Set.Track(set.Tracks[i].ID); track.Content == nil && was != nil {
+			track.Content, track.Clips = was.Content, was.Clips
+		}
+	}
+	v := Bind(h, set)
+	return v, v.Refusal()
+}
+
+// Matching refuses to end a comparison whose levels are being matched, which would go on to trim it.
+func (s *Binder) Matching(id string) error {
+	if slices.ContainsFunc(s.Guard.Running(), func(o *handles.Operation) bool { return o.Name == LevelsOperation && o.Handle == id }) {
+		return fault.New(fault.NotEligible, "its levels are being matched; wait until that ends, or stop it").WithNext("get_operation")
+	}
+	return nil
+}
+
+// InUse returns, for each side of a finished comparison whose track an open one has taken over, the name of that one.
+func (s *Binder) InUse(v *View) (map[Letter]string, error) {
+	if v.Open {
+		return nil, nil
+	}
+	open, err := Shelf.Open(s.Store)
+	taken := map[Letter]string{}
+	for _, h := range open {
+		for _, held := range Bind(s.followed(h), v.Set).Bound() {
+			if side := v.Holding(held.Track.ID); side != nil {
+				taken[side.Letter] = h.Body.Name
+			}
+		}
+	}
+	return taken, err
+}
+
+// WriteAndObserve returns the Run of a plan that sends its Writes and is then observed.
+func (s *Binder) WriteAndObserve(id string) func(context.Context, *guard.Run) error {
+	return func(ctx context.Context, r *guard.Run) error {
+		if err := r.WriteAll(); err != nil {
+			return err
+		}
+		s.ObserveAfter(ctx, r, id)
+		return nil
 	}
 }

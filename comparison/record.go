@@ -1,7 +1,6 @@
 package comparison
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -15,15 +14,6 @@ const Kind = "comparison"
 
 // Shelf holds every comparison.
 var Shelf = handles.Shelf[Record]{Kind: Kind, Field: "comparisonId", Lister: "get_instrument_comparison", Upgrade: upgrade}.Declared()
-
-// upgrade reads a comparison of format 1.
-func upgrade(tx *handles.Tx, old *handles.Handle[json.RawMessage]) (record Record, err error) {
-	if err := handles.DecodeOld(old.Body, &record); err != nil {
-		return record, err
-	}
-	err = record.upgradeLevels(tx, old)
-	return record, err
-}
 
 // Handle is a stored comparison.
 type Handle = handles.Handle[Record]
@@ -56,14 +46,27 @@ type Record struct {
 	Proposed handles.ReadingID `json:"proposed,omitempty"`
 	// SeenAt is when the sides' names and mutes were last found to have changed.
 	SeenAt time.Time `json:"seenAt"`
+	// ReadAt is when the sides' clips and devices were read, of the readings that changed this record the last.
+	ReadAt time.Time `json:"readAt,omitzero"`
 	// WrittenAt is when Reprise last changed the Set for this comparison.
 	WrittenAt time.Time `json:"writtenAt,omitzero"`
 
 	// Winner is empty if the comparison ended with "restore", or by being replaced.
 	Winner     Letter    `json:"winner,omitempty"`
 	FinishedAt time.Time `json:"finishedAt,omitzero"`
-	Replaces   string    `json:"replaces,omitempty"`
-	ReplacedBy string    `json:"replacedBy,omitempty"`
+	// Kept is set from the moment that a winner is being put in the original's place.
+	Kept       *Kept  `json:"kept,omitempty"`
+	Replaces   string `json:"replaces,omitempty"`
+	ReplacedBy string `json:"replacedBy,omitempty"`
+}
+
+// Kept is what a winner takes over from the original, as worked out before either was changed.
+type Kept struct {
+	Letter Letter  `json:"letter"`
+	Name   string  `json:"name"`
+	Fader  float64 `json:"fader"`
+	// Done is true once the winner is proved to have been put in place.
+	Done bool `json:"done,omitempty"`
 }
 
 // Letter names a side: A to Z, then AA, AB and so on.
@@ -105,18 +108,30 @@ type Side struct {
 
 	RestoreMute bool  `json:"restoreMute"`
 	State       State `json:"state"`
-	// Reason says why the side is not ready.
+	// Cause and Reason say why the side has failed.
+	Cause  Cause  `json:"cause,omitempty"`
 	Reason string `json:"reason,omitempty"`
-	// Made is true only of a track that is proved to be a copy that Reprise made.
+	// Made is true only of a track that is proved to be a copy that Reprise made, and that has not been kept.
 	Made bool `json:"made,omitempty"`
-	// BrowserPath and Preset are set once Reprise is asked to load a sound.
+
+	// Asked is the recipe that the side was made for, and Recipe the last that was applied to it.
+	Asked  *Recipe `json:"asked,omitempty"`
+	Recipe *Recipe `json:"recipe,omitempty"`
+	// Stages make the side out of a copy of the original, whatever has since become of the side that it started from.
+	// The first Done of them are proved.
+	Stages []Recipe `json:"stages,omitempty"`
+	Done   int      `json:"done,omitempty"`
+	// BrowserPath and Preset name the last item that those load.
 	BrowserPath []string `json:"browserPath,omitempty"`
 	Preset      string   `json:"preset,omitempty"`
-	// MadeFor is the sound that the side was first asked for with.
-	MadeFor []string `json:"madeFor,omitempty"`
 	// Awaits is the lease of a load that has been sent and has yet to be judged.
 	Awaits live.LeaseID `json:"awaits,omitempty"`
 	Loaded Loaded       `json:"loaded,omitzero"`
+
+	// Automated, MuteLane and Flaws are as they were when they could last be seen.
+	Automated bool         `json:"automated,omitempty"`
+	MuteLane  MuteLane     `json:"muteLane,omitempty"`
+	Flaws     []Unfairness `json:"flaws,omitempty"`
 
 	Baseline  Baseline `json:"baseline"`
 	Discarded bool     `json:"discarded,omitempty"`
@@ -128,33 +143,9 @@ type Side struct {
 	Trim Trim `json:"trim,omitzero"`
 }
 
-// Baseline is a track as Reprise last left it, or adopted it. Reading never moves it,
-// so a difference from it is the producer's edit. Each digest equals the fact of that name.
-type Baseline struct {
-	Name    string      `json:"name"`
-	Clips   live.Digest `json:"clips"`
-	Devices live.Digest `json:"devices"`
-	Mixer   live.Digest `json:"mixer"`
-	// Notes and Timing are those of the compared clip.
-	Notes  live.Digest `json:"notes"`
-	Timing live.Timing `json:"timing"`
-	// Synced is true once they are the original's by Reprise's doing.
-	Synced bool         `json:"synced,omitempty"`
-	Around Surroundings `json:"around"`
-	// Settings covers colours, launch settings and the crossfader, as they were when Reprise made the track.
-	Settings live.Digest `json:"settings,omitempty"`
-}
-
-// baselineOf takes a track that was read in full.
-func baselineOf(track *live.Track, clip *live.Clip) Baseline {
-	return Baseline{
-		Name: track.Name, Clips: track.Content.ClipsDigest, Devices: track.Content.DevicesDigest, Mixer: track.Content.Mixer.Digest,
-		Notes: clip.NotesDigest, Timing: clip.Timing, Around: surroundingsOf(track, clip),
-	}
-}
-
 // Remark is something said about a comparison or a side.
 type Remark struct {
+	ID     string    `json:"id"`
 	Text   string    `json:"text"`
 	Client string    `json:"client"`
 	At     time.Time `json:"at"`
@@ -168,8 +159,8 @@ func (r *Record) Side(letter Letter) *Side {
 	return nil
 }
 
-// nextLetter returns the letter of the side that is added after ahead others.
-func (r *Record) nextLetter(ahead int) Letter { return letterAt(len(r.Sides) + ahead) }
+// NextLetter returns the letter of the side that is added after ahead others.
+func (r *Record) NextLetter(ahead int) Letter { return letterAt(len(r.Sides) + ahead) }
 
 // RunnersUp returns the sides that lost to the winner but were neither rejected nor thrown away, favourites first.
 func (r *Record) RunnersUp() []Letter {

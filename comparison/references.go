@@ -7,7 +7,11 @@ import (
 
 // References says what the store must keep for a comparison.
 func (r *Record) References() handles.References {
-	return handles.References{
+	references := handles.References{
 		Records: []string{r.Replaces}, Epochs: []live.Epoch{r.Set.Epoch}, Readings: append(r.Levels.Readings(), r.Proposed),
 	}
+	for _, side := range r.Sides {
+		references.Readings = append(references.Readings, side.Baseline.Reading, side.Baseline.Proposed)
+	}
+	return references
 }

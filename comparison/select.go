@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/playhead"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -16,28 +17,49 @@ var errPressed = fault.New(fault.GuardFailed, "someone has pressed a side since 
 	WithNext("get_instrument_comparison")
 
 // Select plans to let one side be heard, or with "restore" to set the mutes from before, and optionally to finish.
-// Its confirmation reads nothing: the result that it keeps is the [View] after the write.
+// A plain switch reads nothing at its confirmation: the result that it keeps is the [View] after the write.
 func (s *Binder) Select(ctx context.Context, id, choice string, finishing bool) (*guard.Plan, error) {
 	v, err := s.get(ctx, id, false)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := s.planSelect(v, choice, finishing)
-	if err != nil || plan.Present {
-		return plan, err
-	}
-	plan.Recheck = func(ctx context.Context) (*guard.Plan, error) {
-		// Only another operation can have done this already. The guards see to the producer's hand.
-		h, err := Shelf.Get(s.Store, id)
-		if err != nil || h.Open && h.Observation == v.Observation && h.Body.Presses == v.Body.Presses {
+	var back playhead.Return
+	if finishing && v.Status == Attached {
+		if back, err = s.Ending(ctx, v); err != nil {
 			return nil, err
 		}
-		return s.Select(ctx, id, choice, finishing)
 	}
-	return plan, nil
+	plan, err := planSelect(v, choice, finishing, back)
+	if err != nil || len(plan.Writes) == 0 {
+		return plan, err
+	}
+	// Drafting the baseline now leaves the confirmation little to do.
+	after := v.Set.Clone()
+	change := plan.Writes[0].Note.(Note[Switch]).Body //nolint:forcetypeassert // planSelect has no other write
+	for letter, mute := range change.Mutes {
+		after.Track(v.Side(letter).Track.ID).Mute = mute
+	}
+	baseline, err := s.Store.Draft(after)
+	plan.Writes[0].Commit = func(tx *handles.Tx) error { return v.commitSwitch(tx, change, baseline) }
+	plan.Run = func(_ context.Context, r *guard.Run) error {
+		if err := r.WriteAll(); err != nil {
+			return err
+		}
+		s.keepSwitched(r, v)
+		return nil
+	}
+	return plan, err
 }
 
-func (s *Binder) planSelect(v *View, choice string, finishing bool) (*guard.Plan, error) {
+// Ending refuses to end a comparison that is being matched, and returns what puts back the loop that playing it has moved.
+func (s *Binder) Ending(ctx context.Context, v *View) (playhead.Return, error) {
+	if err := s.Matching(v.ID); err != nil {
+		return playhead.Return{}, err
+	}
+	return playhead.Memory{Store: s.Store, Observer: s.Observer}.Back(ctx, v.Set, v.CreatedAt)
+}
+
+func planSelect(v *View, choice string, finishing bool, back playhead.Return) (*guard.Plan, error) {
 	var chosen *SideView
 	var winner Letter
 	if !strings.EqualFold(strings.TrimSpace(choice), "restore") {
@@ -50,86 +72,131 @@ func (s *Binder) planSelect(v *View, choice string, finishing bool) (*guard.Plan
 	switch {
 	case finishing && v.Status == Finished && v.Body.ReplacedBy == "" && v.Body.Winner == winner:
 		return Present(v), nil
-	case finishing && v.Status != Finished && v.Status != Attached:
+	case finishing && v.Status != Finished && (v.Status != Attached || len(v.Bound()) == 0 && chosen == nil):
 		if chosen != nil && (chosen.Discarded || chosen.State != Ready) {
-			return nil, choosable(chosen)
+			return nil, Choosable(chosen)
 		}
-		return finishOnly(v, winner, fmt.Sprintf("Its status is %s, so nothing is written to Live and no mute changes.", v.Status)), nil
+		_, staying := v.TrimsOff(winner)
+		return finishOnly(v, winner, append(staying, fmt.Sprintf("Its status is %s, so nothing is written to Live and no mute changes.", v.Status))), nil
 	case v.Status != Attached:
 		return nil, v.Refusal()
 	}
-	if err := choosable(chosen); err != nil {
+	if err := Choosable(chosen); err != nil {
 		return nil, err
 	}
-	change := switched{Mutes: mutesFor(v, chosen), Confirmed: true, Finish: finishing, Winner: winner}
-	warnings := selectWarnings(v, chosen)
-	if finishing {
-		warnings = append(warnings, v.TrimsStaying(winner)...)
-	}
-	if len(change.Mutes) == 0 && finishing {
-		return finishOnly(v, winner, warnings...), nil
-	}
-	moves := describeMutes(v, change.Mutes)
-	if len(moves) == 0 && !finishing {
-		return Present(v, warnings...), nil
-	}
-	plan := &guard.Plan{Summary: "Restore the mutes from before the comparison", Warnings: warnings, Set: v.Body.Set, Kind: Kind, Handle: v.ID}
+	change, warnings := selecting(v, chosen, finishing)
+	plan := v.Plan("Restore the mutes from before the comparison")
 	if chosen != nil {
 		plan.Summary = fmt.Sprintf("Hear %s", chosen)
 	}
-	plan.Steps = moves
+	plan.Steps, plan.Warnings = change.Steps(v), warnings
+	if len(plan.Steps) == 0 && !finishing {
+		return Present(v, warnings...), nil
+	}
+	write := change.Write(v)
+	write.Guards = append(write.Guards, v.MutesHold()...)
 	if finishing {
+		back.AddTo(&write)
 		plan.Summary += ", and finish"
-		plan.Steps = append(plan.Steps, "Finish the comparison, keeping every track")
+		plan.Steps = slices.Concat(plan.Steps, back.Words, []string{"Finish the comparison, keeping every track"})
+		plan.Warnings = append(plan.Warnings, back.Warnings...)
 	}
-	write, err := s.selectWrite(v, change)
-	if err != nil {
-		return nil, err
-	}
-	for step := range plan.Steps {
-		write.Performs = append(write.Performs, step)
-	}
-	plan.Run = func(_ context.Context, r *guard.Run) error { return s.runSwitch(r, v, write) }
+	plan.Writes, plan.Basis, plan.Guarded = []guard.Write{write}, v.Body.Presses, true
 	return plan, nil
 }
 
-// choosable refuses a side that cannot be heard. nil stands for "restore".
-func choosable(side *SideView) error {
+// selecting returns the switch that lets a side be heard, or for nil restores, with what to warn of.
+func selecting(v *View, chosen *SideView, finishing bool) (change Switch, warnings []string) {
+	change = Switch{Confirmed: true, Finish: finishing}
+	if chosen != nil {
+		change.Mutes, change.Winner = v.Only(chosen.Letter), chosen.Letter
+		if finishing {
+			change.Release(chosen)
+		}
+	} else {
+		change.Mutes = v.restored(finishing)
+		change.Release(slices.DeleteFunc(v.Bound(), func(side *SideView) bool {
+			return side.Made || change.Mutes[side.Letter] && !side.RestoreMute
+		})...)
+	}
+	for _, side := range v.Playable() {
+		if !change.Mutes[side.Letter] {
+			warnings = append(warnings, v.Muffled(side)...)
+		} else if side.Track.Solo {
+			warnings = append(warnings, fmt.Sprintf("%s is soloed, and may be heard although it is muted", side))
+		}
+		if chosen != nil && !finishing && !side.Made {
+			warnings = append(warnings, MuteAutomationWarnings(side.Track)...)
+		}
+	}
+	for _, side := range v.lost() {
+		warnings = append(warnings, fmt.Sprintf("%s is missing, and is left out", side))
+	}
+	if finishing {
+		var stuck []string
+		change.Faders, stuck = v.TrimsOff(change.Winner)
+		warnings = slices.Concat(warnings, stuck, v.TrimsStaying(change.Winner), change.Overridden(v, nil))
+	}
+	return change, warnings
+}
+
+// restored returns the mutes from before the comparison. One that was adopted with an alternative
+// on was found in mid-comparison, so to end it with nothing chosen is to bring the original back.
+func (v *View) restored(finishing bool) map[Letter]bool {
+	if finishing && v.Body.Basis == Adoption && v.Sides[0].RestoreMute && v.Sides[0].Track != nil &&
+		(v.Body.Replaces != "" || !v.SilentBefore()) {
+		return v.Only(Original)
+	}
+	mutes := map[Letter]bool{}
+	for _, side := range v.Bound() {
+		mutes[side.Letter] = side.RestoreMute
+	}
+	return mutes
+}
+
+// SilentBefore reports whether every side was muted when the comparison began.
+func (v *View) SilentBefore() bool {
+	return !slices.ContainsFunc(v.Body.Sides, func(side Side) bool { return !side.RestoreMute })
+}
+
+// MutesHold returns guards that no side has been muted or unmuted since the view was read, other than by automation.
+func (v *View) MutesHold() (guards []live.Check) {
+	for _, side := range v.Bound() {
+		if muteLaneOf(side.Track) != LanePlayed {
+			guards = append(guards, live.FactOf(side.Track.ID, live.FactMute).Is(side.Track.Mute).
+				Else(fmt.Sprintf("%s has been muted or unmuted since this was planned", side)))
+		}
+	}
+	return guards
+}
+
+// Choosable refuses a side that cannot be heard. nil stands for "restore".
+func Choosable(side *SideView) error {
 	if side == nil || side.Obstacle() == "" {
 		return nil
 	}
 	return fault.New(fault.NotEligible, "%s", side.Obstacle()).WithField("choice").WithNext("get_instrument_comparison")
 }
 
-// selectWrite is a switch that holds only if no mute has moved, and nobody has pressed, since the view was read.
-func (s *Binder) selectWrite(v *View, change switched) (guard.Write, error) {
-	write, after := switchWrite(v, change), v.Set.Clone()
-	for _, side := range v.Bound() {
-		write.Guards = append(write.Guards, live.FactOf(side.Track.ID, live.FactMute).Is(side.Track.Mute).
-			Else(fmt.Sprintf("%s has been muted or unmuted since this was planned", side)))
-		after.Track(side.Track.ID).Mute = change.Mutes[side.Letter]
+// commitSwitch lets a confirmed switch be sent only if nobody has pressed since, as a press does not wait for the write lock.
+func (v *View) commitSwitch(tx *handles.Tx, change Switch, baseline *handles.Draft) error {
+	h, err := v.ForWriting(tx)
+	switch {
+	case err != nil:
+		return err
+	case h.Body.Presses != v.Body.Presses:
+		return errPressed
+	case slices.ContainsFunc(h.Body.Sides, change.outdatedBy):
+		return fault.New(fault.GuardFailed, "the comparison's candidates have changed since this was planned; plan again")
 	}
-	baseline, err := s.Store.Draft(after)
-	write.Commit = func(tx *handles.Tx) error {
-		h, err := v.ForWriting(tx)
-		switch {
-		case err != nil:
-			return err
-		case h.Body.Presses != v.Body.Presses:
-			return errPressed
-		case slices.ContainsFunc(h.Body.Sides, change.outdatedBy):
-			return fault.New(fault.GuardFailed, "the comparison's candidates have changed since this was planned; plan again")
-		}
-		if err := proposeDraft(tx, h, baseline); err != nil {
-			return err
-		}
-		return Shelf.Put(tx, h)
+	if err := proposeDraft(tx, h, baseline); err != nil {
+		return err
 	}
-	return write, err
+	return Shelf.Put(tx, h)
 }
 
 // outdatedBy reports whether a side, as it is stored now, would be heard when it should not: unknown to the switch, or no longer ready.
-func (c switched) outdatedBy(side Side) bool {
+func (c Switch) outdatedBy(side Side) bool {
 	if mute, planned := c.Mutes[side.Letter]; planned {
 		return !mute && side.Letter == c.Winner && side.State != Ready
 	}
@@ -137,9 +204,9 @@ func (c switched) outdatedBy(side Side) bool {
 }
 
 // finishOnly plans to end a handle without touching Live.
-func finishOnly(v *View, winner Letter, warnings ...string) *guard.Plan {
+func finishOnly(v *View, winner Letter, warnings []string) *guard.Plan {
 	return &guard.Plan{
-		Summary: fmt.Sprintf("Finish the comparison %q", v.Body.Name), Steps: []string{"Finish the comparison, changing nothing in Live"},
+		Summary: "Finish the comparison " + live.Quote(v.Body.Name), Steps: []string{"Finish the comparison, changing nothing in Live"},
 		Warnings: warnings, Kind: Kind, Handle: v.ID,
 		Run: func(_ context.Context, r *guard.Run) error {
 			return r.Local(func(tx *handles.Tx) error {
@@ -155,31 +222,4 @@ func finishOnly(v *View, winner Letter, warnings ...string) *guard.Plan {
 			}, 0)
 		},
 	}
-}
-
-func describeMutes(v *View, mutes map[Letter]bool) []string {
-	var moves []string
-	for _, side := range v.Bound() {
-		if mute := mutes[side.Letter]; mute && !side.Track.Mute {
-			moves = append(moves, fmt.Sprintf("Mute %s", side))
-		} else if !mute && side.Track.Mute {
-			moves = append(moves, fmt.Sprintf("Unmute %s", side))
-		}
-	}
-	return moves
-}
-
-func selectWarnings(v *View, chosen *SideView) []string {
-	var warnings []string
-	for _, side := range v.Playable() {
-		if side == chosen || chosen == nil && !side.RestoreMute {
-			warnings = append(warnings, v.Muffled(side)...)
-		} else if side.Track.Solo {
-			warnings = append(warnings, fmt.Sprintf("%s is soloed, and may be heard although it is muted", side))
-		}
-	}
-	for _, side := range v.lost() {
-		warnings = append(warnings, fmt.Sprintf("%s is missing, and is left out", side))
-	}
-	return warnings
 }

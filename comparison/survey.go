@@ -7,10 +7,11 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// Part is a clip on a track, as a caller names it.
+// Part is a track, and optionally the clip of it to play, as a caller names them.
 type Part struct {
 	// Field is the argument that holds the two ids, or empty if they stand by themselves.
 	Field string
@@ -27,8 +28,17 @@ func (p Part) field(name string) string {
 
 // survey is what a new comparison is planned from: the Set, and every open comparison set against it.
 type survey struct {
-	set  *live.Set
-	open []*View
+	set      *live.Set
+	contents diff.Contents
+	open     []*View
+	// finished holds the finished comparisons that the named tracks may have been in.
+	finished []*View
+}
+
+// placed is a part that was found. Its clip is nil if none was named.
+type placed struct {
+	track *live.Track
+	clip  *live.Clip
 }
 
 // survey reads in full the tracks of the parts, and any that carry a tag of the comparison being replaced.
@@ -38,17 +48,24 @@ func (s *Binder) survey(ctx context.Context, replaces string, parts ...Part) (*s
 			return nil, err
 		}
 	}
-	stored, err := Shelf.Open(s.Store)
+	stored, err := Shelf.List(s.Store, 0, 0)
 	if err != nil {
 		return nil, err
 	}
+	found := &survey{contents: s.Store}
 	set, err := s.Observer.Read(ctx, func(set *live.Set) (tracks []*live.Track, _ error) {
+		found.finished = nil
+		for _, h := range stored {
+			if !h.Open && h.Body.ReplacedBy == "" && h.Body.Set.MayBe(set) {
+				found.finished = append(found.finished, Bind(s.followed(h), set))
+			}
+		}
 		for _, part := range parts {
 			track := set.Track(part.Track)
 			if track == nil {
 				return nil, live.Stale(part.field("trackId"), part.Track, set.Epoch)
 			}
-			tracks = append(append(tracks, track), Downstream(set, track)...)
+			tracks = slices.Concat(tracks, []*live.Track{track}, Downstream(set, track), found.leftPlaying(track))
 		}
 		for _, h := range stored {
 			for _, side := range h.Body.Sides {
@@ -62,45 +79,43 @@ func (s *Binder) survey(ctx context.Context, replaces string, parts ...Part) (*s
 	if err != nil {
 		return nil, err
 	}
-	found := &survey{set: set}
-	for _, h := range stored {
+	found.set = set
+	for _, h := range slices.DeleteFunc(stored, func(h *Handle) bool { return !h.Open }) {
 		v, err := s.rebind(h, set)
 		if err != nil {
 			return nil, err
 		}
 		found.open = append(found.open, v)
 	}
-	return found, nil
+	return found, s.staleClip(ctx, found, parts...)
 }
 
-// part returns the MIDI track and the clip that a caller named.
-func (y *survey) part(part Part) (*live.Track, *live.Clip, error) {
+// part returns the track and the clip that a caller named.
+func (y *survey) part(part Part) (placed, error) {
 	track := y.set.Track(part.Track)
-	if track.Kind != live.MIDITrack {
-		kind := map[live.TrackKind]string{
-			live.AudioTrack: "an audio track", live.GroupTrack: "a group", live.ReturnTrack: "a return track", live.MainTrack: "the main track",
-		}[track.Kind]
-		return nil, nil, fault.New(fault.NotEligible, "%q is %s, and only MIDI tracks can be compared", track.Name, kind).
+	if !track.HoldsClips() {
+		kind := map[live.TrackKind]string{live.GroupTrack: "a group", live.ReturnTrack: "a return track", live.MainTrack: "the main track"}[track.Kind]
+		return placed{}, fault.New(fault.NotEligible, "%s is %s, and only MIDI and audio tracks can be compared", live.Quote(track.Name), kind).
 			WithField(part.field("trackId")).WithNext("list_tracks")
 	}
+	if part.Clip == "" {
+		return placed{track: track}, nil
+	}
 	if _, err := live.ParseID[live.ClipID](part.field("clipId"), string(part.Clip)); err != nil {
-		return nil, nil, err
+		return placed{}, err
 	}
 	clip := track.Clip(part.Clip)
-	switch {
-	case clip == nil:
-		return nil, nil, fault.New(fault.InvalidArgument, "that clip is not on %q", track.Name).WithField(part.field("clipId")).WithNext("list_tracks")
-	case !clip.MIDI:
-		return nil, nil, fault.New(fault.NotEligible, "that is an audio clip, as on a frozen track").WithField(part.field("clipId"))
+	if clip == nil {
+		return placed{}, fault.New(fault.InvalidArgument, "that clip is not on %s", live.Quote(track.Name)).WithField(part.field("clipId")).WithNext("list_tracks")
 	}
-	return track, clip, nil
+	return placed{track, clip}, nil
 }
 
 // staleClip tells a clip that is gone from one that is on another track, which a survey cannot.
 func (s *Binder) staleClip(ctx context.Context, y *survey, parts ...Part) error {
 	for _, part := range parts {
 		track := y.set.Track(part.Track)
-		if _, err := live.ParseID[live.ClipID]("", string(part.Clip)); err != nil || track.Kind != live.MIDITrack || track.Clip(part.Clip) != nil {
+		if _, err := live.ParseID[live.ClipID]("", string(part.Clip)); err != nil || !track.HoldsClips() || track.Clip(part.Clip) != nil {
 			continue
 		}
 		values, err := s.Observer.Facts(ctx, y.set.Epoch, live.FactOf(part.Clip, live.FactExists))
@@ -116,10 +131,28 @@ func (s *Binder) staleClip(ctx context.Context, y *survey, parts ...Part) error 
 
 // holder returns the open comparison that is bound to a track, or nil.
 func (y *survey) holder(id live.TrackID) *View {
-	if at := slices.IndexFunc(y.open, func(v *View) bool { return v.holding(id) != nil }); at >= 0 {
+	if at := slices.IndexFunc(y.open, func(v *View) bool { return v.Holding(id) != nil }); at >= 0 {
 		return y.open[at]
 	}
 	return nil
+}
+
+// without returns the open comparison with an id, or nil, and the survey of all the others.
+func (y *survey) without(id string) (*View, *survey) {
+	at := slices.IndexFunc(y.open, func(v *View) bool { return v.ID == id })
+	if at < 0 {
+		return nil, y
+	}
+	return y.open[at], &survey{y.set, y.contents, slices.Delete(slices.Clone(y.open), at, at+1), y.finished}
+}
+
+// free refuses a track that is, or may be, in an open comparison.
+func (y *survey) free(track *live.Track, field string) error {
+	if v := y.holder(track.ID); v != nil {
+		return fault.New(fault.NotEligible, "%s is side %s of the comparison %s (`%s`), and a track is in one comparison at a time; finish that one first",
+			live.Quote(track.Name), v.Holding(track.ID).Letter, live.Quote(v.Body.Name), v.ID).WithField(field).WithNext("select_instrument_comparison")
+	}
+	return y.contested(track)
 }
 
 // contested refuses a track that may be a side of an ambiguous comparison: tagging it afresh would bind that one to its rival.
@@ -127,8 +160,9 @@ func (y *survey) contested(track *live.Track) error {
 	for _, v := range y.open {
 		for _, side := range v.Sides {
 			if slices.Contains(side.rivals, track) {
-				return fault.New(fault.NotEligible, "%q may be side %s of the comparison %q (`%s`), which is ambiguous; "+
-					"carry that one on by adopting its tracks%s, or finish it", track.Name, side.Letter, v.Body.Name, v.ID, withReplaces).WithNext("adopt_instrument_comparison")
+				return fault.New(fault.NotEligible, "%s may be side %s of the comparison %s (`%s`), which is ambiguous; "+
+					"carry that one on by adopting its tracks%s, or finish it", live.Quote(track.Name), side.Letter, live.Quote(v.Body.Name), v.ID, withReplaces).
+					WithNext("adopt_instrument_comparison")
 			}
 		}
 	}
@@ -136,12 +170,18 @@ func (y *survey) contested(track *live.Track) error {
 }
 
 // side returns an existing track as a new side, with the tag that it is to carry.
-func (y *survey) side(letter Letter, track *live.Track, clip *live.Clip) Side {
+func (y *survey) side(letter Letter, part placed, original *live.Track) Side {
+	track := part.track
 	side := Side{
 		Letter: letter, Ref: handles.TrackRef{ID: track.ID, Tag: y.tagFor(track)}, State: Ready,
-		Name: track.Name, Mute: track.Mute, RestoreMute: track.Mute, Baseline: baselineOf(track, clip),
+		Name: track.Name, Mute: track.Mute, RestoreMute: track.Mute, MuteLane: muteLaneOf(track), Baseline: adoptedBaseline(track, original),
 	}
-	side.Part.note(clip)
+	if part.clip == nil && track == original {
+		part.clip = clipToPlay(track)
+	}
+	if part.clip != nil {
+		side.Part.note(part.clip)
+	}
 	return side
 }
 
@@ -158,8 +198,12 @@ func (y *survey) tagFor(track *live.Track) live.Tag {
 
 // begin returns the view of a comparison that has yet to be stored. Its sides' tracks are found by id.
 func (y *survey) begin(id string, record Record) *View {
-	record.Set, record.SeenAt = handles.TaggedRef(y.set), y.set.At
-	return Bind(&Handle{ID: id, Open: true, Body: record}, y.set)
+	record.Set, record.SeenAt, record.ReadAt = handles.TaggedRef(y.set), y.set.At, y.set.At
+	v := Bind(&Handle{ID: id, Open: true, Body: record}, y.set)
+	v.unstored = true
+	v.followAutomation(y.contents)
+	v.judge(y.contents)
+	return v
 }
 
 // lookalikes warns of comparisons that are not bound, but may be the same work as one of these tracks.
@@ -173,15 +217,20 @@ func (y *survey) lookalikes(tracks ...*live.Track) []string {
 			if v.Status == Attached {
 				state = "has a missing side"
 			}
-			warnings = append(warnings, fmt.Sprintf("The comparison %q (`%s`) %s and may be the same work. "+
-				"Look at it first; adopting its tracks%s carries it on.", v.Body.Name, v.ID, state, withReplaces))
+			warnings = append(warnings, fmt.Sprintf("The comparison %s (`%s`) %s and may be the same work. "+
+				"Look at it first; adopting its tracks%s carries it on.", live.Quote(v.Body.Name), v.ID, state, withReplaces))
 		}
 	}
 	return warnings
 }
 
-// tag adds to a write the steps that tag a new comparison's Set and tracks, and returns the reading as they leave it.
-func (v *View) tag(write *live.Write) *live.Set {
+// Untagged reports whether the Set or one of the sides' tracks lacks the tag that it is to be found by.
+func (v *View) Untagged() bool {
+	return v.unstored || v.Set.Song.Tag != v.Body.Set.Tag || slices.ContainsFunc(v.Bound(), func(s *SideView) bool { return s.Track.Tag != s.Ref.Tag })
+}
+
+// Tag adds to a write the steps that tag the comparison's Set and tracks, and returns the reading as they leave it.
+func (v *View) Tag(write *live.Write) *live.Set {
 	after := v.Set.Clone()
 	put := func(fact live.Fact, now *live.Tag, tag live.Tag) {
 		write.Guards = append(write.Guards, fact.Is(*now).Else("something else has just tagged the Set or its tracks; plan again"))

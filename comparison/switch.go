@@ -1,7 +1,6 @@
 package comparison
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -9,51 +8,54 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
-	"github.com/reprise-live/reprise/live/link"
 )
 
-// switched is the note of a write that sets a comparison's mutes.
-type switched struct {
+// Switch is a change to which sides are heard. It is stored as the note of its write.
+type Switch struct {
 	Mutes map[Letter]bool `json:"mutes"`
+	// Released are the sides whose mute is handed back to its automation.
+	Released []Letter `json:"released,omitempty"`
 	// Confirmed is false for a press, which leaves the baseline where it is.
-	Confirmed bool   `json:"confirmed,omitempty"`
-	Finish    bool   `json:"finish,omitempty"`
-	Winner    Letter `json:"winner,omitempty"`
+	Confirmed bool       `json:"confirmed,omitempty"`
+	Finish    bool       `json:"finish,omitempty"`
+	Winner    Letter     `json:"winner,omitempty"`
+	Faders    FaderMoves `json:"faders,omitempty"`
 }
 
-var noteSwitched = NoteKind("switched", func(_ *handles.Tx, h *Handle, write *handles.Write, change switched) error {
-	if write.Outcome != live.Applied {
-		return nil
-	}
-	for letter, mute := range change.Mutes {
-		h.Body.Side(letter).Mute = mute
-	}
-	h.Body.SeenAt = time.Now().UTC()
-	if change.Confirmed {
-		Accept(h)
-	}
-	if change.Finish {
-		finish(h, change.Winner)
-	}
+var noteSwitched = NoteKind("switched", func(_ *handles.Tx, h *Handle, write *handles.Write, change Switch) error {
+	change.Settle(h, write)
 	return nil
 })
 
-// mutesFor returns the mutes with which only the chosen side is heard, or for nil those from before the comparison.
-func mutesFor(v *View, chosen *SideView) map[Letter]bool {
+// Settle brings a comparison in line with the switch's settled write.
+func (c Switch) Settle(h *Handle, write *handles.Write) {
+	if c.Faders.Settle(h, write); write.Outcome != live.Applied {
+		return
+	}
+	for letter, mute := range c.Mutes {
+		h.Body.Side(letter).Mute = mute
+	}
+	h.Body.SeenAt = time.Now().UTC()
+	if c.Confirmed {
+		Accept(h)
+	}
+	if c.Finish {
+		finish(h, c.Winner)
+	}
+}
+
+// Only returns the mutes with which one side alone is heard.
+func (v *View) Only(chosen Letter) map[Letter]bool {
 	mutes := map[Letter]bool{}
 	for _, side := range v.Bound() {
-		mutes[side.Letter] = side.RestoreMute
-		if chosen != nil {
-			mutes[side.Letter] = side.Letter != chosen.Letter
-		}
+		mutes[side.Letter] = side.Letter != chosen
 	}
 	return mutes
 }
 
-// switchWrite sets mutes in one callback, and reads back all that a reply needs. It holds only while the view's ids do.
-func switchWrite(v *View, change switched) guard.Write {
-	write := guard.Write{Note: noteSwitched(change)}
+// Write sets the mutes in one callback, and reads back all that a reply needs. It holds only while the view's ids do.
+func (c Switch) Write(v *View) guard.Write {
+	write := guard.Write{Note: noteSwitched(c)}
 	write.Read = []live.Fact{live.FactOf(live.TheSong, live.FactPlaying)}
 	if anySolo(v.Set) {
 		// This looks at every track. Otherwise the sides themselves show whether a solo has come to matter.
@@ -63,17 +65,23 @@ func switchWrite(v *View, change switched) guard.Write {
 	for _, side := range v.Bound() {
 		of := func(name live.Property) live.Fact { return live.FactOf(side.Track.ID, name) }
 		write.Guards = append(write.Guards, of(live.FactExists).Is(true))
-		write.Read = append(write.Read, of(live.FactName), of(live.FactSolo), of(live.FactMutedViaSolo), of(live.FactPlayingSlot), of(live.FactFiredSlot))
+		write.Read = append(write.Read, of(live.FactMute), of(live.FactName), of(live.FactSolo), of(live.FactMutedViaSolo), of(live.FactPlayingSlot), of(live.FactFiredSlot))
 		// Muting comes first, so that two sides never sound together.
-		mute, undone := change.Mutes[side.Letter], "%s is muted again"
-		if mute {
-			write.Steps, undone = append(write.Steps, live.Put(of(live.FactMute), true)), "%s is no longer muted"
+		mute := c.Mutes[side.Letter]
+		if steps := side.MuteSteps(side.Track.ID, mute); mute {
+			write.Steps = append(write.Steps, steps...)
 		} else {
-			unmutes = append(unmutes, live.Put(of(live.FactMute), false))
+			unmutes = append(unmutes, steps...)
 		}
-		write.Effects = append(write.Effects, side.Effect(of(live.FactMute).Is(mute).Else(fmt.Sprintf(undone, side))))
+		if side.MuteLane == NoLane || !slices.Contains(c.Released, side.Letter) {
+			undone := map[bool]string{true: "%s is no longer muted", false: "%s is muted again"}[mute]
+			write.Effects = append(write.Effects, side.Effect(of(live.FactMute).Is(mute).Else(fmt.Sprintf(undone, side))))
+		}
 	}
 	write.Steps = append(write.Steps, unmutes...)
+	for _, letter := range c.Released {
+		write.Steps = append(write.Steps, live.ReEnableMute(v.Side(letter).Track.ID))
+	}
 	for _, side := range v.lost() {
 		carriers := []live.TrackID{}
 		for _, track := range v.Set.Tagged(side.Ref.Tag) {
@@ -83,18 +91,56 @@ func switchWrite(v *View, change switched) guard.Write {
 		write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactTagged.With(string(side.Ref.Tag))).Is(carriers).
 			Else(fmt.Sprintf("%s was missing, and may be back", side)))
 	}
+	c.Faders.AddTo(&write)
 	return write
+}
+
+// Steps words what the switch changes.
+func (c Switch) Steps(v *View) (steps []string) {
+	for _, side := range v.Bound() {
+		if mute := c.Mutes[side.Letter]; mute && !side.Track.Mute {
+			steps = append(steps, fmt.Sprintf("Mute %s", side))
+		} else if !mute && side.Track.Mute {
+			steps = append(steps, fmt.Sprintf("Unmute %s", side))
+		} else if side.MuteLane != NoLane && muteLaneOf(side.Track) == LanePlayed && !slices.Contains(c.Released, side.Letter) {
+			steps = append(steps, fmt.Sprintf("Hold the automated mute of %s as it is", side))
+		}
+	}
+	for _, letter := range c.Released {
+		if side := v.Side(letter); side.MuteLane != NoLane && (c.Finish || muteLaneOf(side.Track) != LanePlayed) {
+			steps = append(steps, fmt.Sprintf("Let the automation of the mute of %s play again", side))
+		}
+	}
+	return append(steps, c.Faders.Steps()...)
+}
+
+// Release hands the mutes of some sides back to any automation that played before. Where Live hides the lanes it may be there unseen.
+func (c *Switch) Release(sides ...*SideView) {
+	for _, side := range sides {
+		if side.MuteLane == LanePlayed || side.MuteLane == NoLane && side.Track.LanesHidden() {
+			c.Released = append(c.Released, side.Letter)
+		}
+	}
+}
+
+// Overridden warns of the sides that stay muted only by overriding their automation, less any that are to be deleted.
+func (c Switch) Overridden(v *View, going []*SideView) []string {
+	held := slices.DeleteFunc(v.Bound(), func(side *SideView) bool {
+		return side.MuteLane == NoLane || !c.Mutes[side.Letter] || slices.Contains(c.Released, side.Letter) || slices.Contains(going, side)
+	})
+	if len(held) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("The mute of %s is automated, and stays muted only while that is overridden. Delete the track or its automation, "+
+		"or it will sound again once Re-Enable Automation is pressed or the Set is opened again.", LettersOf(held))}
 }
 
 func anySolo(set *live.Set) bool {
 	return slices.ContainsFunc(set.Tracks, func(t live.Track) bool { return t.Solo || t.MutedViaSolo })
 }
 
-// runSwitch sends a write from switchWrite, and keeps the view that its receipt gives, if it gives a whole one.
-func (s *Binder) runSwitch(r *guard.Run, v *View, write guard.Write) error {
-	if _, err := r.Write(write); err != nil {
-		return err
-	}
+// keepSwitched keeps, for the reply, the view that a switch's receipt gives, if it gives a whole one.
+func (s *Binder) keepSwitched(r *guard.Run, v *View) {
 	writes := r.Operation().Writes
 	set := afterSwitch(v, &writes[len(writes)-1])
 	h, err := Shelf.Get(s.Store, v.ID)
@@ -110,13 +156,11 @@ func (s *Binder) runSwitch(r *guard.Run, v *View, write guard.Write) error {
 		s.readings.Delete(v.ID)
 		r.Keep(finished(s.followed(h)))
 	}
-	return nil
 }
 
-// afterSwitch returns the view's reading, brought up to date by a receipt.
+// afterSwitch returns the view's reading with the switches that a receipt gives. It keeps its time, as clips and devices were not read again.
 func afterSwitch(v *View, write *handles.Write) *live.Set {
 	set := v.Set.Clone()
-	set.At = time.Now().UTC()
 	Refresh(write, live.TheSong, live.FactPlaying, &set.Song.Playing)
 	if solos, ok := ReadBack[[]live.TrackID](write, live.FactOf(live.TheSong, live.FactSoloed)); ok {
 		for i := range set.Tracks {
@@ -140,77 +184,4 @@ func Refresh[T any](write *handles.Write, of live.TrackID, name live.Property, v
 	if found, ok := ReadBack[T](write, live.FactOf(of, name)); ok {
 		*value = found
 	}
-}
-
-// Press plans a person's choice of a side, for [guard.Guard.Press]. It goes by the latest reading, and reads
-// Live only if the ids prove stale. The result that it keeps is the [View] after the write.
-func (s *Binder) Press(ctx context.Context, id, choice string) (*guard.Plan, error) {
-	if err := s.measuring(); err != nil {
-		return nil, err
-	}
-	v, err := s.Recent(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	chosen, err := v.Named("choice", choice)
-	if err != nil {
-		return nil, err
-	}
-	if chosen.Missing {
-		if v, err = s.Attached(ctx, id); err != nil {
-			return nil, err
-		}
-		chosen = v.Side(chosen.Letter)
-	}
-	if err := choosable(chosen); err != nil {
-		return nil, err
-	}
-	summary := fmt.Sprintf("Hear %s", chosen)
-	return &guard.Plan{
-		Summary: summary, Steps: []string{summary}, Set: v.Body.Set, Kind: Kind, Handle: id,
-		Run: func(ctx context.Context, r *guard.Run) error {
-			if err := s.press(r, v, chosen.Letter); !fault.Is(err, fault.GuardFailed) || r.Operation().Outcome != live.Running {
-				return err
-			}
-			// That write is proved not to have run, so this is not a second sending.
-			fresh, err := s.Attached(link.Impatient(ctx), id)
-			if err != nil {
-				return err
-			}
-			return s.press(r, fresh, chosen.Letter)
-		},
-	}, nil
-}
-
-func (s *Binder) press(r *guard.Run, v *View, letter Letter) error {
-	if err := choosable(v.Side(letter)); err != nil {
-		return err
-	}
-	write := switchWrite(v, switched{Mutes: mutesFor(v, v.Side(letter))})
-	write.Performs = []int{0}
-	write.Commit = func(tx *handles.Tx) error {
-		if err := s.measuring(); err != nil {
-			return err
-		}
-		h, err := v.ForWriting(tx)
-		if err != nil {
-			return err
-		}
-		h.Body.Presses++
-		return Shelf.Put(tx, h)
-	}
-	return s.runSwitch(r, v, write)
-}
-
-// HoldSwitching has presses refused until release is called, while sides are recorded one at a time.
-func (s *Binder) HoldSwitching() (release func()) {
-	s.soloing.Add(1)
-	return func() { s.soloing.Add(-1) }
-}
-
-func (s *Binder) measuring() error {
-	if s.soloing.Load() > 0 {
-		return fault.New(fault.NotEligible, "levels are being measured, and switching would spoil the takes; wait, or stop").WithNext("get_operation")
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package comparison
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,6 +50,10 @@ type View struct {
 
 	// silence is why Live could not be read.
 	silence error
+	// unstored is true if the record is new, or newly bound, and has yet to be stored by its first write.
+	unstored bool
+	// soloing is true while a level match solos the sides in turn.
+	soloing bool
 }
 
 // SideView is a side with what it is bound to. Track and Clip are nil where nothing is proved.
@@ -64,7 +69,7 @@ type SideView struct {
 
 // newView returns a view in which nothing is bound.
 func newView(h *Handle, status Status, reason string) *View {
-	v := &View{Handle: cloned(h), Status: status, Reason: reason, ObservedAt: h.Body.SeenAt}
+	v := &View{Handle: cloned(h), Status: status, Reason: reason, ObservedAt: cmp.Or(h.Body.ReadAt, h.Body.SeenAt)}
 	for i := range v.Body.Sides {
 		v.Sides = append(v.Sides, SideView{Side: &v.Body.Sides[i]})
 	}
@@ -87,7 +92,7 @@ func (v *View) Named(field, text string) (*SideView, error) {
 	if side := v.Side(Letter(text)); side != nil {
 		return side, nil
 	}
-	return nil, fault.New(fault.InvalidArgument, "this comparison has no side %q; its letters are A to %s", text, v.Sides[len(v.Sides)-1].Letter).
+	return nil, fault.New(fault.InvalidArgument, "this comparison has no side %s; its letters are A to %s", live.Quote(text), v.Sides[len(v.Sides)-1].Letter).
 		WithField(field).WithNext("get_instrument_comparison")
 }
 
@@ -107,8 +112,8 @@ func (v *View) Playable() []*SideView {
 	return slices.DeleteFunc(v.Bound(), func(s *SideView) bool { return s.State != Ready })
 }
 
-// holding returns the side that is bound to a track, or nil.
-func (v *View) holding(id live.TrackID) *SideView {
+// Holding returns the side that is bound to a track, or nil.
+func (v *View) Holding(id live.TrackID) *SideView {
 	if at := slices.IndexFunc(v.Sides, func(s SideView) bool { return s.Track != nil && s.Track.ID == id }); at >= 0 {
 		return &v.Sides[at]
 	}
@@ -152,7 +157,7 @@ func (v *View) Refusal() error {
 }
 
 func (v *View) ineligible() *fault.Error {
-	return fault.New(fault.NotEligible, "the comparison %q (`%s`) is %s: %s", v.Body.Name, v.ID, v.Status.words(), v.Reason)
+	return fault.New(fault.NotEligible, "the comparison %s (`%s`) is %s: %s", live.Quote(v.Body.Name), v.ID, v.Status.words(), v.Reason)
 }
 
 // Obstacle says why a side of an attached comparison cannot be chosen, or is empty.
@@ -171,7 +176,7 @@ func (s *SideView) Obstacle() string {
 }
 
 // String names the side for a person.
-func (s Side) String() string { return fmt.Sprintf("%s (%q)", s.Letter, s.Name) }
+func (s Side) String() string { return fmt.Sprintf("%s (%s)", s.Letter, live.Quote(s.Name)) }
 
 // Effect returns what a write leaves true of the side's track, to be found again by its tag.
 func (s *Side) Effect(check live.Check) handles.Effect {

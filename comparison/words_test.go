@@ -26,13 +26,13 @@ func TestWhatOnlyACallerNeedsStandsWhereThePanelLeavesItOut(t *testing.T) {
 	doubled := lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c", "Twin=b")
 	ambiguous := Bind(h, doubled)
 	check(ambiguous.ineligible().Message, h.ID, "ambiguous", adopt)
-	check(fault.From((&survey{set: doubled, open: []*View{ambiguous}}).contested(&doubled.Tracks[3])).Message, h.ID, adopt)
+	check(fault.From(lawSurvey(doubled, ambiguous).contested(&doubled.Tracks[3])).Message, h.ID, adopt)
 	check(Bind(h, lawSet(laterEpoch, "/else", "")).ineligible().Message, h.ID, "other_set")
 
 	bare := lawSet(laterEpoch, "/song", "", "Bass", "Warm", "Cold")
 	detached := Bind(h, bare)
 	check(detached.ineligible().Message, h.ID, "detached", adopt)
-	warnings := (&survey{set: bare, open: []*View{detached}}).lookalikes(&bare.Tracks[0])
+	warnings := lawSurvey(bare, detached).lookalikes(&bare.Tracks[0])
 	require.Len(t, warnings, 1)
 	check(warnings[0], h.ID, adopt)
 

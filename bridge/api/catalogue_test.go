@@ -58,7 +58,7 @@ func TestAnOptionalArgumentLeftAloneIsNotSent(t *testing.T) {
 
 func TestTheSchemaStatesTheRules(t *testing.T) {
 	schema := api.PrepareInstrumentComparison.InputSchema()
-	require.Equal(t, []string{"trackId", "clipId", "name"}, schema.Required)
+	require.Equal(t, []string{"trackId", "name"}, schema.Required)
 	require.Contains(t, schema.Properties, "confirmationToken")
 	candidates := schema.Properties["candidates"]
 	require.Equal(t, new(8.0), candidates.MaxItems)

@@ -5,21 +5,21 @@ import "time"
 // GetInstrumentComparison reads comparisons.
 var GetInstrumentComparison = declare[GetComparisonInput, GetComparisonOutput](Operation{
 	Name: "get_instrument_comparison", Title: "Read comparisons",
-	Description: "One comparison (a MIDI part, letter A, and alternatives on other tracks) or all, newest first: status, current ids, fairness, levels, remarks. " +
+	Description: "One comparison (a track, letter A, and its alternatives) or all, newest first: status, current ids, fairness, levels, remarks. " +
 		"Only an attached one can be switched. Works with Live closed.",
 })
 
 // PrepareInstrumentComparison starts a comparison by copying a track.
 var PrepareInstrumentComparison = declare[PrepareComparisonInput, ComparisonReply](Operation{
 	Name: "prepare_instrument_comparison", Title: "Start a comparison", Idempotent: true,
-	Description: "Compare sounds for a MIDI part: make a muted copy of its track per candidate and load that sound, or with none one copy called name. " +
-		"The original is untouched. Planning again does only what is left.",
+	Description: "Compare instruments, effects or settings on a MIDI or audio track: a muted copy per candidate, or with none one called name. " +
+		"Planning again does only what is left.",
 })
 
 // AdoptInstrumentComparison makes a comparison of tracks that already exist.
 var AdoptInstrumentComparison = declare[AdoptComparisonInput, ComparisonReply](Operation{
 	Name: "adopt_instrument_comparison", Title: "Adopt a comparison", Idempotent: true,
-	Description: "Make a comparison of existing MIDI parts; give alternative or alternatives. Changes nothing audible.",
+	Description: "Make a comparison of existing tracks; give alternative or alternatives. Changes nothing audible.",
 })
 
 // SelectInstrumentComparison chooses which side is heard.
@@ -47,10 +47,10 @@ type GetComparisonOutput struct {
 	NextCursor  string       `json:"nextCursor,omitempty"`
 }
 
-// Part is a clip on a track.
+// Part is a track, and the clip of it to play: by default the one that is playing, or else the first.
 type Part struct {
 	TrackID TrackID `json:"trackId" rule:"required"`
-	ClipID  ClipID  `json:"clipId" rule:"required"`
+	ClipID  ClipID  `json:"clipId,omitempty"`
 }
 
 // PrepareComparisonInput names the part to copy and the sounds to try.
@@ -66,7 +66,9 @@ type AdoptComparisonInput struct {
 	Original     Part   `json:"original" rule:"required"`
 	Alternative  *Part  `json:"alternative,omitempty"`
 	Alternatives []Part `json:"alternatives,omitempty"`
-	Replaces     string `json:"replaces,omitempty" doc:"A detached or ambiguous comparison whose letters and history to take over, in order"`
+	Replaces     string `json:"replaces,omitempty" doc:"A comparison whose letters and history to take over, in order"`
+	// Letters says, with Replaces, which letter each alternative is to have, whatever its tag.
+	Letters []string `json:"letters,omitempty"`
 	Confirm
 }
 
@@ -80,8 +82,8 @@ type SelectComparisonInput struct {
 
 // PressInput names the side to hear. There is no toggle.
 type PressInput struct {
-	ComparisonID string `json:"comparisonId" rule:"required"`
-	Choice       string `json:"choice" rule:"required" doc:"A letter, or original"`
+	ComparisonID string `json:"comparisonId,omitempty" doc:"By default the active one"`
+	Choice       string `json:"choice" rule:"required" doc:"A letter, original, next or previous"`
 }
 
 // ComparisonReply is the reply to a write about a comparison.
@@ -98,6 +100,8 @@ type Comparison struct {
 	// Reason says why the comparison is not attached.
 	Reason  string `json:"reason,omitempty"`
 	SetPath string `json:"setPath"`
+	// SetName is the file's name without its suffix. It is empty for a Set that was never saved.
+	SetName string `json:"setName"`
 	// Selected is the letter of the only side that is not muted.
 	Selected         *string         `json:"selected"`
 	Original         Side            `json:"original"`
@@ -109,20 +113,24 @@ type Comparison struct {
 	// Fairness lists the reasons why this is not a fair test.
 	Fairness []Unfairness `json:"fairness"`
 	// Saved says whether the Set's file has the comparison. SaveNotice, with its code, is set when it may not.
-	Saved      string        `json:"saved" enum:"yes,no,unknown"`
-	SaveCode   string        `json:"saveCode,omitempty"`
-	SaveNotice string        `json:"saveNotice,omitempty"`
-	Remarks    []Remark      `json:"remarks"`
-	Levels     *Levels       `json:"levels"`
-	Takes      []Take        `json:"takes"`
-	BlindTests []BlindResult `json:"blindTests"`
-	Winner     *string       `json:"winner"`
-	RunnersUp  []string      `json:"runnersUp"`
-	Replaces   string        `json:"replaces,omitempty"`
-	ReplacedBy string        `json:"replacedBy,omitempty"`
-	CreatedAt  time.Time     `json:"createdAt"`
-	FinishedAt *time.Time    `json:"finishedAt"`
-	ObservedAt *time.Time    `json:"observedAt"`
+	Saved      string `json:"saved" enum:"yes,no,unknown"`
+	SaveCode   string `json:"saveCode,omitempty"`
+	SaveNotice string `json:"saveNotice,omitempty"`
+	// Remarks is empty in the reply to a press, here and on each side. RemarkCount counts them all.
+	Remarks     []Remark      `json:"remarks"`
+	RemarkCount int           `json:"remarkCount"`
+	Levels      *Levels       `json:"levels"`
+	Takes       []Take        `json:"takes"`
+	BlindTests  []BlindResult `json:"blindTests"`
+	Winner      *string       `json:"winner"`
+	// Kept is true once the winner has been put in the original's place.
+	Kept       bool       `json:"kept"`
+	RunnersUp  []string   `json:"runnersUp"`
+	Replaces   string     `json:"replaces,omitempty"`
+	ReplacedBy string     `json:"replacedBy,omitempty"`
+	CreatedAt  time.Time  `json:"createdAt"`
+	FinishedAt *time.Time `json:"finishedAt"`
+	ObservedAt *time.Time `json:"observedAt"`
 }
 
 // Side is one lettered track of a comparison. The original is A, and a letter is
@@ -134,11 +142,15 @@ type Side struct {
 	Name    string   `json:"name"`
 	Mute    *bool    `json:"mute"`
 	State   string   `json:"state" enum:"ready,loading,failed,not_started"`
-	// Reason says why the side is not ready.
+	// Cause and Reason say why the side has failed.
+	Cause     string `json:"cause,omitempty" enum:"not_copied,not_loaded,values_not_set,refused,interrupted,undone"`
 	Reason    string `json:"reason,omitempty"`
 	Missing   bool   `json:"missing"`
 	Discarded bool   `json:"discarded"`
-	// Preset is the name of the sound, and BrowserPath is where it was loaded from.
+	// Sound is what to call what the side plays. Recipe is the last that was applied to it.
+	Sound  string     `json:"sound"`
+	Recipe *Candidate `json:"recipe,omitempty"`
+	// Preset is the name of the last device that was loaded, and BrowserPath is where it was loaded from.
 	Preset      *string   `json:"preset"`
 	BrowserPath []string  `json:"browserPath"`
 	TrimDb      *Decibels `json:"trimDb"`
@@ -159,14 +171,17 @@ type LikelyTrack struct {
 
 // Unfairness is one reason why a comparison is no longer a fair test.
 type Unfairness struct {
-	Kind    string `json:"kind" enum:"notes_differ,loop_differs,levels_stale,not_playing,inaudible"`
-	Letter  string `json:"letter,omitempty"`
+	Kind   string `json:"kind" enum:"notes_differ,loop_differs,automation_differs,levels_stale,not_playing,inaudible"`
+	Letter string `json:"letter,omitempty"`
+	// Cause says what makes a side inaudible.
+	Cause   string `json:"cause,omitempty" enum:"solo,group_muted,fader_down,monitoring_in,clip_off,no_instrument,instrument_off,silent_rack"`
 	Message string `json:"message"`
 	Next    string `json:"next,omitempty"`
 }
 
 // Remark is something said about a comparison or a side.
 type Remark struct {
+	ID     string    `json:"remarkId"`
 	Text   string    `json:"text"`
 	Client string    `json:"client"`
 	At     time.Time `json:"at"`

@@ -104,7 +104,7 @@ func TestARefusalNamesItsField(t *testing.T) {
 		{capture, `{"\u001b[2J":1}`, `\x1b[2J`, "not an argument"},
 		{prepare, `{"candidates":[{"browserPth":[]}]}`, "candidates[0].browserPth", "did you mean browserPath?"},
 		{prepare, `{"candidates":"[{\"uri\":1}]"}`, "candidates[0].uri", "not an argument"},
-		{prepare, `{` + part + `,"candidates":[{}]}`, "candidates[0].browserPath", "required"},
+		{prepare, `{` + part + `,"candidates":[{"parameters":[{"name":"n"}]}]}`, "candidates[0].parameters[0].device", "required"},
 		{prepare, `{` + part + `,"candidates":[null]}`, "candidates[0]", "object"},
 		{prepare, `{` + part + `,"candidates":[{"browserPath":"Sounds/Bass"}]}`, "candidates[0].browserPath", "at least 2 items"},
 		{prepare, `{` + part + `,"candidates":[` + nine + `]}`, "candidates", "at most 8 items"},

@@ -88,7 +88,10 @@ func (b Bench) load() (*made, error) {
 		for _, side := range h.Body.Sides {
 			if side.Made {
 				m.tracks = append(m.tracks, side.Ref)
-				left := knobs{mixer: side.Baseline.Mixer}
+				var left knobs
+				if made, err := handles.Reading(b.Store, side.Baseline.Reading); err == nil {
+					left.mixer = made.Tracks[0].Content.Mixer.Digest
+				}
 				if side.Awaits == "" {
 					left.devices = side.Baseline.Devices
 				}

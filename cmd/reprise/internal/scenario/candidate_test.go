@@ -118,8 +118,8 @@ func TestEverySearchResultCanBePassedStraightOn(t *testing.T) {
 func TestAPathThatIsNoSoundIsRefusedAtPlanning(t *testing.T) {
 	r := start(t, "lite")
 	for path, code := range map[string]api.Code{
-		"Sounds>Bass>Nothing.adv": api.CodeNotFound, "Clips>Four Kicks.alc": api.CodeNotFound, "Audio Effects>Reverb": api.CodeNotFound,
-		"Sounds>Bass": api.CodeInvalidArgument, "User Library>Presets>Audio Effects>Crunch.adv": api.CodeInvalidArgument,
+		"Sounds>Bass>Nothing.adv": api.CodeNotFound, "Clips>Four Kicks.alc": api.CodeNotFound, 
+		"Sounds>Bass": api.CodeInvalidArgument,
 	} {
 		in := r.bassAgainst(acidBass, api.Candidate{BrowserPath: strings.Split(path, ">")})
 		assert.Equal(t, "candidates[1].browserPath", refused(r, code, api.PrepareInstrumentComparison, in).Field, path)
@@ -137,15 +137,15 @@ func TestAFailedLoadNeverPosesAsACandidateAndStopsNoOther(t *testing.T) {
 			p := plan(r, api.PrepareInstrumentComparison, r.bassAgainst(brokenSynth, tapeGlue, warmBass))
 			_, _ = p.confirm()
 			assert.Equal(t, api.Partial, r.settled(p.id).Outcome)
-			require.Equal(t, "B:failed C:failed D:ready", r.sideStates())
-			assert.Equal(t, amongTheDemo(copyOfSound("Warm Bass"), "Tape Glue=Round Bass+Auto Filter", "Broken Synth=Round Bass+Auto Filter"), r.chains())
+			require.Equal(t, "B:failed C:ready D:ready", r.sideStates())
+			assert.Equal(t, amongTheDemo(copyOfSound("Warm Bass"), "Tape Glue=Round Bass+Auto Filter+Tape Glue", "Broken Synth=Round Bass+Auto Filter"), r.chains())
 			assert.Equal(t, "Bass", r.live.See("song.view.selected_track.name"))
 			c := r.newestComparison()
-			assert.Contains(t, c.Alternatives[1].Reason, "is an effect")
+			assert.Equal(t, "not_loaded", c.Alternatives[0].Cause)
 			refused(r, api.CodeNotEligible, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: c.ComparisonID, Choice: "B"})
 
 			do(r, api.LoadBrowserItem, api.LoadBrowserItemInput{ComparisonID: c.ComparisonID, Letter: "b", Candidate: acidBass})
-			do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: c.ComparisonID, Letters: []string{"C"}})
+			do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: c.ComparisonID, Letters: []string{"C"}, Consent: api.Consent{Overwrite: []string{"C"}}})
 			assert.Equal(t, amongTheDemo(copyOfSound("Warm Bass"), copyOfSound("Acid Bass")), r.chains())
 		})
 	}

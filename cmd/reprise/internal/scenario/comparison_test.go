@@ -104,9 +104,8 @@ func TestPrepareRefusesWhatCannotBeCopiedAndSaysWhy(t *testing.T) {
 	on := func(track api.TrackID, clip api.ClipID) api.PrepareComparisonInput {
 		return api.PrepareComparisonInput{Part: api.Part{TrackID: track, ClipID: clip}, Name: "Other"}
 	}
-	r.live.ByHand("ui.group('Drums').name = 'Bus'; song.create_audio_track(-1).name = 'Voice'")
+	r.live.ByHand("ui.group('Drums').name = 'Bus'")
 	refuses(api.CodeNotEligible, on(r.track("Bus").TrackID, in.ClipID), "group")
-	refuses(api.CodeNotEligible, on(r.track("Voice").TrackID, in.ClipID), "audio")
 	refuses(api.CodeInvalidArgument, on(in.TrackID, r.part("Drums").ClipID), "clipId")
 	refuses(api.CodeNotFound, on("Bass", in.ClipID), "trackId")
 	refuses(api.CodeInvalidArgument, api.PrepareComparisonInput{Part: in.Part, Name: "a\x1b[2J"}, "name")
@@ -251,7 +250,7 @@ func TestAdoptionWritesOnlyTagsAndHappensOnce(t *testing.T) {
 	assert.True(t, again.AlreadyPresent)
 	assert.Equal(t, made.ComparisonID, again.Comparison.ComparisonID)
 	refused(r, api.CodeNotEligible, api.AdoptInstrumentComparison, r.adopting("", "Chords", "Mine"))
-	refused(r, api.CodeNotEligible, api.AdoptInstrumentComparison, r.adopting(made.ComparisonID, "Bass", "Chords"))
+	assert.Equal(t, "Chords", do(r, api.AdoptInstrumentComparison, r.adopting(made.ComparisonID, "Bass", "Chords")).Comparison.Alternatives[0].Name)
 }
 
 func TestFairnessFollowsTheProducersHand(t *testing.T) {

@@ -53,7 +53,7 @@ func TestSyncOverwritesACandidatesOwnNotesOnlyByLetter(t *testing.T) {
 	r.addNoteByHand("Bass", "90")
 	p := plan(r, api.SyncComparisonNotes, in)
 	r.addNoteByHand("Warm Bass", "91")
-	r.live.ByHand("track('Warm Bass').clip_slots[1].clip.loop_end = 2.0")
+	r.live.ByHand("track('Warm Bass').clip_slots[1].clip.name = 'Mine'")
 	own := r.partOn("Warm Bass")
 	p.refused(api.CodeGuardFailed)
 	assert.Contains(t, refused(r, api.CodeNotEligible, api.SyncComparisonNotes, in).Message, `overwrite: ["C"]`)
@@ -63,7 +63,7 @@ func TestSyncOverwritesACandidatesOwnNotesOnlyByLetter(t *testing.T) {
 	do(r, api.SyncComparisonNotes, in)
 	assert.Equal(t, r.partOn("Bass"), r.partOn("Warm Bass"))
 	err := refused(r, api.CodeNotEligible, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: in.ComparisonID, Letters: []string{"C"}})
-	assert.Contains(t, err.Message, "its clips have been edited", "the sync did not make the other clip's edit Reprise's")
+	assert.Contains(t, err.Message, "its clips have been edited", "the sync did not make the other clip's name Reprise's")
 }
 
 func TestALoadReplacesOnlyAnInstrumentThatIsProvedUnedited(t *testing.T) {

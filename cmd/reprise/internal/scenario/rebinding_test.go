@@ -254,7 +254,7 @@ func TestAHandMadeDuplicateIsAmbiguousOnlyOnceIdsAreGone(t *testing.T) {
 	})
 }
 
-func TestAClipIsFoundAgainByItsContentAlone(t *testing.T) {
+func TestAClipIsFoundAgainByItsContentOrElseItsPlace(t *testing.T) {
 	r := start(t)
 	id, song := r.pair().ComparisonID, r.path("song.json")
 	r.live.ByHand("track('Bass')" + extraNote)
@@ -268,10 +268,6 @@ func TestAClipIsFoundAgainByItsContentAlone(t *testing.T) {
 	assert.Equal(t, "attached", c.Status)
 	assert.Equal(t, &clips[len(clips)-1].ClipID, c.Original.ClipID)
 	assert.NotNil(t, c.Alternatives[0].TrackID)
-	assert.Nil(t, c.Alternatives[0].ClipID, "its name and slot are the same, and prove nothing")
+	assert.Equal(t, new(r.part("Other").ClipID), c.Alternatives[0].ClipID, "one that was edited unseen is played from its slot")
 	do(r, api.SelectInstrumentComparison, choosing(id, "B"))
-
-	in := r.adopting(id, "Bass", "Other")
-	in.Original.ClipID = *c.Original.ClipID
-	assert.NotNil(t, do(r, api.AdoptInstrumentComparison, in).Comparison.Alternatives[0].ClipID)
 }

@@ -1,13 +1,13 @@
-// Package comparison holds the rules for comparing a MIDI part with alternatives on other tracks.
+// Package comparison keeps the record of a comparison, binds it to tracks, and switches between its sides.
+// The packages beneath it make candidates, sync them, match levels, run blind tests and keep a winner.
 //
-// A comparison is bound to tracks only by proof: their ids within an epoch, and
-// after that the Set's tag at the same path with a track tag that occurs once.
-// Anything less is reported as a likeness, which only an adoption turns into a
-// binding. Reading changes nothing in Live and moves no baseline. What a write
-// means for a handle is stored with its receipt, by whichever daemon learns of it.
+// A comparison is of whole tracks, and is bound to them only by proof: their ids within an epoch, and
+// after that the Set's tag at the same path with a track tag that occurs once. Anything less is reported
+// as a likeness, which only an adoption turns into a binding. Reading changes nothing in Live. What a
+// write means for a handle is stored with its receipt, by whichever daemon learns of it.
 //
-// Tags last only once the Set is saved, and Live does not tell when that is.
-// Plug-in state, envelopes and automation cannot be read, so no check covers them.
+// Tags last only once the Set is saved. Live shows a script neither a plug-in's state nor the shape of
+// an automation lane, so a side that has them is never proved unedited.
 package comparison
 
 import (
@@ -25,7 +25,7 @@ import (
 	"github.com/reprise-live/reprise/live/link"
 )
 
-// Binder reads comparisons and plans their operations. Register [Keep] with its guard.
+// Binder sets stored comparisons against Live. Register [Keep] with its guard.
 type Binder struct {
 	Store    *handles.Store
 	Link     *link.Link
@@ -70,8 +70,8 @@ func (s *Binder) WithTracks(ctx context.Context, id string) (*View, error) {
 	}
 	v := Bind(s.followed(h), set)
 	if v.Status != Attached {
-		return nil, fault.New(fault.NotEligible, "the tracks of this finished comparison cannot be proved to be in the open Set; set their faders by hand").
-			WithNext("set_track")
+		return nil, fault.New(fault.NotEligible, "the tracks of this finished comparison cannot be proved to be in the open Set; change them by hand").
+			WithNext("list_tracks")
 	}
 	return v, nil
 }
@@ -178,18 +178,24 @@ func (s *Binder) rebind(stored *Handle, set *live.Set) (*View, error) {
 		s.readings.Delete(v.ID)
 		return v, nil
 	}
-	v.followSounds()
-	s.OnReading(v)
-	if !slices.ContainsFunc(v.needs(), func(t *live.Track) bool { return t.Content == nil }) {
+	s.study(v)
+	whole := !slices.ContainsFunc(v.needs(), func(t *live.Track) bool { return t.Content == nil })
+	if whole {
 		s.readings.Store(v.ID, set)
 	}
-	if reflect.DeepEqual(v.Body, stored.Body) || set.At.Before(stored.Body.SeenAt) {
+	behind := slices.ContainsFunc(v.Bound(), func(side *SideView) bool { return side.showsStage(set) })
+	if !behind && reflect.DeepEqual(v.Body, stored.Body) || set.At.Before(stored.Body.SeenAt) {
 		return v, nil
 	}
-	v.Body.SeenAt = set.At
+	if v.Body.SeenAt = set.At; whole {
+		v.Body.ReadAt = set.At
+	}
 	if err := s.Store.Update(func(tx *handles.Tx) error {
 		// If a write has changed the record meanwhile, this reading may be the older of the two.
 		if now, err := Shelf.Get(tx, stored.ID); err != nil || !reflect.DeepEqual(now, stored) {
+			return err
+		}
+		if err := v.catchUp(tx); err != nil {
 			return err
 		}
 		return Shelf.Put(tx, v.Handle)
@@ -197,6 +203,15 @@ func (s *Binder) rebind(stored *Handle, set *live.Set) (*View, error) {
 		s.Log.Warn("cannot store a comparison's current ids; the next reading finds them again", "comparison", v.ID, "error", err)
 	}
 	return v, nil
+}
+
+// study brings a record in line with the reading that it has just been bound to.
+func (s *Binder) study(v *View) {
+	v.soloing = s.soloing.Load() > 0
+	v.followSounds()
+	v.followAutomation(s.Store)
+	v.judge(s.Store)
+	s.OnReading(v)
 }
 
 // offline returns a comparison as it was last observed, by any reading.
@@ -209,85 +224,14 @@ func (s *Binder) offline(stored *Handle, silence error) (*View, error) {
 	if last != nil && last.At.After(h.Body.SeenAt) {
 		ref := h.Body.Set
 		seen := Bind(h, last)
+		seen.judge(s.Store)
 		s.OnReading(seen)
 		h = seen.Handle
-		h.Body.Set, h.Body.SeenAt = ref, last.At
+		if h.Body.Set, h.Body.SeenAt = ref, last.At; !h.Body.ReadAt.IsZero() {
+			h.Body.ReadAt = seen.ObservedAt
+		}
 	}
 	v := newView(h, Offline, silence.Error())
 	v.silence = silence
 	return v, nil
-}
-
-// Recent returns an attached comparison from its latest reading, and reads Live only if that one is of no use.
-func (s *Binder) Recent(ctx context.Context, id string) (*View, error) {
-	h, err := Shelf.Get(s.Store, id)
-	if err != nil {
-		return nil, err
-	}
-	if v := s.recall(h); v != nil {
-		return v, nil
-	}
-	return s.Attached(ctx, id)
-}
-
-// recall returns the view that memory gives, or nil unless it is attached in the epoch in use and agrees with the record.
-func (s *Binder) recall(h *Handle) *View {
-	if open, err := s.Observer.Open(); err != nil || !h.Open || open.Epoch != h.Body.Set.Epoch {
-		return nil
-	}
-	from := func(set *live.Set) *View {
-		if set.Epoch != h.Body.Set.Epoch {
-			return nil
-		}
-		set = set.Clone()
-		for _, side := range h.Body.Sides {
-			track := set.Track(side.Ref.ID)
-			if side.expected() && side.Ref.ID != "" && (track == nil) != side.Missing {
-				return nil
-			}
-			if track != nil && h.Body.SeenAt.After(set.At) {
-				track.Mute = side.Mute
-			}
-		}
-		if v := Bind(h, set); v.Status == Attached {
-			return v
-		}
-		return nil
-	}
-	if set, ok := s.readings.Load(h.ID); ok {
-		if v := from(set.(*live.Set)); v != nil { //nolint:forcetypeassert // its only type
-			return v
-		}
-	}
-	if set, err := handles.Reading(s.Store, h.Observation); err == nil {
-		return from(set)
-	}
-	return nil // a fresh reading takes the place of one that cannot be loaded
-}
-
-// Active returns the comparison that a pad drives: of those attached, the one last written to. Like
-// [Binder.Recent] it reads Live only when it must. With none attached the error is not_found.
-func (s *Binder) Active(ctx context.Context) (*View, error) {
-	open, err := Shelf.Open(s.Store)
-	if err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(open, func(a, b *Handle) int { return b.Body.WrittenAt.Compare(a.Body.WrittenAt) })
-	inUse, err := s.Observer.Open()
-	if err != nil {
-		return nil, err
-	}
-	for _, h := range open {
-		if v := s.recall(h); v != nil {
-			return v, nil
-		}
-		// Until the open Set has been read once, its tag and path are not known.
-		if ref := s.Observer.Follow(h.Body.Set); !inUse.At.IsZero() && ref.Epoch != inUse.Epoch && (ref.Path == "" || ref.Path != inUse.Path) {
-			continue
-		}
-		if v, err := s.Attached(ctx, h.ID); !fault.Is(err, fault.NotEligible) {
-			return v, err
-		}
-	}
-	return nil, fault.New(fault.NotFound, "no comparison is attached to the open Set").WithNext("get_instrument_comparison")
 }

@@ -1,0 +1,157 @@
+package scenario
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/bridge/api"
+)
+
+func TestARecipeIsMadeProvedAndFinishedAfterAKill(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("ui.group('Bass').fold_state = 1; song.view.selected_track = track('Drums')")
+	in := r.bassAgainst(api.Candidate{
+		BrowserPath: []string{"Audio Effects", "Auto Filter", "Dull.adv"}, Bypass: []string{"auto filter"}, Name: "Dark",
+		Parameters: []api.RecipeSetting{{Device: "Dull", Name: "Frequency", Display: "800 Hz"}},
+	})
+	in.ClipID = ""
+	r.crashAt("after-send", api.PrepareInstrumentComparison.Name, "2")
+	r.connected()
+	plan(r, api.PrepareInstrumentComparison, in).walkAway()
+	r.crashed()
+	r.startDaemon()
+	r.until("the end of loading", func() bool { return r.sideStates() == "B:failed" })
+
+	again := plan(r, api.PrepareInstrumentComparison, in)
+	assert.Len(t, again.Steps, 2, "the values and the proof")
+	out := again.applied()
+	assert.Equal(t, api.Matched, out.Operation.Readback)
+	assert.Empty(t, out.Comparison.Fairness)
+	assert.Equal(t, []any{[]any{"Round Bass", true}, []any{"Auto Filter", false}, []any{"Dull", true}},
+		r.live.See("[[d.name, d.is_active] for d in track('Dark').devices]"))
+	assert.Equal(t, "800 Hz", r.live.See("[p.str_for_value(p.value) for p in track('Dark').devices[2].parameters if p.name == 'Frequency'][0]"))
+	assert.Equal(t, true, r.live.See("bool(track('Bass').group_track.fold_state)"))
+
+	id := out.Comparison.ComparisonID
+	do(r, api.LoadBrowserItem, api.LoadBrowserItemInput{ComparisonID: id, Letter: "B", Candidate: api.Candidate{BrowserPath: []string{"Audio Effects", "Reverb"}}})
+	assert.Contains(t, r.chains(), "Dark=Round Bass+Auto Filter+Reverb")
+
+	dark := call(r, api.GetTrack, api.GetTrackInput{TrackID: r.track("Dark").TrackID})
+	do(r, api.SetDeviceParameters, api.SetDeviceParametersInput{DeviceID: dark.Devices[1].DeviceID, Parameters: []api.ParameterSetting{{Name: "Frequency", Display: "500 Hz"}}})
+	do(r, api.SetTrack, api.SetTrackInput{TrackID: dark.TrackID, Name: new("Darker")})
+	do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"B"}})
+}
+
+func TestAnInstrumentPlugInOnAnAudioTrackLeavesNoStrayTrack(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("song.create_audio_track(-1).name = 'Voice'")
+	p := plan(r, api.PrepareInstrumentComparison, api.PrepareComparisonInput{
+		Part: api.Part{TrackID: r.track("Voice").TrackID}, Name: "Space", Candidates: []api.Candidate{monolith, tapeGlue},
+	})
+	_, _ = p.confirm()
+	r.settled(p.id)
+	assert.Equal(t, "B:failed C:ready", r.sideStates())
+	assert.Equal(t, []string{"Voice=", "Tape Glue=Tape Glue", "Monolith Bass="}, r.chains()[3:])
+}
+
+func TestACopyOfAClipWithEnvelopesReadsBackMatched(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("ui.draw_envelope(" + firstClipOf("Bass") + "); track('Bass').clip_slots[0].fire()")
+	r.live.Until("track('Bass').playing_slot_index == 0")
+	out := do(r, api.PrepareInstrumentComparison, r.copyOfBass())
+	assert.Equal(t, api.Matched, out.Operation.Readback, out.Operation.Differences)
+	assert.Equal(t, []string{"not_playing"}, []string{out.Comparison.Fairness[0].Kind})
+}
+
+func TestKeepingLeavesOneSideHeardWhereverItIsKilled(t *testing.T) {
+	t.Parallel()
+	const clipsOf = "(lambda t: [[s.has_clip and len(s.clip.get_all_notes_extended()) for s in t.clip_slots], " +
+		"[[c.start_time, c.end_time] for c in t.arrangement_clips]])(track('Bass'))"
+	// The writes sync the clips, swap the tracks, and delete the loser.
+	for _, at := range [][2]string{{"after-send", "1"}, {"after-commit", "2"}, {"after-send", "2"}, {"after-commit", "3"}} {
+		t.Run(at[0]+" "+at[1], func(t *testing.T) {
+			r := start(t)
+			r.live.ByHand("t = track('Bass'); t.duplicate_clip_to_arrangement(t.clip_slots[0].clip, 64.0)")
+			in := api.KeepCandidateInput{ComparisonID: r.bassRound(acidBass, warmBass), Choice: "B"}
+			r.live.ByHand("t.delete_clip(t.arrangement_clips[-1]); t.duplicate_clip_to_arrangement(t.clip_slots[1].clip, 66.0); " +
+				"t.clip_slots[1].duplicate_clip_to(t.clip_slots[3]); t.clip_slots[1].delete_clip(); t" + extraNote)
+			edited := r.live.See(clipsOf)
+			r.crashAt(at[0], api.KeepCandidate.Name, at[1])
+			r.connected()
+			p := plan(r, api.KeepCandidate, in)
+			p.walkAway()
+			r.crashed()
+			assert.Len(t, r.unmuted(), 1)
+			r.startDaemon()
+			r.connected()
+			r.settled(p.id)
+
+			kept := do(r, api.KeepCandidate, in).Comparison
+			assert.Equal(t, []any{"finished", "B", true}, []any{kept.Status, *kept.Winner, kept.Kept})
+			assert.Equal(t, []string{"Bass (before)=Round Bass+Auto Filter", "Bass=Acid Bass+Auto Filter", "Chords=Evening Keys"}, r.chains()[1:])
+			assert.Equal(t, []string{"Bass"}, r.unmuted())
+			assert.Equal(t, edited, r.live.See(clipsOf))
+			assert.True(t, call(r, api.KeepCandidate, in).AlreadyPresent)
+		})
+	}
+}
+
+func TestFinishingPutsBackTheLoopThatPlayMovedAndAPressCarriesNoRemarks(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("t = track('Bass'); t.duplicate_clip_to_arrangement(t.clip_slots[0].clip, 16.0)")
+	in, clips := r.copyOfBass(), r.track("Bass").Clips
+	in.ClipID = clips[len(clips)-1].ClipID
+	id := do(r, api.PrepareInstrumentComparison, in).Comparison.ComparisonID
+	const loop = "[song.loop, song.loop_start, song.loop_length, song.start_time]"
+	before := r.live.See(loop)
+	do(r, api.Play, api.PlayInput{ComparisonID: id, Loop: true})
+	r.live.Until("song.loop and song.loop_start == 16")
+
+	call(r, api.AnnotateComparison, api.AnnotateComparisonInput{ComparisonID: id, Letter: "B", Remark: "woody"})
+	pressed := call(r, api.Press, api.PressInput{Choice: "next"}).Comparison
+	assert.Equal(t, []any{"B", 1, 0}, []any{*pressed.Selected, pressed.RemarkCount, len(pressed.Alternatives[0].Remarks)})
+
+	do(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: id, Choice: "restore", Finish: true})
+	r.until("the loop", func() bool { return fmt.Sprint(r.live.See(loop)) == fmt.Sprint(before) })
+}
+
+// countNoteReads counts the clips whose notes the script reads, and the most in any one of its callbacks.
+const countNoteReads = `import sys
+tally = {"all": 0, "callback": 0, "most": 0, "depth": 0}
+def watch(frame, event, _):
+    code = frame.f_code
+    if event == "call" and tally["depth"] and code.co_name.endswith("notes_extended"):
+        tally["all"], tally["callback"] = tally["all"] + 1, tally["callback"] + 1
+        tally["most"] = max(tally["most"], tally["callback"])
+    elif "/Reprise/" in code.co_filename and event in ("call", "return"):
+        tally["depth"] += {"call": 1, "return": -1}[event]
+        tally["callback"] *= bool(tally["depth"])
+sys.setprofile(watch)`
+
+// BenchmarkPreparingALongTrack counts clip reads for one candidate and for five, of a track with 120 Arrangement clips.
+func BenchmarkPreparingALongTrack(b *testing.B) {
+	figures := map[string]float64{}
+	for _, count := range []int{1, 5} {
+		r := newRig(b)
+		r.startLive("")
+		r.startDaemon()
+		r.connected()
+		r.live.ByHand("t = track('Bass')\nfor n in range(120): t.duplicate_clip_to_arrangement(t.clip_slots[0].clip, n * 8.0)")
+		r.live.ByHand(countNoteReads)
+		in := r.bassAgainst()
+		for _, name := range []string{"Acid", "Growl", "Wire", "Rubber", "Warm"}[:count] {
+			in.Candidates = append(in.Candidates, api.Candidate{BrowserPath: []string{"Sounds", "Bass", name + " Bass.adv"}})
+		}
+		p := plan(r, api.PrepareInstrumentComparison, in)
+		_, _ = p.confirm()
+		require.Equal(b, api.Applied, r.settled(p.id).Outcome)
+		var tally map[string]float64
+		r.live.SeeInto("tally", &tally)
+		figures[fmt.Sprintf("reads-for-%d", count)], figures["most-in-a-callback"] = tally["all"], max(figures["most-in-a-callback"], tally["most"])
+	}
+	figures["five/one"] = figures["reads-for-5"] / figures["reads-for-1"]
+	report(b, figures)
+}

@@ -1,0 +1,131 @@
+package comparison
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/comparison/internal/fixture"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/playhead"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+// studied binds as a reading of Live does.
+func studied(h *Handle, set *live.Set) *View {
+	v := Bind(h, set)
+	v.followAutomation(fixture.Contents{})
+	v.judge(fixture.Contents{})
+	return v
+}
+
+// selected spells out the steps of a selection's write.
+func selected(t *testing.T, v *View, choice string, finishing bool) (*guard.Plan, string) {
+	t.Helper()
+	plan, err := planSelect(v, choice, finishing, playhead.Return{})
+	require.NoError(t, err)
+	require.Len(t, plan.Writes, 1)
+	var words []string
+	for _, step := range plan.Writes[0].Steps {
+		if letter := v.Holding(live.TrackID(step.Of)).Letter; step.Verb == live.VerbReEnableMute {
+			words = append(words, fmt.Sprint(letter, ".release"))
+		} else {
+			words = append(words, fmt.Sprint(letter, ".", step.Fact, "=", step.Value))
+		}
+	}
+	return plan, strings.Join(words, " ")
+}
+
+func TestASwitchMutesBeforeItUnmutes(t *testing.T) {
+	_, steps := selected(t, Bind(lawTrio(t, "")), "b", false)
+	assert.Equal(t, "A.mute=true C.mute=true B.mute=false", steps)
+}
+
+func TestOnlyAReadySideCanBeChosen(t *testing.T) {
+	for _, state := range []State{Loading, Failed, NotStarted} {
+		h, set := lawTrio(t, "")
+		h.Body.Sides[1].State = state
+		_, err := planSelect(Bind(h, set), "B", false, playhead.Return{})
+		assert.True(t, fault.Is(err, fault.NotEligible), state)
+	}
+}
+
+func TestAnAutomatedMuteIsOverriddenWithAWarningAndPlaysAgainAtTheEnd(t *testing.T) {
+	h, set := lawTrio(t, "")
+	set.Tracks[0].MuteAutomation = new(live.AutomationPlaying)
+	v := studied(h, set)
+	plan, steps := selected(t, v, "B", false)
+	assert.Equal(t, "A.mute=false A.mute=true C.mute=true B.mute=false", steps)
+	assert.Contains(t, fmt.Sprint(plan.Warnings), "is automated")
+
+	// A Session clip now hides the lane.
+	set.Tracks[0].MuteAutomation, set.Tracks[0].PlayingSlot, set.Tracks[0].Mute = new(live.NoAutomation), new(0), true
+	v = studied(v.Handle, set)
+	for _, choice := range []string{"restore", "A"} {
+		_, steps = selected(t, v, choice, true)
+		assert.True(t, strings.HasSuffix(steps, "A.mute=false A.release"), steps)
+	}
+	plan, steps = selected(t, v, "B", true)
+	assert.NotContains(t, steps, "A.release", "the original would sound under the winner")
+	assert.Contains(t, fmt.Sprint(plan.Warnings), "stays muted only while that is overridden")
+}
+
+func TestAnOverrideThatWasTheProducersIsLeftToThem(t *testing.T) {
+	set := lawSet(firstEpoch, "", "", "Bass", "Warm")
+	set.Tracks[0].MuteAutomation = new(live.AutomationOverridden)
+	o, err := lawSurvey(set).adoption("new", lawParts(set, 0, 1), "", nil)
+	require.NoError(t, err)
+	_, steps := selected(t, o.View, "restore", true)
+	assert.NotContains(t, steps, "release")
+}
+
+func TestEveryFinishTakesTheOriginalsTrimOffAndOneWithNoCandidateTakesAll(t *testing.T) {
+	h, set := lawTrio(t, "")
+	for i := range 2 {
+		h.Body.Sides[i].Trim, set.Tracks[i].Content.Mixer.Volume.Value = Trim{Cut: Cut{fixture.Unity, 0.7}}, 0.7
+	}
+	for choice, candidateToo := range map[string]bool{"restore": true, "A": true, "B": false, "C": false} {
+		_, steps := selected(t, Bind(h, set), choice, true)
+		assert.Contains(t, steps, "A.volume=0.85", choice)
+		assert.Equal(t, candidateToo, strings.Contains(steps, "B.volume=0.85"), choice)
+	}
+	_, steps := selected(t, Bind(h, set), "B", false)
+	assert.NotContains(t, steps, "volume")
+}
+
+func TestEndingAnAdoptedComparisonWithRestoreBringsTheOriginalBack(t *testing.T) {
+	set := lawSet(firstEpoch, "", "", "Bass", "Mine")
+	set.Tracks[0].Mute, set.Tracks[1].Mute = true, false
+	o, err := lawSurvey(set).adoption("new", lawParts(set, 0, 1), "", nil)
+	require.NoError(t, err)
+	_, steps := selected(t, o.View, "restore", true)
+	assert.Equal(t, "B.mute=true A.mute=false", steps)
+	assert.Equal(t, map[Letter]bool{"A": true, "B": false}, o.View.restored(false), "until then it is the mutes at adoption")
+}
+
+func TestNextAndPreviousGoRoundTheSidesStillInTheRunning(t *testing.T) {
+	h, set := lawTrio(t, "")
+	press := func(choice string) Letter {
+		side, err := Bind(h, set).pressed(choice)
+		require.NoError(t, err)
+		return side.Letter
+	}
+	assert.Equal(t, []Letter{"B", "C"}, []Letter{press("next"), press("Previous")})
+	h.Body.Sides[1].Rejected = true
+	assert.Equal(t, []Letter{"C", "B"}, []Letter{press("next"), press("b")})
+	set.Tracks[0].Mute = true
+	assert.Equal(t, []Letter{"A", "C"}, []Letter{press("next"), press("previous")}, "from silence")
+}
+
+func TestASwitchDoesNotMakeItsReadingNewer(t *testing.T) {
+	h, set := lawTrio(t, "")
+	set.At = time.Unix(100, 0)
+	after := afterSwitch(Bind(h, set), &handles.Write{Receipt: &live.Receipt{}})
+	assert.Equal(t, set.At, Bind(h, after).ObservedAt)
+}

@@ -74,7 +74,6 @@ var (
 	FactClipCount       = declareFact("clip_count", factTraits{read: ofTrack})
 	FactDeviceCount     = declareFact("device_count", factTraits{read: ofTrack})
 	FactIDs             = declareFact("ids", factTraits{read: ofTrack})
-	FactSettings        = declareFact("settings", factTraits{read: ofTrack})
 	FactMark            = declareFact("mark", factTraits{read: ofTrack, set: ofTrack})
 	FactPointer         = declareFact("pointer", factTraits{read: ofTrack})
 	FactNoteIDs         = declareFact("note_ids", factTraits{read: ofTrack})

@@ -180,7 +180,7 @@ func (d *draft) discard(side *comparison.SideView, guards ...live.Check) {
 		d.Steps, d.struck[step] = append(d.Steps, fmt.Sprintf("Strike off %s, which has no track", side)), side.Letter
 		return
 	}
-	write := guard.Write{Performs: []int{step}, Note: noteDiscarded(side.Letter), Commit: d.view.StillOpen}
+	write := guard.Write{Performs: []int{step}, Note: noteDiscarded(side.Letter)}
 	write.Guards = slices.Concat(guards, side.AsRead(live.FactName, live.FactFrozen, live.FactClips, live.FactDevices, live.FactMixer),
 		[]live.Check{live.FactOf(side.Track.ID, live.FactRecording).Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))})
 	write.Do(d.view.Set, live.DeleteTrack(side.Track.ID))

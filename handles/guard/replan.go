@@ -21,13 +21,6 @@ func (r *Run) replan() (*Plan, error) {
 		return confirmed, nil
 	}
 	ctx := link.Impatient(r.ctx)
-	if confirmed.Recheck != nil {
-		again, err := confirmed.Recheck(ctx)
-		if err != nil || again != nil && again.Present {
-			return again, err
-		}
-		return confirmed, nil
-	}
 	again, err := r.offer.planner(ctx)
 	switch {
 	case fault.Is(err, fault.NotEligible, fault.InvalidArgument, fault.StaleID, fault.NotFound):

@@ -123,17 +123,6 @@ def _content_ids(objects: Objects, track: Any, _: str) -> Json:
     }
 
 
-def _settings(track: Any) -> str:
-    """What a producer can set on a track and its clips, and no other digest covers."""
-    mixer = track.mixer_device
-    of_clips = [
-        [c.color_index, int(c.launch_mode), int(c.launch_quantization), bool(c.legato), c.velocity_amount]
-        for slot, c in clips.placed(track)
-        if slot is not None
-    ]
-    return digest([track.color_index, int(mixer.crossfade_assign), int(mixer.panning_mode), of_clips])
-
-
 def _property(name: str, plain: Callable[[Any], Any] = lambda value: value) -> Reader:
     return lambda _objects, target, _argument: plain(getattr(target, name))
 
@@ -217,7 +206,6 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "clip_count": _of(lambda track: len(clips.placed(track))),
         "device_count": _of(lambda track: len(track.devices)),
         "ids": _content_ids,
-        "settings": _of(_settings),
         "mark": _of(lambda track: track.get_data(probes.MARK_KEY, "")),
         "pointer": _property("_live_ptr", str),
         "note_ids": _of(probes.note_ids),

@@ -118,7 +118,7 @@ func TestEverySearchResultCanBePassedStraightOn(t *testing.T) {
 func TestAPathThatIsNoSoundIsRefusedAtPlanning(t *testing.T) {
 	r := start(t, "lite")
 	for path, code := range map[string]api.Code{
-		"Sounds>Bass>Nothing.adv": api.CodeNotFound, "Clips>Four Kicks.alc": api.CodeNotFound, 
+		"Sounds>Bass>Nothing.adv": api.CodeNotFound, "Clips>Four Kicks.alc": api.CodeNotFound,
 		"Sounds>Bass": api.CodeInvalidArgument,
 	} {
 		in := r.bassAgainst(acidBass, api.Candidate{BrowserPath: strings.Split(path, ">")})

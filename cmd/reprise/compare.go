@@ -61,9 +61,6 @@ name will do if it fits only one thing. Run it again on the same track to add mo
 			}
 			in := api.PrepareComparisonInput{Name: cmp.Or(name, fmt.Sprintf("Sounds for %.150s", track.Name)), Candidates: candidates}
 			in.TrackID = track.TrackID
-			if len(track.Clips) > 0 {
-				in.ClipID = track.Clips[0].ClipID
-			}
 			return api.PrepareInstrumentComparison.Operation, in, err
 		}, func(p *page, reply api.ComparisonReply) {
 			showComparisonReply(p, reply)
@@ -75,7 +72,7 @@ name will do if it fits only one thing. Run it again on the same track to add mo
 
 // partTracks returns the tracks that can hold a part.
 func partTracks(ctx context.Context, daemon *client.Client) ([]api.TrackSummary, error) {
-	list, err := client.Call(ctx, daemon, api.FindTracks, api.FindTracksInput{})
+	list, err := client.Call(ctx, daemon, api.FindTracks, api.FindTracksInput{Clips: "none"})
 	if err == nil {
 		err = unanswered(list.Observed, list.Reason)
 	}

@@ -39,7 +39,7 @@ func (s *song) Call(_ context.Context, _ api.Caller, name string, args json.RawM
 		return nil, err
 	case op == api.FindTracks.Operation:
 		return api.TrackList{Observed: api.Observed{Live: api.Connected}, Tracks: []api.TrackSummary{
-			{TrackID: "t0", Name: "Sub Bass"}, {TrackID: "t1", Name: "Bass", Index: 1, Clips: []api.ClipSummary{{ClipID: "c"}}}, {TrackID: "t2", Name: "Keys", Index: 2}, {TrackID: "t3", Name: "Keys", Index: 3, Clips: []api.ClipSummary{{ClipID: "c"}}},
+			{TrackID: "t0", Name: "Sub Bass"}, {TrackID: "t1", Name: "Bass", Index: 1}, {TrackID: "t2", Name: "Keys", Index: 2}, {TrackID: "t3", Name: "Keys", Index: 3},
 		}}, nil
 	case op == api.GetLiveState.Operation:
 		return api.LiveState{}, nil
@@ -135,6 +135,13 @@ func TestASideIsNamedByLetterNumberOrName(t *testing.T) {
 		require.Equal(t, want, letter, typed)
 		require.Equal(t, want == "", err != nil, typed)
 	}
+}
+
+func TestKeepNamesTheActiveComparisonAndTheSidesLetter(t *testing.T) {
+	s := new(song)
+	serveBackend(t, s)
+	require.Zero(t, command(t, "", "keep", "acid", "--discard", "none", "--yes").code)
+	require.JSONEq(t, `{"comparisonId":"cmp_1","choice":"D","discard":"none","confirmationToken":"go"}`, s.writes()[0])
 }
 
 func TestAShellIsOfferedTracksAndLetters(t *testing.T) {

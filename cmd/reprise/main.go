@@ -54,6 +54,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newStopCommand(),
 		newPressCommand(),
 		newMatchCommand(),
+		newKeepCommand(),
 		newComparisonsCommand(),
 		newCaptureCommand(),
 		newCapturesCommand(),

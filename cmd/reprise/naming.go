@@ -78,3 +78,9 @@ func unanswered(observed api.Observed, reason string) error {
 	}
 	return api.Errorf(code, "%s", reason).WithNext("reprise status")
 }
+
+// choiceFlag adds a flag that takes one of a few words, which a shell can complete. Left out, it means the first.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
+	cmd.Flags().StringVar(value, name, "", fmt.Sprintf("%s: %s (the default) or %s", usage, choices[0], strings.Join(choices[1:], " or ")))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
+}

@@ -30,16 +30,29 @@ func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput)
 		return out, err
 	}
 	account, err := b.checkpoints.Since(baseline.Set, baseline.Reading, look.Open(), look.Began)
-	if account.Uncompared == "" {
-		account.Unseen = append(account.Unseen, diff.NeverShown)
+	if err != nil {
+		return out, err
 	}
-	out.Observed, out.Changes, out.NotObserved = observedOf(look), entryRecords(account.Entries), unobservedRecords(account, look.Silence)
+	itemID := noItem
+	if account.Uncompared == "" {
+		offer, err := b.recoveries().Since(baseline.Reading, look.Set)
+		if err != nil {
+			return out, err
+		}
+		account.Unseen, itemID = append(account.Unseen, diff.NeverShown), offer.ItemIDs()
+	}
+	out.Observed, out.Changes, out.NotObserved = observedOf(look), itemRecords(account.Entries, itemID), unobservedRecords(account, look.Silence)
 	out.NotObserved = append(out.NotObserved, b.gapRecords(baseline, look.Open())...)
-	return out, err
+	return out, nil
 }
 
 // entryRecords words changes with whose they are. A device's many parameters are counted apart for each author.
-func entryRecords(entries []ledger.Entry) (records []api.Change) {
+func entryRecords(entries []ledger.Entry) []api.Change { return itemRecords(entries, noItem) }
+
+func noItem(diff.Change) string { return "" }
+
+// itemRecords is entryRecords with the id of the item that puts each change back.
+func itemRecords(entries []ledger.Entry, itemID func(diff.Change) string) (records []api.Change) {
 	for len(entries) > 0 {
 		first := entries[0]
 		var changes []diff.Change
@@ -50,6 +63,8 @@ func entryRecords(entries []ledger.Entry) (records []api.Change) {
 			record := ChangeRecord(change)
 			if record.OperationID, record.Undoes = first.Operation, first.Undoes; first.Undoes != "" {
 				wordUndoing(&record, change)
+			} else {
+				record.ItemID = itemID(change)
 			}
 			records = append(records, record)
 		}

@@ -21,7 +21,12 @@ func (b *Bridge) resumeSession(ctx context.Context, c call, in api.ResumeInput) 
 	if err != nil {
 		return api.Resumption{}, err
 	}
+	offer, err := b.noteLostWork(ctx, s)
+	if err != nil {
+		return api.Resumption{}, err
+	}
 	out := resumptionOf(s, c.Surface)
+	wordLostWork(&out, offer)
 	out.LastStop = string(b.store.LastStop())
 	if len(s.InFile) > 0 {
 		out.SaveNotice = "The Set was saved while " + s.InFile[0] + " had temporary values in it. Save it again, or the file keeps them."

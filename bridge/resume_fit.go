@@ -28,7 +28,7 @@ func fit(out *api.Resumption) {
 			tail(omitted, "outsideEdits", &out.OutsideEdits, 2*keep), tail(omitted, "next", &out.Next, max(keep, 2)),
 			tail(omitted, "captures", &out.Captures, keepWork), tail(omitted, "comparisons", &out.Comparisons, keepWork),
 			tail(omitted, "openTasks", &out.OpenTasks, keepWork), tail(omitted, "leftovers", &out.Leftovers, keepWork),
-			tail(omitted, "operations", &out.Operations, keepWork),
+			tail(omitted, "operations", &out.Operations, keepWork), tail(omitted, "lostWork", &out.LostWork, 2*keepWork),
 		}
 	}
 	// Lists of any length come down first, so that each later try encodes little.
@@ -135,6 +135,9 @@ func abridge(out *api.Resumption) (shortened bool) {
 		if c.Notes != nil && c.Notes.First != nil {
 			c.Notes, shortened = &api.NoteChanges{Added: c.Notes.Added, Removed: c.Notes.Removed, Changed: c.Notes.Changed}, true
 		}
+	}
+	for i := range out.LostWork {
+		short(&out.LostWork[i].TrackName, &out.LostWork[i].Name)
 	}
 	for i := range out.NotObserved {
 		short(&out.NotObserved[i].TrackName, &out.NotObserved[i].What)

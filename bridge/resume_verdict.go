@@ -135,6 +135,8 @@ func obstacleWords(s *resume.Situation, o resume.Obstacle) (detail string, next 
 			next = lookAt(checkpoint.Kind, s.Since, "What could not be compared; look at it, then take a new baseline with save_checkpoint")
 		}
 		return "not all of the Set could be compared", next
+	case resume.CrashLoss:
+		return "a crash took " + count(s.LostInCrash, "unsaved item"), nil
 	case resume.WorkLost:
 		return "applied work is not in the Set", nil
 	case resume.EvidenceFails:

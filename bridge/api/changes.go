@@ -45,6 +45,8 @@ type Change struct {
 	Old     string `json:"old,omitempty"`
 	New     string `json:"new,omitempty"`
 	Message string `json:"message"`
+	// ItemID is set by get_changes if recover_work, given the same baseline as from, can put the change back.
+	ItemID string `json:"itemId,omitempty"`
 	// Notes is set when a clip's notes differ.
 	Notes *NoteChanges `json:"notes,omitempty"`
 	// Shifted is true for a track that moved only because others came, went or moved.

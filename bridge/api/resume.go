@@ -5,7 +5,7 @@ import "time"
 // ResumeSession says what landed, what changed, what is unknown and what remains.
 var ResumeSession = declare[ResumeInput, Resumption](Operation{
 	Name: "resume_session", Title: "Resume",
-	Description: "Call first, and after any interruption: the saved task, what landed, what is unknown, unfinished work and outside edits. " +
+	Description: "Call first, and after any interruption: the saved task, what landed, what is unknown, unfinished or lost work and outside edits. " +
 		"verdict is continue, reconcile (inspect the differences first) or ask (put its question to the user). Changes nothing; works with Live closed.",
 })
 
@@ -51,6 +51,9 @@ type Resumption struct {
 	Criteria  []CriterionCheck `json:"criteria"`
 	// LastStop is how the previous daemon ended.
 	LastStop string `json:"lastStop" enum:"clean,killed,none"`
+	// LiveStop is how this Set last closed. LostWork is what it had then and lacks now, which is in no outside edit.
+	LiveStop string          `json:"liveStop" enum:"crashed,closed,none,unknown"`
+	LostWork []LostItemBrief `json:"lostWork"`
 	// SinceCheckpoint lists what ran after the checkpoint, newest first; with no checkpoint, the last few operations.
 	SinceCheckpoint []OperationBrief `json:"sinceCheckpoint"`
 	// Operations lists those that are running, partial or unknown.

@@ -17,16 +17,22 @@ func printWarnings(w io.Writer, warnings []string) {
 
 // goAhead asks the person at the terminal. No answer, or an interrupt, is a no.
 func goAhead(cmd *cobra.Command) bool {
-	fmt.Fprint(cmd.ErrOrStderr(), "Go ahead? [y/N] ")
+	answer := strings.ToLower(answerTo(cmd, "Go ahead? [y/N] "))
+	return answer == "y" || answer == "yes"
+}
+
+// answerTo returns the line that the person types, which is empty after an interrupt.
+func answerTo(cmd *cobra.Command, question string) string {
+	fmt.Fprint(cmd.ErrOrStderr(), question)
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
-		answers <- strings.ToLower(strings.TrimSpace(answer))
+		answers <- strings.TrimSpace(answer)
 	}()
 	select {
 	case answer := <-answers:
-		return answer == "y" || answer == "yes"
+		return answer
 	case <-cmd.Context().Done():
-		return false
+		return ""
 	}
 }

@@ -16,8 +16,8 @@ func newDemoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Compare, capture, crash and carry on, in a simulated Live",
 		Long: `Prepare a comparison and start a capture in a simulated Live, kill the client and the daemon
-with a reply still unsent, start again, and finish the job. It needs Python 3, uses a temporary
-home, and never writes to the Set that it opens.`,
+with a reply still unsent, start again, and finish the job. Then lose unsaved notes in a crash of
+Live, and get them back. It needs Python 3, uses a temporary home, and never writes to the Set that it opens.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx, out := cmd.Context(), cmd.OutOrStdout()

@@ -60,6 +60,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newCapturesCommand(),
 		newOperationsCommand(),
 		newResumeCommand(),
+		newRecoverCommand(),
 		newChangesCommand(),
 		newWatchCommand(),
 		newInstallCommand(),

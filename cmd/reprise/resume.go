@@ -45,6 +45,7 @@ func showResumption(p *page, r api.Resumption) {
 	p.list("Failed attempts", task.FailedAttempts)
 	p.list("Permissions needed", task.Permissions)
 	showEvidence(p, r)
+	p.list("Lost (reprise recover gets it back)", each(r.LostWork, func(item api.LostItemBrief) string { return joined(": ", item.TrackName, item.Name) }))
 	p.list("Edited outside Reprise", each(r.OutsideEdits, func(c api.Change) string { return c.Message }))
 	p.list("Not observed", each(r.NotObserved, func(u api.Unobserved) string { return joined(": ", u.TrackName, u.What, u.Reason) }))
 	p.list("Left behind in the Set", each(r.Leftovers, func(l api.Leftover) string { return l.Why }))

@@ -1,4 +1,3 @@
-// Package recovery gives work back in a form that outlives the Set.
 package recovery
 
 import (

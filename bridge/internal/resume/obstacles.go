@@ -38,6 +38,7 @@ const (
 	LeftBehind          Code = "leftovers"
 	EditedOutside       Code = "outside_edits"
 	NotCompared         Code = "not_compared"
+	CrashLoss           Code = "lost_in_crash"
 	WorkLost            Code = "work_lost"
 	EvidenceFails       Code = "evidence_fails"
 )
@@ -156,6 +157,7 @@ func (s *Situation) effectObstacles() (found []Obstacle) {
 		}
 	}
 	changedIf := map[bool]handles.Check{true: handles.Changed, false: handles.NotObserved}
+	add(s.LostInCrash > 0, Obstacle{Code: CrashLoss, State: handles.Changed})
 	for _, o := range s.Unfinished {
 		add(s.Here(o.Set), Obstacle{Code: OperationUnfinished, State: changedIf[o.Outcome == live.Partial], Operation: o.Operation})
 	}

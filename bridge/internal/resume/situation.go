@@ -44,6 +44,8 @@ type Situation struct {
 	// Account is since the checkpoint or, with none, since the attached comparisons. Since names that handle, if there is one.
 	Account ledger.Account
 	Since   string
+	// LostInCrash counts the items of unsaved work that a crash took and that nobody has decided about.
+	LostInCrash int
 
 	// Recent are the newest of the operations after the checkpoint, or of all with none. Ran counts them all by outcome.
 	Recent []Line

@@ -72,7 +72,11 @@ func kill(cmd *exec.Cmd) {
 func (s *Stage) sayf(format string, args ...any) { s.say(fmt.Sprintf(format, args...)) }
 
 func (s *Stage) startLive(ctx context.Context, set string) (err error) {
-	if s.live, err = sim.Command(ctx, sim.Options{Home: s.Home(), Set: set}); err != nil {
+	producer, err := s.installProducer()
+	if err != nil {
+		return err
+	}
+	if s.live, err = sim.Command(ctx, sim.Options{Home: s.Home(), Set: set, Scripts: []string{producer}}); err != nil {
 		return err
 	}
 	// An unsaved Set records into the temporary folder.
@@ -96,6 +100,8 @@ func (s *Stage) expect(word string) error {
 	for s.answers.Scan() {
 		if s.answers.Text() == word {
 			return nil
+		} else if strings.HasPrefix(s.answers.Text(), "error:") && word == "ok" {
+			return errors.New("the simulator answered " + s.answers.Text())
 		}
 		said += s.answers.Text() + "\n"
 	}
@@ -104,8 +110,11 @@ func (s *Stage) expect(word string) error {
 }
 
 // stall blocks Live's main thread, as loading a large kit does.
-func (s *Stage) stall(d time.Duration) error {
-	if _, err := fmt.Fprintln(s.console, "stall", d.Seconds()); err != nil {
+func (s *Stage) stall(d time.Duration) error { return s.tell("stall", d.Seconds()) }
+
+// tell gives the simulator a command.
+func (s *Stage) tell(words ...any) error {
+	if _, err := fmt.Fprintln(s.console, words...); err != nil {
 		return err
 	}
 	return s.expect("ok")
@@ -122,6 +131,10 @@ func (s *Stage) startDaemon(ctx context.Context) error {
 	if err := s.daemon.Start(); err != nil {
 		return fmt.Errorf("start the daemon: %w", err)
 	}
+	return s.awaitLive(ctx)
+}
+
+func (s *Stage) awaitLive(ctx context.Context) error {
 	return until(ctx, "the daemon to reach Live", func() (bool, error) {
 		state, err := client.Call(ctx, s.client, api.GetLiveState, api.None{})
 		return err == nil && state.Live == api.Connected, nil // an error means that it is still starting
@@ -129,9 +142,9 @@ func (s *Stage) startDaemon(ctx context.Context) error {
 }
 
 // show runs one of the program's own commands and prints its output.
-func (s *Stage) show(ctx context.Context, command string) error {
-	output, err := s.command(ctx, command).CombinedOutput()
-	s.sayf("   $ reprise %s", command)
+func (s *Stage) show(ctx context.Context, args ...string) error {
+	output, err := s.command(ctx, args...).CombinedOutput()
+	s.sayf("   $ reprise %s", strings.Join(args, " "))
 	for line := range strings.Lines(string(output)) {
 		s.say(strings.TrimRight("   "+line, " \r\n"))
 	}

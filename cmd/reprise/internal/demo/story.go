@@ -31,7 +31,7 @@ type story struct {
 	captureID string
 }
 
-// Interrupt compares and captures, kills the client and the daemon with a reply unsent, and finishes the job.
+// Interrupt compares and captures, kills the client and the daemon with a reply unsent, finishes the job, and then gets back what a crash of Live takes.
 func (s *Stage) Interrupt(ctx context.Context) (err error) {
 	t := &story{Stage: s}
 	if t.part, t.tracksBefore, err = s.setScene(ctx); err != nil {
@@ -47,6 +47,8 @@ func (s *Stage) Interrupt(ctx context.Context) (err error) {
 		{"Start again, and see what survived", t.survey},
 		{"Try again, as an agent that lost its reply would", t.retry},
 		{"Finish the job", t.finish},
+		{"Lose unsaved notes in a crash of Live", t.lose},
+		{"Get them back", t.getBack},
 	} {
 		s.sayf("\n%d. %s", i+1, act.title)
 		if err := act.play(ctx); err != nil {
@@ -182,13 +184,12 @@ func (t *story) finish(ctx context.Context) error {
 	}
 	t.sayf("   The capture is %s: %d frames at %g Hz, %s.", released.Capture.Status, audio.Frames, audio.SampleRate, loudness)
 
-	t.choice.ConfirmationToken, t.choice.Finish = "", true
-	finished, err := client.Do(ctx, t.client, api.SelectInstrumentComparison, t.choice)
+	finished, err := client.Do(ctx, t.client, api.KeepCandidate, api.KeepCandidateInput{ComparisonID: t.choice.ComparisonID, Choice: t.choice.Choice})
 	if err != nil {
 		return err
 	}
 	if winner := finished.Comparison.Winner; winner != nil {
-		t.sayf("   The comparison is %s, and %s won.", finished.Comparison.Status, *winner)
+		t.sayf("   The comparison is %s, and %s is kept as %s. The original stays, muted.", finished.Comparison.Status, *winner, live.Quote(t.part.name))
 	}
 	list, err := client.Call(ctx, t.client, api.ListTracks, api.None{})
 	if err != nil {

@@ -15,7 +15,8 @@ func TestDemoCrashesCarriesOnAndLeavesNothingBehind(t *testing.T) {
 	demo.Env = append(demo.Env, "TMPDIR="+scratch)
 	out, err := demo.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	for _, line := range []string{"the last daemon was killed", "refused: plan_used", "The capture is complete", "from 3 tracks to 5"} {
+	for _, line := range []string{"the last daemon was killed", "refused: plan_used", "The capture is complete", "from 3 tracks to 5",
+		`is kept as "Bass"`, "liveStop is crashed", `"Late-night hook" is back on "Drums", with 8 notes`} {
 		assert.Contains(t, string(out), line)
 	}
 	assert.NoDirExists(t, r.home, "the demo has a home of its own")

@@ -1,0 +1,78 @@
+package recovery
+
+import (
+	"slices"
+
+	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/handles/ledger"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+)
+
+// ItemIDs returns the function that gives the id of the item which puts a change back, or "" if none does.
+// The changes must be from the offer's own baseline.
+func (o *Offer) ItemIDs() func(diff.Change) string {
+	ids := map[string]string{}
+	for _, item := range o.Items {
+		if item.Way != ByHand {
+			ids[thingOf(item.Change)] = item.ID
+		}
+	}
+	return func(c diff.Change) string { return ids[thingOf(c)] }
+}
+
+// WithoutLosses leaves out the entries, which may be from any baseline, that are lost work and so nobody's edit.
+func (o *Offer) WithoutLosses(entries []ledger.Entry) []ledger.Entry {
+	lost, goneTracks := map[string]bool{}, map[live.TrackID]bool{}
+	for _, item := range o.Items {
+		switch {
+		case item.Kind == Comparison:
+			for _, side := range item.Sides {
+				goneTracks[side.Ref.ID] = true
+			}
+			if item.Target != nil {
+				lost[laterSide(diff.Change{Field: diff.Mute, Now: diff.Place{Track: item.Target}})] = true
+			}
+		case item.Kind == Track:
+			goneTracks[item.Change.Was.Track.ID] = true
+		case item.Reason != ChangedSince && !item.editedSince():
+			lost[laterSide(item.Change)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e ledger.Entry) bool {
+		if e.Field == diff.Track && e.Kind == diff.Removed {
+			return goneTracks[e.Was.Track.ID]
+		}
+		return e.Operation == "" && (lost[laterSide(e.Change)] || e.Shifted && len(goneTracks) > 0)
+	})
+}
+
+// editedSince reports whether the clip that stands in a lost one's place is no longer one that the Set was reopened with.
+func (i *Item) editedSince() bool {
+	now := i.Change.Now.Clip
+	return i.Kind == Clip && now != nil && !slices.ContainsFunc(i.Source.Reopened.Tracks, func(t live.Track) bool {
+		return slices.ContainsFunc(t.Clips, func(c live.Clip) bool { return c.Digest == now.Digest })
+	})
+}
+
+// laterSide names what a change is about by the open Set, so that it has one name against any baseline.
+func laterSide(c diff.Change) string {
+	field, track, place := c.Field, live.TrackID(""), labelOf(c.Now)
+	if ofMaterial(c) {
+		field = diff.Clip
+	}
+	if c.Now.Track != nil {
+		track = c.Now.Track.ID
+	}
+	if c.Kind == diff.Removed {
+		place = diff.Word(c).Old
+	}
+	return fingerprint(32, track, field, c.Name, c.Index, place)
+}
+
+func letters(sides []comparison.Side) (all []string) {
+	for _, side := range sides {
+		all = append(all, string(side.Letter))
+	}
+	return all
+}

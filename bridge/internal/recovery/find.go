@@ -1,0 +1,254 @@
+package recovery
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+)
+
+// Items returns what the Set lacks, and the ids of what it had lacked and has again.
+func (s *Source) Items() (lacking []*Item, back []string) {
+	first := s.compare(s.Reopened)
+	if s.Now != nil {
+		now := s.compare(s.Now)
+		s.pairing, s.rows, s.changes = now.pairing, s.rowsNow(now.rows), now.byThing
+	}
+	var unsaved map[string]diff.Change
+	if s.Saved != nil {
+		unsaved = s.compare(s.Saved).byThing
+	}
+	sort := func(item *Item, stillLacking bool) {
+		if stillLacking {
+			lacking = append(lacking, item)
+		} else {
+			back = append(back, item.ID)
+		}
+	}
+	compared := s.comparisonItems(sort)
+	for _, c := range first.changes {
+		if _, lost := unsaved[thingOf(c)]; s.Saved != nil && !lost || !s.isWork(c) {
+			continue
+		}
+		for _, c := range compared.leftOver(c) {
+			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c)}
+			sort(item, s.judge(item))
+		}
+	}
+	return lacking, back
+}
+
+// difference is how a later reading differs from the earlier one, with one change for each thing.
+type difference struct {
+	changes []diff.Change
+	byThing map[string]diff.Change
+	pairing diff.Pairing
+	rows    []int
+}
+
+// compare leaves out the tracks that recovery has made, which look like the ones that they stand beside or for.
+func (s *Source) compare(later *live.Set) difference {
+	ours := map[live.Tag]bool{}
+	for i := range s.Was.Tracks {
+		ours[s.tag(&s.Was.Tracks[i])] = true
+	}
+	later = later.Clone()
+	later.Tracks = slices.DeleteFunc(later.Tracks, func(t live.Track) bool { return ours[t.Tag] })
+	d := difference{byThing: map[string]diff.Change{}, pairing: handles.Pair(s.Was, later, handles.Clues{})}
+	// A track that may or may not be there is offered, since making it overwrites nothing.
+	for i := range s.Was.Tracks {
+		delete(d.pairing.Doubts, s.Was.Tracks[i].ID)
+	}
+	readings := s.readings(later)
+	readings.Pairing = d.pairing
+	for _, c := range readings.Sets().Changes {
+		if _, known := d.byThing[thingOf(c)]; !known {
+			d.changes, d.byThing[thingOf(c)] = append(d.changes, c), c
+		}
+	}
+	d.rows = readings.Rows()
+	return d
+}
+
+func (s *Source) readings(later *live.Set) diff.Readings {
+	return diff.Readings{Was: diff.Reading{Set: s.Was, Contents: s.Contents}, Now: diff.Reading{Set: later, Contents: s.Contents}}
+}
+
+// isWork tells a change to the song from one to how it is being played or looked at.
+func (s *Source) isWork(c diff.Change) bool {
+	switch c.Field {
+	case diff.Solo, diff.Arm, diff.Monitoring, diff.SongLoop, diff.SongLoopStart, diff.SongLoopLength, diff.SceneCount:
+		return false
+	case diff.Setting, diff.Stored:
+		return c.Audible()
+	}
+	// What a new Set has and an unsaved one lacked says nothing of what was deleted.
+	return !c.Shifted && c.Kind != diff.Uncertain && (c.Kind != diff.Added || s.Path != "")
+}
+
+func kindOf(c diff.Change) Kind {
+	switch _, settable := valueFacts[c.Field]; {
+	case ofMaterial(c):
+		return Clip
+	case c.Field == diff.Track && c.Kind == diff.Removed:
+		return Track
+	case settable:
+		return Value
+	}
+	return Other
+}
+
+// judge works out how an item would come back, and reports whether the Set still lacks it.
+func (s *Source) judge(item *Item) bool {
+	if s.Now == nil {
+		item.byHand(SetNotOpen)
+		return true
+	}
+	atReopening := item.Change
+	now, differs := s.changes[thingOf(atReopening)]
+	was, trackGone := atReopening.Was.Track, false
+	if was != nil {
+		trackGone = s.pairing.Pairs[was.ID].Now == ""
+		item.Target = s.proved(was)
+	}
+	if differs {
+		item.Change = now
+	} else if !trackGone {
+		return false
+	}
+	switch {
+	case item.Kind == Clip:
+		return s.judgeClip(item)
+	case item.Kind == Track:
+		return s.judgeTrack(item)
+	case trackGone:
+		item.byHand(TargetGone)
+	case item.Kind == Value:
+		s.judgeValue(item, atReopening.New)
+	case now.Field == diff.Scene && now.Kind == diff.Removed:
+		item.Way = InPlace
+		return s.row(now.Index) < 0
+	default:
+		item.byHand(NotWritable)
+	}
+	return true
+}
+
+// proved returns the track of the open Set that an earlier one is proved to be, or nil. A Set has one main track.
+func (s *Source) proved(was *live.Track) *live.Track {
+	if match := s.pairing.Pairs[was.ID]; match.Basis != diff.Likely || was.Kind == live.MainTrack {
+		return s.Now.Track(match.Now)
+	}
+	return nil
+}
+
+// made returns the track that recovery has made for an earlier one, or nil. A copy made by hand comes after it.
+func (s *Source) made(was *live.Track) *live.Track {
+	if tagged := s.Now.Tagged(s.tag(was)); len(tagged) > 0 {
+		return tagged[0]
+	}
+	return nil
+}
+
+func (s *Source) judgeClip(item *Item) bool {
+	was, clip := item.Change.Was.Track, item.Change.Was.Clip
+	made := s.made(was)
+	if why := s.unwritable(clip); why != "" {
+		item.byHand(why)
+		return true
+	}
+	if there := s.inPlaceOf(clip, made); there != nil {
+		item.Way = Beside
+		return s.halfFilled(item, clip, there)
+	}
+	item.Way = Beside
+	if target := item.Target; target != nil && !target.Frozen && clip.Slot != nil {
+		there := s.inPlaceOf(clip, target)
+		if there == nil && item.Change.Kind == diff.Removed || there != nil && s.halfFilled(item, clip, there) {
+			item.Way = InPlace
+		}
+	}
+	return true
+}
+
+func (s *Source) judgeTrack(item *Item) bool {
+	was := item.Change.Was.Track
+	if !was.HoldsClips() {
+		item.byHand(NotWritable)
+		return true
+	}
+	item.Way = NewTrack
+	made := s.made(was)
+	if made == nil {
+		return true
+	}
+	return s.soundLacking(was, made) || slices.ContainsFunc(s.writable(was), func(clip *live.Clip) bool {
+		there := s.inPlaceOf(clip, made)
+		return there == nil || s.halfFilled(item, clip, there)
+	})
+}
+
+// unwritable says why a clip cannot be made again, or is empty.
+func (s *Source) unwritable(clip *live.Clip) Reason {
+	switch {
+	case clip.MIDI && clip.NotesKey == "":
+		return NotesUnread
+	case !clip.MIDI && (clip.Audio == nil || !s.FileExists(clip.Audio.Path)):
+		return FileMissing
+	}
+	return ""
+}
+
+func (s *Source) writable(track *live.Track) (clips []*live.Clip) {
+	for i := range track.Clips {
+		if s.unwritable(&track.Clips[i]) == "" {
+			clips = append(clips, &track.Clips[i])
+		}
+	}
+	return clips
+}
+
+// inPlaceOf returns the clip that a track, which may be nil, has where an earlier clip belongs.
+func (s *Source) inPlaceOf(clip *live.Clip, track *live.Track) *live.Clip {
+	if track == nil {
+		return nil
+	}
+	for i := range track.Clips {
+		there := &track.Clips[i]
+		if clip.Slot != nil && there.Slot != nil && *there.Slot == s.row(*clip.Slot) ||
+			clip.Slot == nil && there.Slot == nil && there.StartBeats < clip.EndBeats-timeGrain && clip.StartBeats+timeGrain < there.EndBeats {
+			return there
+		}
+	}
+	return nil
+}
+
+// timeGrain is by how much two clips that meet may overlap through rounding.
+const timeGrain = 1e-6
+
+// halfFilled reports whether a clip is one that a recovery made and had given only its first notes, with nothing done to it since.
+func (s *Source) halfFilled(item *Item, clip, there *live.Clip) bool {
+	if !s.Begun[item.ID] || !there.MIDI || there.Name != clip.Name || there.NoteCount >= clip.NoteCount {
+		return false
+	}
+	wanted, err := s.notes(clip)
+	has, failure := s.notes(there)
+	return cmp.Or(err, failure) == nil && len(has) < len(wanted) &&
+		slices.EqualFunc(has, wanted[:len(has)], func(a, b live.Note) bool { return a.Fields() == b.Fields() })
+}
+
+// notes returns a clip's notes in order of time.
+func (s *Source) notes(clip *live.Clip) ([]live.Note, error) {
+	if !clip.MIDI {
+		return nil, nil
+	}
+	notes, err := s.Contents.Notes(clip)
+	return slices.SortedFunc(slices.Values(notes), func(a, b live.Note) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Pitch, b.Pitch))
+	}), err
+}
+
+// Notes returns those of a lost clip, in order of time.
+func (i *Item) Notes(clip *live.Clip) ([]live.Note, error) { return i.Source.notes(clip) }

@@ -1,0 +1,93 @@
+package recovery
+
+import (
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+)
+
+// valueFacts gives the fact that puts back each field which is a single value.
+var valueFacts = map[diff.Field]live.Property{
+	diff.Tempo: live.FactTempo, diff.Name: live.FactName, diff.Mute: live.FactMute,
+	diff.Volume: live.FactVolume, diff.Pan: live.FactPan, diff.Send: live.FactSend,
+	diff.Parameter: live.FactParameter, diff.DeviceName: live.FactName, diff.ClipName: live.FactName,
+}
+
+// judgeValue plans the step that puts a value back, unless it is no longer as the Set was reopened with.
+func (s *Source) judgeValue(item *Item, reopenedWith diff.Value) {
+	c := item.Change
+	if s.returning() {
+		item.ID += fingerprint(4, c.New.Raw)
+	}
+	switch {
+	case c.Was.Track != nil && item.Target == nil:
+		item.byHand(TargetUnproved)
+		return
+	case !untouched(c, reopenedWith):
+		item.byHand(ChangedSince)
+		return
+	case s.automated(c):
+		item.byHand(Automated)
+		return
+	}
+	fact := s.factOf(c)
+	item.Way, item.put = AsValue, live.Put(fact, c.Old.Raw).Showing(c.New.Text, c.Old.Text)
+	held := fact.Is(c.New.Raw)
+	if c.Field == diff.Name {
+		item.put, held = item.Target.Rename(nameToGive(c.Was.Track)), item.Target.NameHolds()
+	}
+	item.holds = []live.Check{held.Else(s.Now.Words(fact) + " has been changed since this was planned")}
+	if automation, can := fact.Name.Automation(); can {
+		item.holds = append(item.holds, live.FactOf(fact.Of, automation).IsNot(true).Else(s.Now.Words(fact)+" is now automated"))
+	}
+}
+
+// untouched goes by the text too, as a file and Live may hold one fader at slightly different positions.
+func untouched(c diff.Change, reopenedWith diff.Value) bool {
+	return c.New.Text == reopenedWith.Text || live.ValueOf(c.New.Raw).Equals(reopenedWith.Raw)
+}
+
+// nameToGive leaves out a return's letter, which Live adds by itself.
+func nameToGive(track *live.Track) string {
+	if track.Kind == live.ReturnTrack {
+		return track.BareName()
+	}
+	return track.Name
+}
+
+func (s *Source) factOf(c diff.Change) live.Fact {
+	name := valueFacts[c.Field]
+	switch {
+	case c.Field == diff.Parameter:
+		return live.FactOf(c.Now.Device.ID, name.With(c.Name))
+	case c.Now.Device != nil:
+		return live.FactOf(c.Now.Device.ID, name)
+	case c.Now.Clip != nil:
+		return live.FactOf(c.Now.Clip.ID, name)
+	case c.Now.Track == nil:
+		return live.FactOf(live.TheSong, name)
+	case c.Field == diff.Send:
+		for _, target := range s.Now.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack && t.Index == c.Index }) {
+			name = name.With(target.ID)
+		}
+	}
+	return live.FactOf(c.Now.Track.ID, name)
+}
+
+// automated reports whether setting the value would override its automation.
+func (s *Source) automated(c diff.Change) bool {
+	switch track := c.Now.Track; c.Field {
+	case diff.Mute:
+		return track.MuteAutomated()
+	case diff.Volume:
+		return track.Content.Mixer.Volume.Automated
+	case diff.Pan:
+		return track.Content.Mixer.Pan.Automated
+	case diff.Send:
+		return track.Content.Mixer.Sends[c.Index].Automated
+	case diff.Parameter:
+		return slices.Contains(c.Now.Device.Automated, c.Name)
+	}
+	return false
+}

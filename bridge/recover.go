@@ -1,0 +1,109 @@
+package bridge
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/recovery"
+	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live/fault"
+)
+
+var _ = handle(api.RecoverWork, (*Bridge).recoverWork)
+
+func (b *Bridge) recoveries() *recovery.Desk {
+	return &recovery.Desk{Store: b.store, Link: b.link, Observer: b.observer, Timeline: b.timeline, Rebuild: b.recipes().Rebuild}
+}
+
+func (b *Bridge) recoverWork(ctx context.Context, c call, in api.RecoverWorkInput) (out api.Recovery, err error) {
+	switch {
+	case in.Dismiss && (in.From != "" || in.Directory != ""):
+		return out, api.Invalid("dismiss", "goes with neither from nor directory")
+	case in.From != "" && len(in.Items) == 0:
+		return out, api.Invalid("items", `is required with from: give the itemIds of get_changes, or ["all"]`)
+	case in.Items != nil && len(in.Items) == 0:
+		return out, api.Invalid("items", "must hold at least one id")
+	case in.Directory != "" && !filepath.IsAbs(in.Directory):
+		return out, api.Invalid("directory", "must be absolute, as the daemon does not share your working folder")
+	}
+	// The planner runs again when the plan is confirmed, long after this call has its answer.
+	first := make(chan []recovery.Refusal, 1)
+	var reply guard.Reply
+	out.WriteReply, reply, err = b.write(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
+		plan, refused, err := b.planRecovery(ctx, in)
+		select {
+		case first <- refused:
+		default:
+		}
+		return plan, err
+	})
+	if len(first) > 0 {
+		out.Refused = each(<-first, refusalRecord)
+	}
+	out.Files, _ = reply.Result.([]string)
+	if err == nil && in.From == "" && reply.Operation != nil {
+		b.config.Publish(api.Event{Kind: api.EventTimeline})
+	}
+	return out, err
+}
+
+func (b *Bridge) planRecovery(ctx context.Context, in api.RecoverWorkInput) (*guard.Plan, []recovery.Refusal, error) {
+	toLive := in.Directory == "" && !in.Dismiss
+	look, err := b.observer.Look(ctx, b.observer.Whole)
+	if err == nil && look.Silence != nil && (toLive || in.From != "") {
+		err = look.Silence
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	offer, err := b.offer(ctx, look, in.From)
+	if err != nil {
+		return nil, nil, err
+	}
+	if toLive {
+		return b.recoveries().Plan(ctx, offer, in.Items)
+	}
+	items, refused, err := offer.Pick(in.Items, true)
+	if err == nil && len(items) == 0 {
+		err = recovery.Refused(refused)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	var plan *guard.Plan
+	if in.Dismiss {
+		plan = offer.Dismissal(items)
+	} else if plan, err = planFiles(in.Directory, items); err != nil {
+		return nil, nil, err
+	}
+	plan.Warnings = append(plan.Warnings, each(refused, func(r recovery.Refusal) string { return r.Message })...)
+	return plan, refused, nil
+}
+
+// offer returns the lost work or, with from, what differs from that baseline.
+func (b *Bridge) offer(ctx context.Context, look handles.Look, from string) (*recovery.Offer, error) {
+	if from == "" {
+		return b.recoveries().Lost(ctx, look)
+	}
+	baseline, err := b.baseline(ctx, "from", from)
+	switch {
+	case err != nil:
+		return nil, err
+	case baseline.Reading == nil:
+		return nil, fault.New(fault.NotFound, "no reading of the Set is kept from then").WithField("from").WithNext("get_changes")
+	case b.observer.Relate(baseline.Set, look.Set) < handles.SamePath:
+		return nil, fault.New(fault.NotEligible, "that is a baseline of %s, which is not proved to be the open Set", setLabel(baseline.Set.Path)).
+			WithField("from").WithNext("resume_session")
+	}
+	return b.recoveries().Since(baseline.Reading, look.Set)
+}
+
+func refusalRecord(refusal recovery.Refusal) api.RefusedItem {
+	record := api.RefusedItem{Code: string(refusal.Reason), Message: refusal.Message}
+	if record.ItemID, record.Kind = refusal.ID, string(recovery.Other); refusal.Item != nil {
+		record.LostItemBrief = lostBrief(refusal.Item)
+	}
+	return record
+}

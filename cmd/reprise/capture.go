@@ -24,6 +24,7 @@ const (
 
 func newCaptureCommand() *cobra.Command {
 	var in api.CaptureInput
+	var track, section string
 	cmd := &cobra.Command{
 		Use:   "capture [NAME]",
 		Short: "Record Live's output onto a new muted track",
@@ -32,20 +33,43 @@ and wait until the file has been checked and copied. It exits with 0 only if the
 Ctrl-C cancels the capture and keeps what was recorded.
 
 A name that an unreleased capture of this Set has is refused.`,
-		Example: `  reprise capture "Drop, take 1" --beats 32`,
-		Args:    cobra.MaximumNArgs(1),
+		Example: `  reprise capture "Drop, take 1" --beats 32
+  reprise capture "Chorus bass" --section Chorus --track Bass`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.Name = "Capture " + time.Now().Format("2006-01-02 15.04.05")
 			if len(args) > 0 {
 				in.Name = args[0]
 			}
+			if section != "" && !cmd.Flags().Changed("beats") {
+				in.Beats = 0
+			}
+			if err := aimCapture(cmd.Context(), &in, track, section); err != nil {
+				return printCapture(cmd, nil, err)
+			}
 			capture, err := recordCapture(cmd.Context(), in, cmd.ErrOrStderr())
 			return printCapture(cmd, capture, err)
 		},
 	}
-	cmd.Flags().Float64Var((*float64)(&in.Beats), "beats", defaultCaptureBeats, "how many beats to record, up to 256")
+	cmd.Flags().Float64Var((*float64)(&in.Beats), "beats", defaultCaptureBeats, "how many beats to record, up to 256; with --section, the whole of that unless given")
+	cmd.Flags().StringVar(&track, "track", "", "record only the track of this `name`")
+	cmd.Flags().StringVar(&section, "section", "", "start the scene or locator of this `name`, and record from its first beat")
 	cmd.Flags().BoolVar(&in.DisarmOthers, "disarm-others", false, "disarm armed tracks meanwhile, and arm them again afterwards")
 	return withJSONFlag(cmd)
+}
+
+// aimCapture looks up the track and the section that a person named, if any.
+func aimCapture(ctx context.Context, in *api.CaptureInput, track, section string) error {
+	daemon, err := newClient(cliName)
+	if err == nil && section != "" {
+		in.SectionID, err = findSection(ctx, daemon, []string{section})
+	}
+	if err != nil || track == "" {
+		return err
+	}
+	found, err := findTrack(ctx, daemon, track)
+	in.TrackID = found.TrackID
+	return err
 }
 
 func printCapture(cmd *cobra.Command, capture *api.Capture, err error) error {

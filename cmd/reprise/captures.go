@@ -61,12 +61,14 @@ func showCapture(p *page, c api.Capture) {
 		"Capture", joined("  ", c.CaptureID, c.Name),
 		"Status", joined(": ", captureStatus(c), c.Message),
 		"Set", cmp.Or(c.SetPath, unsavedSet),
+		"Of", joined(", ", c.Source, c.Section, shown("from beat %g", c.StartBeats)),
 		"Started", when(&c.StartedAt),
 		"Asked for", fmt.Sprintf("%g beats at %.5g BPM, %.2f s", c.Beats, c.TempoBPM, c.DurationSeconds),
 		"Recorded", shown("%.2f s", c.MeasuredSeconds),
 		"Live's file", file,
 		"Kept copy", cmp.Or(either(&c.Pruned, "removed for space", ""), kept),
 	)
+	p.list("Heard", each(c.Heard, func(side api.HeardSide) string { return joined("  ", side.Letter, side.Sound) }))
 	p.list("Clean-up failed", c.CleanupErrors)
 	p.list("Left in the Set", c.Leftovers)
 	p.text(c.SaveNotice)
@@ -77,4 +79,7 @@ func showCaptureStorage(p *page, s api.CaptureStorage) {
 		"Released copies", fmt.Sprintf("%.1f MB of at most %.1f MB", s.ReleasedMegabytes, s.LimitMegabytes),
 		"Unreleased copies", fmt.Sprintf("%.1f MB, never pruned", s.UnreleasedMegabytes),
 	)
+	if s.OnlyCopyMegabytes > 0 {
+		p.text(fmt.Sprintf("%.1f MB is kept over the limit, as it exists nowhere else. Export it to let it go.", s.OnlyCopyMegabytes))
+	}
 }

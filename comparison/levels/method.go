@@ -29,7 +29,7 @@ const (
 
 var apartWords = map[string]string{
 	noRoom:     "this edition of Live has no room for a recording track for each",
-	mixedApart: "their sends, outputs, groups' effects or kinds of panning differ, which arithmetic cannot allow for",
+	mixedApart: "their sends, outputs, crossfader sides, groups' effects or kinds of panning differ, which arithmetic cannot allow for",
 	crashed:    "Live quit the last time that it was asked for a track's Post FX",
 	silent:     "the takes from Post FX were not all heard, as when Live silences a muted track there",
 	clipped:    "a side clips ahead of its fader, where the takes were made",
@@ -54,6 +54,7 @@ func whyApart(set *live.Set, edition string, parts []part) string {
 		if each.sentElsewhere() && slices.ContainsFunc(parts, func(p part) bool { return outputOf(p.Track) != outputOf(each.Track) }) ||
 			!slices.EqualFunc(mixer.Sends, first.Sends, func(a, b live.Level) bool { return a.Value == b.Value || a.Moves() && b.Moves() }) ||
 			mixer.Pan.Moves() != first.Pan.Moves() || splitsStereo(each.Track) ||
+			each.Track.Content.Settings[live.CrossfaderSide] != parts[0].Track.Content.Settings[live.CrossfaderSide] ||
 			slices.ContainsFunc(ownGroups(set, each.Track, tracks), colours) {
 			return mixedApart
 		}

@@ -73,7 +73,8 @@ func (m Matcher) Match(ctx context.Context, request Request) (*guard.Plan, error
 
 // servedBy reports whether a recording is the one that is asked for, and of the sides as they are.
 func (q terms) servedBy(v *comparison.View, recording *comparison.Recording) bool {
-	return !q.Again && (q.Beats == 0 || q.Beats == recording.Beats) && (q.Method != Solo || !recording.Together) &&
+	otherMethod := q.Method == Solo && recording.Together || q.Method == Together && !recording.Together && recording.Apart == ""
+	return !q.Again && (q.Beats == 0 || q.Beats == recording.Beats) && !otherMethod &&
 		(q.section == nil || q.section.String() == recording.Section) &&
 		!slices.ContainsFunc(contenders(v), func(side *comparison.SideView) bool { return recording.Outdated(side.Side) != "" })
 }

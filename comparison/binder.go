@@ -176,7 +176,15 @@ func (s *Binder) rebind(stored *Handle, set *live.Set) (*View, error) {
 	v := Bind(h, set)
 	if v.Status != Attached && v.Status != Ambiguous {
 		s.readings.Delete(v.ID)
-		return v, nil
+		if stored.Body.Levels.Match == nil {
+			return v, nil
+		}
+		// Its own Set may have been seen to change before this one was opened.
+		last, err := s.lastSeen(stored)
+		if err == nil {
+			v.Body.Levels = last.Body.Levels
+		}
+		return v, err
 	}
 	s.study(v)
 	whole := !slices.ContainsFunc(v.needs(), func(t *live.Track) bool { return t.Content == nil })
@@ -214,8 +222,19 @@ func (s *Binder) study(v *View) {
 	s.OnReading(v)
 }
 
-// offline returns a comparison as it was last observed, by any reading.
+// offline returns the view of a comparison for which Live gave no reading.
 func (s *Binder) offline(stored *Handle, silence error) (*View, error) {
+	h, err := s.lastSeen(stored)
+	if err != nil {
+		return nil, err
+	}
+	v := newView(h, Offline, silence.Error())
+	v.silence = silence
+	return v, nil
+}
+
+// lastSeen returns a comparison as any reading last showed it. What that shows of its levels is stored, so that it outlasts a finish.
+func (s *Binder) lastSeen(stored *Handle) (*Handle, error) {
 	last, err := s.Observer.Last(stored.Body.Set.Epoch)
 	if err != nil {
 		return nil, err
@@ -231,7 +250,18 @@ func (s *Binder) offline(stored *Handle, silence error) (*View, error) {
 			h.Body.ReadAt = seen.ObservedAt
 		}
 	}
-	v := newView(h, Offline, silence.Error())
-	v.silence = silence
-	return v, nil
+	if reflect.DeepEqual(h.Body.Levels, stored.Body.Levels) {
+		return h, nil
+	}
+	if err := s.Store.Update(func(tx *handles.Tx) error {
+		return Shelf.Change(tx, h.ID, func(now *Handle) error {
+			if reflect.DeepEqual(now, stored) {
+				now.Body.Levels = h.Body.Levels
+			}
+			return nil
+		})
+	}); err != nil {
+		s.Log.Warn("cannot store that a comparison's levels are stale; the next call finds it again", "comparison", h.ID, "error", err)
+	}
+	return h, nil
 }

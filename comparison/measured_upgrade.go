@@ -94,7 +94,11 @@ func (r *Record) upgradeRecording(old *oldRecording, id handles.ReadingID, basel
 			Letter: was.Letter, Sound: side.SoundName(), SoundKey: side.SoundKey(), Start: was.Start, Kept: was.Kept,
 			Fader: Cut{was.Voicing.Fader, was.Voicing.Fader}, Outdated: SoundChanged,
 		}
-		if cut := map[bool]live.Decibels{true: was.Trim, false: was.Included}[old.Lease == ""]; SameFader(side.Trim.To, now.Fader.To) {
+		cut := was.Trim
+		if old.Lease != "" { // it is pending
+			cut = was.Included
+		}
+		if SameFader(side.Trim.To, now.Fader.To) {
 			now.Fader = side.Trim.Cut
 		} else if cut != 0 {
 			now.Fader.From = live.FaderAt(live.VolumeDB(now.Fader.To) - cut)

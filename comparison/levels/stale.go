@@ -12,7 +12,7 @@ import (
 // Review notes in a view's record how each side that it shows differs from its takes. What a reading does not show
 // stays as it was last seen, so a stale match never turns good for want of a look. It is a [comparison.Binder]'s OnReading.
 func (m Matcher) Review(v *comparison.View) {
-	if v.Status != comparison.Attached || !v.Open {
+	if len(v.Bound()) == 0 || !v.Open {
 		return
 	}
 	for _, side := range v.Bound() {

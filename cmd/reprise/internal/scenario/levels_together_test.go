@@ -107,3 +107,45 @@ func TestRejectingTheQuietestBringsTheOthersBackUpWithoutRecording(t *testing.T)
 	assert.NoFileExists(t, path)
 	assert.NotNil(t, l.now().Takes[0].IntegratedLUFS)
 }
+
+func TestAnEditThatAnyReadingSawKeepsLevelsStaleInAnotherSetAndAfterAFinish(t *testing.T) {
+	l := startLevels(t, nil, 3).loop().together()
+	l.matched()
+	l.live.ByHand("track('Bass').devices[1].parameters[0].value = 0.0")
+	call(l.rig, api.GetTrack, api.GetTrackInput{TrackID: l.track("Bass").TrackID})
+	l.live.Command("new")
+	l.connected()
+	c := l.now()
+	assert.Equal(t, [3]string{"other_set", "stale", "sound"}, [3]string{c.Status, c.Levels.State, c.Takes[0].Outdated})
+	assert.Contains(t, refused(l.rig, api.CodeNotEligible, api.StartBlindTest, api.StartBlindTestInput{ComparisonID: l.id}).Message, "the sound of A")
+	do(l.rig, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: l.id, Choice: "B", Finish: true})
+	assert.Equal(t, "stale", l.now().Levels.State)
+}
+
+func TestEffectsOnAnAudioClipThatDoesNotLoopAreMatched(t *testing.T) {
+	r := startPlayingBass(t)
+	voice := r.captured(r.launchTake(api.CaptureInput{Name: "Voice", Beats: 8}))
+	r.live.ByHand("t = track('Voice')\nt.mute = False\nt.clip_slots[0].clip.looping = False\nt.current_monitoring_state = 1")
+	var effects api.SearchBrowserOutput
+	r.until("the effect", func() bool {
+		effects = call(r, api.SearchBrowser, api.SearchBrowserInput{Query: "crunch", Kind: "effect"})
+		return len(effects.Items) > 0
+	})
+	prepare := api.PrepareComparisonInput{Part: api.Part{TrackID: *voice.TrackID}, Name: "Drive", Candidates: []api.Candidate{{BrowserPath: effects.Items[0].BrowserPath}}}
+	id := do(r, api.PrepareInstrumentComparison, prepare).Comparison.ComparisonID
+	c := levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}.matched()
+	assert.Equal(t, [3]string{"matched", "together", "Crunch"}, [3]string{c.Levels.State, c.Levels.Method, c.Takes[1].Sound})
+	assert.Negative(t, float64(*c.Takes[0].TrimDb+*c.Takes[1].TrimDb), "the effect changes the level")
+	assert.InDelta(t, *voice.MeasuredSeconds, c.Takes[0].DurationSeconds, 0.002)
+}
+
+func TestALiveThatDiedListingChannelsIsNotAskedAgain(t *testing.T) {
+	l := startLevels(t, []string{"channel-list-always-crashes"}, 6).loop().together()
+	l.live.Command("save " + l.path("song.set"))
+	p := plan(l.rig, api.MatchComparisonLevels, l.match)
+	p.walkAway()
+	l.until("Live to die", func() bool { return call(l.rig, api.GetLiveState, api.None{}).Live == api.Offline })
+	l.settled(p.id)
+	l.crashLiveInto(l.path("song.set"))
+	assert.Contains(t, strings.Join(plan(l.rig, api.MatchComparisonLevels, l.match).Warnings, " "), "Live quit the last time")
+}

@@ -23,5 +23,8 @@ func ParseTime(text string, now time.Time) (time.Time, bool) {
 		text = strconv.FormatFloat(24*count, 'f', -1, 64) + "h" + text[len(found[0]):]
 	}
 	age, err := time.ParseDuration(text)
-	return now.Add(-age), err == nil && age >= 0
+	if err != nil || age < 0 {
+		return time.Time{}, false
+	}
+	return now.Add(-age), true
 }

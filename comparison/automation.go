@@ -41,9 +41,14 @@ func (v *View) followAutomation(contents diff.Contents) {
 			side.MuteLane = NoLane
 		}
 		if shown && track.Content != nil {
-			side.Automated = slices.ContainsFunc(diff.Unchecked(contents, track), func(u diff.Unseen) bool { return u.Reason == diff.LanesUnread })
+			side.Automated = ShowsLanes(contents, track)
 		}
 	}
+}
+
+// ShowsLanes reports whether anything on a track that was read in full is seen to be automated.
+func ShowsLanes(contents diff.Contents, track *live.Track) bool {
+	return slices.ContainsFunc(diff.Unchecked(contents, track), func(u diff.Unseen) bool { return u.Reason == diff.LanesUnread })
 }
 
 // MuteSteps sets the mute of the side's track. Only a change overrides automation, so an

@@ -24,9 +24,12 @@ func (v *View) Consent(overwrite []string) (*Consent, error) {
 	return &Consent{given: given, unchecked: map[string][]string{}}, err
 }
 
+// Given reports whether the caller has agreed to lose a side's edits.
+func (c *Consent) Given(side *SideView) bool { return slices.Contains(c.given, side) }
+
 // Allows reports whether what is in doubt on a side may be lost.
 func (c *Consent) Allows(side *SideView, d Doubts) bool {
-	return len(d.Blocking) == 0 || slices.Contains(c.given, side)
+	return len(d.Blocking) == 0 || c.Given(side)
 }
 
 // Weigh takes in what a plan would lose on a side.

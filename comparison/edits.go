@@ -58,9 +58,14 @@ func EditsOf(contents diff.Contents, side *SideView, baseline *live.Track) Edits
 		switch c.Field {
 		case diff.Mute, diff.Solo, diff.Arm, diff.Monitoring:
 			return false // these are how a side is listened to
+		case diff.ClipSlot:
+			return false // a new scene moves every clip below it, and a baseline of one track cannot tell
 		case diff.Volume:
 			own := side.Trim.Own
 			return !SameFader(own(was.Content.Mixer.Volume.Value), own(side.Track.Content.Mixer.Volume.Value))
+		}
+		if c.Kind == diff.Uncertain {
+			return false // a plug-in's stored bytes differ at most saves
 		}
 		return !behind || c.Aspect() != diff.OfDevices
 	})
@@ -101,7 +106,7 @@ func (d *Doubts) unseen(entries []diff.Unseen) {
 		case diff.InsideInstrument:
 			d.Unchecked = append(d.Unchecked, fmt.Sprintf("the %s (a wavetable, its modulation, sample markers)", what))
 		case diff.LanesHidden:
-			d.Unchecked = append(d.Unchecked, "its automation lanes, which Live hides until the track is back in the Arrangement")
+			d.Unchecked = append(d.Unchecked, "its automation lanes, which Live hides while the track is away from the Arrangement")
 		default:
 			d.block(true, fmt.Sprintf("the %s cannot be read", what))
 		}
@@ -168,7 +173,7 @@ func (e Edits) OfPart() Doubts {
 
 // OutlastsSync reports whether the side's clips have edits that a sync leaves, such as a name or an envelope.
 func (e Edits) OutlastsSync() bool {
-	return slices.ContainsFunc(e.in(diff.OfClips), func(c diff.Change) bool { return c.Field != diff.ClipSlot && !changesPart(c) })
+	return slices.ContainsFunc(e.in(diff.OfClips), func(c diff.Change) bool { return !changesPart(c) })
 }
 
 // Why words the blocking doubts.

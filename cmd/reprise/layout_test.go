@@ -169,3 +169,7 @@ func TestNoCodeReadsASentenceBack(t *testing.T) {
 func TestOnlyTheGuardCanWriteToLive(t *testing.T) {
 	assert.Equal(t, []string{"handles/guard"}, foldersWith(t, func(selector *ast.SelectorExpr) bool { return selector.Sel.Name == "Sender" }))
 }
+
+func TestNoPlannerCarriesItsOwnRecheck(t *testing.T) {
+	assert.Empty(t, foldersWith(t, func(name *ast.Ident) bool { return name.Name == "Recheck" }))
+}

@@ -5,6 +5,7 @@
 package winner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -63,10 +64,13 @@ type draft struct {
 	*guard.Plan
 	view   *comparison.View
 	struck map[int]comparison.Letter
+	agreed *comparison.Consent
+	// unseen holds, by the index of its write, each side whose automation has to be looked for first.
+	unseen map[int]*comparison.SideView
 }
 
-func newDraft(v *comparison.View, summary string) *draft {
-	return &draft{v.Plan(summary), v, map[int]comparison.Letter{}}
+func newDraft(v *comparison.View, agreed *comparison.Consent, summary string) *draft {
+	return &draft{v.Plan(summary), v, map[int]comparison.Letter{}, agreed, map[int]*comparison.SideView{}}
 }
 
 func (d *draft) finished(binder *comparison.Binder) *guard.Plan {
@@ -75,8 +79,18 @@ func (d *draft) finished(binder *comparison.Binder) *guard.Plan {
 	}
 	d.Basis = d.struck
 	d.Run = func(ctx context.Context, r *guard.Run) error {
-		for _, write := range d.Writes {
-			if _, err := r.Write(write); err != nil {
+		var spared error
+		for at, write := range d.Writes {
+			var err error
+			if side := d.unseen[at]; side != nil {
+				err = lookForLanes(ctx, binder, r, d.view, side)
+			}
+			if fault.Is(err, fault.NotEligible) {
+				spared, err = cmp.Or(spared, err), r.Fail(nil, write.Performs...)
+			} else if err == nil {
+				_, err = r.Write(write)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -86,7 +100,7 @@ func (d *draft) finished(binder *comparison.Binder) *guard.Plan {
 			}
 		}
 		binder.ObserveAfter(ctx, r, d.view.ID)
-		return nil
+		return spared
 	}
 	return d.Plan
 }
@@ -102,7 +116,7 @@ func (s situation) discarding(letters, overwrite []string) (*draft, error) {
 		return nil, err
 	}
 	going := slices.DeleteFunc(named, func(side *comparison.SideView) bool { return side.Discarded })
-	d := newDraft(v, fmt.Sprintf("Discard %s of %s", comparison.LettersOf(going), live.Quote(v.Body.Name)))
+	d := newDraft(v, agreed, fmt.Sprintf("Discard %s of %s", comparison.LettersOf(going), live.Quote(v.Body.Name)))
 	for _, side := range going {
 		if why := s.undeletable(side, going); why != "" {
 			return nil, fault.New(fault.NotEligible, "%s %s", side, why).WithField("letters").WithNext("get_instrument_comparison")
@@ -184,7 +198,12 @@ func (d *draft) discard(side *comparison.SideView, guards ...live.Check) {
 	write.Guards = slices.Concat(guards, side.AsRead(live.FactName, live.FactFrozen, live.FactClips, live.FactDevices, live.FactMixer),
 		[]live.Check{live.FactOf(side.Track.ID, live.FactRecording).Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))})
 	write.Do(d.view.Set, live.DeleteTrack(side.Track.ID))
-	d.Steps, d.Writes = append(d.Steps, fmt.Sprintf("Delete the track of %s", side)), append(d.Writes, write)
+	words := fmt.Sprintf("Delete the track of %s", side)
+	if side.Track.LanesHidden() && !d.agreed.Given(side) {
+		d.unseen[len(d.Writes)] = side
+		words += ", unless returning it to the Arrangement shows that it has automation"
+	}
+	d.Steps, d.Writes = append(d.Steps, words), append(d.Writes, write)
 }
 
 func strikeOff(tx *handles.Tx, id string, letter comparison.Letter) error {

@@ -75,10 +75,9 @@ func (s situation) keeping(asked Request, back playhead.Return, whole *live.Set)
 	if err != nil {
 		return nil, err
 	}
-	d, original := newDraft(v, fmt.Sprintf("Keep %s", chosen)), &v.Sides[0]
-	going := s.losers(d, chosen, asked.Discard, agreed, whole)
-	inPlace := s.inPlace(chosen)
-	if !inPlace {
+	d, original := newDraft(v, agreed, fmt.Sprintf("Keep %s", chosen)), &v.Sides[0]
+	going := s.losers(d, chosen, asked.Discard, whole)
+	if !s.inPlace(chosen) {
 		if chosen != original {
 			d.Summary += " in the place of " + live.Quote(original.Name)
 			if err := s.syncFirst(d, chosen); err != nil {
@@ -89,7 +88,7 @@ func (s situation) keeping(asked Request, back playhead.Return, whole *live.Set)
 		s.swap(d, chosen, asked.Level, going, back)
 	}
 	for _, side := range going {
-		if side.Track == nil || inPlace && side.Track.Mute {
+		if side.Track == nil {
 			d.discard(side)
 		} else {
 			d.discard(side, live.FactOf(side.Track.ID, live.FactMute).Is(true).Else(fmt.Sprintf("%s has been unmuted", side)))
@@ -138,7 +137,7 @@ func (s situation) inPlace(chosen *comparison.SideView) bool {
 }
 
 // losers returns the sides that go, and warns of each that was meant to and stays.
-func (s situation) losers(d *draft, chosen *comparison.SideView, which Losers, agreed *comparison.Consent, whole *live.Set) (going []*comparison.SideView) {
+func (s situation) losers(d *draft, chosen *comparison.SideView, which Losers, whole *live.Set) (going []*comparison.SideView) {
 	for i := 1; i < len(s.view.Sides); i++ {
 		side := &s.view.Sides[i]
 		if side == chosen || side.Discarded || which == None || which == Rejected && !side.Rejected {
@@ -155,7 +154,7 @@ func (s situation) losers(d *draft, chosen *comparison.SideView, which Losers, a
 		case why != "" || side.Track == nil:
 		case s.inPlace(chosen) && !side.Track.Mute:
 			why = "has been unmuted since"
-		case !agreed.Allows(side, doubts):
+		case !d.agreed.Allows(side, doubts):
 			why = fmt.Sprintf("is not proved unedited: %s (`overwrite: [\"%s\"]`)", doubts.Why(), side.Letter)
 		case len(listening(whole, side.Track.ID)) > 0:
 			why = "is listened to by " + listening(whole, side.Track.ID)[0]
@@ -164,7 +163,7 @@ func (s situation) losers(d *draft, chosen *comparison.SideView, which Losers, a
 			d.Warnings = append(d.Warnings, fmt.Sprintf("%s stays, as it %s.", side, why))
 			continue
 		}
-		agreed.Weigh(side, doubts)
+		d.agreed.Weigh(side, doubts)
 		going = append(going, side)
 	}
 	return going

@@ -2,6 +2,7 @@ package winner
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,7 @@ func TestOnlyWhatIsProvedUneditedIsDiscardedUnasked(t *testing.T) {
 	}{
 		"nothing":            {func(*live.Track, *comparison.Side) {}, false},
 		"heard and soloed":   {func(t *live.Track, _ *comparison.Side) { t.Mute, t.Solo = false, true }, false},
+		"a scene inserted":   {func(t *live.Track, _ *comparison.Side) { t.Clips = slices.Clone(t.Clips); t.Clips[0].Slot = new(1) }, false},
 		"a name":             {func(t *live.Track, _ *comparison.Side) { t.Name = "Keeper" }, true},
 		"a parameter":        {func(t *live.Track, _ *comparison.Side) { fixture.Turn(t, 1, 0.1) }, true},
 		"a new clip":         {func(t *live.Track, _ *comparison.Side) { fixture.AddClip(t, "Idea", "idea", nil, 8) }, true},
@@ -157,6 +159,34 @@ func TestKeepingAgainDoesOnlyWhatIsLeft(t *testing.T) {
 	d, err = keeping(w, Request{Choice: "B"})
 	require.NoError(t, err)
 	assert.Contains(t, writes(d), "B.name=Bass", "a crash has lost the swap")
+}
+
+func TestTheWinnersLevelIsReckonedFromTheProducersOwnFader(t *testing.T) {
+	w := compared.Of("Warm")
+	trimmed := live.FaderAt(-8)
+	w.Track(1).Content.Mixer.Volume.Value, w.Body.Sides[1].Trim.Cut = trimmed, comparison.Cut{From: fixture.Unity, To: trimmed}
+	w.Body.Levels.Match = &comparison.Match{}
+	w.Body.Levels.Match.Takes = []comparison.Take{
+		{Letter: "A", Kept: &comparison.KeptTake{Loudness: -20}},
+		{Letter: "B", SoundKey: w.Body.Sides[1].SoundKey(), Kept: &comparison.KeptTake{Loudness: -15}},
+	}
+	fader := func(level Level) (float64, string) {
+		s := situationOf(w)
+		position, warning := s.fader(s.view.Side("B"), level)
+		return float64(live.VolumeDB(position)), warning
+	}
+	for level, want := range map[Level]float64{"": -5, AsOriginal: -5, AsMatched: -8, Own: 0} {
+		got, warning := fader(level)
+		assert.InDelta(t, want, got, 0.01, level)
+		assert.Empty(t, warning, level)
+	}
+	w.Body.Levels.Match.Takes[1].Kept.Loudness = -30
+	_, warning := fader(AsOriginal)
+	assert.Contains(t, warning, "4.0 dB quieter")
+	w.Body.Levels.Match.Takes[1].SoundKey = "another"
+	got, warning := fader(AsOriginal)
+	assert.InDelta(t, 0, got, 0.01)
+	assert.Contains(t, warning, "no longer holds")
 }
 
 func TestKeepingTheOriginalRenamesNothing(t *testing.T) {

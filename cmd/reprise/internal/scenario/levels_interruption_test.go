@@ -225,7 +225,7 @@ func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {
 
 	do(r, api.LoadBrowserItem, api.LoadBrowserItemInput{ComparisonID: id, Letter: "C", Candidate: warmBass})
 	blind := api.StartBlindTestInput{ComparisonID: id}
-	assert.Contains(t, refused(r, api.CodeNotEligible, api.StartBlindTest, blind).Message, "another sound", "a vote on C's old take would pass for one on C")
+	assert.Contains(t, refused(r, api.CodeNotEligible, api.StartBlindTest, blind).Message, "has changed since it was measured", "a vote on C's old take would pass for one on C")
 	blind.Letters = []string{"A", "D"}
 	call(r, api.StartBlindTest, blind)
 }

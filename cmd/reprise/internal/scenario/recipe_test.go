@@ -66,6 +66,18 @@ func TestACopyOfAClipWithEnvelopesReadsBackMatched(t *testing.T) {
 	assert.Equal(t, []string{"not_playing"}, []string{out.Comparison.Fairness[0].Kind})
 }
 
+func TestAutomationThatAPlayingClipHidesIsNotDiscardedUnasked(t *testing.T) {
+	r := start(t)
+	in := api.DiscardCandidatesInput{ComparisonID: r.bassRound(acidBass, warmBass), Letters: []string{"B", "C"}}
+	do(r, api.Play, api.PlayInput{ComparisonID: in.ComparisonID})
+	r.live.Until("track('Acid Bass').playing_slot_index == 0")
+	r.live.ByHand("ui.automate(track('Acid Bass').devices[1].parameters[2])")
+	p := plan(r, api.DiscardCandidates, in)
+	assert.Contains(t, p.refused(api.CodeNotEligible).Message, `overwrite: ["B"]`)
+	assert.Equal(t, amongTheDemo(copyOfSound("Acid Bass")), r.chains())
+	assert.Equal(t, 0.0, r.live.See("track('Bass').playing_slot_index"))
+}
+
 func TestKeepingLeavesOneSideHeardWhereverItIsKilled(t *testing.T) {
 	t.Parallel()
 	const clipsOf = "(lambda t: [[s.has_clip and len(s.clip.get_all_notes_extended()) for s in t.clip_slots], " +

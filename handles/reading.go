@@ -198,8 +198,8 @@ func (s *Store) content(key live.Digest) ([]byte, error) {
 // Notes returns the notes of a MIDI clip that was read in full, now or at any time before.
 func (s *Store) Notes(clip *live.Clip) ([]live.Note, error) {
 	if clip.NotesUnread {
-		return nil, fault.New(fault.LimitExceeded, "the clip %q has %d notes, which is more than Reprise reads; split it in Live",
-			clip.Name, clip.NoteCount)
+		return nil, fault.New(fault.LimitExceeded, "the clip %s has %d notes, which is more than Reprise reads; split it in Live",
+			live.Quote(clip.Name), clip.NoteCount)
 	}
 	body, err := s.content(clip.NotesKey)
 	if err != nil {

@@ -47,6 +47,8 @@ type Bridge struct {
 	observer *handles.Observer
 	guard    *guard.Guard
 	timeline *timeline.Timeline
+	// timelineMoved holds one signal for any number of changes.
+	timelineMoved chan struct{}
 
 	comparisons *comparison.Binder
 	checkpoints *checkpoint.Book
@@ -80,7 +82,7 @@ func openOnce(config Config) (*Bridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bridge{config: config, store: store, sounds: browser.NewIndex()}
+	b := &Bridge{config: config, store: store, sounds: browser.NewIndex(), timelineMoved: make(chan struct{}, 1)}
 	b.ctx, b.stop = context.WithCancel(context.Background())
 	if err := b.start(); err != nil {
 		return nil, errors.Join(err, b.Close())
@@ -90,6 +92,7 @@ func openOnce(config Config) (*Bridge, error) {
 	}
 	b.background.Go(func() { b.observer.KeepPruning(b.ctx) })
 	b.background.Go(func() { b.timeline.Run(b.ctx) })
+	b.background.Go(func() { b.rememberLosses(b.timelineMoved) })
 	return b, nil
 }
 
@@ -107,7 +110,13 @@ func (b *Bridge) start() (err error) {
 	}
 	b.timeline = timeline.New(timeline.Config{
 		Store: b.store, Link: b.link, Observer: b.observer, Log: b.config.Log,
-		Changed: func() { b.config.Publish(api.Event{Kind: api.EventTimeline}) },
+		Changed: func() {
+			b.config.Publish(api.Event{Kind: api.EventTimeline})
+			select {
+			case b.timelineMoved <- struct{}{}:
+			default:
+			}
+		},
 	})
 	b.shown = &everyday.Shown{Observer: b.observer}
 	keepers := map[string]guard.Keeper{comparison.Kind: comparison.Keep}

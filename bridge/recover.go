@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -15,6 +16,24 @@ var _ = handle(api.RecoverWork, (*Bridge).recoverWork)
 
 func (b *Bridge) recoveries() *recovery.Desk {
 	return &recovery.Desk{Store: b.store, Link: b.link, Observer: b.observer, Timeline: b.timeline, Rebuild: b.recipes().Rebuild}
+}
+
+// rememberLosses has each closing put on record as it happens. moved is told of each change to the timeline.
+func (b *Bridge) rememberLosses(moved <-chan struct{}) {
+	for seen := live.Epoch(""); ; {
+		select {
+		case <-b.ctx.Done():
+			return
+		case <-moved:
+		}
+		// Nothing has closed while one Set stays open. With no Live there is no epoch.
+		if open, _ := b.observer.Open(); open.Epoch == "" || open.Epoch != seen {
+			seen = open.Epoch
+			if err := b.recoveries().Remember(); err != nil && b.ctx.Err() == nil {
+				b.config.Log.Warn("cannot record what a Set lost; trying again when asked", "error", err)
+			}
+		}
+	}
 }
 
 func (b *Bridge) recoverWork(ctx context.Context, c call, in api.RecoverWorkInput) (out api.Recovery, err error) {

@@ -114,8 +114,8 @@ func (e Effect) Lasts() bool {
 	return e.Absent || e.Name == live.FactTag || e.Of != live.TheSong && (e.Name.Saved() || slices.Contains(lastingFacts, e.Name.Kind()))
 }
 
-// faderGrain allows for a file's gain, which is turned into a fader's position within 0.05 dB.
-const faderGrain = 0.0015
+// FaderGrain allows for a file's gain, which is turned into a fader's position within 0.05 dB.
+const FaderGrain = 0.0015
 
 // findInFile looks for one effect in a file.
 func findInFile(effect Effect, file *SetFile, bound binding) Check {
@@ -149,7 +149,7 @@ func findInFile(effect Effect, file *SetFile, bound binding) Check {
 	if level == nil || level.Automated || !isNumber {
 		return NotObserved
 	}
-	return verdict(math.Abs(level.Value-want) <= faderGrain)
+	return verdict(math.Abs(level.Value-want) <= FaderGrain)
 }
 
 // savedTrackOf finds a track of Live in a file. It reports false if there was nothing to seek it by.

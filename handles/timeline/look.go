@@ -22,6 +22,8 @@ type watched struct {
 	opening *handles.Handle[Opening]
 	// first and last are the stored sights of it. A track that has yet to be read is only an outline.
 	first, last *live.Set
+	// outline is the latest reading as it came, before the last sight completed it.
+	outline *live.Set
 	// seenAt is when Live last answered, and readAt when each track was last read, changed or not.
 	seenAt, sectionsAt time.Time
 	readAt             map[live.TrackID]time.Time
@@ -30,7 +32,25 @@ type watched struct {
 	file               fileSeen
 }
 
-func (w *watched) newerThan(set *live.Set) bool { return w.last != nil && w.seenAt.After(set.At) }
+// newestOf returns a whole reading less each part that the timeline has seen since, as a look may have overlapped it.
+func (w *watched) newestOf(whole *live.Set) *live.Set {
+	set := whole.Clone()
+	if w.outline != nil && w.outline.At.After(whole.At) {
+		set = w.outline.Clone()
+	}
+	for i := range set.Tracks {
+		track := &set.Tracks[i]
+		if read := whole.Track(track.ID); read != nil && read.Content != nil && !read.Content.At.Before(w.readAt[track.ID]) {
+			track.Content, track.Clips = read.Content, read.Clips
+		} else {
+			track.Content, track.Clips = nil, nil
+		}
+	}
+	if set.Song.SceneList == nil && set.Song.Scenes == whole.Song.Scenes {
+		set.Song.Settings, set.Song.SceneList, set.Song.Locators = whole.Song.Settings, whole.Song.SceneList, whole.Song.Locators
+	}
+	return set
+}
 
 // due lists the tracks to read, most urgent first: the selected one, the one that was selected before, and then the longest unread.
 func (w *watched) due(set *live.Set, now time.Time) []*live.Track {

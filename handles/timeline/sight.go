@@ -109,6 +109,7 @@ func (t *Timeline) record(ctx context.Context, batch *handles.Batch, set *live.S
 	}
 	opening := *w.opening
 	opening.Body.Set, opening.Body.SeenAt = handles.RefOf(set), now
+	w.outline = set.Clone()
 	complete(set, w.last)
 	// Whoever asks what an operation did since this sight must be told of any that a track of it does not show yet.
 	set.At = oldest

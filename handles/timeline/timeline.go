@@ -137,11 +137,11 @@ func (t *Timeline) step(ctx context.Context) (looked bool, err error) {
 func (t *Timeline) Note(ctx context.Context, set *live.Set) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if conn, err := t.follow(); err != nil || conn == nil || conn.Epoch != set.Epoch || t.open.newerThan(set) {
+	if conn, err := t.follow(); err != nil || conn == nil || conn.Epoch != set.Epoch {
 		return err
 	}
 	if state, err := t.State(); err != nil || state.Off {
 		return err
 	}
-	return t.record(ctx, t.Observer.Batch(), set.Clone())
+	return t.record(ctx, t.Observer.Batch(), t.open.newestOf(set))
 }

@@ -13,13 +13,13 @@ import (
 func (s *Source) Items() (lacking []*Item, back []string) {
 	first := s.compare(s.Reopened)
 	if s.Now != nil {
-		now := s.compare(s.Now)
+		now := first
+		if s.Now != s.Reopened {
+			now = s.compare(s.Now)
+		}
 		s.pairing, s.rows, s.changes = now.pairing, s.rowsNow(now.rows), now.byThing
 	}
-	var unsaved map[string]diff.Change
-	if s.Saved != nil {
-		unsaved = s.compare(s.Saved).byThing
-	}
+	unsaved := s.unsaved()
 	sort := func(item *Item, stillLacking bool) {
 		if stillLacking {
 			lacking = append(lacking, item)
@@ -29,12 +29,13 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 	}
 	compared := s.comparisonItems(sort)
 	for _, c := range first.changes {
-		if _, lost := unsaved[thingOf(c)]; s.Saved != nil && !lost || !s.isWork(c) {
+		reopenedWith, lost := unsaved.judge(c)
+		if !lost || !s.isWork(c) {
 			continue
 		}
 		for _, c := range compared.leftOver(c) {
 			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c)}
-			sort(item, s.judge(item))
+			sort(item, s.judge(item, reopenedWith))
 		}
 	}
 	return lacking, back
@@ -101,14 +102,13 @@ func kindOf(c diff.Change) Kind {
 }
 
 // judge works out how an item would come back, and reports whether the Set still lacks it.
-func (s *Source) judge(item *Item) bool {
+func (s *Source) judge(item *Item, reopenedWith diff.Value) bool {
 	if s.Now == nil {
 		item.byHand(SetNotOpen)
 		return true
 	}
-	atReopening := item.Change
-	now, differs := s.changes[thingOf(atReopening)]
-	was, trackGone := atReopening.Was.Track, false
+	now, differs := s.changes[thingOf(item.Change)]
+	was, trackGone := item.Change.Was.Track, false
 	if was != nil {
 		trackGone = s.pairing.Pairs[was.ID].Now == ""
 		item.Target = s.proved(was)
@@ -126,7 +126,7 @@ func (s *Source) judge(item *Item) bool {
 	case trackGone:
 		item.byHand(TargetGone)
 	case item.Kind == Value:
-		s.judgeValue(item, atReopening.New)
+		s.judgeValue(item, reopenedWith)
 	case now.Field == diff.Scene && now.Kind == diff.Removed:
 		item.Way = InPlace
 		return s.row(now.Index) < 0

@@ -89,8 +89,11 @@ type Source struct {
 	// Was has the work. Reopened is the first reading without it, and Now the open Set, or nil if this one is not open.
 	// For a return to an earlier time, Reopened is Now.
 	Was, Reopened, Now *live.Set
-	// Saved, if it is set, is the Set as it was last seen saved: only what Was had changed since can be lost.
-	Saved    *live.Set
+	// File is the Set's file as the closing left it. Before is the last sight before that was written, and Saved
+	// the first one after. Each may be nil.
+	File, Before, Saved *live.Set
+	// Late is true if there may have been edits or saves between the closing and Reopened.
+	Late     bool
 	Contents diff.Contents
 	// Ending is how the Set closed, and is empty for a return to an earlier time. Path is where it is now.
 	Ending link.Ending

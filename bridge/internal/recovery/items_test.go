@@ -104,7 +104,7 @@ func TestWhatTheProducerHasDoneSinceDecidesHowWorkComesBack(t *testing.T) {
 
 func TestWhatWasSavedIsNotLostWhenALaterSaveChangesIt(t *testing.T) {
 	source := crash(opened("a", with(clipOf("Hook", 2, 9))), opened("b", fader(0.5)), opened("b", fader(0.5)))
-	source.Saved = opened("a")
+	source.Saved, source.Late = opened("a"), true
 	assert.Equal(t, []string{"Hook in_place "}, ways(source))
 }
 
@@ -214,4 +214,35 @@ func TestWorkThatTwoCrashesTookIsOfferedOnce(t *testing.T) {
 	kept, repeats := withoutRepeats(slices.Concat(offerOf(crash(opened("b", hook), now, now)).Items, offerOf(crash(opened("a", hook), opened("b"), now)).Items))
 	require.Len(t, kept, 1)
 	assert.Len(t, repeats[kept[0]], 1)
+}
+
+func TestAnEditBeforeTheFirstSightIsNeitherLostNorOverwritten(t *testing.T) {
+	quick := opened("b", fader(0.5), with(clipOf("Verse", 0, 7)))
+	source := crash(opened("a", fader(0.7)), quick, quick)
+	source.File = opened("saved")
+	assert.Equal(t, []string{"volume by_hand changed_since"}, ways(source))
+}
+
+func TestOfTwoLostClipsOfOneSlotTheLaterGetsIt(t *testing.T) {
+	now := opened("c")
+	later, earlier := crash(opened("b", with(clipOf("New", 2, 3))), now, now), crash(opened("a", with(clipOf("Hook", 2, 9))), opened("b"), now)
+	kept, _ := withoutRepeats(slices.Concat(offerOf(later).Items, offerOf(earlier).Items))
+	require.Len(t, kept, 2)
+	assert.Equal(t, []Way{InPlace, Beside}, []Way{kept[0].Way, kept[1].Way})
+}
+
+func TestAHalfFilledClipThatIsLostAgainIsOfferedOnlyWhole(t *testing.T) {
+	now := opened("c")
+	later, earlier := crash(opened("b", with(clipOf("Hook", 2, 232))), now, now), crash(opened("a", with(clipOf("Hook", 2, 1000))), opened("b"), now)
+	whole := offerOf(earlier).Items
+	earlier.Begun[whole[0].ID] = true
+	kept, _ := withoutRepeats(slices.Concat(offerOf(later).Items, whole))
+	assert.Equal(t, whole, kept)
+	assert.Equal(t, InPlace, kept[0].Way)
+}
+
+func TestAnEditThatWasSavedBeforeItWasSeenIsNoLoss(t *testing.T) {
+	source := crash(opened("a", with(clipOf("Hook", 2, 9))), opened("b", fader(0.5)), opened("b", fader(0.5)))
+	source.Before, source.File = opened("a"), opened("saved", fader(0.5))
+	assert.Equal(t, []string{"Hook in_place "}, ways(source))
 }

@@ -16,10 +16,13 @@ type loss struct {
 	Set    handles.SetRef `json:"set"`
 	Ending link.Ending    `json:"ending"`
 	SeenAt time.Time      `json:"seenAt"`
-	// Last, Reopened and Saved are the readings of a [Source]. Reopened is empty until the Set has been seen again.
+	// Last, Reopened, Saved, File, Late and Before are those of a [Source]. Reopened is empty until the Set has been seen again.
 	Last     handles.ReadingID `json:"last,omitempty"`
 	Reopened handles.ReadingID `json:"reopened,omitempty"`
 	Saved    handles.ReadingID `json:"saved,omitempty"`
+	File     handles.ReadingID `json:"file,omitempty"`
+	Late     bool              `json:"late,omitempty"`
+	Before   handles.ReadingID `json:"before,omitempty"`
 	// ReopenedAs is the Set that came next, which a Save As may since have taken elsewhere.
 	ReopenedAs handles.SetRef `json:"reopenedAs,omitzero"`
 	// Settled lists the items that came back or were dismissed, and Begun the comparisons that a recovery has started on.
@@ -27,14 +30,11 @@ type loss struct {
 	Begun   []string `json:"begun,omitempty"`
 	// Answered is true once a recovery has been confirmed, whose plan named all that is left to do by hand.
 	Answered bool `json:"answered,omitempty"`
-
-	// endedAt is known only while the opening is on record.
-	endedAt time.Time
 }
 
 // References keeps the readings for as long as something of them is on offer.
 func (l *loss) References() handles.References {
-	return handles.References{Readings: []handles.ReadingID{l.Last, l.Reopened, l.Saved}}
+	return handles.References{Readings: []handles.ReadingID{l.Last, l.File, l.Saved, l.Before, l.Reopened}}
 }
 
 var losses = handles.Shelf[loss]{Kind: "loss", Private: true}.Declared()
@@ -43,7 +43,16 @@ type lossHandle = handles.Handle[loss]
 
 func lossID(epoch live.Epoch) string { return losses.Kind + "_" + string(epoch) }
 
-// losses returns a record for each closing, newest first. Those that are new, or have newly been reopened, are not stored yet.
+// Remember makes a record of each new closing, while the Set's file is still as that left it. It reads nothing from Live.
+func (d *Desk) Remember() error {
+	openings, err := d.Timeline.Openings()
+	if err == nil {
+		_, err = d.losses(openings)
+	}
+	return err
+}
+
+// losses returns a record for each closing, newest first.
 func (d *Desk) losses(openings []timeline.Opening) ([]*lossHandle, error) {
 	all, err := losses.List(d.Store, 0, 0)
 	if err != nil {
@@ -55,13 +64,14 @@ func (d *Desk) losses(openings []timeline.Opening) ([]*lossHandle, error) {
 		}
 		at := slices.IndexFunc(all, func(h *lossHandle) bool { return h.ID == lossID(opening.Set.Epoch) })
 		if at < 0 {
-			at, all = len(all), append(all, &lossHandle{ID: lossID(opening.Set.Epoch), Open: true, Body: loss{
-				Set: opening.Set, Ending: opening.Ending, SeenAt: opening.SeenAt, Last: opening.Last,
-			}})
+			h, err := d.record(opening)
+			if err != nil {
+				return nil, err
+			}
+			at, all = len(all), append(all, h)
 		}
-		h := all[at]
-		if h.Body.endedAt = opening.EndedAt; h.Open && h.Body.Reopened == "" {
-			if err := d.findReopening(h, opening, openings[:i]); err != nil {
+		if h := all[at]; h.Open && h.Body.Reopened == "" {
+			if err := d.findReopening(h, openings[:i]); err != nil {
 				return nil, err
 			}
 		}
@@ -70,57 +80,69 @@ func (d *Desk) losses(openings []timeline.Opening) ([]*lossHandle, error) {
 	return all, nil
 }
 
+// record stores what is known of a closing and of the save before it.
+func (d *Desk) record(closed timeline.Opening) (*lossHandle, error) {
+	h := &lossHandle{ID: lossID(closed.Set.Epoch), Open: true, Body: loss{Set: closed.Set, Ending: closed.Ending, SeenAt: closed.SeenAt, Last: closed.Last}}
+	file := d.Observer.File(closed.Set.Path)
+	written := writtenAt(file)
+	h.Body.Late = written.After(latestEnd(closed))
+	moments, err := d.Timeline.Moments()
+	for _, m := range slices.Backward(moments) {
+		if m.Set.Epoch != closed.Set.Epoch || m.Kind == timeline.Closed || m.Kind == timeline.Crashed {
+			continue
+		}
+		if m.Kind == timeline.Saved || m.Kind == timeline.Opened && m.Sum != "" {
+			h.Body.Saved = m.Reading
+		}
+		if m.At.Before(written) && !h.Body.Late {
+			h.Body.Before = m.Reading
+		}
+	}
+	if err != nil || d.Store.Outage() != nil {
+		return h, err
+	}
+	return h, d.Store.Update(func(tx *handles.Tx) (err error) {
+		if file.Current && !h.Body.Late {
+			if h.Body.File, err = tx.PutReading(file.Bound()); err != nil {
+				return err
+			}
+		}
+		return changeLoss(tx, h, func(*loss) {})
+	})
+}
+
 // findReopening looks among the later openings, given newest first, for the first whole sight of the same Set, and stores what it finds.
-func (d *Desk) findReopening(h *lossHandle, closed timeline.Opening, later []timeline.Opening) error {
-	// One that has been saved under another name is looked for this many openings on.
-	const renamedWithin = 3
+func (d *Desk) findReopening(h *lossHandle, later []timeline.Opening) error {
+	const (
+		// One that has been saved under another name is looked for this many openings on.
+		renamedWithin = 3
+		// promptly is how soon after an opening its first sight is taken to show no edit.
+		promptly = 5 * time.Second
+	)
+	path := d.Observer.Follow(h.Body.Set).Path
 	for i, next := range slices.Backward(later) {
 		nth := len(later) - i
-		if next.First == "" || next.Set.Path != closed.Set.Path && nth > renamedWithin {
+		// An unsaved Set that was closed is a sketch given up, unless the script was only loaded again.
+		if path == "" && h.Body.Ending != link.Crashed && nth > 1 {
+			return d.change(h, (*loss).close)
+		} else if next.First == "" || next.Set.Path != path && nth > renamedWithin {
 			continue
 		}
 		first, err := d.reading(next.First)
 		if err != nil {
 			return err
 		}
-		if first == nil || first.Song.Path != closed.Set.Path && next.Set.Path != closed.Set.Path ||
-			slices.ContainsFunc(first.Tracks, func(t live.Track) bool { return t.Content == nil }) {
-			continue
+		if first != nil && (first.Song.Path == path || next.Set.Path == path) && readWhole(first) {
+			return d.change(h, func(l *loss) {
+				l.Reopened, l.ReopenedAs, l.Late = next.First, next.Set, l.Late || next.FirstAt.Sub(next.OpenedAt) > promptly
+			})
 		}
-		// An unsaved Set that was closed is a sketch given up, unless the script was only loaded again.
-		if closed.Set.Path == "" && closed.Ending != link.Crashed && nth > 1 {
-			break
-		}
-		h.Body.Reopened, h.Body.ReopenedAs = next.First, next.Set
-		if h.Body.Saved, err = d.savedSight(closed, next.Sum); err != nil {
-			return err
-		}
-		return d.change(h, func(l *loss) { l.Reopened, l.ReopenedAs, l.Saved = h.Body.Reopened, h.Body.ReopenedAs, h.Body.Saved })
 	}
 	return nil
 }
 
-// savedSight returns the reading against which work counts as unsaved. It is empty if the file that was
-// reopened, whose sum may not be known, predates the last sight, so that every difference is a loss.
-func (d *Desk) savedSight(closed timeline.Opening, reopened string) (handles.ReadingID, error) {
-	if closed.Set.Path == "" {
-		return "", nil
-	}
-	moments, err := d.Timeline.Moments()
-	moments = slices.DeleteFunc(moments, func(m timeline.Moment) bool {
-		return m.Set.Epoch != closed.Set.Epoch || m.Kind != timeline.Saved && m.Kind != timeline.Opened
-	})
-	seenBefore := reopened != "" && slices.ContainsFunc(moments, func(m timeline.Moment) bool { return m.Sum == reopened })
-	switch written := writtenAt(d.Observer.File(closed.Set.Path)); {
-	case err != nil || seenBefore || written.Before(closed.SeenAt):
-		return "", err
-	case savedOnClosing(written, closed.SeenAt, closed.EndedAt, closed.Ending):
-		return closed.Last, nil
-	case len(moments) > 0:
-		return moments[0].Reading, nil
-	}
-	return "", nil
-}
+// close lets go of the readings.
+func (l *loss) close() { l.Last, l.File, l.Saved, l.Before, l.Reopened = "", "", "", "", "" }
 
 func writtenAt(file *handles.SetFile) time.Time {
 	if file.Current {
@@ -129,13 +151,13 @@ func writtenAt(file *handles.SetFile) time.Time {
 	return file.ModTime
 }
 
-// savedOnClosing reports whether a Set was saved between its last sight and its end. Of a crash only the last sign of life is known.
-func savedOnClosing(written, seen, ended time.Time, ending link.Ending) bool {
-	if ending == link.Crashed {
-		const betweenLooks = 1500 * time.Millisecond
-		ended = ended.Add(betweenLooks)
+// latestEnd is the last time at which a Set can still have been open. Of a crash only the last sign of life is known.
+func latestEnd(closed timeline.Opening) time.Time {
+	const betweenLooks = 1500 * time.Millisecond
+	if closed.Ending == link.Closed {
+		return closed.EndedAt
 	}
-	return !written.Before(seen) && !written.After(ended)
+	return closed.EndedAt.Add(betweenLooks)
 }
 
 // reading returns nil for one that is not kept.
@@ -150,6 +172,7 @@ func (d *Desk) reading(id handles.ReadingID) (*live.Set, error) {
 // change alters a loss, here and in the store. A store that cannot be written still lets lost work be listed and written to files.
 func (d *Desk) change(h *lossHandle, alter func(*loss)) error {
 	alter(&h.Body)
+	h.Open = h.Body.Last != ""
 	if d.Store.Outage() != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"slices"
 
@@ -191,11 +192,19 @@ func (d *Desk) offer(o *Offer, h *lossHandle, source Source, here handles.SetRef
 		source.Begun[id] = true
 	}
 	lacking, back := source.Items()
+	done := maps.Clone(o.journal.ended)
+	for later := range o.records {
+		if l.Answered && isHere && later.Path == source.Path {
+			for _, id := range source.backBefore(later) {
+				done[id] = true
+			}
+		}
+	}
 	lacking = slices.DeleteFunc(lacking, func(item *Item) bool {
-		if o.journal.ended[item.ID] {
+		if done[item.ID] {
 			back = append(back, item.ID)
 		}
-		return o.journal.ended[item.ID] || o.settled[item.ID]
+		return done[item.ID] || o.settled[item.ID]
 	})
 	if o.records[&source] = h; isHere {
 		o.Items = append(o.Items, lacking...)
@@ -209,7 +218,7 @@ func (d *Desk) offer(o *Offer, h *lossHandle, source Source, here handles.SetRef
 	if over := len(lacking) == 0 && l.Reopened != ""; o.watched && isHere && (over || len(back) > 0) {
 		err = d.change(h, func(l *loss) {
 			if l.Settled = union(l.Settled, back); over {
-				l.Last, l.Reopened, l.Saved = "", "", ""
+				l.close()
 			}
 		})
 	}
@@ -218,52 +227,27 @@ func (d *Desk) offer(o *Offer, h *lossHandle, source Source, here handles.SetRef
 
 // readSights fills in a source's earlier readings. Until the Set has been seen again, its file says what it will reopen with.
 func (d *Desk) readSights(s *Source, l *loss) (err error) {
-	for id, set := range map[*handles.ReadingID]**live.Set{&l.Last: &s.Was, &l.Reopened: &s.Reopened, &l.Saved: &s.Saved} {
+	for id, set := range map[*handles.ReadingID]**live.Set{&l.Last: &s.Was, &l.Reopened: &s.Reopened, &l.File: &s.File, &l.Saved: &s.Saved, &l.Before: &s.Before} {
 		if *id != "" {
 			if *set, err = d.reading(*id); err != nil {
 				return err
 			}
 		}
 	}
+	s.Late = l.Late
 	if s.Was == nil || s.Reopened != nil {
 		return nil
 	}
 	last := s.Was.Clone()
 	last.Song.Path = s.Path
 	if saved, err := d.Timeline.AtLastSave(last); err == nil && saved.Reading != nil {
-		if s.Reopened = saved.Reading; savedOnClosing(saved.At, l.SeenAt, l.endedAt, l.Ending) {
-			s.Saved = s.Was
-		}
+		s.Reopened = saved.Reading
 	} else if s.Reopened = s.Now; s.Now == nil {
 		// With no file to be read, all of it is lost.
+		s.File, s.Saved, s.Before = nil, nil, nil
 		s.Reopened = &live.Set{Song: s.Was.Song, Tracks: slices.DeleteFunc(last.Tracks, func(t live.Track) bool { return t.HoldsClips() })}
 	}
 	return nil
-}
-
-// withoutRepeats keeps the newest of the items that several closings have lost, as when Live's own recovery came between two crashes.
-func withoutRepeats(items []*Item) (kept []*Item, repeats map[*Item][]*Item) {
-	first, repeats := map[string]*Item{}, map[*Item][]*Item{}
-	return slices.DeleteFunc(items, func(item *Item) bool {
-		var what any = item.put.Of + item.put.Fact.String()
-		switch was := item.Change.Was; {
-		case item.Kind == Comparison:
-			what = item.Comparison.ID
-		case item.Kind == Clip:
-			what = placeOf(was.Clip) + string(was.Clip.Digest)
-		case item.Kind == Track:
-			what, _ = was.Track.Value(live.FactClips)
-		case item.Way != AsValue:
-			what = item.Change.Old.Text
-		}
-		key := fingerprint(32, item.Kind, item.TrackName(), item.Name(), what)
-		if first[key] == nil {
-			first[key] = item
-		} else if first[key].Source != item.Source {
-			repeats[first[key]] = append(repeats[first[key]], item)
-		}
-		return first[key].Source != item.Source
-	}), repeats
 }
 
 // Pressing returns the items that a crash took and that nobody has decided about.

@@ -1,8 +1,10 @@
 package recovery
 
 import (
+	"math"
 	"slices"
 
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 )
@@ -43,9 +45,14 @@ func (s *Source) judgeValue(item *Item, reopenedWith diff.Value) {
 	}
 }
 
-// untouched goes by the text too, as a file and Live may hold one fader at slightly different positions.
 func untouched(c diff.Change, reopenedWith diff.Value) bool {
-	return c.New.Text == reopenedWith.Text || live.ValueOf(c.New.Raw).Equals(reopenedWith.Raw)
+	if c.Field == diff.Volume || c.Field == diff.Send {
+		// A file holds a gain, which gives a fader's position only so nearly.
+		now, _ := c.New.Raw.(float64)
+		then, _ := reopenedWith.Raw.(float64)
+		return math.Abs(now-then) <= handles.FaderGrain
+	}
+	return live.ValueOf(c.New.Raw).Equals(reopenedWith.Raw)
 }
 
 // nameToGive leaves out a return's letter, which Live adds by itself.

@@ -80,7 +80,8 @@ ui.add_locator('Bridge', 8.0)`)
 			r.crashWith("pass")
 			saved := r.clips()
 
-			for range 2 {
+			// Three of the five points let one more write run.
+			for range 2 - min(len(quirks), 1) {
 				for _, point := range crashPoints {
 					r.crashAt(point, api.RecoverWork.Name, "1")
 					planned := plan(r, api.RecoverWork, api.RecoverWorkInput{})
@@ -141,6 +142,32 @@ func TestLostWorkIsOfferedUntilItIsRecoveredOrDismissed(t *testing.T) {
 	do(r, api.RecoverWork, api.RecoverWorkInput{Dismiss: true})
 	r.crashWith("pass")
 	assert.Equal(t, []string{"Hook in_place"}, r.lostWays(), "what came back and was not saved is lost again")
+}
+
+func TestWorkSurvivesAnEditWithNoDaemonAndASecondCrashMidRecovery(t *testing.T) {
+	r := start(t)
+	r.saveSong()
+	r.live.ByHand(hookAndFader + "song.create_midi_track(-1); song.tracks[-1].name = 'Lead'; session(song.tracks[-1], 0, 'Tune', 600)")
+	r.lostWork()
+	r.killDaemon()
+	r.live.Kill()
+	r.startLive(r.path("song.als"))
+	r.live.ByHand("track('Chords').mixer_device.volume.value = 0.5; song.tempo = 99")
+	r.startDaemon()
+	r.connected()
+	require.Equal(t, []string{"Hook in_place", "volume by_hand changed_since", "Lead new_track"}, r.lostWays())
+
+	// The hook, the track and the first of its notes are made by then.
+	r.crashAt("after-settling", api.RecoverWork.Name, "3")
+	plan(r, api.RecoverWork, api.RecoverWorkInput{}).walkAway()
+	r.crashed()
+	r.startDaemon()
+	r.connected()
+	r.crashWith("pass")
+	do(r, api.RecoverWork, api.RecoverWorkInput{})
+	assert.Equal(t, []string{"Drums", "Bass", "Chords", "Lead"}, r.trackNames())
+	assert.Subset(t, r.clips(), []string{"Bass/Hook/2/9", "Lead/Tune/0/600"})
+	assert.Equal(t, []any{99.0, 0.5}, r.live.See("[song.tempo, track('Chords').mixer_device.volume.value]"))
 }
 
 func TestNothingIsLostThatLiveRecoversOrThatWasSavedOnClosing(t *testing.T) {

@@ -1,0 +1,69 @@
+package recovery
+
+import (
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
+)
+
+// inFiles are the fields that a saved file shows as Live does, beside what a clip plays.
+var inFiles = []diff.Field{diff.Tempo, diff.Name, diff.Mute, diff.Volume, diff.Pan, diff.Send, diff.Track, diff.Device}
+
+// unsaved is how the last sight differs from what is known of the last save. The first sight after reopening cannot
+// stand for that save, since the producer may have been quicker than the timeline, or no daemon ran.
+type unsaved struct {
+	file, before, sight *difference
+	earlier             *live.Set
+	// late is true if a difference is no loss unless the save is seen to lack it.
+	late bool
+}
+
+func (s *Source) unsaved() (u unsaved) {
+	if s.File != nil {
+		u.file = new(s.compare(s.File))
+	}
+	if s.Saved != nil {
+		u.sight = new(s.compare(s.Saved))
+	}
+	if s.Before != nil {
+		u.before = new(s.compare(s.Before))
+	}
+	u.earlier, u.late = s.Before, s.Late
+	return u
+}
+
+// judge reports whether a change that the reopened Set shows is a loss, and gives the value that the Set was reopened with.
+func (u unsaved) judge(c diff.Change) (reopenedWith diff.Value, lost bool) {
+	if u.unchangedSinceSave(c) {
+		return c.New, false
+	}
+	if u.file != nil && c.Kind != diff.Added && (ofMaterial(c) || slices.Contains(inFiles, c.Field)) &&
+		(c.Was.Track == nil || c.Field == diff.Track || u.file.pairing.Pairs[c.Was.Track.ID].Now != "") {
+		saved, differs := u.file.byThing[thingOf(c)]
+		return saved.New, differs
+	}
+	if u.sight == nil {
+		return c.New, true
+	}
+	// A sight of a save may already have what was done just after it.
+	if saved, differs := u.sight.byThing[thingOf(c)]; differs {
+		return saved.New, true
+	}
+	return c.New, !u.late
+}
+
+// unchangedSinceSave reports whether the last sight has a thing just as it was before the save. If the file has it
+// otherwise, it was edited and saved before its track's turn came to be read again.
+func (u unsaved) unchangedSinceSave(c diff.Change) bool {
+	if u.before == nil {
+		return false
+	}
+	if was := c.Was.Track; was != nil {
+		if then := u.earlier.Track(was.ID); then == nil || then.Content == nil {
+			return false
+		}
+	}
+	_, changed := u.before.byThing[thingOf(c)]
+	return !changed
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/bridge/internal/resume"
 	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live/diff"
@@ -35,11 +36,7 @@ func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput)
 	}
 	itemID := noItem
 	if account.Uncompared == "" {
-		offer, err := b.recoveries().Since(baseline.Reading, look.Set)
-		if err != nil {
-			return out, err
-		}
-		account.Unseen, itemID = append(account.Unseen, diff.NeverShown), offer.ItemIDs()
+		account.Unseen, itemID = append(account.Unseen, diff.NeverShown), recovery.ItemIDs(b.store, baseline.Reading, look.Set)
 	}
 	out.Observed, out.Changes, out.NotObserved = observedOf(look), itemRecords(account.Entries, itemID), unobservedRecords(account, look.Silence)
 	out.NotObserved = append(out.NotObserved, b.gapRecords(baseline, look.Open())...)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/handles/timeline"
 )
 
@@ -86,5 +87,5 @@ func (b *Bridge) changesBetween(earlier, later timeline.Moment) ([]api.Change, e
 		return nil, err
 	}
 	entries, err := b.checkpoints.Between(was, now, later.At)
-	return entryRecords(entries), err
+	return itemRecords(entries, recovery.ItemIDs(b.store, was, now)), err
 }

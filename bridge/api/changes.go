@@ -45,7 +45,7 @@ type Change struct {
 	Old     string `json:"old,omitempty"`
 	New     string `json:"new,omitempty"`
 	Message string `json:"message"`
-	// ItemID is set by get_changes if recover_work, given the same baseline as from, can put the change back.
+	// ItemID is set by get_changes and get_timeline if recover_work, given the same baseline as from, can put the change back.
 	ItemID string `json:"itemId,omitempty"`
 	// Notes is set when a clip's notes differ.
 	Notes *NoteChanges `json:"notes,omitempty"`

@@ -9,11 +9,12 @@ import (
 	"github.com/reprise-live/reprise/live/diff"
 )
 
-// ItemIDs returns the function that gives the id of the item which puts a change back, or "" if none does.
-// The changes must be from the offer's own baseline.
-func (o *Offer) ItemIDs() func(diff.Change) string {
+// ItemIDs returns the function that gives, for a change between two readings of a Set, the id under
+// which [Desk.Since] puts it back, or "" if it does not. A value's id holds while it is as the later one has it.
+func ItemIDs(contents diff.Contents, was, now *live.Set) func(diff.Change) string {
+	items, _ := Source{Contents: contents, FileExists: fileExists}.returningTo(was, now).Items()
 	ids := map[string]string{}
-	for _, item := range o.Items {
+	for _, item := range items {
 		if item.Way != ByHand {
 			ids[thingOf(item.Change)] = item.ID
 		}

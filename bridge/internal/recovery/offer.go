@@ -80,12 +80,19 @@ func (d *Desk) begin(open *live.Set) (o *Offer, common Source, err error) {
 	if o.journal, err = d.journal(open); err != nil {
 		return nil, common, err
 	}
-	common = Source{Contents: d.Store, Begun: o.journal.begun, FileExists: func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.Mode().IsRegular()
-	}}
+	common = Source{Contents: d.Store, Begun: o.journal.begun, FileExists: fileExists}
 	common.Comparisons, err = comparison.Shelf.List(d.Store, 0, lookBack)
 	return o, common, err
+}
+
+func fileExists(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (s Source) returningTo(was, now *live.Set) *Source {
+	s.Was, s.Reopened, s.Now, s.Path, s.SeenAt = was, now, now, now.Song.Path, was.At
+	return &s
 }
 
 // Since offers what a Set had at an earlier time and lacks now. Both readings are whole, and of one Set.
@@ -94,9 +101,8 @@ func (d *Desk) Since(was, now *live.Set) (*Offer, error) {
 	if err != nil {
 		return nil, err
 	}
-	source.Was, source.Reopened, source.Now, source.Path, source.SeenAt = was, now, now, now.Song.Path, was.At
 	var back []string
-	o.Items, back = source.Items()
+	o.Items, back = source.returningTo(was, now).Items()
 	for _, id := range back {
 		o.settled[id] = true
 	}

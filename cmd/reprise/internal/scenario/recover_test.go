@@ -252,6 +252,26 @@ func TestALostComparisonComesBackWithWhatWasSaidAndAKeptWinnerWithItsSound(t *te
 	assert.Equal(t, kept, r.live.See(winner))
 }
 
+func TestAnEntryOfTheTimelineCanBePutBack(t *testing.T) {
+	r := start(t)
+	r.lostWork()
+	had := r.clips()
+	// With nothing watching meanwhile, the edits make one entry.
+	call(r, api.SetWatch, api.SetWatchInput{State: "off"})
+	r.live.ByHand("track('Bass').clip_slots[0].delete_clip(); song.delete_scene(1); song.tempo = 99")
+	r.lostWork()
+	call(r, api.SetWatch, api.SetWatchInput{State: "on"})
+	r.lostWork()
+	entry := call(r, api.GetTimeline, api.GetTimelineInput{}).Entries[0]
+	in := api.RecoverWorkInput{From: entry.Before}
+	for _, change := range entry.Changes {
+		in.Items = append(in.Items, change.ItemID)
+	}
+	assert.Empty(t, do(r, api.RecoverWork, in).Refused)
+	assert.Equal(t, []any{had, 120.0}, []any{r.clips(), r.live.See("song.tempo")})
+	assert.True(t, call(r, api.RecoverWork, in).AlreadyPresent)
+}
+
 func TestALostRecordingComesBackFromItsFile(t *testing.T) {
 	r := start(t, "audio-imports-unwarped")
 	r.saveSong()

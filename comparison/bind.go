@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
@@ -31,6 +32,9 @@ func Bind(h *Handle, set *live.Set) *View {
 	var doubled []string
 	for i := range v.Sides {
 		side := &v.Sides[i]
+		if side.cameBack(set) {
+			side.Discarded, side.DiscardedAt = false, time.Time{}
+		}
 		if side.expected() {
 			side.bind(set)
 		}
@@ -45,6 +49,12 @@ func Bind(h *Handle, set *live.Set) *View {
 			"adopt the right ones"+withReplaces, strings.Join(doubled, " and of "))
 	}
 	return v
+}
+
+// cameBack reports whether an undo, or a file that was saved before, has brought back the track of a
+// discarded side. It is then a side again, or it could sound under all the others with nothing to mute it.
+func (s *Side) cameBack(set *live.Set) bool {
+	return s.Discarded && !s.DiscardedAt.IsZero() && set.At.After(s.DiscardedAt) && len(s.Ref.Twins) == 0 && len(set.Tagged(s.Ref.Tag)) == 1
 }
 
 func (s *SideView) bind(set *live.Set) {

@@ -90,6 +90,15 @@ func TestAKnownCopyNeverTakesADeletedSidesPlace(t *testing.T) {
 	assert.Equal(t, "A:Bass C:Cold", lawBinding(Bind(v.Handle, lawSet(laterEpoch, "/song", "set", "Bass=a", "Cold=c", "Twin=b"))))
 }
 
+func TestADiscardedSideWhoseTrackComesBackIsASideAgain(t *testing.T) {
+	h, set := lawTrio(t, "/song")
+	h.Body.Sides[1].Discard()
+	assert.Equal(t, "A:Bass C:Cold", lawBinding(Bind(h, set)), "a reading from before the discard")
+	reopened := lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c")
+	reopened.At = h.Body.Sides[1].DiscardedAt.Add(time.Second)
+	assert.Equal(t, map[Letter]bool{"A": true, "B": true, "C": false}, Bind(h, reopened).Only("C"))
+}
+
 func TestAClipIsFoundByContentAndOnlyThenByNameOrSlot(t *testing.T) {
 	clip := func(id live.ClipID, name string, slot int, content, notes live.Digest) live.Clip {
 		return live.Clip{ID: id, Name: name, Slot: &slot, Digest: content, NotesDigest: notes, NoteCount: 1}

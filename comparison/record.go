@@ -135,6 +135,8 @@ type Side struct {
 
 	Baseline  Baseline `json:"baseline"`
 	Discarded bool     `json:"discarded,omitempty"`
+	// DiscardedAt tells a track that has come back from a reading that is older than the discard.
+	DiscardedAt time.Time `json:"discardedAt,omitzero"`
 
 	Remarks   []Remark `json:"remarks,omitempty"`
 	Favourite bool     `json:"favourite,omitempty"`
@@ -176,6 +178,9 @@ func (r *Record) RunnersUp() []Letter {
 	}
 	return append(favourites, others...)
 }
+
+// Discard records that the side has been thrown away.
+func (s *Side) Discard() { s.Discarded, s.DiscardedAt = true, time.Now().UTC() }
 
 // expected reports whether the side should have a track in the Set.
 func (s *Side) expected() bool { return !s.Discarded && s.State != NotStarted }

@@ -182,7 +182,7 @@ func emptiesGroup(set *live.Set, track *live.Track, going []*comparison.SideView
 // known whether the write ran, the side stays, and is missing or not as the Set has it.
 var noteDiscarded = comparison.NoteKind("discarded", func(_ *handles.Tx, h *comparison.Handle, write *handles.Write, letter comparison.Letter) error {
 	if write.Outcome == live.Applied {
-		h.Body.Side(letter).Discarded = true
+		h.Body.Side(letter).Discard()
 	}
 	return nil
 })
@@ -208,7 +208,7 @@ func (d *draft) discard(side *comparison.SideView, guards ...live.Check) {
 
 func strikeOff(tx *handles.Tx, id string, letter comparison.Letter) error {
 	return comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
-		h.Body.Side(letter).Discarded = true
+		h.Body.Side(letter).Discard()
 		return nil
 	})
 }

@@ -10,7 +10,7 @@ import { needsDecision } from "./history/operation.js";
 import { historyView } from "./history/view.js";
 import { listenToKeys } from "./keys.js";
 import { listenView } from "./listen/view.js";
-import { bannerView, interrupted, reconsiderBanner } from "./now/banner.js";
+import { bannerView, reconsiderBanner } from "./now/banner.js";
 import { barView, liveTroubleView, outOfReach } from "./now/bar.js";
 import { noteProgress, workView } from "./now/work.js";
 import { empty, note } from "./ui/controls.js";
@@ -65,8 +65,7 @@ listenToKeys();
 mount(/** @type {Element} */ (document.getElementById("panel")), () => [barView(), mainView(), dialogView(), footView()]);
 setInterval(() => document.hidden || readAgain(), glanceMs);
 stayConnected({
-  arrived(restarted) {
-    if (restarted) interrupted("Reprise has restarted");
+  arrived() {
     readAgain();
     queueMicrotask(() => {
       if (focused instanceof HTMLElement && document.activeElement === document.body) focused.focus({ preventScroll: true });
@@ -81,7 +80,7 @@ stayConnected({
   },
   hint({ kind, progress }) {
     if (progress) noteProgress(progress);
-    if (kind === "live" || kind === "operation") reconsiderBanner();
+    reconsiderBanner(kind);
     readAgain(kind);
   },
 });

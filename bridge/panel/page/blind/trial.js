@@ -3,14 +3,14 @@
 
 /** @import { BlindTest, BlindTestReply, BlindTrial } from "../../api" */
 /** @import { Programme } from "../listen/deck.js" */
-import { call } from "../daemon/link.js";
+import { call, Refusal } from "../daemon/link.js";
 import { blind, readAgain } from "../daemon/readings.js";
-import { heard, loading, play, silence } from "../listen/deck.js";
+import { heard, loading, pause, play } from "../listen/deck.js";
 import { liveIsPlayingView } from "../listen/takes.js";
 import { button, card, note, pad, progressBar } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { focusSoon, h, redraw } from "../ui/dom.js";
-import { complain } from "../ui/notice.js";
+import { clearTrouble, complain, tell } from "../ui/notice.js";
 
 const unknownLabel = "X";
 
@@ -20,14 +20,33 @@ const played = new Set();
 /** The daemon has matched the levels already. @param {BlindTrial} trial @returns {Programme} */
 export const trialProgramme = ({ samples }) => ({ loop: true, sounds: samples.map(({ audioId }) => ({ audioId, gainDb: 0 })) });
 
-/** Shows what a call made of the test. @param {Promise<BlindTestReply>} reply */
-export async function advance(reply) {
+/** The trial whose vote got no reply. @type {{blindTestId: string, trial: number} | null} */
+let lostVote = null;
+
+/** Says what became of such a vote, once the test has been read again. @param {BlindTest | null} test */
+export function weighLostVote(test) {
+  if (!lostVote) return;
+  const { blindTestId, trial } = lostVote;
+  lostVote = null;
+  clearTrouble();
+  if (test?.blindTestId === blindTestId && test.trial?.number === trial)
+    tell("warn", `Your answer to trial ${trial} was not counted. Answer it again.`);
+  else tell("good", `Your answer to trial ${trial} was counted.`);
+}
+
+/** Shows what a call made of the test. @param {Promise<BlindTestReply>} reply @param {typeof lostVote} [vote] */
+export async function advance(reply, vote = null) {
+  clearTrouble();
   try {
     const { blindTest } = await reply;
     blind.put(blindTest?.status === "running" ? blindTest : null);
     focusSoon(blindTest?.status === "running" ? ".pad" : "#tab-blind");
   } catch (error) {
-    complain(error);
+    if (vote && error instanceof Refusal && error.code === "daemon_unavailable") {
+      lostVote = vote;
+      blind.value = undefined;
+      tell("warn", "Your answer may not have been counted. This page will say so once Reprise is back.");
+    } else complain(error);
   }
   readAgain("blind");
 }
@@ -56,7 +75,11 @@ export function trialView({ blindTestId, mode, trials, canConvince }, trial) {
   const disabled = !samples.every(({ audioId }) => played.has(audioId));
   /** @param {string} label @param {string} choice */
   const vote = (label, choice) =>
-    button(label, () => advance(call("vote_blind_test", { blindTestId, trial: number, choice })), { disabled });
+    button(
+      label,
+      () => advance(call("vote_blind_test", { blindTestId, trial: number, choice }), { blindTestId, trial: number }),
+      { disabled },
+    );
   const abx = mode === "abx";
   const answers = samples
     .filter(({ label }) => !abx || label !== unknownLabel)
@@ -72,7 +95,7 @@ export function trialView({ blindTestId, mode, trials, canConvince }, trial) {
     h(
       "div.row.end",
       {},
-      button("Pause", silence, { disabled: on === null }),
+      button("Pause", () => pause(programme), { disabled: on === null }),
       button("Give up…", () => abandon(blindTestId)),
     ),
     liveIsPlayingView(),

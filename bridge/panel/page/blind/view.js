@@ -9,7 +9,7 @@ import { lettersOut, noTakesView, playableTakes } from "../listen/takes.js";
 import { button, card, choiceField, note, option, progressBar, unread } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count, dotted, when } from "../ui/words.js";
-import { advance, trialProgramme, trialView } from "./trial.js";
+import { advance, trialProgramme, trialView, weighLostVote } from "./trial.js";
 
 const terms = { mode: /** @type {BlindResult["mode"]} */ ("preference"), trials: "10", starting: false };
 /** Takes that the producer has put in or left out. @type {Map<string, boolean>} */
@@ -22,7 +22,8 @@ function termsView(comparison) {
   const fit = takes.filter(({ outdated }) => outdated !== "sound");
   const out = lettersOut(comparison);
   const unfit = [original, ...alternatives].filter(
-    (side) => side.state === "ready" && !side.missing && !out.includes(side.letter) && !fit.some(({ letter }) => letter === side.letter),
+    (side) =>
+      side.state === "ready" && !side.missing && !out.includes(side.letter) && !fit.some(({ letter }) => letter === side.letter),
   );
   const letters = fit.map(({ letter }) => letter).filter((letter) => ticked.get(comparisonId + letter) ?? !out.includes(letter));
   const abx = terms.mode === "abx";
@@ -63,7 +64,7 @@ function termsView(comparison) {
       choiceField(
         "Fixed in advance",
         terms.trials,
-        [5, 8, 10, 12, 16, 20].map((trials) => [String(trials), count(trials, "trial")]),
+        [6, 8, 10, 12, 16, 20].map((trials) => [String(trials), count(trials, "trial")]),
         (trials) => Object.assign(terms, { trials }),
       ),
       button("Start the test", start, { class: "primary", disabled: !ready || terms.starting }),
@@ -98,6 +99,7 @@ function resultView({ blindTestId, mode, letters, sounds, trials, votes, noPrefe
 
 export function blindView() {
   const test = blind.get();
+  if (test !== undefined) weighLostVote(test);
   playOnly(test?.trial ? [trialProgramme(test.trial)] : []);
   if (test?.trial) {
     choose(test.comparisonId); // so that its result is what shows next
@@ -108,12 +110,7 @@ export function blindView() {
   const comparison = chosen();
   const results = [...(comparison?.blindTests ?? [])].sort((a, b) => Date.parse(b.finishedAt) - Date.parse(a.finishedAt));
   return [
-    comparison &&
-      results.length > 0 &&
-      card(
-        "Results",
-        h("ul.entries", {}, results.map(resultView)),
-      ),
+    comparison && results.length > 0 && card("Results", h("ul.entries", {}, results.map(resultView))),
     card(
       "New blind test",
       chooserView(),

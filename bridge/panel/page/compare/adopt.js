@@ -25,13 +25,13 @@ function offers({ likelyTracks, trackId, clipId, name }) {
  * @returns {Part | null | undefined} Null for none of them, and undefined while there is a choice to make.
  */
 function pickFor(comparisonId, side) {
-  const usable = offers(side).filter(({ clipId }) => clipId);
+  const usable = [...offers(side)];
   const picked = picks.get(comparisonId + side.letter);
   if (picked === none || !usable.length) return null;
   const [best, next] = usable.sort((a, b) => b.evidence.length - a.evidence.length);
   const suggested = best?.evidence.length === next?.evidence.length ? undefined : best;
   const track = usable.find(({ trackId }) => trackId === picked) ?? suggested;
-  return track?.clipId ? { trackId: track.trackId, clipId: track.clipId } : undefined;
+  return track && { trackId: track.trackId, clipId: track.clipId ?? undefined };
 }
 
 /** A duplicate may differ from its source in nothing else. @param {string} trackId */
@@ -44,13 +44,11 @@ function placeOf(trackId) {
 function choicesView(comparisonId, side, index) {
   const key = comparisonId + side.letter;
   const picked = pickFor(comparisonId, side);
-  const choices = offers(side).map(({ trackId, clipId, name, evidence }) =>
-    clipId
-      ? option("radio", key, trackId === picked?.trackId, () => picks.set(key, trackId), [
-          h("b", {}, name),
-          h("small", {}, dotted(placeOf(trackId), evidence.join(", "))),
-        ])
-      : h("p.quiet", {}, `${name} looks like it, but has no clip with this part.`),
+  const choices = offers(side).map(({ trackId, name, evidence }) =>
+    option("radio", key, trackId === picked?.trackId, () => picks.set(key, trackId), [
+      h("b", {}, name),
+      h("small", {}, dotted(placeOf(trackId), evidence.join(", "))),
+    ]),
   );
   return h(
     "fieldset",
@@ -77,11 +75,17 @@ export function adoptView(comparison) {
   const sides = sidesOf(comparison);
   const parts = sides.map((side) => pickFor(comparisonId, side));
   const [original, ...alternatives] = parts.flatMap((part) => part ?? []);
+  const letters = sides.flatMap(({ letter }, index) => (index > 0 && parts[index] ? letter : []));
   const why = obstacle(parts);
   const adopt = async () => {
     const reply =
       original &&
-      (await propose("Use these tracks", "adopt_instrument_comparison", { original, alternatives, replaces: comparisonId }));
+      (await propose("Use these tracks", "adopt_instrument_comparison", {
+        original,
+        alternatives,
+        letters,
+        replaces: comparisonId,
+      }));
     if (!reply) return;
     learn(reply.comparison);
     choose(reply.comparison?.comparisonId ?? "");

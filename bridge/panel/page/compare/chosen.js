@@ -4,15 +4,14 @@
 import { comparisons, readOlder } from "../daemon/readings.js";
 import { choiceField } from "../ui/controls.js";
 import { recall, remember } from "../ui/storage.js";
-import { dotted } from "../ui/words.js";
+import { dotted, when } from "../ui/words.js";
 
-export const statusWords = {
+const statusWords = {
   attached: "",
   ambiguous: "tracks unclear",
   detached: "tracks not found",
   other_set: "in another Set",
   offline: "Live is offline",
-  finished: "finished",
 };
 
 let picked = recall("comparison");
@@ -42,9 +41,15 @@ export function chosen() {
 /** The sides in the order of their keys. @param {Comparison} comparison */
 export const sidesOf = ({ original, alternatives }) => [original, ...alternatives.filter((side) => !side.discarded)];
 
-/** @param {Comparison} comparison @param {string} letter */
-export const nameOf = ({ original, alternatives }, letter) =>
-  [original, ...alternatives].find((side) => side.letter === letter)?.name ?? "";
+/** @param {Comparison} comparison @param {string | null | undefined} letter */
+export const sideOf = ({ original, alternatives }, letter) => [original, ...alternatives].find((side) => side.letter === letter);
+
+/** How and when a finished comparison ended. @param {Comparison} comparison */
+export function ending(comparison) {
+  const { winner, setName, finishedAt } = comparison;
+  const won = winner ? `won by ${winner}, ${sideOf(comparison, winner)?.sound}` : "no winner";
+  return dotted(setName || "Unsaved Set", finishedAt && when(finishedAt), won);
+}
 
 /** Shows a comparison as the reply to a write has it. @param {Comparison | undefined} comparison */
 export function learn(comparison) {
@@ -62,7 +67,7 @@ export function chooserView() {
   /** @type {Array<[string, string]>} */
   const options = items
     .filter((each) => !each.replacedBy)
-    .map((each) => [each.comparisonId, dotted(each.name, statusWords[each.status])]);
+    .map((each) => [each.comparisonId, dotted(each.name, each.status === "finished" ? ending(each) : statusWords[each.status])]);
   if (more) options.push(["older", "Show older ones…"]);
   const change = (/** @type {string} */ value) => (value === "older" ? readOlder("comparisons") : choose(value));
   return options.length > 1 && choiceField("Comparison", chosen()?.comparisonId ?? "", options, change);

@@ -1,12 +1,12 @@
 // Presses, and holding for the original. Which pad is lit is not decided here:
 // that is only ever what Live reports.
 
-/** @import { Comparison } from "../../api" */
+/** @import { Comparison, Side } from "../../api" */
 import { call, Refusal } from "../daemon/link.js";
 import { comparisons } from "../daemon/readings.js";
 import { redraw } from "../ui/dom.js";
 import { causeOf, clearTrouble, complain, tell } from "../ui/notice.js";
-import { chosen, learn } from "./chosen.js";
+import { chosen, learn, sideOf } from "./chosen.js";
 
 /** The latest press, until it is answered. @type {{comparisonId: string, letter: string} | null} */
 let pending = null;
@@ -30,7 +30,7 @@ async function send(comparisonId, letter) {
   clearTrouble();
   try {
     const { comparison, operation } = await call("press", { comparisonId, choice: letter });
-    learn(comparison);
+    learn(comparison && withKnownRemarks(comparison));
     if (operation && operation.outcome !== "applied") {
       throw new Refusal({ code: "live_busy", message: "Live has not confirmed the switch", outcome: "unknown" });
     }
@@ -39,6 +39,19 @@ async function send(comparisonId, letter) {
   }
   if (pending === mine) pending = null;
   comparisons.expire();
+}
+
+/** The reply to a press leaves the remarks out. @param {Comparison} pressed @returns {Comparison} */
+function withKnownRemarks(pressed) {
+  const known = comparisons.value?.items.find(({ comparisonId }) => comparisonId === pressed.comparisonId) ?? pressed;
+  /** @param {Side} side */
+  const remarked = (side) => ({ ...side, remarks: sideOf(known, side.letter)?.remarks ?? [] });
+  return {
+    ...pressed,
+    remarks: known.remarks,
+    original: remarked(pressed.original),
+    alternatives: pressed.alternatives.map(remarked),
+  };
 }
 
 /** The pads show what became of a press once Live can be read, so there is nothing to look up. @param {unknown} error */

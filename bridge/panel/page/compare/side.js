@@ -1,30 +1,16 @@
 // One side of a comparison: its pad, and what is known and thought of it.
 
-/** @import { AnnotateComparisonInput, Comparison, Remark, Side } from "../../api" */
-import { call } from "../daemon/link.js";
+/** @import { Comparison, Side } from "../../api" */
 import { liveAnswers } from "../now/bar.js";
-import { button, note, pad, textField } from "../ui/controls.js";
-import { focusSoon, h } from "../ui/dom.js";
-import { complain } from "../ui/notice.js";
-import { dotted, level, sentence, when } from "../ui/words.js";
-import { learn } from "./chosen.js";
+import { button, note, pad } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { propose } from "../ui/plan.js";
+import { dotted, level, sentence } from "../ui/words.js";
+import { drawerButton } from "./drawer.js";
 import { awaited, press } from "./press.js";
-
-/** Remarks being written, by side. @type {Map<string, {text: string, saving: boolean}>} */
-const drafts = new Map();
+import { annotate, draftButton, draftView, remarkView } from "./remarks.js";
 
 const unready = { loading: "Loading…", failed: "Did not load", not_started: "Not loaded yet", ready: "" };
-
-/** @param {AnnotateComparisonInput} opinion */
-async function annotate(opinion) {
-  try {
-    learn((await call("annotate_comparison", opinion)).comparison);
-    return true;
-  } catch (error) {
-    complain(error);
-    return false;
-  }
-}
 
 /** @param {Comparison} comparison @param {Side} side */
 function padState(comparison, side) {
@@ -37,28 +23,8 @@ function padState(comparison, side) {
   return side.mute === false ? "Not muted" : "Off";
 }
 
-/** @param {Remark} remark */
-export const remarkView = ({ text, client, at }) =>
-  h("blockquote", {}, h("p", {}, text), h("small", {}, dotted(client === "panel" ? "You" : client, when(at))));
-
 /** @param {string} comparisonId @param {Side} side */
 function opinionView(comparisonId, { letter, favourite, rejected }) {
-  const id = `remark-${comparisonId}-${letter}`;
-  const draft = drafts.get(id);
-  const toggleDraft = () => {
-    if (drafts.delete(id)) return;
-    drafts.set(id, { text: "", saving: false });
-    focusSoon(`#${CSS.escape(id)}`);
-  };
-  const save = async () => {
-    if (!draft || draft.saving) return;
-    draft.saving = true;
-    if (!draft.text.trim() || (await annotate({ comparisonId, letter, remark: draft.text }))) {
-      drafts.delete(id);
-      focusSoon(`#${CSS.escape(id)}-open`);
-    }
-    draft.saving = false;
-  };
   return [
     h(
       "div.opinions",
@@ -71,20 +37,29 @@ function opinionView(comparisonId, { letter, favourite, rejected }) {
         "aria-label": `Reject ${letter}`,
         "aria-pressed": String(rejected),
       }),
-      button("Remark", toggleDraft, {
-        id: `${id}-open`,
-        "aria-label": `Remark on ${letter}`,
-        "aria-expanded": String(Boolean(draft)),
-      }),
+      draftButton("Remark", `Remark on ${letter}`, { comparisonId, letter }),
     ),
-    draft &&
-      h(
-        "form.row",
-        { onsubmit: save },
-        textField(`Your remark on ${letter}`, draft.text, (text) => Object.assign(draft, { text }), { id, maxlength: 2000 }),
-        h("button", { type: "submit" }, "Save"),
-      ),
+    draftView(`Your remark on ${letter}`, { comparisonId, letter }),
   ];
+}
+
+/** @param {Comparison} comparison @param {Side} side */
+function toolsView({ comparisonId, status, original, winner }, { letter, missing, state }) {
+  const open = status === "attached" && !missing;
+  const candidate = letter !== original.letter;
+  const verb = missing ? "Remove" : "Discard";
+  const discard = () => propose(verb, "discard_candidates", { comparisonId, letters: [letter] }, { overwrite: [letter] });
+  return h(
+    "div.opinions",
+    {},
+    open &&
+      state === "ready" &&
+      drawerButton("Variant", { form: "variant", comparisonId, letter }, { "aria-label": `Variant of ${letter}` }),
+    open &&
+      candidate &&
+      drawerButton("Replace", { form: "replace", comparisonId, letter }, { "aria-label": `Replace ${letter}` }),
+    candidate && letter !== winner && button(`${verb}…`, discard, { "aria-label": `${verb} ${letter}` }),
+  );
 }
 
 /** @param {Comparison} comparison @param {Side} side @param {number} index */
@@ -99,7 +74,7 @@ export function sideView(comparison, side, index) {
     title: side.name,
     detail: dotted(
       index === 0 && "Original",
-      side.preset !== side.name && side.preset,
+      side.sound !== side.name && side.sound,
       side.trimDb !== null && `Trim ${level(side.trimDb, "dB")}`,
     ),
   };
@@ -109,8 +84,9 @@ export function sideView(comparison, side, index) {
     { key: side.letter, "data-letter": side.letter, class: (won && "won") || (side.rejected && "rejected") },
     pad(face, () => press(comparisonId, side.letter), { disabled: !reachable || side.missing || side.state !== "ready" }),
     opinionView(comparisonId, side),
+    (reachable || (status === "finished" && liveAnswers())) && toolsView(comparison, side),
     side.reason && note("warn", sentence(side.reason)),
     fairness.filter(({ letter }) => letter === side.letter).map(({ message }) => note("warn", sentence(message))),
-    side.remarks.map(remarkView),
+    side.remarks.map((remark) => remarkView(comparisonId, remark)),
   );
 }

@@ -4,24 +4,21 @@
 import { call } from "../daemon/link.js";
 import { comparisons } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
-import { badge, button, card, keycap, note, unread } from "../ui/controls.js";
-import { focusSoon, h } from "../ui/dom.js";
+import { badge, button, keycap, note, unread } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
 import { complain } from "../ui/notice.js";
 import { propose } from "../ui/plan.js";
-import { count, sentence } from "../ui/words.js";
+import { saveWords, sentence } from "../ui/words.js";
+import { addView, replaceView } from "./add.js";
 import { adoptView } from "./adopt.js";
-import { chooserView, chosen, nameOf, sidesOf } from "./chosen.js";
+import { chooserView, chosen, ending, sideOf, sidesOf } from "./chosen.js";
+import { drawerButton, drawerOf } from "./drawer.js";
 import { holding, holdOriginal, wayBack } from "./press.js";
-import { remarkView, sideView } from "./side.js";
-import { pickedSounds, soundsView, takeSounds } from "./sounds.js";
+import { remarkView } from "./remarks.js";
+import { chosenSection, sectionView } from "./section.js";
+import { sideView } from "./side.js";
 import { startView } from "./start.js";
-
-/** Which form is open beneath the pads. @type {"add" | "start" | null} */
-let drawer = null;
-
-const closeDrawer = () => {
-  drawer = null;
-};
+import { variantView } from "./variant.js";
 
 const outOfReach = {
   attached: "",
@@ -34,13 +31,20 @@ const outOfReach = {
 
 /** A change inside a plug-in cannot be seen, so asking twice measures again. @param {Comparison} comparison */
 export const matchLevels = ({ comparisonId, levels }) =>
-  propose("Match levels", "match_comparison_levels", { comparisonId, disarmOthers: true, again: levels?.state === "matched" });
+  propose("Match levels", "match_comparison_levels", {
+    comparisonId,
+    sectionId: chosenSection()?.sectionId,
+    disarmOthers: true,
+    again: levels?.state === "matched",
+  });
 
 /** An Arrangement part would play once and pass, so it is looped. @param {Comparison} comparison */
 async function playInLive({ comparisonId, original: { trackId, clipId } }) {
+  const section = chosenSection();
+  if (section) return propose("Play", "play", { comparisonId, sectionId: section.sectionId, loop: section.kind === "locator" });
   const clips = trackId ? (await call("get_track", { trackId })).clips : [];
   const loop = clips.some((clip) => clip.clipId === clipId && clip.location === "arrangement");
-  await propose("Play", "play", { comparisonId, loop });
+  return propose("Play", "play", { comparisonId, loop });
 }
 
 /** @param {Levels | null} levels */
@@ -70,20 +74,13 @@ function holdView(comparison) {
   );
 }
 
-/** @param {string} label @param {"add" | "start"} which */
-const drawerButton = (label, which) =>
-  button(
-    label,
-    () => {
-      drawer = drawer === which ? null : which;
-      focusSoon("#sounds");
-    },
-    { "aria-expanded": String(drawer === which) },
-  );
-
 /** @param {string} comparisonId */
 const removeTrimsButton = (comparisonId) =>
   button("Remove trims…", () => propose("Remove trims", "match_comparison_levels", { comparisonId, remove: true }));
+
+/** @param {string} comparisonId @param {string} choice */
+const keepButton = (comparisonId, choice) =>
+  button(`Keep ${choice} and tidy up…`, () => propose("Keep", "keep_candidate", { comparisonId, choice }), { class: "primary" });
 
 /** @param {Comparison} comparison */
 function actionsView(comparison) {
@@ -91,51 +88,47 @@ function actionsView(comparison) {
   const attached = status === "attached" && liveAnswers();
   /** @param {string} choice */
   const finish = (choice) => () => propose("Finish", "select_instrument_comparison", { comparisonId, choice, finish: true });
-  const drifted = fairness.some(({ kind }) => kind === "notes_differ" || kind === "loop_differs");
+  const drifted = fairness.flatMap(({ kind, letter }) => ((kind === "notes_differ" || kind === "loop_differs") && letter) || []);
+  const sync = () => propose("Copy notes", "sync_comparison_notes", { comparisonId }, { overwrite: drifted });
   const trimmed = levels?.state === "matched" || levels?.state === "stale";
-  return h(
-    "div.row.actions",
-    { role: "group", "aria-label": "Actions" },
-    attached && [
-      button("Play in Live…", () => playInLive(comparison).catch(complain)),
-      drawerButton("Add sounds", "add"),
-      button("Match levels…", () => matchLevels(comparison)),
-      trimmed && removeTrimsButton(comparisonId),
-      drifted && button("Copy the original’s notes…", () => propose("Copy notes", "sync_comparison_notes", { comparisonId })),
-    ],
-    h("span.grow"),
-    button(attached ? "Keep none…" : "Finish…", finish("restore")),
-    attached && selected && button(`Keep ${selected} and finish…`, finish(selected), { class: "primary" }),
-  );
+  return [
+    attached &&
+      h(
+        "div.row.actions",
+        { role: "group", "aria-label": "Actions" },
+        sectionView("The compared clip"),
+        button("Play in Live…", () => playInLive(comparison).catch(complain)),
+        drawerButton("Add sounds", { form: "add", comparisonId }),
+        button("Match levels…", () => matchLevels(comparison)),
+        trimmed && removeTrimsButton(comparisonId),
+        drifted.length > 0 && button("Copy the original’s notes…", sync),
+      ),
+    h(
+      "div.row.end.actions",
+      { role: "group", "aria-label": "Decide" },
+      button(attached ? "Keep none…" : "Finish…", finish("restore")),
+      attached &&
+        selected && [button(`Finish on ${selected}, leaving all tracks…`, finish(selected)), keepButton(comparisonId, selected)],
+    ),
+  ];
 }
 
 /** @param {Comparison} comparison */
-function addView({ comparisonId }) {
-  const candidates = pickedSounds();
-  const add = async () => {
-    let putBack = () => {};
-    const reply = await propose("Add", "add_comparison_candidates", { comparisonId, candidates }, () => {
-      putBack = takeSounds();
-      closeDrawer();
-      focusSoon(".pad");
-    });
-    if (!reply) putBack();
-  };
-  const label = candidates.length ? `Add ${count(candidates.length, "sound")}…` : "Pick a sound to add";
-  return card(
-    "Add sounds",
-    soundsView(),
-    h("div.row", {}, button(label, add, { class: "primary", disabled: !candidates.length })),
-  );
+function drawerView(comparison) {
+  const { form, letter } = drawerOf(comparison.comparisonId) ?? {};
+  const side = sideOf(comparison, letter);
+  if (form === "add") return addView(comparison);
+  if (!side?.trackId || side.discarded) return null;
+  return form === "variant" ? variantView(comparison, side) : replaceView(comparison, side);
 }
 
 /** @param {Comparison} comparison */
 function notesView(comparison) {
-  const { status, winner, fairness, readinessErrors, levels } = comparison;
+  const { comparisonId, status, winner, kept, fairness, readinessErrors, levels } = comparison;
   if (status === "finished") {
-    const ending = winner ? `Finished. You kept ${winner}, ${nameOf(comparison, winner)}.` : "Finished, with no winner.";
     const trimmed = sidesOf(comparison).some(({ trimDb }) => trimDb);
-    return note("good", ending, trimmed && liveAnswers() && removeTrimsButton(comparison.comparisonId));
+    const next = [trimmed && removeTrimsButton(comparisonId), winner && !kept && keepButton(comparisonId, winner)];
+    return note("good", `Finished · ${ending(comparison)}`, liveAnswers() && next);
   }
   if (status !== "attached") return note(status === "offline" ? "plain" : "warn", outOfReach[status]);
   const general = fairness.filter(({ letter }) => !letter).map(({ message }) => message);
@@ -147,8 +140,8 @@ function notesView(comparison) {
 export function compareView() {
   if (!comparisons.get()) return unread(comparisons);
   const comparison = chosen();
-  if (!comparison) return startView(closeDrawer);
-  const { comparisonId, name, status, levels, saveNotice, remarks } = comparison;
+  if (!comparison) return startView();
+  const { comparisonId, name, status, levels, saveCode, remarks } = comparison;
   const attached = status === "attached" && liveAnswers();
   const over = status === "finished" || status === "other_set";
   return [
@@ -157,9 +150,9 @@ export function compareView() {
       {},
       h("div.grow", {}, h("h2", {}, name), levelsBadge(levels)),
       chooserView(),
-      !over && drawerButton("New comparison", "start"),
+      !over && drawerButton("New comparison", { form: "start", comparisonId }),
     ),
-    !over && drawer === "start" && startView(closeDrawer),
+    !over && drawerOf(comparisonId)?.form === "start" && startView(),
     (status === "detached" || status === "ambiguous") && adoptView(comparison),
     h(
       "ul.pads",
@@ -169,10 +162,10 @@ export function compareView() {
     attached && holdView(comparison),
     // Warnings come and go, so they sit below the pads, which must not move under a finger.
     status !== "finished" && actionsView(comparison),
-    attached && drawer === "add" && addView(comparison),
+    attached && drawerView(comparison),
     notesView(comparison),
-    remarks.map(remarkView),
-    attached && saveNotice && h("p.quiet", {}, "Save the Set in Live, so that Reprise can find these tracks again."),
-    over && startView(closeDrawer),
+    remarks.map((remark) => remarkView(comparisonId, remark)),
+    saveCode && liveAnswers() && status !== "other_set" && note("plain", saveWords(saveCode)),
+    over && startView(),
   ];
 }

@@ -6,7 +6,7 @@ import { findToken, socketProtocols } from "./token.js";
 
 /** @typedef {keyof Operations} Name */
 /** @typedef {"connecting" | "here" | "away" | "locked"} Presence */
-/** @typedef {{arrived: (restarted: boolean) => void, left: () => void, hint: (event: Hint) => void}} Listener */
+/** @typedef {{arrived: () => void, left: () => void, hint: (event: Hint) => void}} Listener */
 
 const retryMs = 500;
 const beatMs = 2000;
@@ -14,10 +14,11 @@ const beatMs = 2000;
 const patienceBeats = 4;
 
 export class Refusal extends Error {
-  /** @param {{code: string, message: string, outcome: OperationRecord["outcome"]}} failure */
-  constructor({ code, message, outcome }) {
+  /** @param {{code: string, message: string, field?: string, outcome: OperationRecord["outcome"]}} failure */
+  constructor({ code, message, field, outcome }) {
     super(message);
     this.code = code;
+    this.field = field;
     this.outcome = outcome;
   }
 }
@@ -100,9 +101,8 @@ function converse(listener) {
 async function greet(listener) {
   /** @type {{run: string, seq: number}} */
   const { run, seq } = await send("hello", { client: "panel", run: link.run, seq: link.seq });
-  const restarted = link.run !== "" && link.run !== run;
   Object.assign(link, { presence: "here", run, seq });
-  listener.arrived(restarted);
+  listener.arrived();
 }
 
 /**

@@ -1,27 +1,29 @@
 // All that the page knows, and which events put each part in doubt.
 
-/** @import { Page } from "../../api" */
+/** @import { OperationRecord, Page } from "../../api" */
+import { readSituation } from "../now/situation.js";
 import { call } from "./link.js";
 import { Reading } from "./reading.js";
 
-const pageSize = 20;
+const [pageSize, longPageSize, mostInAPage] = [20, 200, 400];
 
 /** How many pages of each list the producer has asked for. */
-export const depth = { comparisons: 1, captures: 1, operations: 1 };
+export const depth = { comparisons: 1, captures: 1, operations: 1, moments: 1 };
 
 /**
  * @template T
  * @param {number} pages @param {(page: Page) => Promise<[items: T[] | undefined, next: string | undefined]>} read
+ * @param {(item: T) => boolean} [counts] Whether an item takes a line of its own. More is read to fill the pages.
  */
-async function list(pages, read) {
+async function list(pages, read, counts = () => true) {
   /** @type {T[]} */
   const items = [];
   let cursor;
   do {
-    const [some = [], next] = await read({ cursor, limit: pageSize });
+    const [some = [], next] = await read({ cursor, limit: items.every(counts) ? pageSize : longPageSize });
     items.push(...some);
     cursor = next;
-  } while (cursor && --pages > 0);
+  } while (cursor && items.filter(counts).length < pages * pageSize && items.length < pages * mostInAPage);
   return { items, more: Boolean(cursor) };
 }
 
@@ -40,28 +42,39 @@ export const captures = new Reading(
   200,
 );
 export const operations = new Reading(
-  () => list(depth.operations, (page) => call("get_operation", page).then((r) => [r.operations, r.nextCursor])),
+  () =>
+    list(
+      depth.operations,
+      (page) => call("get_operation", page).then((r) => [r.operations, r.nextCursor]),
+      (/** @type {OperationRecord} */ { name }) => name !== "press",
+    ),
   200,
 );
+export const moments = new Reading(
+  () => list(depth.moments, (page) => call("get_timeline", page).then((r) => [r.entries, r.nextCursor])),
+  500,
+);
 
-/** This reads the whole Set, so it rests longest. A resumption's own list of edits is cut short. */
+// These two read the whole Set, so they rest longest.
+export const lost = new Reading(() => call("get_lost_work", {}), 1000);
+/** A resumption's own list of edits is cut short. */
 export const task = new Reading(async () => {
-  const resumption = await call("resume_session", {});
-  const checkpoint = resumption.checkpoint ?? resumption.openTasks[0];
-  const changes = checkpoint && (await call("get_changes", { since: checkpoint.checkpointId }));
-  return { resumption, checkpoint, changes };
-}, 2000);
+  const { resumption, tasks } = await readSituation();
+  const changes = resumption.checkpoint && (await call("get_changes", { since: resumption.checkpoint.checkpointId }));
+  return { resumption, tasks, changes };
+}, 1000);
 
-const all = [live, tracks, orientation, blind, unsettled, comparisons, captures, operations, task];
+const all = [live, tracks, orientation, blind, unsettled, comparisons, captures, operations, moments, lost, task];
 
 /** @type {Partial<Record<string, typeof all>>} */
 const doubted = {
-  live: [live, tracks, orientation, comparisons, captures, operations, task],
-  operation: [live, unsettled, comparisons, captures, operations, task],
+  live: [live, tracks, orientation, comparisons, captures, operations, lost, task],
+  operation: [live, unsettled, comparisons, captures, operations, lost, task],
   comparison: [comparisons],
   capture: [captures],
   checkpoint: [task],
   blind: [blind, comparisons],
+  timeline: [moments, operations, task],
   progress: [],
   midi: [],
 };
@@ -74,5 +87,5 @@ export function readAgain(kind = "") {
 /** @param {keyof typeof depth} name */
 export function readOlder(name) {
   depth[name]++;
-  ({ comparisons, captures, operations })[name].expire();
+  ({ comparisons, captures, operations, moments })[name].expire();
 }

@@ -3,12 +3,15 @@
 /** @import { OperationRecord, Resolution } from "../../api" */
 /** @import { Tone } from "../ui/controls.js" */
 import { call } from "../daemon/link.js";
-import { readAgain } from "../daemon/readings.js";
+import { readAgain, unsettled } from "../daemon/readings.js";
+import { liveAnswers } from "../now/bar.js";
 import { badge, button, note } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { complain } from "../ui/notice.js";
-import { count, dotted, sentence, spoken, when } from "../ui/words.js";
+import { propose } from "../ui/plan.js";
+import { changeWords, count, dotted, sentence, spoken, when } from "../ui/words.js";
+import { entryView } from "./entry.js";
 
 /** @type {Record<OperationRecord["outcome"], [Tone, string]>} */
 const outcomes = {
@@ -44,16 +47,27 @@ async function resolve({ operationId, summary }, decision) {
     h("p", {}, sentence(summary)),
     h("p.quiet", {}, "Reprise notes your answer and stops holding back new work because of this. Nothing in Live changes."),
   ];
-  if (!(await ask({ title: `${decisions[decision]}?`, body, yes: "Note it" }))) return;
+  const moot = () => unsettled.get()?.every((each) => each.operationId !== operationId || each.resolution) ?? false;
+  if (!(await ask({ title: `${decisions[decision]}?`, body, yes: "Note it", moot }))) return;
   await call("resolve_operation", { operationId, decision }).catch(complain);
   readAgain("operation");
+}
+
+/** @param {OperationRecord} operation */
+function lookFor({ changes: [first] = [] }) {
+  if (!first?.old) return "Look for it in your Set";
+  return `Look in Live whether ${first.trackName ? `${first.trackName}’s` : "the"} ${first.what} is ${first.new} or still ${first.old}`;
 }
 
 /** @param {OperationRecord} operation */
 function decisionView(operation) {
   const choices = /** @type {Resolution["decision"][]} */ (Object.keys(decisions));
   return [
-    h("p", {}, "Reprise cannot tell whether this happened, and will not repeat it. Look at your Set, then say what you see."),
+    h(
+      "p",
+      {},
+      `Reprise cannot tell whether this happened, and will not repeat it. ${lookFor(operation)}, then say what you see.`,
+    ),
     h(
       "div.row",
       {},
@@ -62,24 +76,37 @@ function decisionView(operation) {
   ];
 }
 
-/** @param {OperationRecord} operation @param {boolean} liveIsSilent */
-export function operationView(operation, liveIsSilent) {
-  const { operationId, summary, client, startedAt, outcome, readback, steps, error, resolution } = operation;
-  const { differences = [], cleanupErrors = [] } = operation;
-  const overdue = outcome === "running" && !resolution && liveIsSilent && Date.now() - Date.parse(startedAt) > overdueMs;
+/** @param {OperationRecord} operation */
+function badgesOf({ outcome, readback, settled }) {
+  if (settled && (outcome === "unknown" || outcome === "partial")) return badge("plain", "Settled");
+  return [badge(...outcomes[outcome]), (outcome === "applied" || outcome === "partial") && badge(...readbacks[readback])];
+}
+
+/** @param {OperationRecord} operation @param {number} [presses] How many presses in a row it is the last of. */
+export function operationView(operation, presses = 1) {
+  const { operationId, name, summary, client, startedAt, outcome, readback, steps, error, resolution, settled } = operation;
+  const { differences = [], cleanupErrors = [], changes = [], revertible } = operation;
+  const overdue = outcome === "running" && !resolution && !liveAnswers() && Date.now() - Date.parse(startedAt) > overdueMs;
   const undecided = needsDecision(operation) || overdue;
-  const ran = outcome === "applied" || outcome === "partial";
-  return h(
-    "li.entry",
-    { key: operationId, class: undecided && "undecided" },
-    h(
-      "div.row",
-      {},
-      h("div.grow", {}, h("h3", {}, summary), h("p.quiet", {}, dotted(who(client), when(startedAt)))),
-      h("div.badges", {}, badge(...outcomes[outcome]), ran && badge(...readbacks[readback])),
-    ),
-    error && !undecided && h("p.quiet", {}, sentence(error.message)),
-    cleanupErrors.map((text) => note("warn", sentence(text))),
+  const title = presses > 1 ? `${presses} switches. The last: ${summary}` : summary;
+  const head = { key: operationId, title, detail: dotted(who(client), when(startedAt)), badges: badgesOf(operation), undecided };
+  if (name === "press" && settled) return entryView(head);
+  const putBack = () => propose("Put back", "revert_operation", { operationId });
+  return entryView(
+    head,
+    changes.length > 0 &&
+      h(
+        "div.row",
+        {},
+        h(
+          "ul.changes.grow",
+          {},
+          changes.map((change) => h("li", {}, changeWords(change))),
+        ),
+        revertible && liveAnswers() && button("Put back…", putBack, { class: "small", "aria-label": `Put back: ${summary}` }),
+      ),
+    error && !undecided && !resolution && h("p.quiet", {}, sentence(error.message)),
+    !settled && cleanupErrors.map((text) => note("warn", sentence(text))),
     undecided && decisionView(operation),
     resolution &&
       h(

@@ -1,85 +1,91 @@
-// The History view: what Reprise did, and what was done around it.
+// The History view: what was lost, what happened, and where an agent's task stands.
 
 /** @import { Changes, Leftover } from "../../api" */
-import { operations, readOlder, task, unsettled } from "../daemon/readings.js";
-import { liveAnswers } from "../now/bar.js";
-import { button, card, empty, note, unread } from "../ui/controls.js";
+import { task } from "../daemon/readings.js";
+import { followed, leftoverWords, situationLines } from "../now/situation.js";
+import { button, card, choiceField, note, unread } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
-import { count, dotted, sentence, when } from "../ui/words.js";
-import { needsDecision, operationView } from "./operation.js";
-
-/** @param {string[]} lines */
-const bullets = (lines) =>
-  h(
-    "ul.bullets",
-    {},
-    lines.map((line) => h("li", {}, sentence(line))),
-  );
+import { dotted, saveWords, sentence, when } from "../ui/words.js";
+import { lostView } from "./lost.js";
+import { byHand, changeView, timelineView } from "./timeline.js";
 
 /** @param {Changes} changes */
-function editsView({ changes, notObserved, live }) {
-  const edits = changes.filter(({ operationId, shifted }) => !operationId && !shifted).map(({ message }) => message);
-  const none = live === "connected" ? "None that Reprise can see." : "Live is not answering, so this cannot be checked now.";
+function editsView({ changes, notObserved, live, since }) {
+  if (live !== "connected") return h("p", {}, "Live is not answering, so nothing could be compared.");
+  if (notObserved.some(({ code }) => code === "whole_set"))
+    return h("p", {}, "Nothing could be compared: the checkpoint does not show the Set that is open now.");
+  const edits = byHand(changes);
   return [
-    edits.length ? bullets(edits) : h("p.quiet", {}, none),
+    edits.length
+      ? h(
+          "ul.changes",
+          {},
+          edits.map((change) => changeView(change, since)),
+        )
+      : h("p.quiet", {}, "None that Reprise can see."),
     notObserved.length > 0 &&
       h(
         "details",
         {},
-        h("summary", {}, `${count(notObserved.length, "thing")} could not be checked`),
-        bullets(notObserved.map(({ trackName, what, reason }) => `${dotted(trackName, what)}: ${reason}`)),
+        h("summary", {}, "What could not be checked"),
+        h(
+          "ul.bullets",
+          {},
+          notObserved.map(({ trackName, what, reason }) => h("li", {}, sentence(`${dotted(trackName, what)}: ${reason}`))),
+        ),
       ),
   ];
 }
 
-/** A capture's leftovers are tidied where it is listed. @param {Leftover} leftover */
-function leftoverView({ call, arguments: { operationId }, why }) {
-  const clear = () => propose("Put back", "clear_leftovers", { operationId: String(operationId) });
-  return note("warn", sentence(why), call === "clear_leftovers" && button("Put back…", clear, { class: "small" }));
+/** @param {Leftover} leftover */
+function leftoverView(leftover) {
+  const { operationId = "", arguments: given } = leftover;
+  const tidy = () =>
+    leftover.call === "finish_live_audio_capture"
+      ? propose("Tidy up", "finish_live_audio_capture", { captureId: String(given.captureId), cancel: true })
+      : propose("Tidy up", "clear_leftovers", { operationId });
+  return note("warn", leftoverWords(leftover), button("Tidy up…", tidy, { class: "small" }));
 }
 
 function taskView() {
   const known = task.get();
   if (!known) return card("Where things stand", unread(task));
-  const { resumption, checkpoint, changes } = known;
+  const { resumption, tasks, changes } = known;
+  const { checkpoint, leftovers, saveCode } = resumption;
+  const lines = situationLines(resumption);
+  /** @param {string} objective */
+  const follow = (objective) => {
+    followed.objective = objective;
+    task.expire();
+  };
   return [
     card(
       "Where things stand",
-      checkpoint && h("h3", {}, checkpoint.objective),
-      h("p.lines", {}, resumption.summary),
-      resumption.question && h("p", {}, resumption.question),
-      resumption.leftovers.map(leftoverView),
+      tasks.length > 1
+        ? choiceField(
+            "The agent’s task",
+            followed.objective || (checkpoint?.objective ?? ""),
+            tasks.map(({ objective }) => [objective, objective]),
+            follow,
+          )
+        : checkpoint && h("h3", {}, checkpoint.objective),
+      lines.map((line) => h("p", {}, line)),
+      lines.length + leftovers.length === 0 && h("p.quiet", {}, "Nothing needs your attention."),
+      leftovers.map(leftoverView),
+      saveCode && note("warn", saveWords(saveCode)),
     ),
-    card(
-      "Edits made outside Reprise",
-      checkpoint && changes
-        ? [h("p.quiet", {}, `Since the checkpoint of ${when(checkpoint.savedAt)}`), editsView(changes)]
-        : h(
-            "p.quiet",
-            {},
-            "There is no open checkpoint to compare with. An agent saves one as it works; your edits since then appear here.",
-          ),
-    ),
+    checkpoint &&
+      changes &&
+      card(
+        "Edits made outside Reprise",
+        h("p.quiet", {}, `Since the agent’s checkpoint of ${when(checkpoint.savedAt)}`),
+        editsView(changes),
+      ),
   ];
 }
 
-function journalView() {
-  const known = operations.get();
-  if (!known) return unread(operations);
-  // An unknown outcome stays on top however old it is.
-  const pinned = unsettled.get()?.filter(needsDecision) ?? [];
-  const rest = known.items.filter(({ operationId }) => !pinned.some((each) => each.operationId === operationId));
-  if (!pinned.length && !rest.length)
-    return empty("Nothing yet", "Every change that you or an agent make through Reprise is listed here.");
-  return [
-    h(
-      "ul.entries",
-      {},
-      [...pinned, ...rest].map((operation) => operationView(operation, !liveAnswers())),
-    ),
-    known.more && button("Show older", () => readOlder("operations")),
-  ];
-}
-
-export const historyView = () => h("div.history", {}, card("What Reprise did", journalView()), h("div.stack", {}, taskView()));
+export const historyView = () => [
+  lostView(),
+  h("div.history", {}, card("What happened", timelineView()), h("div.stack", {}, taskView())),
+];

@@ -3,6 +3,7 @@
 /** @import { Capture } from "../../api" */
 /** @import { Tone } from "../ui/controls.js" */
 /** @import { Programme } from "./deck.js" */
+import { chosenSection, sectionView } from "../compare/section.js";
 import { captures, readOlder } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
 import { badge, button, card, choiceField, empty, note, progressBar, textField, unread } from "../ui/controls.js";
@@ -10,7 +11,7 @@ import { h, redraw } from "../ui/dom.js";
 import { complain } from "../ui/notice.js";
 import { propose } from "../ui/plan.js";
 import { count, dotted, duration, sentence, when } from "../ui/words.js";
-import { fetchAudio, heard, loading, play, position, silence } from "./deck.js";
+import { fetchAudio, heard, loading, pause, play, position } from "./deck.js";
 import { graphsView } from "./graphs.js";
 
 const followMs = 300;
@@ -53,8 +54,13 @@ function recordView(all) {
   while (all.some(({ name }) => name === `Capture ${number}`)) number++;
   const suggestion = `Capture ${number}`;
   const record = async () => {
-    const input = { name: form.name.trim() || suggestion, beats: Number(form.beats), disarmOthers: true };
-    if (!(await propose("Record", "capture_live_audio", input))) return;
+    const input = {
+      name: form.name.trim() || suggestion,
+      beats: Number(form.beats),
+      sectionId: chosenSection()?.sectionId,
+      disarmOthers: true,
+    };
+    if (!(await propose("Record", "capture_live_audio", input, { done: "The recording has begun" }))) return;
     if (form.name.trim() === input.name) form.name = "";
     opened = "";
     redraw();
@@ -69,6 +75,7 @@ function recordView(all) {
       [4, 8, 16, 32, 64, 128, 256].map((beats) => [String(beats), count(beats, "beat")]),
       (beats) => Object.assign(form, { beats }),
     ),
+    sectionView("What is playing"),
     h("button", { type: "submit" }, "Record Live’s output…"),
   );
 }
@@ -84,13 +91,15 @@ function captureView(capture, open) {
   };
   const toggle = () => {
     show();
-    if (active) silence();
+    if (active) pause(programme);
     else play(programme, 0);
   };
   /** @param {string} verb @param {() => unknown} action @param {string} [kind] */
   const act = (verb, action, kind) => button(verb, action, { class: kind, "aria-label": `${verb.replace("…", "")}: ${name}` });
   const cancel = (/** @type {string} */ verb) => () => propose(verb, "finish_live_audio_capture", { captureId, cancel: true });
   const finish = () => propose("Finish", "finish_live_audio_capture", { captureId });
+  const removeTrack = () => propose("Remove the track", "finish_live_audio_capture", { captureId, removeTrack: true });
+  const sounds = capture.heard.map(({ sound }) => sound).join(", ");
   const length = duration(capture.measuredSeconds ?? durationSeconds);
   return h(
     "li.entry",
@@ -102,13 +111,19 @@ function captureView(capture, open) {
         "div.grow",
         {},
         h("h3", {}, name),
-        h("p.quiet", {}, badge(...statuses[capture.status]), dotted(length, when(capture.startedAt))),
+        h(
+          "p.quiet",
+          {},
+          badge(...statuses[capture.status]),
+          dotted(length, capture.section, capture.source, sounds, when(capture.startedAt)),
+        ),
       ),
       audioId && !open && act("Details", show),
       audioId && act(active ? "Pause" : "Play", toggle, open ? "primary" : undefined),
       audioId && act("Download", () => download(capture).catch(complain)),
       capture.status === "recording" && act("End now…", cancel("End recording")),
       !capture.released && !underWay(capture) && untidy.length === 0 && act("Finish…", finish),
+      audioId && capture.trackId && liveAnswers() && act("Remove its track…", removeTrack),
     ),
     underWay(capture) && progressBar(`Recording ${name}`, durationSeconds - (remainingSeconds ?? 0), durationSeconds),
     capture.message && h("p.quiet", {}, sentence(capture.message)),

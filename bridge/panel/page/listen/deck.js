@@ -23,6 +23,8 @@ let loaded = null;
 let wanted = null;
 /** @type {{key: string, index: number, voices: Voice[], zero: number, seconds: number, frames: number} | null} */
 let playing = null;
+/** Where playback was paused, from 0 to 1. @type {{key: string, at: number} | null} */
+let paused = null;
 
 /** @param {Programme} programme */
 const keyOf = (programme) => JSON.stringify(programme);
@@ -35,7 +37,7 @@ export const loading = (programme) => (wanted?.key === keyOf(programme) ? wanted
 
 /** How far playback has come, from 0 to 1. @param {Programme} programme */
 export function position(programme) {
-  if (!context || playing?.key !== keyOf(programme)) return null;
+  if (!context || playing?.key !== keyOf(programme)) return paused?.key === keyOf(programme) ? paused.at : null;
   return (Math.max(0, context.currentTime - playing.zero) / playing.seconds) % 1;
 }
 
@@ -71,13 +73,14 @@ function softenSeam(buffer, frames) {
 /**
  * Makes one sound of a programme heard. Resolves to whether it is.
  * @param {Programme} programme @param {number} index
- * @param {number} [from] Where to start, from 0 to 1. By default a programme that is playing carries on.
+ * @param {number} [from] Where to start, from 0 to 1. By default a programme that is playing or paused carries on.
  */
 export async function play(programme, index, from) {
   const key = keyOf(programme);
   context ??= new AudioContext();
   context.resume(); // browsers allow this only during the click
   if (playing?.key !== key || from !== undefined) {
+    const at = from ?? position(programme) ?? 0;
     silence();
     const request = { key, index };
     wanted = request;
@@ -90,7 +93,7 @@ export async function play(programme, index, from) {
     wanted = null;
     redraw();
     if (!buffers) return false;
-    playing = { key, index, ...start(context, buffers, programme.loop, from ?? 0) };
+    playing = { key, index, ...start(context, buffers, programme.loop, at) };
   }
   playing.index = index;
   const at = context.currentTime;
@@ -119,8 +122,15 @@ function start(audio, buffers, loop, from) {
   return { voices, seconds, zero: at - from * seconds, frames: setInterval(redraw, frameMs) };
 }
 
+/** Keeps the place, for the next play. @param {Programme} programme */
+export function pause(programme) {
+  const at = position(programme);
+  silence();
+  paused = at === null ? null : { key: keyOf(programme), at };
+}
+
 export function silence() {
-  wanted = null;
+  wanted = paused = null;
   if (playing && context) {
     clearInterval(playing.frames);
     for (const { source, fader } of playing.voices) {

@@ -2,14 +2,14 @@
 
 /** @import { Comparison, Take } from "../../api" */
 /** @import { Programme } from "./deck.js" */
-import { chooserView } from "../compare/chosen.js";
+import { chooserView, sideOf, sidesOf } from "../compare/chosen.js";
 import { matchLevels } from "../compare/view.js";
 import { live } from "../daemon/readings.js";
 import { liveAnswers } from "../now/bar.js";
 import { button, card, empty, note, pad } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { dotted, level } from "../ui/words.js";
-import { heard, loading, play, position, silence } from "./deck.js";
+import { heard, loading, pause, play, position } from "./deck.js";
 import { graphsView } from "./graphs.js";
 
 /** The letter whose graphs are shown. */
@@ -20,7 +20,9 @@ const ceilingDb = -1;
 
 /** @param {Comparison | undefined} comparison */
 export const playableTakes = (comparison) =>
-  comparison?.takes.filter(({ audioId, integratedLufs }) => audioId && integratedLufs !== null) ?? [];
+  comparison?.takes.filter(
+    ({ letter, audioId, integratedLufs }) => audioId && integratedLufs !== null && !sideOf(comparison, letter)?.discarded,
+  ) ?? [];
 
 /** The letters of the sides that have been rejected or discarded. @param {Comparison | undefined} comparison */
 export const lettersOut = (comparison) =>
@@ -73,7 +75,7 @@ export function takesView(comparison) {
   const pads = takes.map(({ letter, sound, outdated }, index) => {
     const face = {
       mark: letter,
-      shortcut: index + 1,
+      shortcut: sidesOf(comparison).findIndex((side) => side.letter === letter) + 1,
       lit: on === index,
       state: (on === index && "Playing") || (loading(programme) === index ? "Loading…" : "Play"),
       title: sound,
@@ -93,7 +95,7 @@ export function takesView(comparison) {
       {},
       h("p.quiet.grow", {}, dotted(comparison.name, "equally loud and in step, so switch as they play")),
       chooserView(),
-      button("Pause", silence, { disabled: on === null }),
+      button("Pause", () => pause(programme), { disabled: on === null }),
     ),
     h("ul.pads.compact", { "aria-label": "Takes" }, pads),
     take?.retained && [

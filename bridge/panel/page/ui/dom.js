@@ -6,7 +6,7 @@
 /** @typedef {{tag: string, props: Props, children: Child[]}} Shape */
 /** @typedef {Shape | string | number | false | null | undefined | {readonly [index: number]: Child, length: number}} Child */
 
-const svgTags = new Set(["svg", "path", "line"]);
+const svgTags = new Set(["svg", "path", "line", "rect"]);
 /** @type {WeakMap<Node, {key: string, props: Props}>} */
 const drawn = new WeakMap();
 let draw = () => {};
@@ -61,6 +61,11 @@ export function redraw() {
 export function focusSoon(selector) {
   redraw();
   queueMicrotask(() => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus());
+}
+
+/** Like focusSoon, but it takes the focus from nothing that the producer is using. @param {string} selector */
+export function catchFocus(selector) {
+  if (!document.activeElement?.matches("input, select, .dialog, .dialog *")) focusSoon(selector);
 }
 
 /**

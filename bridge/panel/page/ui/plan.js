@@ -3,7 +3,7 @@
 
 /** @import { OperationRecord, Operations, Plan, WriteReply } from "../../api" */
 /** @import { Name } from "../daemon/link.js" */
-import { call, link, Refusal } from "../daemon/link.js";
+import { call, Refusal } from "../daemon/link.js";
 import { readAgain } from "../daemon/readings.js";
 import { note } from "./controls.js";
 import { ask } from "./dialog.js";
@@ -13,7 +13,14 @@ import { sentence, spoken } from "./words.js";
 
 /** @typedef {{[N in Name]: Operations[N]["planned"] extends true ? N : never}[Name]} Planned */
 
-const followMs = 1000;
+/**
+ * @typedef {object} Extras
+ * @property {() => unknown} [agreed] Called as the work starts. By the time of the reply, the producer may be doing something else.
+ * @property {string[]} [overwrite] The letters whose edits the producer may agree to lose, if they stand in the way.
+ * @property {string} [done] What to say instead of "Done", where the work goes on after its operation.
+ */
+
+const followSeconds = 30;
 
 /** Set from the first click to the answer, so a double click asks once. */
 let proposing = false;
@@ -23,16 +30,21 @@ let proposing = false;
  * @template {Planned} N
  * @param {string} verb What the agreeing button says.
  * @param {N} name @param {Operations[N]["input"]} input
- * @param {() => unknown} [agreed] Called as the work starts. By the time of the reply, the producer may be doing something else.
+ * @param {Extras} [extras]
  * @returns {Promise<Operations[N]["output"] | null>}
  */
-export async function propose(verb, name, input, agreed) {
+export async function propose(verb, name, input, { agreed, overwrite, done } = {}) {
   if (proposing) return null;
   clearTrouble();
   try {
     for (let again = false; ; again = true) {
       proposing = true;
-      const offer = await call(name, input);
+      const offer = await call(name, input).catch((error) => {
+        if (!overwrite || !(error instanceof Refusal) || error.field !== "overwrite") throw error;
+        // The plan that follows warns of each edit that would be lost.
+        [input, verb] = [{ ...input, overwrite }, `${verb}, and lose those edits`];
+        return call(name, input);
+      });
       const { plan, confirmation, warnings = [] } = offer;
       if (!plan || !confirmation) {
         if (warnings.length) tell("warn", ["Nothing was changed", ...warnings].map(sentence).join(" "));
@@ -44,7 +56,7 @@ export async function propose(verb, name, input, agreed) {
       if (!again) agreed?.();
       try {
         const reply = await call(name, { ...input, confirmationToken: confirmation.token });
-        return report(reply) ? reply : null;
+        return report(reply, done) ? reply : null;
       } catch (error) {
         if (!(error instanceof Refusal && error.code === "plan_expired")) throw error;
       }
@@ -69,26 +81,23 @@ const planView = (plan, again) => [
   ),
 ];
 
-/** @param {WriteReply} reply */
-function report({ operation, warnings = [] }) {
+/** The plan's warnings were read before agreeing, so they are not told again. @param {WriteReply} reply @param {string} [done] */
+function report({ operation }, done) {
   if (!operation) return true;
-  if (operation.outcome === "running") follow(operation).catch(complain);
-  else tellOutcome(operation, warnings);
+  follow(operation, done).catch(complain);
   return operation.outcome === "applied" || operation.outcome === "running";
 }
 
-/** Says how long work ended. After a break in the connection, the banner does. @param {OperationRecord} operation */
-async function follow({ operationId }) {
-  for (;;) {
-    await new Promise((wake) => setTimeout(wake, followMs));
-    if (link.presence !== "here") return;
-    const { operation } = await call("get_operation", { operationId });
-    if (operation?.outcome !== "running") return operation && tellOutcome(operation);
+/** Says how the work ended. After a break in the connection, the banner does. @param {OperationRecord} operation @param {string} [done] */
+async function follow(operation, done) {
+  while (operation.outcome === "running") {
+    const reply = await call("get_operation", { operationId: operation.operationId, waitSeconds: followSeconds }).catch(
+      () => null,
+    );
+    if (!reply?.operation) return;
+    operation = reply.operation;
   }
-}
-
-/** @param {OperationRecord} operation @param {string[]} [warnings] */
-function tellOutcome({ outcome, summary, error }, warnings = []) {
-  if (outcome === "applied") tell(warnings.length ? "warn" : "good", [`Done: ${summary}`, ...warnings].map(sentence).join(" "));
-  else complain(new Refusal({ code: "write_failed", message: summary, ...error, outcome }));
+  const { outcome, summary, error, cleanupErrors = [] } = operation;
+  if (outcome !== "applied") complain(new Refusal({ code: "write_failed", message: summary, ...error, outcome }));
+  else tell(cleanupErrors.length ? "warn" : "good", [done ?? `Done: ${summary}`, ...cleanupErrors].map(sentence).join(" "));
 }

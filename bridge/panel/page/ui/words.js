@@ -1,5 +1,7 @@
 // Numbers and times as a producer reads them.
 
+/** @import { Change, OperationChange } from "../../api" */
+
 /** @param {number | "-inf" | null | undefined} value @param {string} unit */
 export function level(value, unit) {
   if (value === null || value === undefined) return "not measurable";
@@ -36,6 +38,31 @@ export function sentence(message) {
   const text = spoken(message);
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]$/.test(text) ? "" : ".");
 }
+
+const andList = new Intl.ListFormat("en-GB");
+
+/** @param {string[]} items */
+export const listed = (items) => andList.format(items);
+
+/** @param {string} path */
+export const setName = (path) => /([^\\/]+?)(\.\w+)?$/.exec(path)?.[1] ?? "The unsaved Set";
+
+/** Reads "Drums: volume 0.0 dB to -6.0 dB". @param {Change | OperationChange} change */
+export function changeWords(change) {
+  const { trackName, what, old, new: now } = change;
+  const values = old && now && `${old} to ${now}`;
+  // A change in a clip or a device needs its place too, which its message has.
+  if ("message" in change && !(values && what && change.kind === "edited" && !change.clipId && !change.deviceId))
+    return change.message;
+  const words = `${what} ${values || now}`.trim();
+  return trackName ? `${trackName}: ${words}` : words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** @param {string} code Why the Set's file may not be as it should. */
+export const saveWords = (code) =>
+  code === "saved_with_temporary_values"
+    ? "The Set was saved while Reprise had borrowed a solo or an arm button. Save it again in Live."
+    : "This work may not be saved yet. Save the Set in Live to keep it.";
 
 /** @param {...(string | false | null | undefined)} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

@@ -1,6 +1,6 @@
 // A comparison's takes, played together at one loudness.
 
-/** @import { Comparison, Take } from "../../api" */
+/** @import { Comparison } from "../../api" */
 /** @import { Programme } from "./deck.js" */
 import { chooserView, sideOf, sidesOf } from "../compare/chosen.js";
 import { matchLevels } from "../compare/view.js";

@@ -51,7 +51,7 @@ func TestMarkupInANameIsOnlyEverText(t *testing.T) {
 	}
 	p.shows("[data-letter=A] .title", markup)
 	requireText("blockquote")
-	p.click("Keep A and finish")
+	p.click("Finish on A")
 	requireText(".dialog")
 	p.click("Cancel")
 	p.click("History")

@@ -140,7 +140,7 @@ func TestABlindTestOutlivesAKillAndGivesNothingAway(t *testing.T) {
 	running := func() *api.BlindTest { return call(r, api.GetBlindTest, api.GetBlindTestInput{}).BlindTest }
 	listen := func(number int) {
 		t.Helper()
-		p.shows(".question", fmt.Sprintf("Trial %d of 5", number))
+		p.shows(".question", fmt.Sprintf("Trial %d of 6", number))
 		for i, sample := range running().Trial.Samples {
 			p.keys(fmt.Sprint(i + 1))
 			p.lights(sample.Label)
@@ -148,22 +148,22 @@ func TestABlindTestOutlivesAKillAndGivesNothingAway(t *testing.T) {
 	}
 	p.click("Blind test")
 	p.tabTo("Fixed in advance")
-	p.keys("5")
+	p.keys("6")
 	p.requireLabelsAndFit()
 	p.click("Start the test")
 
 	var pages []string
-	for number := 1; number <= 5; number++ {
+	for number := 1; number <= 6; number++ {
 		if number == 3 {
 			p.shows(".question", "Trial 3")
 			before := running().Trial
 			r.restartDaemon()
-			p.shows(".banner", "restarted")
+			p.shows(".banner", "interrupted")
 			require.Equal(t, before, running().Trial)
 		}
 		listen(number)
 		pages = append(pages, inPage[string](p, `document.querySelector(".view").innerHTML.replace(/Trial \d|value="\d"/g, "")`))
-		if number == 5 {
+		if number == 6 {
 			p.click("No preference")
 		} else {
 			x, y := p.aim("I prefer")
@@ -179,16 +179,17 @@ func TestABlindTestOutlivesAKillAndGivesNothingAway(t *testing.T) {
 
 	p.shows(".scores", "No preference")
 	result := call(r, api.GetInstrumentComparison, api.GetComparisonInput{ComparisonID: id}).Comparison.BlindTests[0]
-	require.Equal(t, []int{4, 1}, []int{result.Votes["A"] + result.Votes["B"], result.NoPreference})
+	require.Equal(t, []int{5, 1}, []int{result.Votes["A"] + result.Votes["B"], result.NoPreference})
 	p.shows(".verdict", result.Summary)
+	require.NotContains(t, result.Summary, "of 5", "the verdict and the scores count the same trials")
 
 	p.click("Can I tell them apart?")
 	p.click("Start the test")
 	listen(1)
 	p.click("X is")
-	p.shows(".question", "Trial 2 of 5: which one is X?")
+	p.shows(".question", "Trial 2 of 6: which one is X?")
 	p.do(chromedp.Reload())
-	p.shows(".question", "Trial 2 of 5")
+	p.shows(".question", "Trial 2 of 6")
 	p.agree("Give up…", "Give up")
 	p.shows(".view", "New blind test")
 	require.Nil(t, running())
@@ -213,16 +214,17 @@ func TestACaptureCanBeFinishedOnThePanel(t *testing.T) {
 
 func TestTrimsCanBeRemovedOnThePanelAfterFinishing(t *testing.T) {
 	r := startWithChromium(t)
-	r.shootOutOnPanel()
+	id := r.shootOutOnPanel()
 	const faders = "[t.mixer_device.volume.value for t in song.tracks[:4]]"
 	before := r.live.See(faders)
 	p := r.openPanel()
 	p.agree("Match levels…", "Match levels")
 	p.shows(".heading", "Levels matched")
-	p.click("Keep A and finish")
+	r.pressSide(id, "B")
+	p.click("Finish on B")
 	p.shows(".dialog", "Removing the trims puts its fader back")
 	p.click("Finish")
-	p.shows("[data-letter=A] .state", "Winner")
+	p.shows("[data-letter=B] .state", "Winner")
 	require.NotEqual(t, before, r.live.See(faders))
 
 	p.agree("Remove trims…", "Remove trims")

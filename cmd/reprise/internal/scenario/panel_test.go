@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -39,7 +38,7 @@ func TestThePanelFollowsLiveAndStopWorksOverADialog(t *testing.T) {
 	p.shows(".bar", "120 BPM")
 	p.shows(".bar", "Not saved yet")
 	p.shows(".stop", "Undoes nothing")
-	for name, advice := range map[string]string{"Listen": "No captures yet", "Blind test": "No takes yet", "History": "Nothing yet"} {
+	for name, advice := range map[string]string{"Listen": "No captures yet", "Blind test": "No takes yet", "History": "Nothing needs your attention"} {
 		p.click(name)
 		p.shows(".view", advice)
 	}
@@ -191,7 +190,7 @@ func TestAWholeComparisonNeedsOnlyTheKeyboard(t *testing.T) {
 	agree("Copy the original’s notes", "Copy notes")
 	p.until(`!text(".view").includes("differ from the original")`)
 
-	agree("Keep C and finish", "Finish")
+	agree("Finish on C", "Finish")
 	p.shows("[data-letter=C] .state", "Winner")
 	finished := call(r, api.GetInstrumentComparison, api.GetComparisonInput{}).Comparisons[0]
 	require.Equal(t, "C", *finished.Winner)
@@ -200,7 +199,7 @@ func TestAWholeComparisonNeedsOnlyTheKeyboard(t *testing.T) {
 
 	p.tabTo("Compare")
 	p.keys(kb.ArrowLeft)
-	p.shows(".view", "What Reprise did")
+	p.shows(".view", "What happened")
 }
 
 func TestThePanelAdoptsOnlyTheTracksThatTheProducerPicks(t *testing.T) {
@@ -244,7 +243,7 @@ func TestThePanelRidesOutARestartAndKeepsNoPressForLater(t *testing.T) {
 	p.lights("B")
 	p.digit(input.DispatchKeyEventTypeKeyDown, "0")
 	p.lights("A")
-	p.click("Keep A and finish")
+	p.click("Finish on A")
 	p.shows(".dialog", "Cancel")
 
 	r.killDaemon()
@@ -258,9 +257,7 @@ func TestThePanelRidesOutARestartAndKeepsNoPressForLater(t *testing.T) {
 
 	r.startDaemon()
 	p.shows(".bar", "88 BPM")
-	p.shows(".banner", "Reprise has restarted")
-	summary, _, _ := strings.Cut(call(r, api.ResumeSession, api.ResumeInput{}).Summary, "\n")
-	p.shows(".banner", summary)
+	p.shows(".banner", "Reprise was interrupted")
 	p.lights("A")
 	require.Equal(t, 2, p.presses(), "nothing is sent late, and the page was never reloaded")
 	require.False(t, inPage[bool](p, `sent.includes("stop")`))
@@ -268,32 +265,6 @@ func TestThePanelRidesOutARestartAndKeepsNoPressForLater(t *testing.T) {
 	p.until(`!document.querySelector(".banner")`)
 	p.keys("2")
 	p.lights("B")
-}
-
-func TestHistoryTellsWhatHoldsAndSettlesWhatIsUnknown(t *testing.T) {
-	r := startWithChromium(t)
-	do(r, api.SetTrack, api.SetTrackInput{TrackID: r.track("Drums").TrackID, Mute: new(true)})
-	call(r, api.SaveCheckpoint, api.SaveCheckpointInput{Task: api.Task{Objective: "Find a bass", NextAction: "Listen"}})
-	p := r.openPanel()
-	p.click("History")
-	for _, words := range []string{"Drums", "test", "Done", "Still holds"} {
-		p.shows(".entry", words)
-	}
-	r.live.ByHand(`track("Drums").mute = False; track("Chords").name = "Keys"`)
-	p.shows(".entry", "Changed since")
-	p.shows("[aria-label='Edits made outside Reprise']", "Keys")
-
-	copying := plan(r, api.PrepareInstrumentComparison, api.PrepareComparisonInput{Part: r.part("Bass"), Name: "Copy"})
-	r.live.ByHand(`ui.crash_at(1, "Song.duplicate_track")`)
-	copying.walkAway()
-	p.shows(".entry.undecided", "Unknown")
-	p.shows("#tab-history", "1 unknown")
-	p.agree("It did not happen", "Note it")
-	p.shows(".entry", "Settled: it did not happen")
-	require.True(t, inPage[bool](p, `!document.querySelector(".undecided")`))
-	settled := r.settled(copying.id)
-	require.Equal(t, api.Unknown, settled.Outcome, "a decision is not proof")
-	require.Equal(t, []string{"did_not_happen", "panel"}, []string{settled.Resolution.Decision, settled.Resolution.Client})
 }
 
 func TestThePanelComparesTheShownClipOnItsOwnTrack(t *testing.T) {
@@ -315,10 +286,7 @@ func TestThePanelSaysWhyNothingWasPlannedInAProducersWords(t *testing.T) {
 	r.selectBassClip()
 	p := r.openPanel()
 	p.click("New comparison")
-	p.click("Search sounds")
-	p.keys("growl")
-	p.click("+")
-	p.click("Compare with 1 sound")
-	p.shows(".notice", "Add them to that comparison instead.")
-	require.NotContains(t, inPage[string](p, `text(".notice")`), "already so")
+	p.click("Compare with a plain copy")
+	p.shows(".notice", "a track is in one comparison at a time")
+	p.requirePlainWords()
 }

@@ -93,6 +93,16 @@ func TestAWriteThatMayFollowTheReadingIsNeverCalledUndone(t *testing.T) {
 	assert.Empty(t, told(h, nil))
 }
 
+func TestAValueReadBetweenTwoOfOurWritesIsOurs(t *testing.T) {
+	now := setOf(first, "Bass")
+	now.Tracks[0].Mute = true
+	h := historyOf(setOf(first, "Bass"), now,
+		applied("mute", first, put(first, "Bass", live.FactMute, true)), applied("unmute", first, put(first, "Bass", live.FactMute, false)))
+	assert.Equal(t, []string{"edited Bass mute"}, told(h, nil))
+	h.readFrom = noon.Add(time.Second)
+	assert.Equal(t, []string{"edited Bass mute by mute"}, told(h, nil))
+}
+
 func TestOurCopyAndTheTracksThatItPushesAlongAreOurs(t *testing.T) {
 	copied := applied("copy", first, live.DuplicateTrack(idOf(first, "Bass"), "copy", "o"))
 	was := setOf(first, "Bass", "Chords")

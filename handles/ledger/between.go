@@ -20,7 +20,7 @@ func (l Ledger) Between(was, now *live.Set, at time.Time) ([]Entry, error) {
 	}
 	operations = slices.DeleteFunc(operations, func(o *handles.Operation) bool { return !o.EndedAt.IsZero() && o.EndedAt.Before(was.At) })
 	slices.Reverse(operations)
-	h, err := l.historyOf(operations, was, now, at)
+	h, err := l.historyOf(operations, was, now, now.At)
 	if err != nil {
 		return nil, err
 	}

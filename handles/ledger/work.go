@@ -30,10 +30,22 @@ type written struct {
 	values []any
 	// firm is true if any other value is someone else's doing.
 	firm bool
+	// earlier is the write before, if the reading may have been made between the two.
+	earlier *written
 }
 
 func (w written) holds(now any) bool {
 	return slices.ContainsFunc(w.values, func(value any) bool { return live.ValueOf(value).Equals(now) })
+}
+
+// author returns the last operation that may have left the value that was read, or "".
+func (w *written) author(now any) string {
+	for ; w != nil; w = w.earlier {
+		if w.holds(now) {
+			return w.operation
+		}
+	}
+	return ""
 }
 
 // history is what a [Work] is worked out from.
@@ -142,7 +154,10 @@ func (w *Work) enter(operation string, s step, firm bool) {
 	of := w.subject(string(s.target()))
 	switch _, sets := s.Sets(); {
 	case sets && s.Lease == "":
-		ours := written{operation, []any{s.Value}, firm && len(s.Conditions) == 0}
+		ours := written{operation: operation, values: []any{s.Value}, firm: firm && len(s.Conditions) == 0}
+		if earlier, ok := w.values[w.key(s.fact())]; ok && !firm {
+			ours.earlier = &earlier
+		}
 		// Live trims a name, and may add a number to it that follows the track's place.
 		if read, ok := readBack(s.write, s.target(), s.Fact); ok && s.Fact == live.FactName && !read.Equals(s.Value) {
 			ours.values, ours.firm = []any{read}, false
@@ -196,8 +211,9 @@ func (w *Work) enterLease(operation *handles.Operation, lease handles.Lease) {
 // Whose returns the id of the operation that brought a change about, or "" if it is someone else's.
 // The change may be from any earlier reading of a track to the reading that the Work was made with.
 func (w *Work) Whose(c diff.Change) string {
-	if ours := w.values[w.factOf(c)]; ours.holds(rawValue(c.New)) {
-		return ours.operation
+	ours := w.values[w.factOf(c)]
+	if operation := ours.author(rawValue(c.New)); operation != "" {
+		return operation
 	}
 	track := c.Track()
 	if track == nil {

@@ -19,6 +19,7 @@ const unsearched = {
 
 /** @type {"instrument" | "effect"} */
 let kind = "instrument";
+let limitedToEffects = false;
 let query = "";
 let timer = 0;
 /** @type {SearchBrowserOutput | null} */
@@ -107,9 +108,10 @@ function tally(one) {
 
 /** @param {{effectsOnly?: boolean, one?: boolean}} [limits] */
 export function soundsView({ effectsOnly = false, one = false } = {}) {
-  if (effectsOnly && kind !== "effect") {
+  if (effectsOnly !== limitedToEffects) {
+    limitedToEffects = effectsOnly;
     picks.clear();
-    searchFor("effect");
+    searchFor(effectsOnly ? "effect" : "instrument");
   }
   if (one && picks.size > 1) picks.clear();
   const [label, placeholder] =

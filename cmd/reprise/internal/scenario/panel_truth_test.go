@@ -31,8 +31,8 @@ func (r *rig) drumsDown() api.SetTrackInput {
 
 func TestHistoryIsOneTimelineAndPutsThingsBack(t *testing.T) {
 	r := startWithChromium(t)
-	id := r.pairOnPanel()
 	r.watchedWhole()
+	id := r.pairOnPanel()
 	for i := range 25 {
 		r.pressSide(id, []string{"B", "A"}[i%2])
 	}

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/handles"
@@ -65,13 +64,13 @@ func (p ControlPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MID
 	return conn.SetUpMIDI(ctx, setup)
 }
 
-// Active returns the attached comparison that was last worked on, or nil. Unless fresh, it may be as last read.
+// Active returns the attached comparison that was last worked on, or nil. If fresh, its mutes and names are as they are now.
 func (p ControlPort) Active(ctx context.Context, fresh bool) (*api.Comparison, error) {
-	asked := time.Now()
-	view, err := p.bridge.comparisons.Active(ctx)
-	if err == nil && fresh && view.Set.At.Before(asked) {
-		view, err = p.bridge.comparisons.Attached(ctx, view.ID)
+	find := p.bridge.comparisons.Active
+	if fresh {
+		find = p.bridge.comparisons.ActiveAsHeard
 	}
+	view, err := find(ctx)
 	switch {
 	case fault.Is(err, fault.NotFound, fault.NotEligible):
 		return nil, nil

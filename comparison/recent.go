@@ -82,3 +82,33 @@ func (s *Binder) Active(ctx context.Context) (*View, error) {
 	}
 	return nil, fault.New(fault.NotFound, "no comparison is attached to the open Set").WithNext("get_instrument_comparison")
 }
+
+// ActiveAsHeard is [Binder.Active] with its sides' mutes and names as they are now.
+// That takes one quick question, and a whole reading only if the answer is news.
+func (s *Binder) ActiveAsHeard(ctx context.Context) (*View, error) {
+	v, err := s.Active(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var facts []live.Fact
+	var known []any
+	for _, side := range v.Sides {
+		if side.Track != nil {
+			facts = append(facts, live.FactOf(side.Track.ID, live.FactMute), live.FactOf(side.Track.ID, live.FactName))
+			known = append(known, side.Track.Mute, side.Track.Name)
+		} else if side.expected() { // an undo may have brought it back
+			return s.Attached(ctx, v.ID)
+		}
+	}
+	conn, err := s.Link.Current()
+	if err != nil {
+		return nil, err
+	}
+	switch now, err := conn.Facts(ctx, facts...); {
+	case fault.Unanswered(err):
+		return nil, err
+	case err == nil && slices.EqualFunc(now, known, live.Value.Equals):
+		return v, nil
+	}
+	return s.Attached(ctx, v.ID)
+}

@@ -37,7 +37,7 @@ type Port interface {
 	// Epoch names the script in use.
 	Epoch() (live.Epoch, error)
 	SetUp(context.Context, live.Epoch, link.MIDISetup) error
-	// Active returns the comparison that presses are for, or nil. Unless fresh, it may be as last read.
+	// Active returns the comparison that presses are for, or nil. If fresh, its mutes and names are as they are now.
 	Active(ctx context.Context, fresh bool) (*api.Comparison, error)
 	Load() ([]api.MIDIMapping, error)
 	Save([]api.MIDIMapping) error

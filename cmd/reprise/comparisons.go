@@ -48,7 +48,10 @@ func showSides(p *page, c api.Comparison) {
 	remarks := each(c.Remarks, func(r api.Remark) string { return r.Text })
 	for _, side := range append([]api.Side{c.Original}, c.Alternatives...) {
 		state := joined(", ", joined(": ", side.State, side.Reason), either(side.Mute, "muted", "heard"),
-			either(&side.Missing, "missing", ""), either(&side.Discarded, "discarded", ""))
+			either(&side.Missing, "missing", ""))
+		if side.Discarded {
+			state = "discarded"
+		}
 		sides.add(side.Letter, side.Name, cmp.Or(shown("%s", side.Preset), absent), cmp.Or(shown("%+.1f dB", side.TrimDb), absent), state)
 		remarks = append(remarks, each(side.Remarks, func(r api.Remark) string { return side.Letter + ": " + r.Text })...)
 	}

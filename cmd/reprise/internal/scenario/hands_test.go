@@ -30,7 +30,7 @@ func (r *rig) oscPresser() func(action string) {
 	}
 }
 
-func TestOSCStillSwitchesAfterTheDaemonIsKilled(t *testing.T) {
+func TestOSCOutlivesTheDaemonAndStepsOnFromWhatAHandChose(t *testing.T) {
 	r := start(t)
 	r.threeSides()
 	press := r.oscPresser()
@@ -38,6 +38,9 @@ func TestOSCStillSwitchesAfterTheDaemonIsKilled(t *testing.T) {
 	r.connected()
 	press("3")
 	r.heardAlone("Three")
+	r.live.ByHand("sides[2].mute, sides[0].mute = True, False")
+	press("next")
+	r.heardAlone("Two")
 }
 
 func TestAFolderThatKilledLiveIsSkippedByEveryLaterDaemonAndLive(t *testing.T) {

@@ -78,8 +78,13 @@ func BenchmarkOSCPressBesideThePanels(b *testing.B) {
 			go press()
 			// An operation is announced as it is committed, and again as it is settled.
 			for announced := 0; announced < 2; {
-				if (<-panel.Events()).Kind == api.EventOperation {
-					announced++
+				select {
+				case event := <-panel.Events():
+					if event.Kind == api.EventOperation {
+						announced++
+					}
+				case <-time.After(10 * time.Second):
+					b.Fatal("a press was not announced")
 				}
 			}
 		})

@@ -54,7 +54,7 @@ function toolsView({ comparisonId, status, original, winner }, { letter, missing
     {},
     open &&
       state === "ready" &&
-      drawerButton("Variant", { form: "variant", comparisonId, letter }, { "aria-label": `Variant of ${letter}` }),
+      drawerButton("Vary", { form: "variant", comparisonId, letter }, { "aria-label": `Vary ${letter}` }),
     open &&
       candidate &&
       drawerButton("Replace", { form: "replace", comparisonId, letter }, { "aria-label": `Replace ${letter}` }),

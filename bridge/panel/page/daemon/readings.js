@@ -57,7 +57,7 @@ export const moments = new Reading(
 
 // These two read the whole Set, so they rest longest.
 export const lost = new Reading(() => call("get_lost_work", {}), 1000);
-/** A resumption's own list of edits is cut short. */
+/** A resumption's own list of edits does not say how to put them back. */
 export const task = new Reading(async () => {
   const { resumption, tasks } = await readSituation();
   const changes = resumption.checkpoint && (await call("get_changes", { since: resumption.checkpoint.checkpointId }));

@@ -89,13 +89,13 @@ export function lostView() {
   const askForFiles = () => {
     form.folder = form.folder === null ? first.setPath.replace(/[^\\/]+$/, "Recovered") : null;
   };
-  const how = first.liveStop === "crashed" ? "when Live crashed" : "when it was closed";
+  const how = first.liveStop === "crashed" ? "when Live crashed" : "when the Set was closed";
   return card(
     "Lost work",
     h(
       "p.quiet",
       {},
-      `${setName(first.setPath)} had this ${how} (${when(first.lastSeenAt)}), and it was not saved. `,
+      `${setName(first.setPath)}, ${when(first.lastSeenAt)}: this was not saved ${how}. `,
       liveAnswers() ? "Nothing that you have made since is overwritten." : "Open the Set in Live to bring it back.",
     ),
     h("ul.lost", {}, all.slice(0, form.rows).map(itemView)),
@@ -104,7 +104,7 @@ export function lostView() {
       "div.row",
       {},
       button(
-        returning.length ? `Bring back ${count(returning.length, "thing")}…` : "Bring back…",
+        returning.length ? `Bring back ${returning.length} of ${all.length}…` : "Bring back…",
         () => propose("Bring back", "recover_work", { items: returning }),
         { class: "primary", disabled: !returning.length || !liveAnswers() },
       ),

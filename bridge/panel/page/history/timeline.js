@@ -17,7 +17,7 @@ import { needsDecision, operationView } from "./operation.js";
 const headings = { edit: "Edited in Live", save: "Saved", open: "Opened", close: "Closed", crash: "Live crashed" };
 
 /** Reprise's own changes are told by their operations, and a track that others pushed along was not edited. @param {Change[]} changes */
-export const byHand = (changes) => changes.filter(({ operationId, shifted }) => !operationId && !shifted);
+const byHand = (changes) => changes.filter(({ operationId, shifted }) => !operationId && !shifted);
 
 /** @param {Change} change @param {string | undefined} from The baseline that it differs from. */
 export function changeView(change, from) {

@@ -1,6 +1,6 @@
 // The History view: what was lost, what happened, and where an agent's task stands.
 
-/** @import { Changes, Leftover } from "../../api" */
+/** @import { Change, Changes, Leftover } from "../../api" */
 import { task } from "../daemon/readings.js";
 import { followed, leftoverWords, situationLines } from "../now/situation.js";
 import { button, card, choiceField, note, unread } from "../ui/controls.js";
@@ -8,14 +8,15 @@ import { h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
 import { dotted, saveWords, sentence, when } from "../ui/words.js";
 import { lostView } from "./lost.js";
-import { byHand, changeView, timelineView } from "./timeline.js";
+import { changeView, timelineView } from "./timeline.js";
 
-/** @param {Changes} changes */
-function editsView({ changes, notObserved, live, since }) {
+/** @param {Changes} changes @param {Change[]} outside Those that are edits, and neither Reprise's work nor lost work. */
+function editsView({ changes, notObserved, live, since }, outside) {
   if (live !== "connected") return h("p", {}, "Live is not answering, so nothing could be compared.");
   if (notObserved.some(({ code }) => code === "whole_set"))
     return h("p", {}, "Nothing could be compared: the checkpoint does not show the Set that is open now.");
-  const edits = byHand(changes);
+  const told = new Set(outside.map(({ message }) => message));
+  const edits = changes.filter(({ message }) => told.has(message));
   return [
     edits.length
       ? h(
@@ -80,7 +81,7 @@ function taskView() {
       card(
         "Edits made outside Reprise",
         h("p.quiet", {}, `Since the agent’s checkpoint of ${when(checkpoint.savedAt)}`),
-        editsView(changes),
+        editsView(changes, resumption.outsideEdits),
       ),
   ];
 }

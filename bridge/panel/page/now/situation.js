@@ -9,10 +9,10 @@ export const followed = { objective: "" };
 
 /** This reads the whole Set. */
 export async function readSituation() {
-  const first = await call("resume_session", {});
+  const first = await call("resume_session", { full: true });
   const tasks = first.checkpoint ? [] : first.openTasks;
   const task = tasks.find(({ objective }) => objective === followed.objective) ?? tasks[0];
-  return { tasks, resumption: task ? await call("resume_session", { checkpointId: task.checkpointId }) : first };
+  return { tasks, resumption: task ? await call("resume_session", { checkpointId: task.checkpointId, full: true }) : first };
 }
 
 /** @type {Partial<Record<string, string>>} */
@@ -37,14 +37,14 @@ const ofTheTask = {
 
 /** @param {Resumption} resumption @returns {string[]} */
 export function situationLines(resumption) {
-  const { operations, comparisons, captures, outsideEdits, lostWork, omitted, fields, checkpoint } = resumption;
+  const { operations, comparisons, captures, outsideEdits, lostWork, fields, checkpoint } = resumption;
   /** @param {string} outcome */
   const changes = (outcome) => operations.filter((each) => each.outcome === outcome).length;
   const [unknown, partial] = [changes("unknown"), changes("partial")];
-  const lost = lostWork.length + (omitted?.lostWork ?? 0);
-  const edits = outsideEdits.length + (omitted?.outsideEdits ?? 0);
+  const lost = lostWork.length;
+  const edits = outsideEdits.length;
   return [
-    lost > 0 && `Not saved, and no longer in the Set: ${count(lost, "thing")}.`,
+    lost > 0 && `The Set lacks ${count(lost, "unsaved change")}.`,
     unknown > 0 && `${count(unknown, "change")} may or may not have happened.`,
     partial > 0 && `Only partly made: ${count(partial, "change")}.`,
     ...comparisons.map(

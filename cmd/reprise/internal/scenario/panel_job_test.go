@@ -45,7 +45,7 @@ func TestThePanelVariesReplacesDiscardsAndKeeps(t *testing.T) {
 	p := r.openPanel()
 	p.shows(".view", "Save the Set in Live")
 
-	p.click("Variant of B")
+	p.click("Vary B")
 	p.keys("Darker")
 	p.pick("Turn a knob of Auto Filter", "Frequency")
 	p.click("Frequency (now")

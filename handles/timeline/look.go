@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -13,6 +14,8 @@ import (
 const (
 	// restingTime is how long a track that is not selected is left alone, so that a small Set takes far less than its share.
 	restingTime = 2 * beat
+	// firstCost is reckoned for a track that has not been read yet.
+	firstCost = 8 * time.Millisecond
 	// sectionsEvery is how often the scenes and locators are read.
 	sectionsEvery = 5 * beat
 )
@@ -70,6 +73,16 @@ func (w *watched) due(set *live.Set, now time.Time) []*live.Track {
 	return tracks
 }
 
+// paidFor returns as many of the first tracks as a balance is likely to pay for, and at least one.
+func (w *watched) paidFor(due []*live.Track, balance time.Duration) []*live.Track {
+	for i, track := range due {
+		if balance -= cmp.Or(w.cost[track.ID], firstCost); balance < 0 {
+			return due[:max(i, 1)]
+		}
+	}
+	return due
+}
+
 // look reads the outline and as many tracks as the allowance pays for, and records what has changed.
 func (t *Timeline) look(ctx context.Context) error {
 	defer func() { t.allowance.spend(t.meter.Take()) }()
@@ -92,19 +105,34 @@ func (t *Timeline) look(ctx context.Context) error {
 		}
 	}
 	t.allowance.spend(t.meter.Take())
-	for i, track := range w.due(set, time.Now()) {
-		// The selected track and one more are always read, so that a costly outline cannot starve them.
-		if i > 1 && !t.allowance.left(time.Now()) || time.Since(set.At) > beat/2 {
-			break
-		}
-		if err := batch.Fill(ctx, set, track); err != nil {
+	due := w.due(set, time.Now())
+	if len(due) > 0 && due[0].ID == set.Song.SelectedTrackID {
+		if err := t.fill(ctx, batch, set, due[:1]); err != nil {
 			return err
 		}
-		w.cost[track.ID] = t.meter.Take()
-		t.allowance.spend(w.cost[track.ID])
+		due = due[1:]
+	}
+	// One more is always read, so that a costly outline cannot starve the rest.
+	for more := true; more && len(due) > 0; more = t.allowance.left(time.Now()) && time.Since(set.At) < beat/4 {
+		some := w.paidFor(due, t.allowance.balance)
+		if err := t.fill(ctx, batch, set, some); err != nil {
+			return err
+		}
+		due = due[len(some):]
 	}
 	w.selected = set.Song.SelectedTrackID
 	return t.record(ctx, batch, set)
+}
+
+// fill reads tracks together, which spares Live a tick for each, and pays for them.
+func (t *Timeline) fill(ctx context.Context, batch *handles.Batch, set *live.Set, tracks []*live.Track) error {
+	err := batch.Fill(ctx, set, tracks...)
+	cost := t.meter.Take()
+	t.allowance.spend(cost)
+	for _, track := range tracks {
+		t.open.cost[track.ID] = cost / time.Duration(len(tracks))
+	}
+	return err
 }
 
 // outline reads the scenes now and then. When they have changed, it also reads where the clips are now.

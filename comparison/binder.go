@@ -136,7 +136,7 @@ func (s *Binder) against(set *live.Set, silence error, stored []*Handle, likely 
 			return nil, err
 		}
 		if likely {
-			views[i].findLikely()
+			views[i].findLikely(s.Observer)
 		}
 	}
 	return views, nil

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
 
 // likelyListed bounds the likely tracks of one side.
 const likelyListed = 4
+
+// provedWeight outweighs all likeness together.
+const provedWeight = 16
 
 // Likely is a track that resembles a side. It binds nothing.
 type Likely struct {
@@ -45,11 +49,16 @@ func (v *View) suspects() []*live.Track {
 }
 
 // findLikely lists, for each side that is lost, the tracks that resemble it, best first.
-func (v *View) findLikely() {
+func (v *View) findLikely(observer *handles.Observer) {
 	suspects := v.suspects()
 	for _, side := range v.lost() {
+		saved := observer.SameInFile(side.Ref, v.Set)
 		for _, track := range suspects {
-			if likely := side.likeness(track); likely.weight > 0 {
+			likely := side.likeness(track)
+			if track == saved {
+				likely.weight, likely.Evidence = likely.weight+provedWeight, slices.Insert(likely.Evidence, 0, "same track in the saved file")
+			}
+			if likely.weight > 0 {
 				side.Likely = append(side.Likely, likely)
 			}
 		}

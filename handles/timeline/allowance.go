@@ -23,6 +23,9 @@ func (a *allowance) left(now time.Time) bool {
 	return a.balance > 0
 }
 
+// overdrawn is true when not even the selected track may be read. One slow read does not hold that up.
+func (a *allowance) overdrawn(now time.Time) bool { return !a.left(now) && a.balance < -savedUp }
+
 func (a *allowance) spend(cost time.Duration) { a.balance -= cost }
 
 // affordable reports whether a track that costs so much may be read again, if it is to take no more than half of the share.

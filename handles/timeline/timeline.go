@@ -127,7 +127,7 @@ func (t *Timeline) step(ctx context.Context) (looked bool, err error) {
 	}
 	// An operation has temporary values in the Set, and may just have changed a routing, which is not safe to read.
 	pending, err := handles.CountOperations(t.Store, handles.Query{Pending: true, Epoch: conn.Epoch})
-	if err != nil || pending > 0 || !t.allowance.left(time.Now()) {
+	if err != nil || pending > 0 || t.allowance.overdrawn(time.Now()) {
 		return false, err
 	}
 	return true, t.look(link.Watching(ctx, &t.meter))

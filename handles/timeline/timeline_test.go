@@ -26,7 +26,7 @@ func TestReadsKeepToTheirShareWhateverEachCosts(t *testing.T) {
 	for _, cost := range []time.Duration{time.Millisecond, 20 * time.Millisecond, time.Second} {
 		a, spent := allowance{balance: headStart, at: noon}, time.Duration(0)
 		for now := noon; now.Before(noon.Add(time.Hour)); now = now.Add(glance) {
-			for a.left(now) {
+			for !a.overdrawn(now) {
 				a.spend(cost)
 				spent += cost
 			}

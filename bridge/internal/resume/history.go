@@ -106,7 +106,7 @@ func sinceLastSave(observer *handles.Observer) (handles.Query, error) {
 		return handles.Query{}, err
 	}
 	if last != nil {
-		if savedAt := observer.File(observer.Follow(handles.RefOf(last)).Path).ModTime; !savedAt.IsZero() {
+		if savedAt := observer.File(observer.Follow(handles.RefOf(last)).Path).SavedAt(); !savedAt.IsZero() {
 			return handles.Query{Since: savedAt}, nil
 		}
 	}

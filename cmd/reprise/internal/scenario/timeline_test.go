@@ -152,3 +152,40 @@ func TestATrackThatGetsTheNumbersOfALostOneIsNotTakenForIt(t *testing.T) {
 	}
 	assert.Equal(t, "Lead removed, Lead added", strings.Join(kinds, ", "))
 }
+
+func TestALaneThatOnlyTheFileShowsToDifferMakesAComparisonUnfair(t *testing.T) {
+	r := start(t)
+	song := r.path("song.als")
+	r.live.ByHand("ui.automate(track('Bass').mixer_device.panning, points=[(0, -0.5), (4, 0.5)])")
+	r.live.Command("save " + song)
+	id, _ := r.compareBass()
+	comparison := func() *api.Comparison {
+		return call(r, api.GetInstrumentComparison, api.GetComparisonInput{ComparisonID: id}).Comparison
+	}
+	assert.Equal(t, "no", comparison().Saved)
+	r.live.Command("save " + song)
+	assert.Equal(t, "yes", comparison().Saved)
+	assert.Empty(t, comparison().Fairness)
+
+	r.live.ByHand("ui.automate(track('Other').mixer_device.panning, points=[(0, -0.5), (4, 1.0)])")
+	r.live.Command("save " + song)
+	fairness := comparison().Fairness
+	require.Len(t, fairness, 1)
+	assert.Equal(t, "automation_differs", fairness[0].Kind)
+	assert.Equal(t, []string{"automation"}, []string{r.changesSince(id).Changes[0].Code})
+}
+
+func TestASettingThatOnlyTheFileShowsKeepsACandidateFromBeingDiscarded(t *testing.T) {
+	r := start(t)
+	song := r.path("song.als")
+	id, _ := r.compareBass()
+	discard := api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"B"}}
+	r.live.Command("save " + song)
+	plan(r, api.DiscardCandidates, discard)
+
+	r.live.ByHand("ui.change_hidden_state(track('Other').devices[0])")
+	r.live.Command("save " + song)
+	_, refusal := try(r, api.DiscardCandidates, discard)
+	require.NotNil(t, refusal)
+	assert.Contains(t, refusal.Message, "its devices have been edited")
+}

@@ -34,6 +34,10 @@ func (s *Binder) Edits(v *View, side *SideView) (Edits, error) {
 	} else if err != nil {
 		return Edits{}, err
 	}
+	// A copy's baseline is from before it was in any file, so what only a file shows is compared from its first save on.
+	if saved := &was.Tracks[0].Saved; saved.Identity == "" {
+		*saved = s.Observer.FirstSaved(side.Track.ID)
+	}
 	edits := EditsOf(s.Store, side, &was.Tracks[0])
 	if len(edits.Changes) > 0 {
 		work, err := ledger.Ledger{Store: s.Store, Observer: s.Observer}.Work(v.Body.Set, was.At, v.Set)

@@ -69,6 +69,11 @@ func (o *Observer) bindingOf(epoch live.Epoch) binding {
 	return stored
 }
 
+// FirstSaved ties a track to the first save of its epoch that had it. It is the zero value if none has.
+func (o *Observer) FirstSaved(id live.TrackID) live.Bound {
+	return o.bindingOf(live.EpochOf(id)).Tracks[id]
+}
+
 // SameInFile returns the track of a reading that the Set's file proves to be one of an earlier epoch, or nil.
 func (o *Observer) SameInFile(ref TrackRef, open *live.Set) *live.Track {
 	was := live.Track{ID: ref.ID, Saved: o.bindingOf(live.EpochOf(ref.ID)).Tracks[ref.ID]}

@@ -138,7 +138,7 @@ func asCopied(source *live.Track, side *comparison.Side) live.Track {
 	track := *source
 	track.ID, track.Tag, track.Name, track.Mute, track.Solo = cmp.Or(side.Ref.ID, theCopy), side.Ref.Tag, side.Name, true, false
 	track.Arm, track.ImplicitArm, track.Monitoring = new(false), new(false), new(live.MonitorOff)
-	track.PlayingSlot, track.FiredSlot = new(-1), new(-1)
+	track.PlayingSlot, track.FiredSlot, track.Saved = new(-1), new(-1), live.Bound{}
 	content := *track.Content
 	content.Devices, content.InSession = cloneDevices(content.Devices), source.LanesHidden()
 	track.Content, track.Clips = &content, slices.Clone(track.Clips)

@@ -56,7 +56,7 @@ func (c *Consent) Warnings() []string {
 	}
 	parts := make([]string, len(c.order))
 	for i, what := range c.order {
-		parts[i] = fmt.Sprintf("on %s, %s", strings.Join(c.unchecked[what], " and "), what)
+		parts[i] = fmt.Sprintf("on %s, %s", Listed(c.unchecked[what]), what)
 	}
 	return append(slices.Clone(c.warnings), "An edit would be lost unseen where Reprise could not check: "+strings.Join(parts, "; ")+".")
 }
@@ -67,7 +67,7 @@ func (c *Consent) Refusal(operation string) error {
 		return nil
 	}
 	return fault.New(fault.NotEligible, "%s. That is kept unless the producer agrees to lose it (`overwrite: [%s]`)",
-		strings.Join(c.refusals, "; "), strings.Join(c.lacking, ", ")).WithNext(operation)
+		strings.Join(c.refusals, "; "), strings.Join(c.lacking, ", ")).WithField("overwrite").WithNext(operation)
 }
 
 // NamedAll returns the sides that a caller listed in field, each once.
@@ -92,4 +92,12 @@ func LettersOf(sides []*SideView) string {
 		letters[i] = string(side.Letter)
 	}
 	return strings.Join(letters, ", ")
+}
+
+// Listed joins words as a sentence does: "B", "B and C", "B, C and D".
+func Listed(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
+	}
+	return strings.Join(words, "")
 }

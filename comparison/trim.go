@@ -16,6 +16,11 @@ const faderGrain = 1e-6
 // SameFader reports whether two fader positions are one.
 func SameFader(a, b float64) bool { return math.Abs(a-b) <= faderGrain }
 
+// LookAlike reports whether Live shows two fader positions as one level.
+func LookAlike(a, b float64) bool {
+	return live.FactVolume.Show(live.ValueOf(a)) == live.FactVolume.Show(live.ValueOf(b))
+}
+
 // Cut is one turning down of a fader: From where the producer had it, To where Reprise put it.
 type Cut struct {
 	From float64 `json:"from"`
@@ -156,11 +161,13 @@ func (v *View) TrimsStaying(winner Letter) []string {
 	return warnings
 }
 
-// Steps words the moves for a plan, one to a step.
+// Steps words the moves for a plan, one to a step. A move that Live would not show gets none.
 func (m FaderMoves) Steps() []string {
 	var steps []string
 	for _, move := range m {
-		steps = append(steps, fmt.Sprintf("Move the fader of %s from %.1f dB to %.1f dB", move.side, live.VolumeDB(move.Was), live.VolumeDB(move.To)))
+		if !LookAlike(move.Was, move.To) {
+			steps = append(steps, fmt.Sprintf("Move the fader of %s from %.1f dB to %.1f dB", move.side, live.VolumeDB(move.Was), live.VolumeDB(move.To)))
+		}
 	}
 	return steps
 }

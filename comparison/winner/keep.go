@@ -32,7 +32,7 @@ type Request struct {
 	ComparisonID, Choice string
 	Level                Level
 	Discard              Losers
-	// Overwrite lists the losers whose edits may be lost.
+	// Overwrite lists the losers whose edits may be lost, and the winner if its clips may be replaced by the original's.
 	Overwrite []string
 }
 
@@ -180,9 +180,12 @@ func (s situation) syncFirst(d *draft, chosen *comparison.SideView) error {
 			d.Warnings = append(d.Warnings, fmt.Sprintf("%s keeps its own clips, which differ from the original's.", chosen))
 			return nil
 		}
-		return fault.New(fault.NotEligible, "the original's clips have been edited since %s got them, and it is not proved unedited either: %s. "+
-			"Make the two agree in Live, or give it the original's (`sync_comparison_notes with overwrite: [\"%s\"]`)", chosen, own.Why(), chosen.Letter).
-			WithNext("sync_comparison_notes")
+		if !d.agreed.Given(chosen) {
+			return fault.New(fault.NotEligible, "the original's clips have been edited since %s got them, and it is not proved unedited either: %s. "+
+				"Make the two agree in Live, or give it the original's (`overwrite: [\"%s\"]`)", chosen, own.Why(), chosen.Letter).
+				WithField("overwrite").WithNext("keep_candidate")
+		}
+		d.agreed.Weigh(chosen, own)
 	}
 	mending, err := parts.Mend(s.contents, original, chosen)
 	if err == nil {

@@ -32,7 +32,11 @@ func (s situation) faders(d *draft, chosen *comparison.SideView, level Level, go
 		d.Warnings = append(d.Warnings, warning)
 	}
 	// A trim that stays becomes the producer's own fader, so that removing the trims leaves the song as it was kept.
-	if now := chosen.Track.Content.Mixer.Volume; !now.Moves() && (!comparison.SameFader(position, now.Value) || chosen.Trim.InForce(now.Value) != 0) {
+	now := chosen.Track.Content.Mixer.Volume
+	if comparison.LookAlike(position, now.Value) {
+		position = now.Value
+	}
+	if !now.Moves() && (!comparison.SameFader(position, now.Value) || chosen.Trim.InForce(now.Value) != 0) {
 		moves = append(moves, chosen.MoveFader(position))
 	}
 	return moves, position

@@ -14,6 +14,7 @@ import (
 	"github.com/reprise-live/reprise/comparison/internal/fixture/compared"
 	"github.com/reprise-live/reprise/handles/playhead"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 func situationOf(w *compared.Work) situation {
@@ -79,13 +80,13 @@ func TestOnlyWhatIsProvedUneditedIsDiscardedUnasked(t *testing.T) {
 }
 
 func TestADiscardNamesWhatItCouldNotCheck(t *testing.T) {
-	w := compared.Of("Warm", "Acid")
+	w := compared.Of("Warm", "Acid", "Sub")
 	w.Track(1).PlayingSlot = new(0)
-	d, err := situationOf(w).discarding([]string{"B", "C"}, nil)
+	d, err := situationOf(w).discarding([]string{"B", "C", "D"}, nil)
 	require.NoError(t, err)
 	require.Len(t, d.Warnings, 1)
 	assert.Contains(t, d.Warnings[0], "on B, its automation lanes")
-	assert.Contains(t, d.Warnings[0], "on B and C, the inside of Round")
+	assert.Contains(t, d.Warnings[0], "on B, C and D, the inside of Round")
 }
 
 func TestATrackThatALaterComparisonUsesIsNotDiscarded(t *testing.T) {
@@ -111,7 +112,34 @@ func TestKeepingRefusesOnlyWhenBothPartsWereEdited(t *testing.T) {
 	assert.NotContains(t, writes(d), "copy_notes")
 	fixture.AddClip(w.Track(0), "New", "new", nil, 0)
 	_, err = keeping(w, Request{Choice: "B"})
-	assert.ErrorContains(t, err, "sync_comparison_notes")
+	assert.Equal(t, "overwrite", fieldOf(t, err))
+	d, err = keeping(w, Request{Choice: "B", Overwrite: []string{"B"}})
+	require.NoError(t, err)
+	assert.Contains(t, writes(d), "copy_notes")
+	assert.Contains(t, fmt.Sprint(d.Warnings), "overwritten as asked")
+}
+
+func fieldOf(t *testing.T, err error) string {
+	t.Helper()
+	var refusal *fault.Error
+	require.ErrorAs(t, err, &refusal)
+	return refusal.Field
+}
+
+func TestARefusalThatConsentWouldLiftNamesOverwrite(t *testing.T) {
+	w := compared.Of("Warm")
+	fixture.Turn(w.Track(1), 1, 0.1)
+	_, err := situationOf(w).discarding([]string{"B"}, nil)
+	assert.Equal(t, "overwrite", fieldOf(t, err))
+}
+
+func TestAFaderThatStaysGetsNoStep(t *testing.T) {
+	w := compared.Of("Warm")
+	trimmed := live.FaderAt(-5.3)
+	w.Track(1).Content.Mixer.Volume.Value, w.Body.Sides[1].Trim.Cut = trimmed, comparison.Cut{From: fixture.Unity, To: trimmed}
+	d, err := keeping(w, Request{Choice: "B", Level: AsMatched})
+	require.NoError(t, err)
+	assert.NotContains(t, fmt.Sprint(d.Steps), "fader")
 }
 
 func TestLosersStayIfFavouritesEditedOrListenedTo(t *testing.T) {

@@ -3,7 +3,7 @@
 // It decodes arguments, asks the packages below it for plans and readings, and
 // words the results for clients. Every write goes through the guard. A report on
 // Live is read during the call; when Live cannot answer, the report says so and
-// gives the last observation with its time.
+// gives the last reading with its time.
 package bridge
 
 import (

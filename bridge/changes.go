@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/bridge/internal/resume"
 	"github.com/reprise-live/reprise/handles/ledger"
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 )
 
@@ -143,19 +143,11 @@ func oneLine(records []api.Unobserved) api.Unobserved {
 			line.TrackIDs, tracks = append(line.TrackIDs, record.TrackID), append(tracks, record.TrackName)
 		}
 	}
-	line.What, line.TrackName, line.Count = some(whats, namesListed, "; "), some(tracks, namesListed, ", "), len(records)
+	line.What, line.TrackName, line.Count = live.JoinFew(whats, namesListed, "; "), live.JoinFew(tracks, namesListed, ", "), len(records)
 	if len(tracks) > 1 {
 		line.TrackID = ""
 	} else {
 		line.TrackIDs = nil
 	}
 	return line
-}
-
-// some joins the first few texts, and counts the rest.
-func some(texts []string, most int, between string) string {
-	if more := len(texts) - most; more > 0 {
-		return fmt.Sprintf("%s%sand %d more", strings.Join(texts[:most], between), between, more)
-	}
-	return strings.Join(texts, between)
 }

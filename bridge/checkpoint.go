@@ -57,7 +57,7 @@ func savedRecord(saved *checkpoint.Saved) api.SavedCheckpoint {
 	}
 	if out.OpenTasks = each(saved.Others, openTaskRecord); len(out.OpenTasks) > 0 {
 		tasks := each(out.OpenTasks, func(t api.OpenTask) string { return t.CheckpointID + " (" + quoted(t.Objective) + ")" })
-		out.Warnings = append(out.Warnings, "This begins a new task beside "+some(tasks, tasksNamed, ", ")+
+		out.Warnings = append(out.Warnings, "This begins a new task beside "+live.JoinFew(tasks, tasksNamed, ", ")+
 			". If it is the same task, save it again with that id as continues, which joins the two and keeps their decisions and criteria.")
 	}
 	if silence := saved.Look.Silence; silence != nil {
@@ -133,7 +133,7 @@ func evidenceWords(e checkpoint.Evidence) string {
 	case e.Comparison != nil && (e.Operation == nil || e.Operation.ID != e.ID):
 		record := &e.Comparison.Body
 		sides := each(checkpoint.Sides(e.Comparison), func(side comparison.SideView) string { return string(side.Letter) + " " + live.Quote(side.Name) })
-		what := fmt.Sprintf("the %s comparison %s of %s", e.Comparison.Status, live.Quote(record.Name), some(sides, namesListed, ", "))
+		what := fmt.Sprintf("the %s comparison %s of %s", e.Comparison.Status, live.Quote(record.Name), live.JoinFew(sides, namesListed, ", "))
 		if record.Winner != "" {
 			what += ", won by " + string(record.Winner)
 		}

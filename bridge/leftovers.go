@@ -45,7 +45,7 @@ func leftoverRecords(s *resume.Situation, surface api.Surface) (records []api.Le
 			item.Kind = string(left.Kind)
 		}
 		texts[at] = append(texts[at], left.String())
-		record.Items, record.Why = append(record.Items, item), some(texts[at], leftoversSpelled, "; ")
+		record.Items, record.Why = append(record.Items, item), live.JoinFew(texts[at], leftoversSpelled, "; ")
 	}
 	return records
 }

@@ -84,21 +84,7 @@ func (b *Bridge) planRecovery(ctx context.Context, in api.RecoverWorkInput) (*gu
 	if toLive {
 		return b.recoveries().Plan(ctx, offer, in.Items)
 	}
-	items, refused, err := offer.Pick(in.Items, true)
-	if err == nil && len(items) == 0 {
-		err = recovery.Refused(refused)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	var plan *guard.Plan
-	if in.Dismiss {
-		plan = offer.Dismissal(items)
-	} else if plan, err = planFiles(in.Directory, items); err != nil {
-		return nil, nil, err
-	}
-	plan.Warnings = append(plan.Warnings, each(refused, func(r recovery.Refusal) string { return r.Message })...)
-	return plan, refused, nil
+	return offer.PlanWithoutLive(in.Items, in.Directory)
 }
 
 // offer returns the lost work or, with from, what differs from that baseline.

@@ -91,6 +91,6 @@ func wordLostWork(out *api.Resumption, offer *recovery.Offer) {
 			Call: api.RecoverWork.Name, Why: "Offer lostWork to the user; confirm only what they want back, and dismiss the rest if they say so",
 		})
 	} else if len(offer.Items) > 0 {
-		out.Summary += " The Set lacks " + count(len(offer.Items), "unsaved item") + " (lostWork), which may have been given up on purpose."
+		out.Summary += " The Set lacks " + live.Count(len(offer.Items), "unsaved item") + " (lostWork), which may have been given up on purpose."
 	}
 }

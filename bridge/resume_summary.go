@@ -17,9 +17,9 @@ func landed(s *resume.Situation) string {
 	text := "Nothing has been applied"
 	switch {
 	case s.Ran[live.Applied] > 0:
-		text = count(s.Ran[live.Applied], "operation") + " applied"
+		text = live.Count(s.Ran[live.Applied], "operation") + " applied"
 	case s.Ran[live.Partial] > 0:
-		text = "Only part of " + count(s.Ran[live.Partial], "operation") + " was applied"
+		text = "Only part of " + live.Count(s.Ran[live.Partial], "operation") + " was applied"
 	case s.Ran[live.Running]+s.Ran[live.Unknown] > 0:
 		text = "Nothing is known to have been applied"
 	}
@@ -37,7 +37,7 @@ func landed(s *resume.Situation) string {
 	var going []string
 	add := func(n int, noun string) {
 		if n > 0 {
-			going = append(going, count(n, noun))
+			going = append(going, live.Count(n, noun))
 		}
 	}
 	for _, outcome := range []live.Outcome{live.Running, live.Partial, live.Unknown} {
@@ -73,13 +73,6 @@ func remains(out *api.Resumption) string {
 	default:
 		return first + "Next: " + shorten(out.Checkpoint.NextAction, 160)
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // shorten puts users' text on one line of bounded length.

@@ -85,7 +85,7 @@ func obstacleWords(s *resume.Situation, o resume.Obstacle) (detail string, next 
 	resuming := api.ResumeSession.Name
 	switch o.Code {
 	case resume.SeveralTasks:
-		return count(len(s.Rivals), "task") + " are open",
+		return live.Count(len(s.Rivals), "task") + " are open",
 			callTo(resuming, "checkpointId", s.Rivals[0].ID, "With the checkpointId of the task that is meant; this is the newest")
 	case resume.NoTaskInWords:
 		return "no open task has the objective in those words: judge which of openTasks it is, if any",
@@ -128,7 +128,7 @@ func obstacleWords(s *resume.Situation, o resume.Obstacle) (detail string, next 
 	case resume.LeftBehind:
 		return "temporary values were left behind", nil
 	case resume.EditedOutside:
-		return count(len(entryRecords(s.OutsideEdits())), "outside edit"),
+		return live.Count(len(entryRecords(s.OutsideEdits())), "outside edit"),
 			lookAt(checkpoint.Kind, s.Since, "Keep the producer's edits, then accept them with save_checkpoint")
 	case resume.NotCompared:
 		if s.Open() != nil {
@@ -136,7 +136,7 @@ func obstacleWords(s *resume.Situation, o resume.Obstacle) (detail string, next 
 		}
 		return "not all of the Set could be compared", next
 	case resume.CrashLoss:
-		return "a crash took " + count(s.LostInCrash, "unsaved item"), nil
+		return "a crash took " + live.Count(s.LostInCrash, "unsaved item"), nil
 	case resume.WorkLost:
 		return "applied work is not in the Set", nil
 	case resume.EvidenceFails:
@@ -146,7 +146,9 @@ func obstacleWords(s *resume.Situation, o resume.Obstacle) (detail string, next 
 	}
 }
 
-func storedWords(o resume.Obstacle) string { return some(each(o.Stored, quoted), tasksNamed, ", ") }
+func storedWords(o resume.Obstacle) string {
+	return live.JoinFew(each(o.Stored, quoted), tasksNamed, ", ")
+}
 
 // question words an obstacle that only the user can settle.
 func question(s *resume.Situation, o resume.Obstacle) string {
@@ -160,7 +162,7 @@ func question(s *resume.Situation, o resume.Obstacle) string {
 			}
 			return quoted(task.Body.Task.Objective) + " in " + setLabel(task.Body.Set.Path)
 		})
-		return "Which task should carry on: " + some(tasks, tasksNamed, ", ") + "?"
+		return "Which task should carry on: " + live.JoinFew(tasks, tasksNamed, ", ") + "?"
 	}
 	var work string
 	switch {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/resume"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
@@ -12,30 +13,20 @@ import (
 
 // saveNotice says when Reprise's work may not be in a saved Set yet, and gives the code of the cause.
 func (b *Bridge) saveNotice(ctx context.Context, open *live.Set) (notice, code string, err error) {
-	if open.Song.Path == "" {
-		return "This Set has never been saved. Save it in Live, or its work and its handles' tags end with it.", string(handles.NeverSaved), nil
-	}
-	last, err := b.observer.LastWork(open)
-	if err != nil || last == nil {
+	saving, err := resume.LastWorkSaved(ctx, b.observer, open)
+	switch saving.Cause {
+	case handles.NeverSaved:
+		notice = "This Set has never been saved. Save it in Live, or its work and its handles' tags end with it."
+	case handles.FileOlder:
+		notice = "The Set's file is older than Reprise's last change. Save the Set in Live to keep that work."
+	case handles.NotInFile:
+		notice = "The Set's file lacks Reprise's last change. Save the Set in Live to keep that work."
+	case handles.FileUnread:
+		notice = unreadNotice(saving)
+	default:
 		return "", "", err
 	}
-	work, _ := last.Work()
-	work.Partly = true // it stands for all the work before it too
-	switch saving := b.observer.Saved(work); saving.Cause {
-	case handles.FileOlder:
-		return "The Set's file is older than Reprise's last change. Save the Set in Live to keep that work.", string(saving.Cause), nil
-	case handles.NotInFile:
-		// Saving is no help if the producer has since changed that very thing.
-		readbacks, err := b.observer.Readbacks(ctx, open, last)
-		if err != nil || readbacks[0].State != handles.Matched {
-			return "", "", err
-		}
-		return "The Set's file lacks Reprise's last change. Save the Set in Live to keep that work.", string(saving.Cause), nil
-	case handles.FileUnread:
-		return unreadNotice(saving), string(saving.Cause), nil
-	default:
-		return "", "", nil
-	}
+	return notice, string(saving.Cause), nil
 }
 
 func unreadNotice(saving handles.Saving) string {

@@ -32,7 +32,7 @@ func connection(err error) api.Connection {
 	}
 }
 
-// nowOrLast reads Live, or else returns the last observation, which is nil if there has been none. why says why Live gave nothing.
+// nowOrLast reads Live, or else returns the last reading, which is nil if there has been none. why says why Live gave nothing.
 func (b *Bridge) nowOrLast(ctx context.Context, read func(context.Context) (*live.Set, error)) (set *live.Set, observed api.Observed, why string, err error) {
 	look, err := b.observer.Look(ctx, read)
 	if look.Silence != nil {
@@ -91,7 +91,7 @@ func (b *Bridge) useLive(ctx context.Context, c call, in api.UseLiveInput) (api.
 
 // setName returns the name of the Set at a path, which may be another system's. An unsaved Set has none.
 func setName(file string) string {
-	base := file[strings.LastIndexAny(file, `/\`)+1:]
+	base := live.FileName(file)
 	return strings.TrimSuffix(base, path.Ext(base))
 }
 

@@ -42,7 +42,7 @@ type Record struct {
 
 	// Presses counts a person's presses, so that a plan can tell that one came after it.
 	Presses int `json:"presses,omitempty"`
-	// Proposed is the observation that the latest confirmed write leaves, if it is applied.
+	// Proposed is the baseline that the latest confirmed write leaves, if it is applied.
 	Proposed handles.ReadingID `json:"proposed,omitempty"`
 	// SeenAt is when the sides' names and mutes were last found to have changed.
 	SeenAt time.Time `json:"seenAt"`

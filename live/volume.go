@@ -34,7 +34,7 @@ func VolumeDB(position float64) Decibels {
 // VolumeDB returns the fader's level, to a hundredth of a decibel.
 func (m Mixer) VolumeDB() Decibels {
 	level := VolumeDB(m.Volume.Value)
-	// Below the knee the curve is only a fit, so Live's own text is the better witness.
+	// Below the knee the curve is only a fit, so Live's own text is more exact.
 	if text, ok := strings.CutSuffix(m.Volume.Display, " dB"); ok && m.Volume.Value < faderKnee {
 		if shown, err := strconv.ParseFloat(text, 64); err == nil && shown < 0 {
 			level = Decibels(shown)

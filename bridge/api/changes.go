@@ -2,7 +2,7 @@ package api
 
 import "time"
 
-// GetChanges compares Live with a stored observation.
+// GetChanges compares Live with a baseline.
 var GetChanges = declare[GetChangesInput, Changes](Operation{
 	Name: "get_changes", Title: "What changed", Pages: "Changes",
 	Description: "What was added, removed, moved, renamed or edited in Live. Reprise's own changes carry an operationId. What is in notObserved may have changed.",

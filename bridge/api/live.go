@@ -30,7 +30,7 @@ const (
 )
 
 // Observed is embedded in every report on Live. Unless Live is connected, the
-// report is the last observation, and ObservedAt is null if there was none.
+// report is the last reading, and ObservedAt is null if there was none.
 type Observed struct {
 	Live       Connection `json:"live"`
 	ObservedAt *time.Time `json:"observedAt"`

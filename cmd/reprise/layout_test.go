@@ -111,6 +111,8 @@ func TestEachPackageKeepsToItsPlaceInItsLayer(t *testing.T) {
 		}},
 		{"only the store's root opens the database", func(f, i string) bool { return i == "handles/internal/sqlite" && f != "handles" }},
 		{"the ledger neither reads nor writes Live", func(f, i string) bool { return f == "handles/ledger" && within(i, "handles/guard", "live/link") }},
+		{"the timeline only reads", func(f, i string) bool { return f == "handles/timeline" && i == "handles/guard" }},
+		{"the model needs nothing but its faults", func(f, i string) bool { return f == "live" && i != "live/fault" }},
 		{"a diff needs only the model", func(f, i string) bool { return f == "live/diff" && i != "live" }},
 		{"the simulator and the reader of saved Sets check each other", func(f, i string) bool {
 			return within(f, "live/sim") && i == "live/als" || f == "live/als" && within(i, "live/sim")
@@ -124,7 +126,7 @@ func TestEachPackageKeepsToItsPlaceInItsLayer(t *testing.T) {
 }
 
 func TestTheRootOfTheBridgePlansNothingAndComparesNothing(t *testing.T) {
-	assert.NotContains(t, foldersWith(t, naming("live.Put", "live.DeleteTrack", "guard.Write", "diff.Readings", "diff.Tracks", "handles.Pair")), "bridge")
+	assert.NotContains(t, foldersWith(t, naming("live.Put", "live.DeleteTrack", "guard.Write", "guard.Run", "diff.Readings", "diff.Tracks", "handles.Pair")), "bridge")
 }
 
 func TestNoVerbOrFactIsSpelledOutsideLive(t *testing.T) {

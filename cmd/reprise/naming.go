@@ -45,11 +45,7 @@ func pick[T any](things []T, kind, typed string, name, label func(T) string) (T,
 }
 
 func shortList[T any](things []T, describe func(T) string) []string {
-	listed := each(things[:min(len(things), mostListed)], func(thing T) string { return safeText(describe(thing)) })
-	if more := len(things) - len(listed); more > 0 {
-		listed = append(listed, fmt.Sprintf("and %d more", more))
-	}
-	return listed
+	return live.FirstFew(things, mostListed, func(thing T) string { return safeText(describe(thing)) })
 }
 
 // completionPatience is how long a press of Tab may wait for Live.

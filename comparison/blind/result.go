@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/live"
 )
 
 // convincing is the customary limit for the chance of a score from guessing.
@@ -55,7 +56,7 @@ func (t *Test) identified() *comparison.BlindResult {
 		verdict = "So few trials cannot show a difference, whatever the score."
 	}
 	r.Summary = fmt.Sprintf("You named X correctly in %d of %s. Guessing does at least as well %s. %s",
-		r.Correct, counted(trials, "trial"), howOften(r.Probability), verdict)
+		r.Correct, live.Count(trials, "trial"), howOften(r.Probability), verdict)
 	return r
 }
 
@@ -76,7 +77,7 @@ func (t *Test) preferred() *comparison.BlindResult {
 	votes := len(t.Trials) - r.NoPreference
 	r.Probability = chanceOfLead(most, votes, len(t.Sources))
 	if votes == 0 {
-		r.Summary = fmt.Sprintf("You had no preference in %s.", counted(len(t.Trials), "trial"))
+		r.Summary = fmt.Sprintf("You had no preference in %s.", live.Count(len(t.Trials), "trial"))
 		return r
 	}
 	var leaders []string
@@ -85,9 +86,9 @@ func (t *Test) preferred() *comparison.BlindResult {
 			leaders = append(leaders, letter)
 		}
 	}
-	tally := fmt.Sprintf("%d of %s", most, counted(votes, "vote"))
+	tally := fmt.Sprintf("%d of %s", most, live.Count(votes, "vote"))
 	if r.NoPreference > 0 {
-		tally = fmt.Sprintf("%s in %s", counted(most, "vote"), counted(len(t.Trials), "trial"))
+		tally = fmt.Sprintf("%s in %s", live.Count(most, "vote"), live.Count(len(t.Trials), "trial"))
 	}
 	score := fmt.Sprintf("%s tied, each with %s", strings.Join(leaders, " and "), tally)
 	verdict := "There is no single favourite."
@@ -99,7 +100,7 @@ func (t *Test) preferred() *comparison.BlindResult {
 		}
 	}
 	if r.NoPreference > 0 {
-		score += fmt.Sprintf(", and you had no preference in %s", counted(r.NoPreference, "trial"))
+		score += fmt.Sprintf(", and you had no preference in %s", live.Count(r.NoPreference, "trial"))
 	}
 	r.Summary = fmt.Sprintf("%s. Voting at random gives one of %d sounds at least that many %s. %s",
 		score, len(t.Sources), howOften(r.Probability), verdict)
@@ -119,11 +120,4 @@ func howOften(p float64) string {
 	default:
 		return "less than 1 time in a million"
 	}
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

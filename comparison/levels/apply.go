@@ -24,7 +24,7 @@ var noteTrimmed = comparison.NoteKind("trims", func(_ *handles.Tx, h *comparison
 	case write.Outcome != live.Applied:
 		return nil
 	case change.Match == nil:
-		markRemoved(h)
+		noteTrimsRemoved(h)
 	case change.Match.Together:
 		*levels = comparison.Levels{Match: change.Match}
 	default:

@@ -27,7 +27,7 @@ func (m Matcher) RemoveTrims(ctx context.Context, id string) (*guard.Plan, error
 		plan.Run = func(_ context.Context, r *guard.Run) error {
 			return r.Local(func(tx *handles.Tx) error {
 				return comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
-					markRemoved(h)
+					noteTrimsRemoved(h)
 					return nil
 				})
 			}, 0)
@@ -36,8 +36,8 @@ func (m Matcher) RemoveTrims(ctx context.Context, id string) (*guard.Plan, error
 	return plan, nil
 }
 
-// markRemoved records that no trim is wanted any more. A missing side keeps its own, to be removed should its track come back.
-func markRemoved(h *comparison.Handle) {
+// noteTrimsRemoved records that no trim is wanted any more. A missing side keeps its own, to be removed should its track come back.
+func noteTrimsRemoved(h *comparison.Handle) {
 	for i := range h.Body.Sides {
 		if side := &h.Body.Sides[i]; !side.Missing {
 			side.Trim = side.Trim.Then(comparison.Cut{})

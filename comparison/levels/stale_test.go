@@ -128,7 +128,7 @@ func TestAFinishTakesTheTrimOffTheOriginalAndOffAllUnlessACandidateWins(t *testi
 
 func TestTrimsThatComeBackAreNotSaidToBeRemoved(t *testing.T) {
 	m := newMatched(t)
-	markRemoved(m.Handle)
+	noteTrimsRemoved(m.Handle)
 	require.True(t, m.Body.TrimsRemoved())
 	side := &m.Body.Sides[0]
 	side.Trim = side.Trim.At(m.mixer(0).Volume.Value)

@@ -19,8 +19,8 @@ const (
 	joinWithin = 2 * time.Second
 	// lookEvery is how often the store is looked at for the end of a load.
 	lookEvery = 10 * time.Millisecond
-	// marked is added, for the time of a load, to the name of an instrument that already bears the sound's.
-	marked = " (replacing)"
+	// replacingSuffix is added, for the time of a load, to the name of an instrument that already bears the sound's.
+	replacingSuffix = " (replacing)"
 )
 
 // stage is one stage of one side, about to be done.
@@ -111,7 +111,7 @@ func (s stage) loadWrite(item browser.Item) guard.Write {
 	}
 	if item.Kind.MayBe(browser.Instrument) && strings.EqualFold(news.From.Name, title) {
 		// Loading the preset that is there may change nothing visible, but it does give the device its name back.
-		news.From.Name, news.Again = news.From.Name+marked, true
+		news.From.Name, news.Again = news.From.Name+replacingSuffix, true
 		write.Steps, effect = append(write.Steps, live.Put(live.FactOf(news.From.ID, live.FactName), news.From.Name).Under(lease.ID)), of(live.FactExists).Is(true)
 	}
 	if item.Kind == browser.Instrument {

@@ -104,7 +104,7 @@ func findHandle(from handles.Reader, kind, id string) error {
 	return err
 }
 
-func mark(operation *handles.Operation, steps []int, state handles.StepState) {
+func setStepStates(operation *handles.Operation, steps []int, state handles.StepState) {
 	for _, step := range steps {
 		operation.Steps[step].State = state
 	}
@@ -122,7 +122,7 @@ func (r *Run) Fail(apply func(*handles.Tx) error, steps ...int) error {
 
 func (r *Run) endSteps(state handles.StepState, apply func(*handles.Tx) error, steps []int) error {
 	return r.commit(func(tx *handles.Tx, operation *handles.Operation) error {
-		mark(operation, r.stepsMeant(steps), state)
+		setStepStates(operation, r.stepsMeant(steps), state)
 		if apply == nil {
 			return nil
 		}

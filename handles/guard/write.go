@@ -184,7 +184,7 @@ func (r *Run) intend(ctx context.Context, tx *handles.Tx, operation *handles.Ope
 		return errOverdue
 	}
 	operation.Writes = append(operation.Writes, stored)
-	mark(operation, write.Performs, handles.StepRunning)
+	setStepStates(operation, write.Performs, handles.StepRunning)
 	for _, lease := range write.Leases {
 		if operation.Lease(lease.ID) == nil {
 			operation.Leases = append(operation.Leases, handles.Lease{

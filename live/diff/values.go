@@ -34,13 +34,6 @@ func number[T ~float64](v T) string {
 	return strconv.FormatFloat(math.Round(float64(v)*1e4)/1e4+0, 'f', -1, 64)
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func flag(on bool) Value {
 	if on {
 		return Value{on, "on"}
@@ -50,7 +43,7 @@ func flag(on bool) Value {
 
 func text(s string) Value                 { return Value{s, s} }
 func whole(n int) Value                   { return Value{n, strconv.Itoa(n)} }
-func counted(n int, noun string) Value    { return Value{n, count(n, noun)} }
+func counted(n int, noun string) Value    { return Value{n, live.Count(n, noun)} }
 func amount(v float64, unit string) Value { return Value{v, strings.TrimSpace(number(v) + " " + unit)} }
 func beats(b live.Beats) Value            { return Value{b, number(b) + " beats"} }
 func position(l live.Level) Value         { return Value{l.Value, cmp.Or(l.Display, number(l.Value))} }

@@ -22,7 +22,7 @@ func countNotes(changes *NoteChanges) string {
 	var parts []string
 	for i, n := range []int{len(changes.Added), len(changes.Removed), len(changes.Changed)} {
 		if n > 0 {
-			parts = append(parts, count(n, "note")+" "+[]string{"added", "removed", "changed"}[i])
+			parts = append(parts, live.Count(n, "note")+" "+[]string{"added", "removed", "changed"}[i])
 		}
 	}
 	return strings.Join(parts, ", ")

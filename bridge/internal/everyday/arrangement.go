@@ -62,10 +62,3 @@ func (c *Change) warnOfReturn(tracks []*live.Track, alone bool) {
 	}
 	c.warn("Back to Arrangement makes %s follow the Arrangement again%s.", where, stopped)
 }
-
-func onOff(on bool) string {
-	if on {
-		return "on"
-	}
-	return "off"
-}

@@ -2,7 +2,6 @@ package everyday
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -70,12 +69,5 @@ func alike(a, b string) float64 {
 // someOf lists names, as far as a message has room.
 func someOf(all []string) string {
 	const room = 16
-	var quoted []string
-	for _, name := range all[:min(room, len(all))] {
-		quoted = append(quoted, live.Quote(name))
-	}
-	if len(all) > room {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(all)-room))
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(live.FirstFew(all, room, live.Quote[string]), ", ")
 }

@@ -1,7 +1,6 @@
 package everyday
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
@@ -32,13 +31,7 @@ func (c *Change) WarnIfDeviceChanged(contents diff.Contents, was, now *live.Devi
 }
 
 func (c *Change) warnOf(name string, changes []diff.Change) {
-	var found []string
-	for _, change := range changes[:min(len(changes), changesTold)] {
-		found = append(found, diff.Word(change).Detail)
-	}
-	if more := len(changes) - len(found); more > 0 {
-		found = append(found, fmt.Sprintf("and %d more", more))
-	}
+	found := live.FirstFew(changes, changesTold, func(change diff.Change) string { return diff.Word(change).Detail })
 	if len(found) > 0 {
 		c.warn("%s has changed since it was last read: %s.", live.Quote(name), strings.Join(found, "; "))
 	}

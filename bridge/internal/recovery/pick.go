@@ -67,8 +67,8 @@ func (o *Offer) Pick(ids []string, anySet bool) (picked []*Item, refused []Refus
 	return picked, refused, nil
 }
 
-// Refused returns the error for a request of which nothing can be done, or nil if nothing was refused.
-func Refused(refused []Refusal) error {
+// refusedError returns the error for a request of which nothing can be done, or nil if nothing was refused.
+func refusedError(refused []Refusal) error {
 	if len(refused) == 0 {
 		return nil
 	}
@@ -77,7 +77,7 @@ func Refused(refused []Refusal) error {
 		code = fault.NotFound
 	}
 	if more := len(refused) - 1; more > 0 {
-		message += fmt.Sprintf(" Nor can %s come back.", counted(more, "other item"))
+		message += fmt.Sprintf(" Nor can %s come back.", live.Count(more, "other item"))
 	}
 	return fault.New(code, "%s", message).WithField("items").WithNext("resume_session")
 }

@@ -58,7 +58,7 @@ func (d *Desk) Plan(ctx context.Context, o *Offer, ids []string) (*guard.Plan, [
 	plan.Warnings = r.warnings(refused)
 	if plan.Present = len(r.items) == 0 && r.rebuilt == nil; plan.Present {
 		if len(ids) > 0 && !slices.Contains(ids, All) {
-			err = Refused(refused)
+			err = refusedError(refused)
 		}
 		return plan, refused, err
 	}
@@ -99,7 +99,7 @@ func (r *recovery) all() []*Item {
 
 func (r *recovery) summary() string {
 	if all := r.all(); len(all) > 1 {
-		return fmt.Sprintf("Bring back %s and %s", all[0], counted(len(all)-1, "other item"))
+		return fmt.Sprintf("Bring back %s and %s", all[0], live.Count(len(all)-1, "other item"))
 	}
 	return "Bring back " + r.all()[0].String()
 }

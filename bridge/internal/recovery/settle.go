@@ -6,11 +6,12 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
 )
 
-// Dismissal plans to stop offering items, for good.
-func (o *Offer) Dismissal(items []*Item) *guard.Plan {
-	plan := &guard.Plan{Summary: "Stop offering " + counted(len(items), "item") + " of lost work", Present: len(items) == 0}
+// dismissal plans to stop offering items, for good.
+func (o *Offer) dismissal(items []*Item) *guard.Plan {
+	plan := &guard.Plan{Summary: "Stop offering " + live.Count(len(items), "item") + " of lost work", Present: len(items) == 0}
 	var steps []int
 	for i, item := range items {
 		plan.Steps, steps = append(plan.Steps, "Give up "+item.String()), append(steps, i)

@@ -24,13 +24,6 @@ func clipWords(clip *live.Clip) string {
 	return "the clip " + live.Quote(clip.Name)
 }
 
-func counted(n int, what string) string {
-	if n != 1 {
-		what += "s"
-	}
-	return fmt.Sprint(n, " ", what)
-}
-
 // TrackName is the name that the item's track had. It is empty for something of the Set itself.
 func (i *Item) TrackName() string {
 	if i.Kind == Comparison {
@@ -89,9 +82,9 @@ func (i *Item) Step() string {
 	case i.Way == AsValue:
 		return fmt.Sprintf("Set %s from %s back to %s", i, i.Change.New.Text, i.Change.Old.Text)
 	case i.Way == Rebuilt:
-		return fmt.Sprintf("Make %s of %s again, with what was said, recorded and voted", counted(len(i.Sides), "candidate"), i)
+		return fmt.Sprintf("Make %s of %s again, with what was said, recorded and voted", live.Count(len(i.Sides), "candidate"), i)
 	case i.Way == NewTrack:
-		what := counted(len(i.Source.writable(was.Track)), "clip") + " and its mixer"
+		what := live.Count(len(i.Source.writable(was.Track)), "clip") + " and its mixer"
 		if i.Source.soundOf(was.Track) != nil {
 			what += ", and load " + live.Quote(instrumentOf(was.Track).Name)
 		}
@@ -109,7 +102,7 @@ func contentWords(clip *live.Clip) string {
 	if clip.Audio != nil {
 		return live.FileName(clip.Audio.Path)
 	}
-	return counted(clip.NoteCount, "note")
+	return live.Count(clip.NoteCount, "note")
 }
 
 var reasonWords = map[Reason]string{

@@ -61,7 +61,7 @@ func Open(home string, schema *Schema, troubled func()) (*DB, error) {
 		s.outage.Store(unopened(err))
 		err = errors.Join(s.disconnect(), s.standIn())
 	} else {
-		s.markRunning()
+		s.noteRunning()
 		s.dropAnchor(source)
 	}
 	if err != nil {
@@ -216,8 +216,8 @@ func (s *DB) disconnect() error {
 	return nil
 }
 
-// markRunning records that this daemon has not stopped cleanly. If the disk refuses, Trouble says so and tries again.
-func (s *DB) markRunning() bool {
+// noteRunning records that this daemon has not stopped cleanly. If the disk refuses, Trouble says so and tries again.
+func (s *DB) noteRunning() bool {
 	return s.Update(func(tx *Tx) error {
 		s.stamp.Format = s.schema.format()
 		if err := s.stamp.write(s.home); err != nil {

@@ -141,5 +141,5 @@ func (s *DB) hasRoom() bool {
 		return tx.Exec(`INSERT OR REPLACE INTO settings (key, body) VALUES (?, randomblob(?))`, probeSetting, probeBytes)
 	}
 	empty := func(tx *Tx) error { return tx.Exec(`DELETE FROM settings WHERE key = ?`, probeSetting) }
-	return s.Update(fill) == nil && s.Update(empty) == nil && s.markRunning()
+	return s.Update(fill) == nil && s.Update(empty) == nil && s.noteRunning()
 }

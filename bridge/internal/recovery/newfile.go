@@ -1,4 +1,4 @@
-package bridge
+package recovery
 
 import (
 	"cmp"
@@ -19,17 +19,17 @@ const (
 	longestStem = 48
 )
 
-// writeExport puts a file in the home under a name that no other has.
-func (b *Bridge) writeExport(found clipReading, file []byte) (string, error) {
-	folder, err := filepath.Abs(filepath.Join(b.config.Home, exportsFolder))
+// WriteExport puts a clip's file in the home under a name that no other has.
+func WriteExport(home string, found ClipReading, file []byte) (string, error) {
+	folder, err := filepath.Abs(filepath.Join(home, exportsFolder))
 	if err == nil {
 		err = os.MkdirAll(folder, 0o700)
 	}
 	// The time keeps the name clear of those that Windows reserves.
-	stem := fileStem(found.track.Name+" "+found.clip.Name) + " " + found.at.Local().Format("2006-01-02 150405")
+	stem := fileStem(found.Track.Name+" "+found.Clip.Name) + " " + found.At.Local().Format("2006-01-02 150405")
 	for n, suffix := 2, ""; err == nil; n, suffix = n+1, fmt.Sprintf(" (%d)", n) {
 		path := filepath.Join(folder, stem+suffix+".mid")
-		if err = createFile(path, file); err == nil {
+		if err = CreateFile(path, file); err == nil {
 			return path, nil
 		} else if errors.Is(err, fs.ErrExist) {
 			err = nil
@@ -45,8 +45,8 @@ func fileStem(name string) string {
 	return cmp.Or(strings.TrimSpace(string(stem[:min(len(stem), longestStem)])), "Clip")
 }
 
-// createFile writes a new file whole, or leaves none. It follows no link and replaces nothing.
-func createFile(path string, content []byte) error {
+// CreateFile writes a new file whole, or leaves none. It follows no link and replaces nothing.
+func CreateFile(path string, content []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return err

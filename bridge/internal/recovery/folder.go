@@ -1,4 +1,4 @@
-package bridge
+package recovery
 
 import (
 	"bytes"
@@ -10,21 +10,42 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
+// PlanWithoutLive plans to write items to a folder or, given none, to dismiss them.
+func (o *Offer) PlanWithoutLive(ids []string, folder string) (*guard.Plan, []Refusal, error) {
+	items, refused, err := o.Pick(ids, true)
+	if err == nil && len(items) == 0 {
+		err = refusedError(refused)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	var plan *guard.Plan
+	if folder == "" {
+		plan = o.dismissal(items)
+	} else if plan, err = planFiles(folder, items); err != nil {
+		return nil, nil, err
+	}
+	for _, refusal := range refused {
+		plan.Warnings = append(plan.Warnings, refusal.Message)
+	}
+	return plan, refused, nil
+}
+
 // planFiles plans to write items to a folder. A file that is there is never replaced, and one that has the same content is not written again.
-func planFiles(folder string, items []*recovery.Item) (*guard.Plan, error) {
-	plan := &guard.Plan{Summary: "Write " + count(len(items), "item") + " of lost work to " + folder, Present: true}
+func planFiles(folder string, items []*Item) (*guard.Plan, error) {
+	plan := &guard.Plan{Summary: "Write " + live.Count(len(items), "item") + " of lost work to " + folder, Present: true}
 	if len(items) == 0 {
 		return plan, nil
 	}
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
-		return nil, api.Invalid("directory", "is a file, and not a folder")
+		return nil, badDirectory("is a file, and not a folder")
 	}
-	files, err := recovery.Files(items)
+	files, err := Files(items)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +55,7 @@ func planFiles(folder string, items []*recovery.Item) (*guard.Plan, error) {
 	for _, file := range files {
 		path, written, err := pathFor(folder, file, taken)
 		if err != nil {
-			return nil, api.Invalid("directory", "cannot be used: %w", err)
+			return nil, badDirectory("cannot be used: %v", err)
 		} else if !written {
 			paths, contents, plan.Steps = append(paths, path), append(contents, file.Content), append(plan.Steps, "Write "+filepath.Base(path))
 		}
@@ -44,12 +65,12 @@ func planFiles(folder string, items []*recovery.Item) (*guard.Plan, error) {
 		var done []int
 		err := os.MkdirAll(folder, 0o755)
 		for i := 0; err == nil && i < len(paths); i++ {
-			if err = createFile(paths[i], contents[i]); err == nil {
+			if err = CreateFile(paths[i], contents[i]); err == nil {
 				done = append(done, i)
 			}
 		}
 		if err != nil {
-			err = api.Invalid("directory", "cannot be written: %w", err)
+			err = badDirectory("cannot be written: %v", err)
 		}
 		run.Keep(paths[:len(done)])
 		return errors.Join(err, run.Local(nil, done...))
@@ -58,7 +79,7 @@ func planFiles(folder string, items []*recovery.Item) (*guard.Plan, error) {
 }
 
 // pathFor finds a file a name that no other has, in any letter case, or else the one under which it has been written already.
-func pathFor(folder string, file recovery.File, taken map[string]bool) (path string, written bool, err error) {
+func pathFor(folder string, file File, taken map[string]bool) (path string, written bool, err error) {
 	// The place keeps the name clear of those that Windows reserves.
 	stem := strings.TrimSpace(fileStem(file.Title) + " " + file.Place)
 	for n, suffix := 2, ""; ; n, suffix = n+1, fmt.Sprintf(" (%d)", n) {
@@ -79,4 +100,8 @@ func pathFor(folder string, file recovery.File, taken map[string]bool) (path str
 			}
 		}
 	}
+}
+
+func badDirectory(format string, args ...any) error {
+	return &fault.Error{Code: fault.InvalidArgument, Field: "directory", Message: "directory " + fmt.Sprintf(format, args...)}
 }

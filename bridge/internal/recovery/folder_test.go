@@ -1,4 +1,4 @@
-package bridge
+package recovery
 
 import (
 	"os"
@@ -7,15 +7,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/reprise-live/reprise/bridge/internal/recovery"
 )
 
 func TestARescuedFileStaysInItsFolderReplacesNothingAndIsWrittenOnce(t *testing.T) {
 	folder := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "a b slot 1.mid"), []byte("theirs"), 0o600))
 	name := func(title, content string, taken map[string]bool) []any {
-		path, written, err := pathFor(folder, recovery.File{Title: title, Place: "slot 1", Extension: ".mid", Content: []byte(content)}, taken)
+		path, written, err := pathFor(folder, File{Title: title, Place: "slot 1", Extension: ".mid", Content: []byte(content)}, taken)
 		require.NoError(t, err)
 		assert.Equal(t, folder, filepath.Dir(path))
 		return []any{filepath.Base(path), written}

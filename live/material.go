@@ -4,8 +4,8 @@ import (
 	"slices"
 )
 
-// NotesPerWrite is how many notes one write may carry. It is as many as one slice of a read takes.
-const NotesPerWrite = 256
+// NotesPerWrite is how many notes one write may carry. Adding them takes about as long as one slice of a read.
+const NotesPerWrite = 160
 
 // Blueprint is what a new clip is made from: all that a script can set of a clip, but its notes.
 type Blueprint struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/comparison/recipe"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 )
@@ -26,7 +27,7 @@ func (s *Source) comparisonItems(sort func(*Item, bool)) compared {
 		}
 		item := &Item{ID: s.id(h.ID), Kind: Comparison, Way: Rebuilt, Source: s, Comparison: h}
 		for _, side := range h.Body.Sides[1:] {
-			if side.Recipe == nil || side.Discarded {
+			if !recipe.Rebuildable(&side) {
 				continue
 			}
 			if was := s.candidate(&side); was != nil && s.Reopened.Tagged(was.Tag) == nil {
@@ -123,4 +124,11 @@ func (f compared) leftOver(c diff.Change) (left []diff.Change) {
 func trimmed(side *comparison.Side, track *live.Track) bool {
 	fader := track.Content.Mixer.Volume.Value
 	return side.Trim.Own(fader) != fader
+}
+
+func letters(sides []comparison.Side) (all []string) {
+	for _, side := range sides {
+		all = append(all, string(side.Letter))
+	}
+	return all
 }

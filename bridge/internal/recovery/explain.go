@@ -3,7 +3,6 @@ package recovery
 import (
 	"slices"
 
-	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
@@ -69,11 +68,4 @@ func laterSide(c diff.Change) string {
 		place = diff.Word(c).Old
 	}
 	return fingerprint(32, track, field, c.Name, c.Index, place)
-}
-
-func letters(sides []comparison.Side) (all []string) {
-	for _, side := range sides {
-		all = append(all, string(side.Letter))
-	}
-	return all
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// What a step costs Live, counted in notes. One write holds [live.NotesPerWrite] of them, as one slice of a read does.
+// What a step costs Live, counted in notes. One write holds [live.NotesPerWrite] of them.
 const (
 	valueCost = 8
 	clipCost  = 24

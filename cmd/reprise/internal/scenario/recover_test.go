@@ -291,12 +291,18 @@ func TestALostRecordingComesBackFromItsFile(t *testing.T) {
 func BenchmarkRecovery(b *testing.B) {
 	recoverClips := func(clips int) (ms, writing, reading float64) {
 		r := newRig(b)
-		r.startLive("")
+		// The simulator's record would spell out every note inside the callback that is being timed.
+		open := func(set string) { r.live = simtest.Start(b, simtest.Options{Home: r.home, Set: set, Temp: r.dir}) }
+		open("")
 		r.startDaemon()
 		r.connected()
 		r.live.ByHand(fmt.Sprintf("for _ in range(%d): song.create_midi_track(-1)\nfor _ in range(10): song.create_scene(-1)", clips/10))
 		r.saveSong()
-		r.crashWith(playIn + "for t in list(song.tracks)[3:]:\n    for slot in range(10): session(t, slot, 'Part', 200 + slot)")
+		r.live.ByHand(playIn + "for t in list(song.tracks)[3:]:\n    for slot in range(10): session(t, slot, 'Part', 127 + slot)")
+		r.lostWork()
+		r.live.Kill()
+		open(r.path("song.als"))
+		r.connected()
 		require.Len(b, r.lostWork(), clips)
 		call(r, api.SetWatch, api.SetWatchInput{State: "off"})
 		longest := func(work func()) float64 {

@@ -21,19 +21,27 @@ import (
 // audit lets the work come to rest, kills the daemon once more, and asks the next one for all that was acknowledged.
 func (r *round) audit(ctx context.Context) error {
 	daemon := client.New(r.home(), client.Options{Name: judge.Auditor, NoStart: true})
-	connected := func() bool {
+	var failure error
+	chance := r.chance(0)
+	ready := func() bool {
+		// Under one quirk, the work that is still under way can crash Live.
+		if failure == nil && r.live.dead() {
+			if failure = r.reopenLive(chance); failure == nil {
+				failure = r.live.process.ByHand("weather.end(net)")
+			}
+		}
 		state, err := client.Call(ctx, daemon, api.GetLiveState, api.None{})
-		return err == nil && (state.Live == api.Connected || !r.quirks.workable())
+		return err == nil && (state.Live == api.Connected || slices.Contains(r.quirks.names(), "live-too-old"))
 	}
-	if err := r.live.process.ByHand("weather.end(net)"); err != nil {
+	if err := stillThere(r.live.process.ByHand("weather.end(net)")); err != nil {
 		return err
 	}
 	// What never comes to rest is the judge's to count.
-	until(ctx, patience, func() bool { return connected() && atRest(ctx, daemon) })
-	if err := errors.Join(r.stopDaemon(), r.startDaemon("")); err != nil {
+	until(ctx, patience, func() bool { return ready() && atRest(ctx, daemon) })
+	if err := errors.Join(failure, r.stopDaemon(), r.startDaemon("")); err != nil {
 		return err
 	}
-	if !until(ctx, patience, connected) {
+	if !until(ctx, patience, ready) {
 		return errors.New("the last daemon never reached Live")
 	}
 	calls, err := judge.ReadCalls(r.dir)
@@ -60,6 +68,11 @@ func (r *round) audit(ctx context.Context) error {
 	}
 	text, err := json.MarshalIndent(closing, "", " ")
 	return errors.Join(err, os.WriteFile(filepath.Join(r.dir, judge.ClosingFile), text, 0o600))
+}
+
+func connected(ctx context.Context, daemon *client.Client) bool {
+	state, err := client.Call(ctx, daemon, api.GetLiveState, api.None{})
+	return err == nil && state.Live == api.Connected
 }
 
 func atRest(ctx context.Context, daemon *client.Client) bool {

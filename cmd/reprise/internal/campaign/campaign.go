@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,20 +14,34 @@ import (
 	"time"
 )
 
-// campaign runs rounds until its quotas are met.
+// failuresAllowed is how many rounds may fail to run before the campaign gives up.
+const failuresAllowed = 10
+
+// campaign runs its series side by side, each until its quotas are met.
 type campaign struct {
-	seed uint64
-	// faults, each and rounds are the quotas, and first is the number of the first round.
-	faults, each, rounds, first int
-	workers                     int
-	// paces are taken in turn.
-	paces []pace
+	seed   uint64
+	series []*series
 	// only holds the quirks of every round. If it is empty, they take turns.
 	only     quirks
 	evidence string
 	progress io.Writer
 }
 
+// series is the rounds of one kind.
+type series struct {
+	// flag is the one that runs a round of this kind again.
+	flag    string
+	workers int
+	// paces are taken in turn.
+	paces    []pace
+	rotation rotation
+	// next is the number of the next round to start.
+	next int
+	// wanted reports whether another round should start.
+	wanted func(next int, total *tally) bool
+}
+
+// run ends early if ctx does. The rounds that are then under way count for nothing, and leave nothing behind.
 func (c campaign) run(ctx context.Context) (total tally, err error) {
 	began := time.Now()
 	tools, err := os.MkdirTemp("", "campaign")
@@ -36,49 +51,58 @@ func (c campaign) run(ctx context.Context) (total tally, err error) {
 	defer os.RemoveAll(tools)
 	kit, err := assemble(ctx, tools)
 	if err = errors.Join(err, os.MkdirAll(c.evidence, 0o700)); err != nil {
-		return total, err
+		return total, cmp.Or(context.Cause(ctx), err)
 	}
 	var mu sync.Mutex
 	var workers sync.WaitGroup
-	started := 0
-	for range c.workers {
-		workers.Go(func() {
-			mu.Lock()
-			defer mu.Unlock()
-			for ctx.Err() == nil && err == nil && (started < c.rounds || !total.meets(c.faults, c.each)) {
-				number := c.first + started
-				started++
-				mu.Unlock()
-				result, report, failure := c.play(ctx, kit, number)
+	var failures []error
+	for _, s := range c.series {
+		for range s.workers {
+			workers.Go(func() {
 				mu.Lock()
-				fmt.Fprint(c.progress, report)
-				total.add(result)
-				err = errors.Join(err, failure)
-			}
-		})
+				defer mu.Unlock()
+				for ctx.Err() == nil && len(failures) < failuresAllowed && s.wanted(s.next, &total) {
+					number := s.next
+					s.next++
+					mu.Unlock()
+					result, report, failure := c.play(ctx, kit, s, number)
+					mu.Lock()
+					fmt.Fprint(c.progress, report)
+					if total.add(result); failure != nil {
+						failures = append(failures, failure)
+					}
+				}
+			})
+		}
 	}
 	workers.Wait()
 	total.took = time.Since(began)
-	return total, errors.Join(err, ctx.Err())
+	return total, errors.Join(append(failures, context.Cause(ctx))...)
 }
 
 // play runs and judges one round, and removes its folder if nothing went wrong.
-func (c campaign) play(ctx context.Context, kit kit, number int) (result tally, report string, err error) {
-	dir, err := os.MkdirTemp(c.evidence, fmt.Sprintf("seed-%d-round-%d-", c.seed, number))
+func (c campaign) play(ctx context.Context, kit kit, s *series, number int) (result tally, report string, err error) {
+	dir, err := os.MkdirTemp(c.evidence, fmt.Sprintf("seed-%d-%s-%d-", c.seed, s.flag, number))
 	if err != nil {
 		return result, "", err
 	}
-	r := &round{kit: kit, pace: c.paces[number%len(c.paces)], dir: dir, seed: c.seed, number: number, quirks: c.only}
-	again := fmt.Sprintf("-seed %d -round %d", c.seed, number)
+	r := &round{kit: kit, pace: s.paces[number%len(s.paces)], dir: dir, seed: c.seed, number: number, quirks: c.only}
 	if len(c.only) == 0 {
-		r.quirks = quirksOf(number, r.chance(4+clientsPerRound))
-	} else {
-		again += " -quirks " + c.only.String()
+		r.quirks = s.rotation.of(number, r.chance(4+clientsPerRound))
 	}
-	if result, err = r.play(ctx); err != nil {
-		return result, "", fmt.Errorf("round %d, left in %s: %w", number, dir, err)
+	title, again := fmt.Sprintf("%s %d %v", s.flag, number, r.quirks.names()), fmt.Sprintf("-seed %d -%s %d", c.seed, s.flag, number)
+	if len(r.quirks) > 0 {
+		again += " -quirks " + r.quirks.String()
 	}
-	report = fmt.Sprintf("round %d %v: %d faults, %d writes ran\n", number, r.quirks.names(), result.all(), result.work[writesRun])
+	result, err = r.play(ctx)
+	switch {
+	case ctx.Err() != nil:
+		// An interrupt reaches the round's processes too, and calls that it ends look like records that were lost.
+		return tally{cutShort: 1}, "", os.RemoveAll(dir)
+	case err != nil:
+		return tally{}, fmt.Sprintf("%s: failed to run: %v\n", title, err), fmt.Errorf("%s failed to run, and is left in %s", title, dir)
+	}
+	report = fmt.Sprintf("%s: %d faults, %d writes ran\n", title, result.all(), result.work[writesRun])
 	if len(result.findings) == 0 {
 		return result, report, os.RemoveAll(dir)
 	}

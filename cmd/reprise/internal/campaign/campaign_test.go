@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/reprise-live/reprise/cmd/reprise/internal/campaign/judge"
 	"github.com/reprise-live/reprise/live/sim"
 )
 
@@ -23,12 +26,16 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+func twoRounds(p pace) *series {
+	return &series{flag: "round", workers: 2, paces: []pace{p}, rotation: rotationOf(1, 1), wanted: func(next int, _ *tally) bool { return next < 2 }}
+}
+
 func TestAShortCampaignBreaksNoPromise(t *testing.T) {
 	evidence, err := os.MkdirTemp("", "reprise-campaign")
 	require.NoError(t, err)
 	defer os.Remove(evidence) // it stays if a round has left anything in it
 	var progress strings.Builder
-	short := campaign{seed: 1, rounds: 2, workers: 2, paces: []pace{{repeats: 1, gap: time.Second}}, evidence: evidence, progress: &progress}
+	short := campaign{seed: 1, series: []*series{twoRounds(pace{repeats: 1, gap: time.Second})}, evidence: evidence, progress: &progress}
 
 	total, err := short.run(t.Context())
 	total.write(&progress)
@@ -52,16 +59,61 @@ func TestACampaignGoesOnUntilEveryKindOfKillHasItsQuota(t *testing.T) {
 	assert.False(t, total.meets(1000, 2))
 }
 
-func TestEveryQuirkHasARoundAloneAndThenOneWithOthers(t *testing.T) {
+func TestAnInterruptedCampaignBlamesNoRoundAndLeavesNothing(t *testing.T) {
+	evidence := t.TempDir()
+	ctx, interrupt := context.WithCancel(t.Context())
+	var progress strings.Builder
+	long := campaign{seed: 1, series: []*series{twoRounds(pace{repeats: 1000, gap: time.Second})}, evidence: evidence, progress: &progress}
+	go func() {
+		defer interrupt()
+		until(ctx, 10*patience, func() bool {
+			transcripts, _ := filepath.Glob(judge.TranscriptPath(filepath.Join(evidence, "*"), "a1"))
+			return len(transcripts) == 2
+		})
+	}()
+
+	total, err := long.run(ctx)
+	require.EqualError(t, err, context.Canceled.Error())
+	assert.Equal(t, 2, total.cutShort)
+	assert.Zero(t, total.all())
+	assert.Empty(t, total.findings)
+	assert.Empty(t, progress.String())
+	left, err := os.ReadDir(evidence)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestEveryQuirkHasATurnAndThenOneWithOthers(t *testing.T) {
 	chance := rand.New(rand.NewPCG(1, 1))
-	assert.Empty(t, quirksOf(0, chance))
-	for at, quirk := range sim.Quirks() {
-		assert.Equal(t, quirks{quirk}, quirksOf(1+at, chance))
-		mixed := quirksOf(rotation()+1+at, chance)
-		assert.Equal(t, quirk, mixed[0])
-		assert.Len(t, slices.Compact(slices.Sorted(slices.Values(mixed.names()))), 1+companions)
-		assert.True(t, mixed[1:].workable())
+	for _, together := range []int{1, 3} {
+		turns := rotationOf(together, 1)
+		var seen quirks
+		for round := range turns {
+			own, mixed := turns.of(round, chance), turns.of(len(turns)+round, chance)
+			assert.LessOrEqual(t, len(own), together)
+			assert.True(t, own.workable() || len(own) == 1, "%v hides its company", own.names())
+			assert.Subset(t, mixed, own)
+			assert.Len(t, slices.Compact(slices.Sorted(slices.Values(mixed.names()))), len(own)+companions)
+			assert.True(t, mixed[len(own):].workable())
+			seen = append(seen, own...)
+		}
+		assert.Empty(t, turns[0])
+		assert.ElementsMatch(t, sim.Quirks(), seen)
 	}
+}
+
+func TestCrashRoundsGoOnUntilEnoughCrashesAreJudged(t *testing.T) {
+	losses := quotas{crashes: 500, together: 1, round: -1, crashRound: -1}.series(1)[1]
+	assert.True(t, losses.wanted(1000, &tally{work: map[string]int{crashes: 499}}))
+	assert.False(t, losses.wanted(0, &tally{work: map[string]int{crashes: 500}}))
+}
+
+func TestANamedRoundIsTheOnlyOne(t *testing.T) {
+	all := quotas{faults: 10_000, crashes: 500, together: 1, round: 7, crashRound: -1}.series(1)
+	assert.True(t, all[0].wanted(all[0].next, &tally{}))
+	assert.Equal(t, 7, all[0].next)
+	assert.False(t, all[0].wanted(8, &tally{}))
+	assert.False(t, all[1].wanted(all[1].next, &tally{}))
 }
 
 func TestQuirksAreChosenByName(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -73,6 +74,8 @@ var crashSites = []struct {
 	{api.SetTrack.Name, 1}, {api.SetDeviceParameters.Name, 1}, {api.Press.Name, 1}, {api.SelectInstrumentComparison.Name, 1},
 	{api.AdoptInstrumentComparison.Name, 1}, {api.PrepareInstrumentComparison.Name, 1}, {api.PrepareInstrumentComparison.Name, 2},
 	{api.CaptureLiveAudio.Name, 1}, {api.CaptureLiveAudio.Name, 2}, {api.CaptureLiveAudio.Name, 3}, {api.MatchComparisonLevels.Name, 3},
+	{api.AddComparisonCandidates.Name, 1}, {api.AddComparisonCandidates.Name, 2}, {api.KeepCandidate.Name, 1}, {api.KeepCandidate.Name, 2},
+	{api.RevertOperation.Name, 1}, {api.RecoverWork.Name, 1},
 }
 
 // troubleDaemon kills the daemon at a random time, has the next one die at a crash point, and so on.
@@ -116,7 +119,7 @@ func (r *round) replaceDaemon(crashPoint string) error {
 
 // troubleClient keeps a client in one seat, and kills it now and then.
 func (r *round) troubleClient(ctx context.Context, chance *rand.Rand, seat int) error {
-	brief := agent.Brief{Dir: r.dir, Home: r.home(), Socket: seat == 0}
+	brief := agent.Brief{Dir: r.dir, Home: r.home(), Socket: seat == 0, OSCPort: r.oscPort}
 	for life := 1; ctx.Err() == nil; life++ {
 		brief.After, brief.Name, brief.Seed = brief.Name, fmt.Sprintf("%c%d", 'a'+seat, life), chance.Uint64()
 		text, err := json.Marshal(brief)
@@ -137,4 +140,18 @@ func (r *round) troubleClient(ctx context.Context, chance *rand.Rand, seat int) 
 		}
 	}
 	return nil
+}
+
+// freePort finds a UDP port below those that the system hands out, so that nothing else is given it while the daemon is down.
+func freePort() (int, error) {
+	const first, count = 20_000, 10_000
+	var err error
+	for range 100 {
+		address := &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: first + rand.IntN(count)}
+		var conn *net.UDPConn
+		if conn, err = net.ListenUDP("udp", address); err == nil {
+			return address.Port, conn.Close()
+		}
+	}
+	return 0, fmt.Errorf("find a port for OSC: %w", err)
 }

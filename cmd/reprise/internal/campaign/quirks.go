@@ -9,24 +9,45 @@ import (
 	"github.com/reprise-live/reprise/live/sim"
 )
 
-// companions is how many quirks join a round's own, once every quirk has had a round to itself.
+// companions is how many quirks join a round's own, once every quirk has had its first turn.
 const companions = 3
 
 // quirks are those that one round runs under.
 type quirks []sim.Quirk
 
-// rotation is the number of rounds in which each quirk, and none, has its turn.
-func rotation() int { return 1 + len(sim.Quirks()) }
+// rotation holds the quirks of the rounds in which each quirk, and none, has its turn.
+type rotation []quirks
 
-func quirksOf(round int, chance *rand.Rand) (chosen quirks) {
-	all := sim.Quirks()
-	if turn := round % rotation(); turn > 0 {
-		chosen = quirks{all[turn-1]}
+// rotationOf puts this many quirks together. One under which part of the job cannot succeed would hide the others, and is alone.
+func rotationOf(together int, seed uint64) rotation {
+	turns, shared := rotation{nil}, workableQuirks()
+	if together > 1 {
+		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(shared), func(i, j int) { shared[i], shared[j] = shared[j], shared[i] })
 	}
-	if round < rotation() {
+	turns = slices.AppendSeq(turns, slices.Chunk(shared, together))
+	for _, each := range sim.Quirks() {
+		if !each.Workable() {
+			turns = append(turns, quirks{each})
+		}
+	}
+	return turns
+}
+
+func workableQuirks() quirks {
+	return slices.DeleteFunc(sim.Quirks(), func(q sim.Quirk) bool { return !q.Workable() })
+}
+
+// workable leaves out the turns in which part of the job cannot succeed.
+func (r rotation) workable() rotation {
+	return slices.DeleteFunc(slices.Clone(r), func(q quirks) bool { return !q.workable() })
+}
+
+func (r rotation) of(round int, chance *rand.Rand) quirks {
+	chosen := slices.Clone(r[round%len(r)])
+	if round < len(r) {
 		return chosen
 	}
-	others := slices.DeleteFunc(all, func(q sim.Quirk) bool { return !q.Workable() || slices.Contains(chosen, q) })
+	others := slices.DeleteFunc(workableQuirks(), func(q sim.Quirk) bool { return slices.Contains(chosen, q) })
 	for _, at := range chance.Perm(len(others))[:companions] {
 		chosen = append(chosen, others[at])
 	}

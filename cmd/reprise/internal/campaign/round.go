@@ -39,6 +39,8 @@ type pace struct {
 	habit string
 	// spared is the share of writes that the link leaves alone.
 	spared float64
+	// crashes makes it a crash round, which does nothing but lose work and ask for it back, this many times.
+	crashes int
 }
 
 var (
@@ -48,6 +50,7 @@ var (
 	// lull lets long operations get far, and end.
 	lull      = pace{repeats: 1, gap: 8 * time.Second, favoured: api.MatchComparisonLevels.Name, habit: "listening", spared: 0.8}
 	fullPaces = []pace{storm, storm, rewrite, storm, lull}
+	crashing  = pace{crashes: 8, spared: 0.7}
 )
 
 // round is one home, with its daemon, Live, producer and clients. Faults strike each of them independently, so they overlap.
@@ -59,8 +62,9 @@ type round struct {
 	number int
 	quirks quirks
 
-	live   studio
-	daemon *process
+	live    studio
+	daemon  *process
+	oscPort int
 
 	mu       sync.Mutex
 	injected map[string]int
@@ -82,11 +86,36 @@ func (r *round) count(fault string) {
 func (r *round) play(ctx context.Context) (result tally, err error) {
 	r.injected, r.live.deaths = map[string]int{}, map[int]time.Time{}
 	defer func() { err = errors.Join(err, r.stopDaemon(), r.closeLive()) }()
+	work := r.storm
+	if r.crashes > 0 {
+		work = r.crashAndRecover
+		if r.recoversItself() {
+			r.live.recovery = filepath.Join(r.dir, "undo.json")
+		}
+	}
 	if err := r.openLive(r.chance(0)); err != nil {
 		return result, err
 	}
 	if err := r.startDaemon(""); err != nil {
 		return result, err
+	}
+	if err := errors.Join(work(ctx), ctx.Err()); err != nil {
+		return result, err
+	}
+	if err := r.audit(ctx); err != nil {
+		return result, err
+	}
+	evidence, err := judge.Read(r.dir)
+	if err != nil {
+		return result, err
+	}
+	return tallyOf(r.quirks.names(), r.injected, evidence), nil
+}
+
+// storm has the clients and the producer work, and strikes every process and the link, until Live has had its faults.
+func (r *round) storm(ctx context.Context) (err error) {
+	if r.oscPort, err = freePort(); err != nil {
+		return err
 	}
 	group, going := errgroup.WithContext(ctx)
 	going, calm := context.WithCancel(going)
@@ -100,17 +129,7 @@ func (r *round) play(ctx context.Context) (result tally, err error) {
 	for seat := range clientsPerRound {
 		group.Go(func() error { return r.troubleClient(going, r.chance(4+seat), seat) })
 	}
-	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
-		return result, err
-	}
-	if err := r.audit(ctx); err != nil {
-		return result, err
-	}
-	evidence, err := judge.Read(r.dir)
-	if err != nil {
-		return result, err
-	}
-	return tallyOf(r.quirks.names(), r.injected, evidence), nil
+	return group.Wait()
 }
 
 // rest waits for a random time with this mean, and reports whether the round goes on.

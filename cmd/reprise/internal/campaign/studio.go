@@ -23,29 +23,74 @@ var witness embed.FS
 // editsPerGap is how many edits the producer makes, on average, between two faults in Live.
 const editsPerGap = 5
 
+// askedFor begins the reason that the simulator gives for a crash which the campaign asked for.
+const askedFor = "asked for"
+
 // studio is the Live of a round, through all its lives.
 type studio struct {
 	// The lock keeps a kill from coming between a save and its line in the record.
 	sync.Mutex
 	process *simtest.Process
 	// file is where the Set was last saved, and is what the next Live opens.
-	file   string
-	saves  int
-	deaths map[int]time.Time
+	file  string
+	saves int
+	// recovery is the file from which Live itself recovers after a crash, if it does.
+	recovery string
+	deaths   map[int]time.Time
 }
 
 func (r *round) openLive(chance *rand.Rand) (err error) {
 	options := simtest.Options{
 		Home: r.home(), Set: r.live.file, Scripts: []string{r.witness}, Record: filepath.Join(r.dir, judge.RecordFile), Temp: r.dir,
-		Quirks: r.quirks.names(),
+		Quirks: r.quirks.names(), Recovery: r.live.recovery,
 	}
 	if r.live.process, err = simtest.Launch(options); err != nil {
 		return err
 	}
-	return r.live.process.ByHand(fmt.Sprintf(`from Witness import edits, weather
-song.tempo = edits.TEMPO
+	if err := r.live.process.ByHand("from Witness import edits, weather, work"); err != nil || r.crashes > 0 {
+		return err
+	}
+	return stillThere(r.live.process.ByHand(fmt.Sprintf(`song.tempo = edits.TEMPO
 song.start_playing()
-weather.begin(net, %d, %g)`, chance.Uint32(), r.spared))
+weather.begin(net, %d, %g)`, chance.Uint32(), r.spared)))
+}
+
+// stillThere passes over the error of a Live that has died. Whether it should have is looked at when it is closed.
+func stillThere(err error) error {
+	if errors.Is(err, simtest.ErrGone) {
+		return nil
+	}
+	return err
+}
+
+func (s *studio) dead() bool {
+	select {
+	case <-s.process.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// reopenLive kills Live, unless it has died already, and starts another on the last saved Set.
+func (r *round) reopenLive(chance *rand.Rand) error {
+	r.live.Lock()
+	defer r.live.Unlock()
+	if !r.live.dead() {
+		r.live.deaths[r.live.process.Pid()] = time.Now()
+	}
+	if err := r.closeLive(); err != nil {
+		return err
+	}
+	return r.openLive(chance)
+}
+
+// revive replaces a Live that has died by itself.
+func (r *round) revive(chance *rand.Rand) error {
+	if r.live.dead() {
+		return r.reopenLive(chance)
+	}
+	return nil
 }
 
 // closeLive keeps Live's log with the evidence. An exception in it, or a crash that nobody asked for, is an error.
@@ -56,7 +101,11 @@ func (r *round) closeLive() error {
 	}
 	r.live.process = nil
 	err, log := live.Close(), live.Log()
-	if strings.Contains(log, "Traceback") || strings.Count(log, "Live crashed") > strings.Count(log, "Live crashed: asked for") {
+	expected := strings.Count(log, "Live crashed: "+askedFor)
+	if slices.Contains(r.quirks.names(), "channel-list-always-crashes") {
+		expected += strings.Count(log, "Live crashed: input channels were listed")
+	}
+	if strings.Contains(log, "Traceback") || strings.Count(log, "Live crashed") > expected {
 		err = errors.Join(err, fmt.Errorf("the script failed in Live:\n%s", log))
 	}
 	return errors.Join(err, os.WriteFile(filepath.Join(r.dir, fmt.Sprintf("live-%d.log", live.Pid())), []byte(log), 0o600))
@@ -77,9 +126,12 @@ func (r *round) troubleLive(ctx context.Context, chance *rand.Rand) error {
 		if fault != liveCrash && !r.letWork(ctx, chance, r.gap) {
 			return nil
 		}
+		if err := r.revive(chance); err != nil {
+			return err
+		}
 		if slices.Contains(reloads, turn) {
 			rest(ctx, chance, r.gap/2)
-			if err := r.live.process.Command("reload"); err != nil {
+			if err := stillThere(r.live.process.Command("reload")); err != nil {
 				return fmt.Errorf("reload: %w", err)
 			}
 			rest(ctx, chance, r.gap/2)
@@ -101,9 +153,9 @@ func (r *round) strike(ctx context.Context, chance *rand.Rand, fault string) err
 		if r.longStalls && chance.IntN(3) == 0 {
 			seconds += 5
 		}
-		return errors.Join(live.Command(fmt.Sprintf("stall %.2f", seconds)), live.ByHand("pass"))
+		return errors.Join(stillThere(live.Command(fmt.Sprintf("stall %.2f", seconds))), stillThere(live.ByHand("pass")))
 	case liveCrash:
-		if err := live.ByHand(fmt.Sprintf("ui.crash_at(%d)", 1+chance.IntN(8))); err != nil && !errors.Is(err, simtest.ErrGone) {
+		if err := stillThere(live.ByHand(fmt.Sprintf("ui.crash_at(%d)", 1+chance.IntN(8)))); err != nil {
 			return err
 		}
 		select {
@@ -112,24 +164,14 @@ func (r *round) strike(ctx context.Context, chance *rand.Rand, fault string) err
 		case <-ctx.Done():
 		}
 	}
-	r.live.Lock()
-	defer r.live.Unlock()
-	select {
-	case <-live.Done():
-	default:
-		r.live.deaths[live.Pid()] = time.Now()
-	}
-	if err := r.closeLive(); err != nil {
-		return err
-	}
-	return r.openLive(chance)
+	return r.reopenLive(chance)
 }
 
 // produce edits and saves the Set until the round ends.
 func (r *round) produce(ctx context.Context, chance *rand.Rand) error {
 	editGap := r.gap / editsPerGap
 	for rest(ctx, chance, editGap) {
-		if err := r.edit(chance); err != nil && !errors.Is(err, simtest.ErrGone) {
+		if err := stillThere(r.edit(chance)); err != nil {
 			return fmt.Errorf("edit by hand: %w", err)
 		}
 		// Now and then the producer only listens, or long operations would never get far.
@@ -151,12 +193,17 @@ func (r *round) edit(chance *rand.Rand) error {
 	if roll >= 15 {
 		return live.ByHand(fmt.Sprintf("edits.edit(song, %d, %q)", seed, r.habit))
 	}
+	return r.save(roll < 2)
+}
+
+// save saves the Set as an .als, under the name that it has or a new one.
+func (r *round) save(anew bool) error {
 	file := r.live.file
-	if file == "" || roll < 2 {
+	if file == "" || anew {
 		r.live.saves++
-		file = filepath.Join(r.dir, fmt.Sprintf("Song %d.json", r.live.saves))
+		file = filepath.Join(r.dir, fmt.Sprintf("Song %d.als", r.live.saves))
 	}
-	err := live.Command("save " + file)
+	err := r.live.process.Command("save " + file)
 	// Live may have saved and then crashed before it could say so.
 	if _, missing := os.Stat(file); missing == nil {
 		r.live.file = file

@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -20,6 +21,7 @@ const (
 	liveKill    = "Live killed at a random time"
 	liveCrash   = "Live killed inside a write"
 	liveCleanup = "Live killed inside a lease's clean-up"
+	quirkCrash  = "Live crashed by a quirk"
 	reload      = "script reloaded"
 	stall       = "Live stalled"
 	longStall   = "Live stalled past a write's deadline"
@@ -28,13 +30,21 @@ const (
 // kills lists the faults that each have a quota.
 var kills = []string{clientKill, daemonKill, daemonCrash, liveKill, liveCrash, reload}
 
-const writesRun = "writes that ran in Live"
+// The work that has a quota or a share.
+const (
+	writesRun  = "writes that ran in Live"
+	crashes    = "recovery: crashes that took work older than the timeline's delay"
+	notesLost  = "recovery: notes lost"
+	notesBack  = "recovery: notes that came back"
+	valuesLost = "recovery: values lost"
+	valuesBack = "recovery: values that came back"
+)
 
 // tally counts what was injected, what work went on meanwhile, and what was broken.
 type tally struct {
 	faults, work, quirks map[string]int
 	findings             []judge.Finding
-	rounds               int
+	rounds, cutShort     int
 	took                 time.Duration
 }
 
@@ -42,6 +52,10 @@ func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) 
 	verdict := judge.Judge(evidence)
 	t := tally{faults: injected, work: map[string]int{}, quirks: map[string]int{}, rounds: 1, findings: verdict.Findings}
 	t.work["selections by the producer that were taken for Live's, and put back"] = verdict.MistakenClicks
+	t.work["answers of get_changes that were judged"], t.work["edits that they had to tell of"] = verdict.Reports, verdict.Edits
+	back := verdict.Recovered
+	t.work[crashes], t.work["recovery: crashes after which Reprise had nothing to write"] = back.Crashes, back.ByLive
+	t.work[notesLost], t.work[notesBack], t.work[valuesLost], t.work[valuesBack] = back.Notes, back.NotesBack, back.Values, back.ValuesBack
 	for _, name := range quirks {
 		t.quirks[name]++
 	}
@@ -56,6 +70,9 @@ func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) 
 			t.faults[longStall]++
 		case event.Event == "stall":
 			t.faults[stall]++
+		case event.Event == "crash" && !strings.HasPrefix(event.Reason, askedFor):
+			t.faults[quirkCrash]++
+			delete(killed, event.PID)
 		case event.Event == "crash" && event.Write != "":
 			t.faults[liveCrash]++
 			delete(killed, event.PID)
@@ -83,6 +100,9 @@ func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) 
 	for _, entry := range evidence.Journal {
 		t.work["operations: "+string(outcomes[entry.ID])]++
 		t.work[fmt.Sprintf("%s: %s", entry.Name, outcomes[entry.ID])]++
+		if entry.Client == judge.OSCSurface {
+			t.work["presses over OSC: "+string(outcomes[entry.ID])]++
+		}
 	}
 	return t
 }
@@ -100,6 +120,7 @@ func (t *tally) add(other tally) {
 	merge(&t.work, other.work)
 	merge(&t.quirks, other.quirks)
 	t.findings, t.rounds = append(t.findings, other.findings...), t.rounds+other.rounds
+	t.cutShort += other.cutShort
 }
 
 func sum(counts map[string]int) (n int) {
@@ -117,6 +138,12 @@ func (t *tally) meets(faults, each int) bool {
 
 func (t *tally) write(out io.Writer) {
 	fmt.Fprintf(out, "%d faults in %d rounds under %d quirks, in %s\n", t.all(), t.rounds, len(t.quirks), t.took.Round(time.Second))
+	if t.cutShort > 0 {
+		fmt.Fprintf(out, "%d more rounds were cut short, and count for nothing\n", t.cutShort)
+	}
+	if lost := t.work[notesLost] + t.work[valuesLost]; lost > 0 {
+		fmt.Fprintf(out, "%d of %d notes and values came back, after %d crashes\n", t.work[notesBack]+t.work[valuesBack], lost, t.work[crashes])
+	}
 	breaches := map[string]int{}
 	for _, breach := range judge.Breaches {
 		breaches[string(breach)] = 0

@@ -2,16 +2,19 @@
 
 A call gains the `write` or `lease` that made it. Those are read from the call stack, so they owe nothing
 to the receipts or the log of the script under test. Each id that the script gives out is recorded with
-the object that it was given for.
+the object that it was given for. After each change, a `truth` event says what the changed tracks hold.
 """
 
 from __future__ import annotations
 
 import sys
+import time
 from typing import Any
 
 from livesim.model.track import Track
 from livesim.process import process
+
+from . import truth
 
 _write = process.record.write
 _objects: Any = sys.modules["Reprise.objects"].Objects
@@ -32,12 +35,21 @@ def _authors() -> dict[str, str]:
     return found
 
 
+def _tell_truth(now: float) -> None:
+    changed = truth.news()
+    if changed:
+        _write("truth", time=now, script=process.script, holds=changed)
+
+
 def _record(event: str, **fields: Any) -> None:
     if event in ("call", "crash"):
         fields.update(_authors())
     if fields.get("member") == "Song.duplicate_track" and "error" not in fields:
         fields["source"] = process.song.tracks[fields["args"][0]].serial
-    _write(event, **fields)
+    now = time.time()
+    _write(event, time=now, **fields)
+    if fields.get("changes"):
+        _tell_truth(now)
 
 
 def _id(objects: Any, kind: str, wrapper: Any) -> str:
@@ -46,7 +58,7 @@ def _id(objects: Any, kind: str, wrapper: Any) -> str:
     if (given, node.serial) not in _given:
         _given.add((given, node.serial))
         track = node.ancestor(Track)
-        _write("id", id=given, serial=node.serial, track=track.serial if track else 0)
+        _write("id", id=given, serial=node.serial, name=node.label, track=track.serial if track else 0)
     return given
 
 
@@ -55,4 +67,4 @@ _objects.id = _id
 
 
 def create_instance(_c_instance: Any) -> None:
-    return None
+    _tell_truth(time.time())

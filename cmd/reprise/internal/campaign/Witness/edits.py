@@ -16,7 +16,7 @@ _CROWDED = 9
 _EDITS = {
     "rename": 3, "move": 2, "insert": 1, "delete": 1, "duplicate": 1, "group": 1, "note": 5, "mute": 4,
     "fader": 3, "knob": 2, "solo": 2, "arm": 3, "undo": 2, "play": 2,
-    "freeze": 1, "thaw": 2, "launch": 2, "stop": 1, "select": 3,
+    "freeze": 1, "thaw": 2, "launch": 2, "stop": 1, "select": 3, "pan": 1, "send": 1,
 }  # fmt: skip
 
 
@@ -39,7 +39,7 @@ def _delete(song: Any, chance: random.Random) -> None:
 
 
 def _measuring(song: Any) -> bool:
-    return any(each.name == "Reprise level check" and each.can_be_armed and each.arm for each in song.tracks)
+    return any(each.name.startswith("Reprise level check") for each in song.tracks)
 
 
 def _add_note(song: Any, chance: random.Random) -> None:
@@ -102,6 +102,10 @@ def edit(song: Any, seed: int, habit: str = "") -> None:
         track.mute = not track.mute
     elif what == "fader":
         track.mixer_device.volume.value = chance.uniform(0.5, 0.9)
+    elif what == "pan":
+        track.mixer_device.panning.value = chance.uniform(-1, 1)
+    elif what == "send":
+        chance.choice(list(track.mixer_device.sends)).value = chance.uniform(0.2, 0.9)
     elif what == "knob" and not track.is_frozen:
         for knob in (each for device in track.devices for each in device.parameters if each.name == "Filter Freq"):
             knob.value = chance.uniform(0.4, 0.9)

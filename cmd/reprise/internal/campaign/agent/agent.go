@@ -30,6 +30,8 @@ type Brief struct {
 	Seed  uint64
 	// Socket makes it call over a WebSocket, whose plans die with the connection, and not over HTTP.
 	Socket bool
+	// OSCPort is where the round's daemon is to listen for presses, on this computer.
+	OSCPort int
 }
 
 type agent struct {
@@ -40,6 +42,8 @@ type agent struct {
 	session    *client.Session
 	transcript *Transcript
 	named      int
+	// checkpoint is the last one that this agent saved.
+	checkpoint string
 	// err is the first failure of the transcript, which ends the work.
 	err error
 }
@@ -137,7 +141,7 @@ func (a *agent) write(operation string, args judge.Args) {
 func (a *agent) planAndConfirm(operation string, args judge.Args) (token string, reply *judge.Reply) {
 	if reply = a.call(operation, args); reply.Confirmation == nil {
 		if reply.Error != nil && reply.Error.Code == api.CodeUnresolvedOperation {
-			a.recover()
+			a.resume()
 		}
 		return "", reply
 	}
@@ -145,20 +149,4 @@ func (a *agent) planAndConfirm(operation string, args judge.Args) (token string,
 	a.think(pick(a, 20*time.Millisecond, 20*time.Millisecond, 500*time.Millisecond))
 	args.Token = reply.Confirmation.Token
 	return args.Token, a.call(operation, args)
-}
-
-// recover does what resuming advises.
-func (a *agent) recover() {
-	for _, operation := range a.call(api.GetOperation.Name, judge.Args{Unsettled: true}).Operations {
-		if operation.Outcome == api.Unknown {
-			a.call(api.ResolveOperation.Name, judge.Args{OperationID: operation.OperationID})
-		}
-	}
-	for _, left := range a.call(api.ResumeSession.Name, judge.Args{Full: true}).Leftovers {
-		if a.oneIn(2) {
-			operation, _ := left.Arguments["operationId"].(string)
-			capture, _ := left.Arguments["captureId"].(string)
-			a.write(left.Call, judge.Args{OperationID: operation, CaptureID: capture, Cancel: capture != ""})
-		}
-	}
 }

@@ -34,6 +34,12 @@ func NewTranscript(dir, name string, conn client.Conn) (*Transcript, error) {
 // Close ends the transcript.
 func (t *Transcript) Close() error { return t.file.Close() }
 
+// note writes down something that is sent by other means, and gets no reply.
+func (t *Transcript) note(name string, args judge.Args) error {
+	t.calls++
+	return json.NewEncoder(t.file).Encode(judge.Call{Client: t.name, Number: t.calls, Name: name, Args: args, Sent: time.Now()})
+}
+
 // Call makes one call. A refusal is part of the reply; the error is the transcript's own.
 func (t *Transcript) Call(ctx context.Context, operation string, args judge.Args) (*judge.Reply, error) {
 	t.calls++

@@ -18,6 +18,13 @@ type job struct {
 
 var jobs = []job{
 	{api.PrepareInstrumentComparison.Name, 8, (*agent).prepare},
+	{api.AddComparisonCandidates.Name, 4, onComparison((*agent).addCandidates)},
+	{api.LoadBrowserItem.Name, 3, onComparison((*agent).load)},
+	{api.KeepCandidate.Name, 4, onComparison((*agent).keep)},
+	{judge.OSCPress, 6, onComparison((*agent).pressOverOSC)},
+	{api.RevertOperation.Name, 6, (*agent).revert},
+	{api.RecoverWork.Name, 5, (*agent).recoverWork},
+	{api.GetChanges.Name, 8, (*agent).changes},
 	{api.AdoptInstrumentComparison.Name, 4, (*agent).adopt},
 	{api.SelectInstrumentComparison.Name, 12, onComparison((*agent).choose)},
 	{api.Press.Name, 16, onComparison((*agent).press)},
@@ -30,16 +37,8 @@ var jobs = []job{
 	{api.SetDeviceParameters.Name, 8, (*agent).setDevice},
 	{api.Play.Name, 4, (*agent).play},
 	{api.Stop.Name, 1, func(a *agent, operation string) { a.call(operation, judge.Args{}) }},
-	{api.SaveCheckpoint.Name, 1, func(a *agent, operation string) {
-		a.call(operation, judge.Args{Objective: "Find a bass", NextAction: a.newName()})
-	}},
-	{api.ResumeSession.Name, 3, func(a *agent, _ string) { a.recover() }},
-}
-
-var sounds = [][]string{
-	{"Sounds", "Bass", "Acid Bass.adv"}, {"Sounds", "Bass", "Deep Sub Bass.adv"}, {"Sounds", "Bass", "Finger Bass.adg"},
-	{"Sounds", "Bass", "Rubber Bass.adv"}, {"Sounds", "Bass", "Warm Bass.adv"},
-	{"Plug-Ins", "VST3", "Example Audio", "Monolith Bass"}, {"User Library", "Presets", "Instruments", "Patchwork.amxd"},
+	{api.SaveCheckpoint.Name, 1, (*agent).saveCheckpoint},
+	{api.ResumeSession.Name, 3, func(a *agent, _ string) { a.resume() }},
 }
 
 func (a *agent) work(favoured string) {
@@ -60,10 +59,12 @@ func (a *agent) newName() string {
 	return fmt.Sprintf("%s #%d", a.Name, a.named)
 }
 
-// tracks lists the ordinary tracks in a random order. A read that fails leaves nothing to work on.
-func (a *agent) tracks() []api.TrackSummary {
+func (a *agent) tracks() []api.TrackSummary { return a.tracksOf("midi", "audio") }
+
+// tracksOf lists the tracks of some kinds in a random order. A read that fails leaves nothing to work on.
+func (a *agent) tracksOf(kinds ...string) []api.TrackSummary {
 	list, _ := client.Call(a.ctx, a.daemon, api.ListTracks, api.None{})
-	tracks := slices.DeleteFunc(list.Tracks, func(t api.TrackSummary) bool { return t.Kind != "midi" && t.Kind != "audio" })
+	tracks := slices.DeleteFunc(list.Tracks, func(t api.TrackSummary) bool { return !slices.Contains(kinds, t.Kind) })
 	a.chance.Shuffle(len(tracks), func(i, j int) { tracks[i], tracks[j] = tracks[j], tracks[i] })
 	return tracks
 }
@@ -77,111 +78,31 @@ func (a *agent) parts() (parts []api.Part) {
 	return parts
 }
 
-func (a *agent) comparisons() []api.Comparison {
-	return slices.DeleteFunc(a.call(api.GetInstrumentComparison.Name, judge.Args{Limit: 8}).Comparisons,
-		func(c api.Comparison) bool { return c.Status == "finished" })
-}
-
-func (a *agent) prepare(operation string) {
-	parts := a.parts()
-	if len(parts) == 0 {
-		return
-	}
-	args := judge.Args{TrackID: parts[0].TrackID, ClipID: parts[0].ClipID, Name: a.newName()}
-	for _, at := range a.chance.Perm(len(sounds))[:pick(a, 0, 0, 1, 2)] {
-		args.Candidates = append(args.Candidates, api.Candidate{BrowserPath: sounds[at]})
-	}
-	a.write(operation, args)
-}
-
-func (a *agent) adopt(operation string) {
-	parts := a.parts()
-	if len(parts) < 2 {
-		return
-	}
-	args := judge.Args{Original: &parts[0], Alternative: &parts[1]}
-	for _, each := range a.comparisons() {
-		if each.Status == "detached" || each.Status == "ambiguous" {
-			args.Replaces = each.ComparisonID
-		}
-	}
-	a.write(operation, args)
-}
-
-// onComparison makes a job of work on a comparison that is not finished, and starts one if there is none.
-func onComparison(do func(*agent, string, api.Comparison)) func(*agent, string) {
-	return func(a *agent, operation string) {
-		open := a.comparisons()
-		if len(open) == 0 {
-			a.prepare(api.PrepareInstrumentComparison.Name)
-			return
-		}
-		chosen := pick(a, open...)
-		if usable := slices.DeleteFunc(open, unusable); len(usable) > 0 && !a.oneIn(4) {
-			chosen = pick(a, usable...)
-		}
-		if chosen.Status != "attached" && chosen.Status != "offline" && a.oneIn(2) {
-			a.write(api.SelectInstrumentComparison.Name, judge.Args{ComparisonID: chosen.ComparisonID, Choice: "restore", Finish: true})
-			return
-		}
-		do(a, operation, chosen)
-	}
-}
-
-func unusable(c api.Comparison) bool {
-	return c.Status != "attached" || c.Original.Missing ||
-		!slices.ContainsFunc(c.Alternatives, func(s api.Side) bool { return s.State == "ready" && !s.Missing && !s.Discarded })
-}
-
-func (a *agent) letter(c api.Comparison) string {
-	return pick(a, append(c.Alternatives, c.Original)...).Letter
-}
-
-func (a *agent) choose(operation string, c api.Comparison) {
-	a.write(operation, judge.Args{ComparisonID: c.ComparisonID, Choice: pick(a, a.letter(c), a.letter(c), a.letter(c), "restore"), Finish: a.oneIn(6)})
-}
-
-func (a *agent) press(operation string, c api.Comparison) {
-	for range pick(a, 1, 2, 4) {
-		a.call(operation, judge.Args{ComparisonID: c.ComparisonID, Choice: a.letter(c)})
-	}
-}
-
-// overwrite syncs or discards one candidate, mostly without leave to lose its edits.
-func (a *agent) overwrite(operation string, c api.Comparison) {
-	if len(c.Alternatives) == 0 {
-		return
-	}
-	args := judge.Args{ComparisonID: c.ComparisonID, Letters: []string{pick(a, c.Alternatives...).Letter}}
-	if a.oneIn(3) {
-		args.Overwrite = args.Letters
-	}
-	a.write(operation, args)
-}
-
-// sync goes for a side that has drifted, if it is told of one.
-func (a *agent) sync(operation string, c api.Comparison) {
-	drifted := slices.DeleteFunc(slices.Clone(c.Alternatives), func(s api.Side) bool {
-		return !slices.ContainsFunc(c.Fairness, func(u api.Unfairness) bool { return u.Kind == "notes_differ" && u.Letter == s.Letter })
-	})
-	if len(drifted) > 0 {
-		c.Alternatives = drifted
-	}
-	a.overwrite(operation, c)
-}
-
-func (a *agent) match(operation string, c api.Comparison) {
-	a.write(operation, judge.Args{ComparisonID: c.ComparisonID, Beats: 5, DisarmOthers: true, Again: a.oneIn(2)})
-}
-
 func (a *agent) capture(operation string) {
-	a.write(operation, judge.Args{Name: a.newName(), Beats: pick[api.Beats](a, 2, 4, 12), DisarmOthers: !a.oneIn(5)})
+	args := judge.Args{Name: a.newName(), Beats: pick[api.Beats](a, 2, 4, 12), DisarmOthers: !a.oneIn(5), SectionInput: a.section()}
+	if parts := a.parts(); len(parts) > 0 && a.oneIn(3) {
+		args.TrackID = parts[0].TrackID
+	}
+	a.write(operation, args)
+}
+
+// section is mostly none, and else a scene or a stretch of the Arrangement.
+func (a *agent) section() (section api.SectionInput) {
+	switch a.chance.IntN(8) {
+	case 0:
+		section.StartBeats, section.EndBeats = new(4.0), new(12.0)
+	case 1, 2:
+		if found, _ := client.Call(a.ctx, a.daemon, api.GetSessionOrientation, api.None{}); len(found.Sections) > 0 { // none, if it fails
+			section.SectionID = pick(a, found.Sections...).SectionID
+		}
+	}
+	return section
 }
 
 func (a *agent) release(operation string) {
 	for _, each := range a.call(api.GetLiveAudioCapture.Name, judge.Args{Limit: 4}).Captures {
 		if !each.Released && a.oneIn(2) {
-			a.write(operation, judge.Args{CaptureID: each.CaptureID, Cancel: a.oneIn(2)})
+			a.write(operation, judge.Args{CaptureID: each.CaptureID, Cancel: a.oneIn(2), RemoveTrack: a.oneIn(2)})
 		}
 	}
 }
@@ -192,7 +113,7 @@ func (a *agent) setTrack(operation string) {
 		return
 	}
 	args := judge.Args{TrackID: tracks[0].TrackID}
-	switch a.chance.IntN(8) {
+	switch a.chance.IntN(10) {
 	case 0, 1:
 		args.Name = a.newName()
 	case 2, 3:
@@ -203,6 +124,12 @@ func (a *agent) setTrack(operation string) {
 		args.Mute = new(a.oneIn(2))
 	case 6:
 		args.Solo = new(a.oneIn(3))
+	case 7:
+		args.Pan = new(2*a.chance.Float64() - 1)
+	case 8:
+		for _, target := range a.tracksOf("return") {
+			args.Sends = []api.SendSetting{{ReturnID: target.TrackID, Db: new(api.Decibels(-24 * a.chance.Float64()))}}
+		}
 	default:
 		args.Arm = new(a.oneIn(3))
 	}
@@ -226,6 +153,10 @@ func (a *agent) play(operation string) {
 		args.ComparisonID = pick(a, open...).ComparisonID
 	} else if parts := a.parts(); len(parts) > 0 && a.oneIn(2) {
 		args.ClipID = parts[0].ClipID
+	}
+	if args.ClipID == "" {
+		args.SectionInput = a.section()
+		args.Loop = args.StartBeats != nil
 	}
 	a.write(operation, args)
 }

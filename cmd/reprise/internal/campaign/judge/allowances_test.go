@@ -194,21 +194,15 @@ func TestAnIgnoredArmIsAppliedOnlyIfNobodyIsToldThatItHolds(t *testing.T) {
 	}}.check(t)
 }
 
-func TestAnAdoptionCarriesOverOnlyTheSidesThatItsPlanLists(t *testing.T) {
-	allowance{map[string]Breach{"a side that is not listed": WrongTarget, "no side at all": WrongTarget}, func(s *story, fault string) {
+func TestAnAdoptionCarriesOverOnlySidesThatKeepTheirLetters(t *testing.T) {
+	allowance{map[string]Breach{"under another letter": WrongTarget, "no side at all": WrongTarget}, func(s *story, fault string) {
 		s.plan(api.PrepareInstrumentComparison.Name, Args{TrackID: "bass", Candidates: make([]api.Candidate, 2)}).confirm().
 			run(copying(bass, made), copying(bass, made+1)).answer(api.Partial)
-		s.event(Event{Event: "id", ID: "b", Serial: made, Track: made})
-		s.event(Event{Event: "id", ID: "c", Serial: made + 1, Track: made + 1})
-		s.call(Auditor, api.GetInstrumentComparison.Name, Args{}, Reply{Comparison: &api.Comparison{
-			ComparisonID: "handle",
-			Alternatives: []api.Side{{Letter: "B", TrackID: new(api.TrackID("b"))}, {Letter: "C", TrackID: new(api.TrackID("c"))}},
-		}})
+		s.show("handle", bass, made, made+1)
 		o := s.plan(api.AdoptInstrumentComparison.Name, Args{Original: &api.Part{TrackID: "bass"}, Alternative: &api.Part{}, Replaces: "handle"}).confirm()
-		s.Calls[o.confirmation-1].Reply.Plan = &api.Plan{Summary: `Adopt A ("Bass"), B ("Other") as a comparison`}
 		s.Journal[1].Handle = "successor"
-		tagged := map[string]Serial{"": made, "a side that is not listed": made + 1, "no side at all": drums}[fault]
-		o.run(put(bass, tag, "old", "new"), put(tagged, tag, "old", "new")).answer(api.Applied)
+		o.run(put(bass, tag, "old", "new"), put(either(fault == "no side at all", drums, made), tag, "old", "new")).answer(api.Applied)
+		s.show("successor", bass, either(fault == "under another letter", made+1, made))
 	}}.check(t)
 }
 

@@ -36,6 +36,9 @@ type debt struct {
 
 func (r *replaying) note(m move, event Event, byHand bool) {
 	r.judgeIgnored(m.control, event.at())
+	if _, moved := r.opened[m.control]; !moved {
+		r.opened[m.control] = m.from
+	}
 	now := mark{value: m.to, byHand: byHand, unedited: m.to}
 	if before, known := r.marks[m.control]; byHand && known {
 		now.unedited, now.unset = before.unedited, before.unset
@@ -111,11 +114,13 @@ func (r *replaying) judgeMove(o *operation, m move, event Event) {
 	case borrowed || o.plan == nil:
 	case !r.heldDuring(m, o.plan):
 		r.find(OverwrittenEdit, "%s replaced the %s of track %d, which was edited after its plan", o, m.what, m.track)
-	case m.what == notes && edited && len(o.args.Overwrite) == 0:
+	case o.is(api.RecoverWork.Name) && o.args.From == "" && r.makers[m.track] != o && cmp.Or(r.opened[m.control], m.from) != m.from:
+		r.find(OverwrittenEdit, "%s replaced the %s of track %d, which was edited after the Set was opened again", o, m.what, m.track)
+	case m.what == notes && edited && !r.mayLose(o, m.track):
 		r.find(OverwrittenEdit, "%s replaced edited notes on track %d without leave", o, m.track)
 	}
 	r.note(m, event, false)
-	if o.is(api.SetTrack.Name, api.SetDeviceParameters.Name) {
+	if o.sets() {
 		r.marks[m.control] = mark{value: m.to, unedited: m.to, unset: cmp.Or(before.unset, before.unedited, m.from)}
 	}
 	if borrowed {
@@ -150,11 +155,16 @@ func (r *replaying) firstSince(m moment, since time.Time) bool {
 	return !slices.ContainsFunc(r.history[m.control], func(other moment) bool { return !other.at.Before(since) && other.at.Before(m.at) })
 }
 
+// mayLose reports whether the client agreed to lose the edits on a track.
+func (r *replaying) mayLose(o *operation, track Serial) bool {
+	return slices.ContainsFunc(o.args.Overwrite, func(letter string) bool { return r.lettered(o.Handle, letter, track) })
+}
+
 func (r *replaying) judgeDeletion(o *operation, track Serial) {
 	for c, mark := range r.marks {
-		work := slices.Contains([]string{name, volume, notes, knob, frozen}, c.what)
+		work := slices.Contains([]string{name, volume, pan, sendA, sendB, notes, knob, frozen}, c.what)
 		edited := mark.byHand && mark.value != mark.unedited && mark.value != mark.unset
-		if c.track == track && work && edited && len(o.args.Overwrite) == 0 {
+		if c.track == track && work && edited && !r.mayLose(o, track) {
 			r.find(OverwrittenEdit, "%s deleted track %d, whose %s was edited, without leave", o, track, c.what)
 		}
 	}

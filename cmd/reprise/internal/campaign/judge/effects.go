@@ -1,9 +1,11 @@
 package judge
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
@@ -11,7 +13,7 @@ import (
 )
 
 // asked returns the values that set_track or set_device_parameters was to leave, as JSON.
-func (o *operation) asked() map[string]string {
+func (t *trial) asked(o *operation) map[string]string {
 	values, args := map[string]string{}, o.args
 	for what, on := range map[string]*bool{arm: args.Arm, solo: args.Solo, mute: args.Mute} {
 		if on != nil {
@@ -24,6 +26,14 @@ func (o *operation) asked() map[string]string {
 	if args.VolumeDb != nil {
 		values[volume] = strconv.FormatFloat(float64(*args.VolumeDb), 'g', -1, 64)
 	}
+	if args.Pan != nil {
+		values[pan] = strconv.FormatFloat(*args.Pan, 'g', -1, 64)
+	}
+	for _, send := range args.Sends {
+		// A return's name begins with the letter of its send.
+		letter, _, _ := strings.Cut(t.objects[string(send.ReturnID)].Name, "-")
+		values["Send "+letter] = strconv.FormatFloat(float64(*send.Db), 'g', -1, 64)
+	}
 	for _, setting := range args.Parameters {
 		values[setting.Name] = strconv.FormatFloat(*setting.Value, 'g', -1, 64)
 	}
@@ -35,7 +45,7 @@ func (r *replaying) judgeEffect(o *operation) {
 	if !o.is(api.SetTrack.Name, api.SetDeviceParameters.Name) || r.outcomes[o.ID] != api.Applied {
 		return
 	}
-	for what, want := range o.asked() {
+	for what, want := range r.asked(o) {
 		held := false
 		// The record shows no value that has never changed, but then the plan would have had nothing to do.
 		unseen := what == mute && o.args.Name != "" || what == arm && want == "false" && o.count("Track.implicit_arm") > 0
@@ -86,6 +96,40 @@ func near(what, value, want string) bool {
 		return value == want
 	case volume:
 		return math.Abs(float64(live.VolumeDB(number(value)))-number(want)) < 0.1
+	case sendA, sendB:
+		return math.Abs(float64(live.VolumeDB(number(value))-live.SendOffset)-number(want)) < 0.1
 	}
 	return math.Abs(number(value)-number(want)) < 1e-4
+}
+
+// same reports whether two values that a control has had are one. A file may round a number.
+func same(a, b string) bool {
+	x, notNumber := strconv.ParseFloat(a, 64)
+	y, neither := strconv.ParseFloat(b, 64)
+	return a == b || notNumber == nil && neither == nil && math.Abs(x-y) < 1e-5
+}
+
+// judgeSilence finds a callback of keep_candidate after which no side is heard. One that is cut short stops between two callbacks.
+func (r *replaying) judgeSilence(o *operation, began, ended time.Time) {
+	heard := func(at time.Time) bool {
+		for track := range r.truth {
+			if r.member(o, track) && r.truth.at(track, at)[mute] == "false" {
+				return true
+			}
+		}
+		return false
+	}
+	if o.is(api.KeepCandidate.Name) && heard(began.Add(-time.Microsecond)) && !heard(ended) && !r.silentBefore(o.Handle) {
+		r.find(Silence, "%s left no side audible", o)
+	}
+}
+
+// silentBefore reports whether clients were told that every side was muted before a comparison began.
+func (t *trial) silentBefore(handle string) bool {
+	for c := range t.shown(handle) {
+		if len(c.RestoreMutes) > 0 && !slices.Contains(slices.Collect(maps.Values(c.RestoreMutes)), false) {
+			return true
+		}
+	}
+	return false
 }

@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/reprise-live/reprise/bridge/api"
 )
 
 // The files of a round's folder, beside the transcripts.
@@ -21,8 +19,18 @@ const (
 	ClosingFile = "closing.json"
 )
 
-// Auditor is the client that asks for everything again once the faults have ended.
-const Auditor = "auditor"
+// The clients whose calls have a meaning of their own.
+const (
+	// Auditor asks for everything again once the faults have ended.
+	Auditor = "auditor"
+	// Rescuer asks for all lost work after each crash, until it is told that nothing is left.
+	Rescuer = "rescuer"
+	// OSCSurface is what the journal calls whoever presses over OSC.
+	OSCSurface = "OSC surface"
+)
+
+// OSCPress is the name that a press over OSC has in a transcript. It gets no reply.
+const OSCPress = "osc"
 
 // Evidence is all that is known of a round.
 type Evidence struct {
@@ -41,13 +49,15 @@ type Event struct {
 	Time                  float64
 	PID, Callback         int
 	Write, Lease          string
-	ID, Path, Error       string
-	Fault, Cargo          string
+	ID, Name, Path, Error string
+	Fault, Cargo, Reason  string
 	Seconds               float64
 	Serial, Track, Source Serial
 	Tracks                []struct{ Serial Serial }
 	Args                  []any
 	Changes               []Change
+	// Holds has the values of each track that a truth event tells of, and nil for one that has gone.
+	Holds map[Serial]map[string]string
 }
 
 func (e Event) at() time.Time { return time.UnixMicro(int64(e.Time * 1e6)) }
@@ -93,80 +103,6 @@ type Change struct {
 	Name, Field    string
 	Old, New       json.RawMessage
 	Added, Removed []Serial
-}
-
-// Call is what a client asked and, unless it was killed first, what it was told.
-type Call struct {
-	Client         string
-	Number         int
-	Name           string
-	Args           Args
-	Sent, Answered time.Time
-	Reply          *Reply `json:",omitempty"`
-}
-
-// Args holds the arguments of every operation that the campaign calls.
-type Args struct {
-	Token        string                 `json:"confirmationToken,omitempty"`
-	TrackID      api.TrackID            `json:"trackId,omitempty"`
-	ClipID       api.ClipID             `json:"clipId,omitempty"`
-	DeviceID     api.DeviceID           `json:"deviceId,omitempty"`
-	OperationID  string                 `json:"operationId,omitempty"`
-	ComparisonID string                 `json:"comparisonId,omitempty"`
-	CaptureID    string                 `json:"captureId,omitempty"`
-	CheckpointID string                 `json:"checkpointId,omitempty"`
-	Name         string                 `json:"name,omitempty"`
-	Candidates   []api.Candidate        `json:"candidates,omitempty"`
-	Original     *api.Part              `json:"original,omitempty"`
-	Alternative  *api.Part              `json:"alternative,omitempty"`
-	Replaces     string                 `json:"replaces,omitempty"`
-	Choice       string                 `json:"choice,omitempty"`
-	Finish       bool                   `json:"finish,omitempty"`
-	Letters      []string               `json:"letters,omitempty"`
-	Overwrite    []string               `json:"overwrite,omitempty"`
-	Beats        api.Beats              `json:"beats,omitempty"`
-	DisarmOthers bool                   `json:"disarmOthers,omitempty"`
-	Again        bool                   `json:"again,omitempty"`
-	Cancel       bool                   `json:"cancel,omitempty"`
-	Mute         *bool                  `json:"mute,omitempty"`
-	Solo         *bool                  `json:"solo,omitempty"`
-	Arm          *bool                  `json:"arm,omitempty"`
-	VolumeDb     *api.Decibels          `json:"volumeDb,omitempty"`
-	Parameters   []api.ParameterSetting `json:"parameters,omitempty"`
-	Objective    string                 `json:"objective,omitempty"`
-	NextAction   string                 `json:"nextAction,omitempty"`
-	Unsettled    bool                   `json:"unsettled,omitempty"`
-	Full         bool                   `json:"full,omitempty"`
-	Limit        int                    `json:"limit,omitempty"`
-	Cursor       string                 `json:"cursor,omitempty"`
-}
-
-// Reply holds what the judge and the clients need of any reply.
-type Reply struct {
-	api.WriteReply
-	Error        *api.Error            `json:"error,omitempty"`
-	Operations   []api.OperationRecord `json:"operations,omitempty"`
-	Comparison   *api.Comparison       `json:"comparison,omitempty"`
-	Comparisons  []api.Comparison      `json:"comparisons,omitempty"`
-	Capture      *api.Capture          `json:"capture,omitempty"`
-	Captures     []api.Capture         `json:"captures,omitempty"`
-	CheckpointID string                `json:"checkpointId,omitempty"`
-	Leftovers    []api.Leftover        `json:"leftovers,omitempty"`
-	NextCursor   string                `json:"nextCursor,omitempty"`
-}
-
-func joined[T any](list []T, one *T) []T {
-	if one == nil {
-		return list
-	}
-	return append(slices.Clip(list), *one)
-}
-
-func (r *Reply) records() []api.OperationRecord {
-	if r.Error != nil {
-		return joined(nil, r.Error.Operation)
-	}
-	return joined(r.Operations, r.Operation)
 }
 
 // Closing is what the campaign itself notes down when a round ends.

@@ -27,10 +27,18 @@ const (
 	OverwrittenEdit Breach = "overwritten edits"
 	LeftBehind      Breach = "arms, solos or mutes left unreported"
 	NeedlessUnknown Breach = "unknown without Live's death"
+	Silence         Breach = "keeps that left no side audible"
+	FalseChange     Breach = "changes reported that did not happen"
+	MissedEdit      Breach = "edits that were missed"
+	NotGivenBack    Breach = "notes or values that did not come back"
+	GivenTwice      Breach = "notes that came back twice"
 )
 
 // Breaches lists every kind.
-var Breaches = []Breach{DoubleRun, WrongTarget, FalseOutcome, LostRecord, OverwrittenEdit, LeftBehind, NeedlessUnknown}
+var Breaches = []Breach{
+	DoubleRun, WrongTarget, FalseOutcome, LostRecord, OverwrittenEdit, LeftBehind, NeedlessUnknown,
+	Silence, FalseChange, MissedEdit, NotGivenBack, GivenTwice,
+}
 
 // Finding is one broken promise.
 type Finding struct {
@@ -43,6 +51,9 @@ type Verdict struct {
 	Findings []Finding
 	// MistakenClicks counts a known limit: selections by the producer that a lease took for Live's late move, and put back.
 	MistakenClicks int
+	// Reports counts the answers of get_changes that were judged, and Edits the edits that they had to tell of.
+	Reports, Edits int
+	Recovered      Recovered
 }
 
 // operation is what the evidence says of one operation.
@@ -60,6 +71,16 @@ func (o *operation) String() string { return o.Name + " " + o.ID }
 
 func (o *operation) is(names ...string) bool { return slices.Contains(names, o.Name) }
 
+// makesCandidates is true of the operations that copy a track for a comparison.
+func (o *operation) makesCandidates() bool {
+	return o.is(api.PrepareInstrumentComparison.Name, api.AddComparisonCandidates.Name, api.RecoverWork.Name)
+}
+
+// sets is true of the operations that set values which a client has asked for.
+func (o *operation) sets() bool {
+	return o.is(api.SetTrack.Name, api.SetDeviceParameters.Name, api.RevertOperation.Name)
+}
+
 // acted returns when the operation first did something in Live.
 func (o *operation) acted() (time.Time, bool) {
 	if at := slices.IndexFunc(o.calls, Event.acts); at >= 0 {
@@ -76,17 +97,20 @@ type trial struct {
 	// objects holds the witness's event for each id that the script gave out.
 	objects  map[string]Event
 	outcomes map[string]api.Outcome
+	truth    truth
 	verdict  Verdict
 }
 
 // Judge finds every promise that the evidence shows to be broken.
 func Judge(evidence Evidence) Verdict {
 	t := &trial{Evidence: evidence, operations: map[string]*operation{}, owners: map[string]*operation{}, objects: map[string]Event{}}
-	t.outcomes = evidence.Outcomes()
+	t.outcomes, t.truth = evidence.Outcomes(), truthOf(evidence.Record)
 	t.gatherOperations()
 	t.gatherRuns()
 	t.judgeOutcomes()
 	t.judgeRecords()
+	t.judgeChanges()
+	t.judgeRecoveries()
 	t.replay()
 	return t.verdict
 }
@@ -125,7 +149,9 @@ func (t *trial) gatherOperations() {
 		if !o.is(api.Press.Name, api.Stop.Name) {
 			continue
 		}
-		if call := t.unplannedCall(entry); call != nil {
+		if entry.Client == OSCSurface {
+			t.claimOSC(o, claimed)
+		} else if call := t.unplannedCall(entry); call != nil {
 			if claimed[call] {
 				t.find(DoubleRun, "call %d of %s became two operations, one of them %s", call.Number, call.Client, o)
 			}
@@ -133,6 +159,23 @@ func (t *trial) gatherOperations() {
 		}
 	}
 }
+
+// claimOSC gives an operation the earliest press that no other has. Presses have no ids, so only their number can be judged.
+func (t *trial) claimOSC(o *operation, claimed map[*Call]bool) {
+	if !slices.ContainsFunc(t.Record, func(e Event) bool { return e.acts() && slices.Contains(o.Writes, e.Write) }) {
+		return
+	}
+	for at := range t.Calls {
+		call := &t.Calls[at]
+		if waited := o.StartedAt.Sub(call.Sent); call.Name == OSCPress && !claimed[call] && waited >= 0 && waited < pressLife {
+			o.asks, claimed[call] = []*Call{call}, true
+			return
+		}
+	}
+}
+
+// pressLife is how long after a press its operation may begin: it may wait behind a write until that is settled.
+const pressLife = 15 * time.Second
 
 // unplannedCall finds the call behind a press or a stop, which has no id until it is answered. A client makes one call at a time.
 func (t *trial) unplannedCall(entry Entry) *Call {

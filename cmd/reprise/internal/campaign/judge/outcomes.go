@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
@@ -62,7 +61,7 @@ func (t *trial) judgeOutcome(o *operation, record api.OperationRecord, told time
 	switch {
 	case outcome == api.NotExecuted && acted && slices.ContainsFunc(o.calls, changes):
 		t.find(FalseOutcome, "%s was called not_executed, and it ran", o)
-	case outcome == api.Applied && !o.ranWhole():
+	case outcome == api.Applied && !t.ranWhole(o):
 		t.find(FalseOutcome, "%s was called applied, and it did not run to its end", o)
 	case outcome == api.Partial && len(o.calls) == 0 && !t.onlyMeasured(o, record):
 		t.find(FalseOutcome, "%s was called partial, and none of it ran", o)
@@ -71,15 +70,10 @@ func (t *trial) judgeOutcome(o *operation, record api.OperationRecord, told time
 	}
 }
 
-// beginsByMeasuring is true of a match from takes that are already recorded, whose first step does not involve Live.
-func (o *operation) beginsByMeasuring() bool {
-	return o.is(api.MatchComparisonLevels.Name) && o.plan != nil && o.plan.Reply.Plan != nil && strings.Contains(o.plan.Reply.Plan.Steps[0], "measure its loudness")
-}
-
-// onlyMeasured reports whether a record claims no more than the measuring of takes that an earlier match did record.
-func (t *trial) onlyMeasured(o *operation, record api.OperationRecord) bool {
-	// Resuming gives a short record, with no list of the steps done.
-	if !o.beginsByMeasuring() || record.StepsDone != nil && !slices.Equal(record.StepsDone, o.plan.Reply.Plan.Steps[:1]) {
+// hasTakes is true of a match that may go by the takes of an earlier one, so that its first step does not involve Live.
+func (t *trial) hasTakes(o *operation) bool {
+	const measureAndTrim = 2
+	if !o.is(api.MatchComparisonLevels.Name) || o.args.Again || o.plan == nil || o.plan.Reply.Plan == nil || len(o.plan.Reply.Plan.Steps) > measureAndTrim {
 		return false
 	}
 	for _, earlier := range t.operations {
@@ -90,11 +84,17 @@ func (t *trial) onlyMeasured(o *operation, record api.OperationRecord) bool {
 	return false
 }
 
+// onlyMeasured reports whether a record claims no more than the measuring of takes that an earlier match did record.
+func (t *trial) onlyMeasured(o *operation, record api.OperationRecord) bool {
+	// Resuming gives a short record, with no list of the steps done.
+	return t.hasTakes(o) && (record.StepsDone == nil || len(record.StepsDone) == 1)
+}
+
 // changes is false of a call that acts and is refused, such as adding a track to a full Set.
 func changes(e Event) bool { return e.acts() && (len(e.Changes) > 0 || e.Error == "") }
 
 // ranWhole reports whether the record has all that the operation was asked to do. What it set things to is judged with the targets.
-func (o *operation) ranWhole() bool {
+func (t *trial) ranWhole(o *operation) bool {
 	count := map[string]int{}
 	for _, call := range o.calls {
 		count[call.Member]++
@@ -102,15 +102,18 @@ func (o *operation) ranWhole() bool {
 	if count[beginStep] != count[endStep] {
 		return false
 	}
-	if o.is(api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name) && !o.beginsByMeasuring() {
+	if o.is(api.CaptureLiveAudio.Name, api.MatchComparisonLevels.Name) && !t.hasTakes(o) {
 		return count["Song.create_audio_track"] > 0 && count["ClipSlot.fire"] > 0
 	}
 	switch o.Name {
-	case api.PrepareInstrumentComparison.Name:
-		// Asked again with candidates, it may have only a load left to do.
-		return count["Song.duplicate_track"]+count["Browser.load_item"] > 0 &&
-			(len(o.args.Candidates) == 0 || count["Browser.load_item"] >= max(1, count["Song.duplicate_track"]))
-	case api.SetTrack.Name, api.SetDeviceParameters.Name, api.Press.Name, api.Play.Name, api.AdoptInstrumentComparison.Name:
+	case api.PrepareInstrumentComparison.Name, api.AddComparisonCandidates.Name:
+		// Asked again, it may have only a load or a value left to do. Each copy whose recipe names a sound needs a load.
+		unloaded := len(slices.DeleteFunc(slices.Clone(o.args.Candidates), func(c api.Candidate) bool { return c.BrowserPath != nil }))
+		if len(o.args.Candidates) == 0 {
+			return count["Song.duplicate_track"] > 0
+		}
+		return count[endStep] > 0 && count["Browser.load_item"] >= count["Song.duplicate_track"]-unloaded
+	case api.SetTrack.Name, api.SetDeviceParameters.Name, api.Press.Name, api.Play.Name, api.AdoptInstrumentComparison.Name, api.RevertOperation.Name:
 		return count[endStep] > 0
 	}
 	// The others may have nothing to do in Live.

@@ -11,7 +11,8 @@ import (
 const (
 	arm, solo, mute = "arm", "solo", "mute"
 	name, volume    = "name", "volume"
-	notes           = "notes"
+	pan, notes      = "pan", "notes"
+	sendA, sendB    = "Send A", "Send B"
 	tag             = "data"
 	frozen          = "frozen"
 	// knob is the one device parameter that the campaign moves.
@@ -28,16 +29,20 @@ type control struct {
 type move struct {
 	control
 	from, to string
+	// removes is true if it takes a clip or a device away.
+	removes bool
 }
 
 func moveOf(c Change) move {
-	m := move{control{c.Track, c.Serial, c.Field}, string(c.Old), string(c.New)}
+	m := move{control: control{c.Track, c.Serial, c.Field}, from: string(c.Old), to: string(c.New), removes: len(c.Removed) > 0}
 	switch {
 	case c.Field != "value":
 	case c.Name == "Speaker On":
-		m = move{control{c.Track, c.Track, mute}, strconv.FormatBool(number(m.from) == 0), strconv.FormatBool(number(m.to) == 0)}
+		m.control, m.from, m.to = control{c.Track, c.Track, mute}, strconv.FormatBool(number(m.from) == 0), strconv.FormatBool(number(m.to) == 0)
 	case c.Name == "Track Volume":
 		m.control = control{c.Track, c.Track, volume}
+	case c.Name == "Track Panning":
+		m.control = control{c.Track, c.Track, pan}
 	default:
 		m.what = c.Name
 	}
@@ -76,19 +81,24 @@ type replaying struct {
 	ignored map[control]*operation
 	// touched holds the tracks that each handle or operation has been given, has made or has changed.
 	members, touched map[string][]Serial
+	// moved holds what each operation has done, and opened each value as it was before its first move in this Live.
+	moved  map[string][]move
+	opened map[control]string
 	// Live makes some changes a moment after their cause, and these are the latest causes.
 	handShifted time.Time
 	lastShifter *operation
 	clicks      clicks
+	// now is when the callback that is being judged began.
+	now time.Time
 }
 
 func (t *trial) replay() {
 	r := &replaying{
 		trial: t, set: newSet(), files: map[string]set{}, history: map[control][]moment{}, sources: map[Serial]Serial{},
 		makers: map[Serial]*operation{}, members: map[string][]Serial{}, touched: map[string][]Serial{},
-		recorded: map[Serial]bool{}, ignored: map[control]*operation{},
+		recorded: map[Serial]bool{}, ignored: map[control]*operation{}, moved: map[string][]move{}, opened: map[control]string{},
 	}
-	events := slices.DeleteFunc(slices.Clone(t.Record), func(e Event) bool { return e.Event == "id" || e.Event == "packet" })
+	events := slices.DeleteFunc(slices.Clone(t.Record), func(e Event) bool { return e.Event == "id" || e.Event == "packet" || e.Event == "truth" })
 	for len(events) > 0 {
 		first, run := events[0], 1
 		switch {
@@ -122,6 +132,7 @@ func (r *replaying) open(event Event) {
 		r.set = saved.clone()
 	}
 	clear(r.history)
+	clear(r.opened)
 	for c := range r.ignored {
 		r.judgeIgnored(c, event.at())
 	}
@@ -162,6 +173,7 @@ func (r *replaying) byReprise(events []Event) {
 		}
 		return
 	}
+	r.now = first.at()
 	r.enrol(o)
 	var moves []move
 	for _, event := range events {
@@ -169,21 +181,23 @@ func (r *replaying) byReprise(events []Event) {
 		for _, change := range event.Changes {
 			m := moveOf(change)
 			if at := slices.IndexFunc(moves, func(earlier move) bool { return earlier.control == m.control }); at >= 0 {
-				moves[at].to = m.to
+				moves[at].to, moves[at].removes = m.to, moves[at].removes || m.removes
 			} else if m.track != 0 {
 				moves = append(moves, m)
 			}
 		}
 	}
 	for _, m := range moves {
-		if slices.Contains(clicked, move{m.control, m.to, m.from}) {
+		if slices.Contains(clicked, move{control: m.control, from: m.to, to: m.from}) {
 			r.note(m, first, true)
-		} else if m.from != m.to || m.what == "devices" {
+		} else if m.from != m.to || m.what == "devices" || m.what == "clip" {
 			r.judgeTarget(o, m)
 			r.judgeMove(o, m, first)
+			r.moved[o.ID] = append(r.moved[o.ID], m)
 		}
 	}
 	if first.Lease == "" && events[len(events)-1].Member == endStep {
 		r.judgeEffect(o)
 	}
+	r.judgeSilence(o, first.at(), events[len(events)-1].at())
 }

@@ -3,6 +3,8 @@ package judge
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
@@ -60,6 +62,40 @@ func deleting(track Serial) Event {
 func (s *story) byHand(e Event) {
 	e.Event, e.Script = "call", "Hand"
 	s.event(e)
+}
+
+// show tells the auditor of a comparison of these tracks, which get the letters from A on.
+func (s *story) show(handle string, tracks ...Serial) *api.Comparison {
+	c := &api.Comparison{ComparisonID: handle}
+	for at, track := range tracks {
+		s.event(Event{Event: "id", ID: fmt.Sprint(track), Serial: track, Track: track})
+		c.Alternatives = append(c.Alternatives, api.Side{Letter: string(rune('A' + at)), TrackID: new(api.TrackID(fmt.Sprint(track)))})
+	}
+	c.Original, c.Alternatives = c.Alternatives[0], c.Alternatives[1:]
+	s.call(Auditor, api.GetInstrumentComparison.Name, Args{}, Reply{Comparison: c})
+	return c
+}
+
+// holds has the witness say that, by the last event, a track has come to hold these values, given in pairs. With none it has gone.
+func (s *story) holds(track Serial, pairs ...string) {
+	var values map[string]string
+	if len(pairs) > 0 {
+		values = map[string]string{}
+		maps.Copy(values, truthOf(s.Record).at(track, s.now))
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		values[pair[0]] = pair[1]
+	}
+	cause := s.Record[len(s.Record)-1]
+	s.Record = append(s.Record, Event{Event: "truth", Script: cause.Script, Time: cause.Time, PID: pid, Holds: map[Serial]map[string]string{track: values}})
+}
+
+// edit is a change by hand, of which the witness tells.
+func (s *story) edit(track Serial, what, value string) {
+	s.byHand(Event{Changes: []Change{{
+		Serial: track, Track: track, Field: what, Old: []byte(truthOf(s.Record).at(track, s.now)[what]), New: []byte(value),
+	}}})
+	s.holds(track, what, value)
 }
 
 // told is one operation of a story.

@@ -2,7 +2,7 @@ package judge
 
 import (
 	"cmp"
-	"regexp"
+	"iter"
 	"slices"
 
 	"github.com/reprise-live/reprise/bridge/api"
@@ -31,14 +31,16 @@ func (r *replaying) enrol(o *operation) {
 	}
 }
 
-// listed finds the letters in the summary of an adoption's plan, but for the original's, whose track the client always names.
-var listed = regexp.MustCompile(`, ([A-Z]+) \("`)
-
-// carries reports whether an adoption's plan lists a track of the handle that it replaces, under the letter that it had there.
+// carries reports whether a track of the handle that an adoption replaces keeps the letter that it had there.
 func (r *replaying) carries(o *operation, track Serial) bool {
-	return o.plan.Reply.Plan != nil && slices.ContainsFunc(listed.FindAllStringSubmatch(o.plan.Reply.Plan.Summary, -1), func(found []string) bool {
-		return r.lettered(o.args.Replaces, found[1], track) && r.lettered(o.Handle, found[1], track)
-	})
+	for c := range r.shown(o.args.Replaces) {
+		for _, side := range joined(c.Alternatives, &c.Original) {
+			if r.lettered(o.args.Replaces, side.Letter, track) && r.lettered(o.Handle, side.Letter, track) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // among reports whether a track is one of these, or is the producer's copy of one that is gone, and so the only bearer of its tag.
@@ -57,6 +59,9 @@ func (r *replaying) member(o *operation, track Serial) bool {
 
 // judgeCall judges what a call copies, adds, deletes and launches.
 func (r *replaying) judgeCall(o *operation, event Event) {
+	if o.is(api.RecoverWork.Name) && event.Source != 0 && r.lettered(o.Handle, "A", event.Source) {
+		r.members[o.scope()] = append(r.members[o.scope()], event.Source)
+	}
 	if event.Source != 0 && !r.member(o, event.Source) || event.Member == "ClipSlot.fire" && !r.member(o, event.Track) {
 		r.find(WrongTarget, "%s made the call %s on a track that is not its own", o, event.Member)
 	}
@@ -72,21 +77,23 @@ func (r *replaying) judgeCall(o *operation, event Event) {
 		}
 	}
 	for _, track := range removed {
-		if !r.mayDelete(o, track) || len(o.args.Letters) > 0 && !r.lettered(o.Handle, o.args.Letters[0], track) {
+		winner := o.is(api.KeepCandidate.Name) && r.lettered(o.Handle, o.args.Choice, track)
+		if !r.mayDelete(o, track) || winner || len(o.args.Letters) > 0 && !r.lettered(o.Handle, o.args.Letters[0], track) {
 			r.find(WrongTarget, "%s deleted track %d, which it was not asked to", o, track)
 		}
 		r.judgeDeletion(o, track)
 	}
 }
 
-// mayDelete is true of a discard and a candidate that Reprise made. A match's temporary track may go by the match's own lease,
-// or by clearing that match's leftovers. Nothing else deletes a track.
+// mayDelete is true of a discard or a keep and a candidate that Reprise made, and of a capture's track if the client asked for that.
+// A match's temporary track may go by the match's own lease, or by clearing that match's leftovers. Nothing else deletes a track.
 func (r *replaying) mayDelete(o *operation, track Serial) bool {
 	var ours []Serial
 	for made, maker := range r.makers {
-		candidate := o.is(api.DiscardCandidates.Name) && maker.is(api.PrepareInstrumentComparison.Name) && slices.Contains(r.members[o.scope()], made)
+		candidate := o.is(api.DiscardCandidates.Name, api.KeepCandidate.Name) && maker.makesCandidates() && slices.Contains(r.members[o.scope()], made)
+		take := o.args.RemoveTrack && maker.is(api.CaptureLiveAudio.Name) && maker.Handle == o.args.CaptureID
 		temporary := maker.is(api.MatchComparisonLevels.Name) && (o == maker || o.is(api.ClearLeftovers.Name) && o.args.OperationID == maker.ID)
-		if candidate || temporary {
+		if candidate || take || temporary {
 			ours = append(ours, made)
 		}
 	}
@@ -95,16 +102,30 @@ func (r *replaying) mayDelete(o *operation, track Serial) bool {
 
 // judgeCreation finds a thing that is made twice by different writes: within one operation, or for a client that planned again.
 func (r *replaying) judgeCreation(o *operation, event Event) {
-	made := 1
+	if o.is(api.RecoverWork.Name) {
+		return // it is judged by the notes that it brings back
+	}
+	made, most := 1, max(1, len(o.args.Candidates))
+	if o.is(api.MatchComparisonLevels.Name) {
+		// It records each side, and then perhaps Live's output.
+		most += len(slices.DeleteFunc(slices.Clone(r.members[o.scope()]), func(track Serial) bool {
+			return r.makers[track] != nil && r.makers[track].is(api.MatchComparisonLevels.Name)
+		}))
+	}
 	for track, maker := range r.makers {
-		again := maker.Name == o.Name && o.args.Name != "" && maker.args.Name == o.args.Name && r.present[track] && !r.ended(maker.Handle, event)
+		again := maker.Name == o.Name && o.args.Name != "" && maker.args.Name == o.args.Name && r.present[track] && !r.ended(maker.Handle, event) && !r.tookNothing(maker)
 		if maker == o || again {
 			made++
 		}
 	}
-	if made > max(1, len(o.args.Candidates)) && (len(o.args.Candidates) == 0 || o.count("Song.duplicate_track") > len(o.args.Candidates)) {
+	if made > most && (len(o.args.Candidates) == 0 || o.count("Song.duplicate_track") > len(o.args.Candidates)) {
 		r.find(DoubleRun, "%s made %q a second time", o, o.args.Name)
 	}
+}
+
+// tookNothing is true of a capture that never began to record, which frees its name for another try.
+func (t *trial) tookNothing(o *operation) bool {
+	return o.is(api.CaptureLiveAudio.Name) && o.count("ClipSlot.fire") == 0
 }
 
 func (o *operation) count(member string) (n int) {
@@ -120,46 +141,8 @@ func (o *operation) count(member string) (n int) {
 func (r *replaying) ended(handle string, by Event) bool {
 	return slices.ContainsFunc(r.Calls, func(c Call) bool {
 		args := c.Args
-		return args.Token != "" && c.Sent.Before(by.at()) && (args.Finish && args.ComparisonID == handle || args.Replaces == handle || args.CaptureID == handle)
+		return args.Token != "" && c.Sent.Before(by.at()) && ((args.Finish || c.Name == api.KeepCandidate.Name) && args.ComparisonID == handle || args.Replaces == handle || args.CaptureID == handle)
 	})
-}
-
-// borrows reports whether an operation may change a control on any track for the time being.
-func (o *operation) borrows(what string) bool {
-	switch o.Name {
-	case api.MatchComparisonLevels.Name:
-		return what == arm || what == solo || what == mute
-	case api.CaptureLiveAudio.Name, api.FinishLiveAudioCapture.Name, api.PrepareInstrumentComparison.Name, api.DiscardCandidates.Name:
-		return what == arm
-	}
-	return false
-}
-
-func (r *replaying) judgeTarget(o *operation, m move) {
-	r.touched[o.ID] = append(r.touched[o.ID], m.track)
-	// A borrowed track is tagged so that it can be found again, and implicit arm only follows the selection.
-	if m.what == "implicit_arm" || o.borrows(m.what) || m.what == tag && o.borrows(arm) {
-		return
-	}
-	if r.marks[control{m.track, m.track, frozen}].value == "true" && (m.what == notes || m.what == knob || m.what == "devices") {
-		r.find(WrongTarget, "%s changed the %s of track %d, which is frozen", o, m.what, m.track)
-	}
-	right := r.member(o, m.track)
-	switch {
-	case m.what == tag:
-	case o.is(api.SetTrack.Name, api.SetDeviceParameters.Name):
-		_, asked := o.asked()[m.what]
-		right = right && asked
-	case o.is(api.Press.Name, api.SelectInstrumentComparison.Name):
-		right = right && m.what == mute && (o.args.Choice == "restore" || m.to == "true" || r.lettered(o.Handle, o.args.Choice, m.track))
-	case o.is(api.SyncComparisonNotes.Name):
-		right = right && r.lettered(o.Handle, o.args.Letters[0], m.track)
-	case o.is(api.PrepareInstrumentComparison.Name):
-		right = right && r.makers[r.root(m.track)] != nil && m.track != r.objects[string(o.args.TrackID)].Track
-	}
-	if !right {
-		r.find(WrongTarget, "%s changed the %s of track %d to %.40s", o, m.what, m.track, m.to)
-	}
 }
 
 func (r *replaying) root(track Serial) Serial {
@@ -169,19 +152,37 @@ func (r *replaying) root(track Serial) Serial {
 	return track
 }
 
-// lettered reports whether a track is the one that clients were first shown under a letter. It is true if they were shown none.
-func (r *replaying) lettered(handle, letter string, track Serial) bool {
-	for _, call := range r.Calls {
-		if call.Reply == nil {
-			continue
-		}
-		for _, c := range joined(call.Reply.Comparisons, call.Reply.Comparison) {
-			for _, side := range joined(c.Alternatives, &c.Original) {
-				if c.ComparisonID == handle && side.Letter == letter && side.TrackID != nil {
-					return r.root(r.objects[string(*side.TrackID)].Track) == r.root(track)
+// shown gives a comparison each time that a client was shown it.
+func (t *trial) shown(handle string) iter.Seq[api.Comparison] {
+	return func(yield func(api.Comparison) bool) {
+		for _, call := range t.Calls {
+			if call.Reply == nil {
+				continue
+			}
+			for _, c := range joined(call.Reply.Comparisons, call.Reply.Comparison) {
+				if c.ComparisonID == handle && !yield(c) {
+					return
 				}
 			}
 		}
 	}
-	return true
+}
+
+// lettered reports whether a track is the one that clients were first shown under a letter, or one that Reprise has since
+// made for that letter. It is true if they were shown none.
+func (r *replaying) lettered(handle, letter string, track Serial) bool {
+	none := true
+	for c := range r.shown(handle) {
+		for _, side := range joined(c.Alternatives, &c.Original) {
+			if side.Letter != letter || side.TrackID == nil {
+				continue
+			}
+			bound := r.root(r.objects[string(*side.TrackID)].Track)
+			if maker := r.makers[bound]; bound == r.root(track) && (none || maker != nil && maker.Handle == handle) {
+				return true
+			}
+			none = false
+		}
+	}
+	return none
 }

@@ -52,7 +52,7 @@ func run(ctx context.Context) error {
 	flag.IntVar(&q.turns, "turns", 2, "the least number of rounds for each quirk; after its first, it has three others with it")
 	flag.IntVar(&q.together, "together", 1, "how many quirks share a turn")
 	flag.IntVar(&q.workers, "workers", 4, "how many rounds run at once")
-	flag.IntVar(&q.crashWorkers, "crash-workers", 7, "how many crash rounds run beside them")
+	flag.IntVar(&q.crashWorkers, "crash-workers", 8, "how many crash rounds run beside them")
 	flag.IntVar(&q.round, "round", -1, "run only the round with this `number`")
 	flag.IntVar(&q.crashRound, "crash-round", -1, "run only the crash round with this `number`")
 	flag.StringVar(&c.evidence, "evidence", filepath.Join(os.TempDir(), "reprise-campaign"), "the `folder` in which failed rounds are left")

@@ -48,8 +48,10 @@ var (
 	// rewrite keeps the sides' notes drifting apart, and comparisons attached for long enough to sync them.
 	rewrite = pace{repeats: 1, gap: 4 * time.Second, spared: 0.5, favoured: api.SyncComparisonNotes.Name, habit: "composing"}
 	// lull lets long operations get far, and end.
-	lull      = pace{repeats: 1, gap: 8 * time.Second, favoured: api.MatchComparisonLevels.Name, habit: "listening", spared: 0.8}
-	fullPaces = []pace{storm, storm, rewrite, storm, lull}
+	lull = pace{repeats: 1, gap: 8 * time.Second, favoured: api.MatchComparisonLevels.Name, habit: "listening", spared: 0.8}
+	// breeze lets every kind of work end now and then, so that what follows from it is tried too.
+	breeze    = pace{repeats: 1, gap: 5 * time.Second, spared: 0.9}
+	fullPaces = []pace{storm, storm, rewrite, storm, lull, breeze}
 	crashing  = pace{crashes: 8, spared: 0.7}
 )
 

@@ -7,8 +7,9 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 )
 
-// TimelineDelay is how old an edit to a small Set must be for the timeline to owe it back after a crash.
-const TimelineDelay = 5 * time.Second
+// TimelineDelay is how old an edit to a small Set must be for the timeline to owe it back after a crash. On a busy machine
+// the timeline reads only the selected track and one more every 1.25 s, and a crash round's Set has up to six more.
+const TimelineDelay = 8 * time.Second
 
 // Recovered counts what crashes took, of the work that was older than [TimelineDelay], and what of that came back.
 type Recovered struct {

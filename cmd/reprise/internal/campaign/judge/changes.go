@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 )
 
@@ -77,7 +78,7 @@ func (t *trial) trackOf(id *api.TrackID) Serial {
 func (t *trial) judgeReported(r report) {
 	for _, change := range r.Reply.Changes {
 		track, field := t.trackOf(change.TrackID), diff.Field(change.Code)
-		if t.truth[track] == nil || followed[field] == nil || change.Kind == string(diff.Uncertain) {
+		if t.truth[track] == nil || followed[field] == nil || change.Kind == string(diff.Uncertain) || field == diff.Track && t.renewed(track, r) {
 			continue
 		}
 		steady := func(what string) bool {
@@ -92,6 +93,20 @@ func (t *trial) judgeReported(r report) {
 			t.find(FalseChange, "call %d of %s was told that the %s of track %d was %s", r.Number, r.Client, change.Code, track, change.Kind)
 		}
 	}
+}
+
+// renewed reports whether Live had put a new object in a track's place by the time of an answer, as under one quirk it does for a move.
+// No script can tell that from a track that was deleted and made again.
+func (t *trial) renewed(track Serial, r report) bool {
+	ids := map[live.Epoch]int{}
+	for id, given := range t.objects {
+		if given.Serial == track && given.at().Before(r.now.to) {
+			if ids[live.EpochOf(id)]++; ids[live.EpochOf(id)] > 1 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (t *trial) judgeUnreported(r report) {

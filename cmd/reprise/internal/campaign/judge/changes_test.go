@@ -74,3 +74,12 @@ func TestACopyMayPassForATrackOnlyOnceThatHasGone(t *testing.T) {
 		s.call("a1", api.GetChanges.Name, Args{Since: "then"}, Reply{})
 	}}.check(t)
 }
+
+func TestATrackIsCalledRemovedThoughItIsThereOnlyIfLiveReplacedTheObject(t *testing.T) {
+	allowance{map[string]Breach{"the script was reloaded": FalseChange}, func(s *story, fault string) {
+		s.event(Event{Event: "id", ID: "track_aaaaaaaaaaaa_1", Serial: bass, Track: bass})
+		checkpoint(s)
+		s.event(Event{Event: "id", ID: either(fault == "", "track_aaaaaaaaaaaa_2", "track_bbbbbbbbbbbb_1"), Serial: bass, Track: bass})
+		s.call("a1", api.GetChanges.Name, Args{Since: "then"}, Reply{Changes: []api.Change{edited(diff.Track)}})
+	}}.check(t)
+}

@@ -123,9 +123,7 @@ func (t *Timeline) recordEndings() error {
 		h.Open = false
 		if t.open != nil && t.open.opening.ID == h.ID && t.open.last != nil {
 			// A Set is often saved and closed between two looks.
-			last := t.open.last.Clone()
-			last.Song.Path = t.Observer.Follow(h.Body.Set).Path
-			t.Observer.Bind(last)
+			t.bindLast(t.Observer.Follow(h.Body.Set).Path)
 		}
 		before, err := t.State()
 		if err != nil {

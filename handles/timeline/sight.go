@@ -95,6 +95,13 @@ func (f fileSeen) savedSince(file *handles.SetFile) bool {
 	return f.looked && (now.sum != f.sum || now.sum == "" && !now.modTime.Equal(f.modTime))
 }
 
+// bindLast ties tracks to a save as they were last seen. The producer may have edited them, or closed the Set, straight after it.
+func (t *Timeline) bindLast(path string) {
+	last := t.open.last.Clone()
+	last.Song.Path = path
+	t.Observer.Bind(last)
+}
+
 // record completes a sight and stores it, with the batch that read it, unless it shows nothing new.
 func (t *Timeline) record(ctx context.Context, batch *handles.Batch, set *live.Set) error {
 	w, now := t.open, time.Now().UTC()
@@ -113,6 +120,9 @@ func (t *Timeline) record(ctx context.Context, batch *handles.Batch, set *live.S
 	complete(set, w.last)
 	// Whoever asks what an operation did since this sight must be told of any that a track of it does not show yet.
 	set.At = oldest
+	if w.last != nil && w.file.savedSince(t.Observer.File(set.Song.Path)) {
+		t.bindLast(set.Song.Path)
+	}
 	file := t.Observer.Bind(set)
 	saved := w.file.savedSince(file)
 

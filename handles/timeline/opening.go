@@ -51,20 +51,6 @@ func (t *Timeline) Openings() ([]Opening, error) {
 	return all, err
 }
 
-// Previous returns the last time that the open Set, or one that may be it, was open and has ended. It is nil if there was none.
-func (t *Timeline) Previous(open *live.Set) (*Opening, error) {
-	all, err := t.Openings()
-	at := slices.IndexFunc(all, func(o Opening) bool {
-		// An opening that nothing read has no path, which does not make it an unsaved Set.
-		return o.Ending != link.NotEnded && o.Set.Epoch != open.Epoch && !o.Set.At.IsZero() && o.Set.MayBe(open) &&
-			(o.Set.Path == "" || o.Set.Path == open.Song.Path)
-	})
-	if err != nil || at < 0 {
-		return nil, err
-	}
-	return &all[at], nil
-}
-
 // judged returns an opening with its ending as it can be told now.
 func (t *Timeline) judged(o Opening) Opening {
 	if o.Ending != link.NotEnded {

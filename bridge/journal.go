@@ -97,7 +97,7 @@ func (b *Bridge) operationRecord(o *handles.Operation, readback handles.Readback
 		Outcome: api.Outcome(o.Outcome), Readback: api.Check(readback.State), Differences: readback.Differences,
 		Error: publicFault(o.Error), HandleID: o.Handle, Settled: !o.Unsettled() && o.Outcome != live.Partial,
 	}
-	record.Changes, record.Revertible = operationChanges(o)
+	record.Changes, record.Revertible = operationChanges(o, readback)
 	record.Saved = b.savedOf(o)
 	if o.Dropped() {
 		record.HandleID = ""

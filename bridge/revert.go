@@ -22,10 +22,10 @@ func (b *Bridge) revertOperation(ctx context.Context, c call, in api.RevertOpera
 	})
 }
 
-func operationChanges(o *handles.Operation) (records []api.OperationChange, revertible bool) {
+func operationChanges(o *handles.Operation, readback handles.Readback) (records []api.OperationChange, revertible bool) {
 	changes := o.Changes()
 	for _, change := range changes {
 		records = append(records, api.OperationChange{TrackName: change.TrackName, What: change.What, Old: change.Old, New: change.New})
 	}
-	return records, o.Outcome != live.Running && slices.ContainsFunc(changes, handles.Change.HasInverse)
+	return records, o.Outcome != live.Running && slices.ContainsFunc(changes, func(c handles.Change) bool { return c.HasInverse() && !readback.Lost(c) })
 }

@@ -28,6 +28,7 @@ func (v *View) Plan(summary string) *guard.Plan {
 
 // ClipsCheck returns the check that a track has the clips of one that was read in full. Of many clips it checks only
 // the number: their notes are then compared by the readings before and after the write, which take their time.
+// A write that could lose an edit uses [SideView.AsRead] instead, which checks every note.
 func ClipsCheck(id live.TrackID, like *live.Track) live.Check {
 	if len(like.Clips) > clipsPerCheck {
 		return live.FactOf(id, live.FactClipCount).Is(len(like.Clips))
@@ -43,14 +44,30 @@ func (s *SideView) AsRead(names ...live.Property) []live.Check {
 		switch guards[i] = live.FactOf(s.Track.ID, name).Is(value); name {
 		case live.FactName:
 			guards[i] = s.Track.NameHolds()
-		case live.FactClips:
-			guards[i] = ClipsCheck(s.Track.ID, s.Track)
 		case live.FactEnvelopes:
 			guards[i].Value = HasEnvelopes(s.Track)
 		}
 		guards[i] = guards[i].Else(fmt.Sprintf("%s has changed since this was planned (%s)", s, name))
 	}
 	return guards
+}
+
+// noteDiscarded takes the letter of the side whose track the write deletes. If it is not
+// known whether the write ran, the side stays, and is missing or not as the Set has it.
+var noteDiscarded = NoteKind("discarded", func(_ *handles.Tx, h *Handle, write *handles.Write, letter Letter) error {
+	if write.Outcome == live.Applied {
+		h.Body.Side(letter).Discard()
+	}
+	return nil
+})
+
+// Deletion returns the write that discards a side, provided that its track is still as it was read in full.
+func (v *View) Deletion(side *SideView, guards ...live.Check) guard.Write {
+	write := guard.Write{Note: noteDiscarded(side.Letter)}
+	write.Guards = slices.Concat(guards, side.AsRead(live.FactName, live.FactFrozen, live.FactClips, live.FactDevices, live.FactMixer),
+		[]live.Check{live.FactOf(side.Track.ID, live.FactRecording).Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))})
+	write.Do(v.Set, live.DeleteTrack(side.Track.ID))
+	return write
 }
 
 // ForWriting returns the view's handle as the store has it, or else the new record that the view holds.

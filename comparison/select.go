@@ -36,6 +36,11 @@ func (s *Binder) Select(ctx context.Context, id, choice string, finishing bool) 
 	// Drafting the baseline now leaves the confirmation little to do.
 	after := v.Set.Clone()
 	change := plan.Writes[0].Note.(Note[Switch]).Body //nolint:forcetypeassert // planSelect has no other write
+	if s.Matching(v.ID) != nil {
+		// The Set has the match's temporary tracks, which belong in no baseline.
+		change.Confirmed = false
+		plan.Writes[0].Note = noteSwitched(change)
+	}
 	for letter, mute := range change.Mutes {
 		after.Track(v.Side(letter).Track.ID).Mute = mute
 	}
@@ -101,7 +106,7 @@ func planSelect(v *View, choice string, finishing bool, back playhead.Return) (*
 		plan.Steps = slices.Concat(plan.Steps, back.Words, []string{"Finish the comparison, keeping every track"})
 		plan.Warnings = append(plan.Warnings, back.Warnings...)
 	}
-	plan.Writes, plan.Basis, plan.Guarded = []guard.Write{write}, v.Body.Presses, true
+	plan.Writes, plan.Basis, plan.Guarded, plan.Overtakes = []guard.Write{write}, v.Body.Presses, true, !finishing
 	return plan, nil
 }
 

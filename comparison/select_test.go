@@ -33,8 +33,10 @@ func selected(t *testing.T, v *View, choice string, finishing bool) (*guard.Plan
 	require.Len(t, plan.Writes, 1)
 	var words []string
 	for _, step := range plan.Writes[0].Steps {
-		if letter := v.Holding(live.TrackID(step.Of)).Letter; step.Verb == live.VerbReEnableMute {
+		if letter := v.Holding(live.TrackID(step.Of)).Letter; step.Verb == live.VerbReEnable && step.Fact == live.FactMute {
 			words = append(words, fmt.Sprint(letter, ".release"))
+		} else if step.Verb == live.VerbReEnable {
+			words = append(words, fmt.Sprint(letter, ".", step.Fact, " plays"))
 		} else {
 			words = append(words, fmt.Sprint(letter, ".", step.Fact, "=", step.Value))
 		}
@@ -97,6 +99,25 @@ func TestEveryFinishTakesTheOriginalsTrimOffAndOneWithNoCandidateTakesAll(t *tes
 	}
 	_, steps := selected(t, Bind(h, set), "B", false)
 	assert.NotContains(t, steps, "volume")
+}
+
+func TestATrimThatMayHaveOverriddenALaneHandsTheFaderBackToIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		seen  func(*live.Track, *live.Level)
+		plays bool
+	}{
+		"no lane":        {func(*live.Track, *live.Level) {}, false},
+		"lanes hidden":   {func(t *live.Track, _ *live.Level) { t.PlayingSlot = new(0) }, true},
+		"lane now shown": {func(_ *live.Track, l *live.Level) { l.Automated, l.Overridden = true, true }, true},
+	} {
+		h, set := lawTrio(t, "")
+		fader := &set.Tracks[0].Content.Mixer.Volume
+		h.Body.Sides[0].Trim, fader.Value = Trim{Cut: Cut{fixture.Unity, 0.7}}, 0.7
+		c.seen(&set.Tracks[0], fader)
+		_, steps := selected(t, Bind(h, set), "restore", true)
+		assert.Contains(t, steps, "A.volume=0.85", name)
+		assert.Equal(t, c.plays, strings.HasSuffix(steps, "A.volume plays"), name)
+	}
 }
 
 func TestEndingAnAdoptedComparisonWithRestoreBringsTheOriginalBack(t *testing.T) {

@@ -80,7 +80,7 @@ func (c Switch) Write(v *View) guard.Write {
 	}
 	write.Steps = append(write.Steps, unmutes...)
 	for _, letter := range c.Released {
-		write.Steps = append(write.Steps, live.ReEnableMute(v.Side(letter).Track.ID))
+		write.Steps = append(write.Steps, live.ReEnable(live.FactOf(v.Side(letter).Track.ID, live.FactMute)))
 	}
 	for _, side := range v.lost() {
 		carriers := []live.TrackID{}

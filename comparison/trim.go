@@ -104,17 +104,21 @@ type FaderMove struct {
 	Trim Trim `json:"trim"`
 
 	side *Side
+	// automated is true of a fader that is seen to have automation, and release if any that it has is to play again.
+	automated, release bool
 }
 
 // TrimFader returns the move that makes a cut. The side's track has been read in full.
 func (s *SideView) TrimFader(cut Cut) FaderMove {
-	return FaderMove{s.Letter, s.Track.ID, s.Track.Content.Mixer.Volume.Value, cut.To, s.Trim.Then(cut), s.Side}
+	return FaderMove{Letter: s.Letter, Track: s.Track.ID, Was: s.Track.Content.Mixer.Volume.Value, To: cut.To, Trim: s.Trim.Then(cut), side: s.Side}
 }
 
 // MoveFader returns the move to a position that is the producer's own from then on, with no trim left.
+// A trim that was made while Live hid the lanes may have overridden one, which then plays again.
 func (s *SideView) MoveFader(position float64) FaderMove {
 	move := s.TrimFader(Cut{position, position})
-	move.Trim.Cut = Cut{}
+	move.Trim.Cut, move.automated = Cut{}, s.Track.Content.Mixer.Volume.Automated
+	move.release = move.automated || s.Track.LanesHidden()
 	return move
 }
 
@@ -135,7 +139,7 @@ func (v *View) TrimsOff(winner Letter) (moves FaderMoves, warnings []string) {
 				warnings = append(warnings, fmt.Sprintf("The track of %s is not found, so its trim stays. "+
 					"Removing the trims (`%s with remove`) puts its fader back once it is.", side, LevelsOperation))
 			}
-		} else if fader := side.Track.Content.Mixer.Volume; side.Trim.InForce(fader.Value) != 0 && !fader.Moves() {
+		} else if fader := side.Track.Content.Mixer.Volume; side.Trim.InForce(fader.Value) != 0 && (!fader.Moves() || fader.Overridden) {
 			moves = append(moves, side.MoveFader(side.Trim.Own(fader.Value)))
 		} else if cut && !SameFader(fader.Value, side.Trim.From) {
 			warnings = append(warnings, fmt.Sprintf("The fader of %s has been moved or automated since it was trimmed, and is left alone.", side))
@@ -165,7 +169,9 @@ func (v *View) TrimsStaying(winner Letter) []string {
 func (m FaderMoves) Steps() []string {
 	var steps []string
 	for _, move := range m {
-		if !LookAlike(move.Was, move.To) {
+		if move.automated {
+			steps = append(steps, fmt.Sprintf("Take the trim off the fader of %s, and let its automation play again", move.side))
+		} else if !LookAlike(move.Was, move.To) {
 			steps = append(steps, fmt.Sprintf("Move the fader of %s from %.1f dB to %.1f dB", move.side, live.VolumeDB(move.Was), live.VolumeDB(move.To)))
 		}
 	}
@@ -177,11 +183,16 @@ func (m FaderMoves) AddTo(write *guard.Write) {
 	for _, move := range m {
 		volume := live.FactOf(move.Track, live.FactVolume)
 		write.Guards = append(write.Guards,
-			live.FactOf(move.Track, live.FactVolumeAutomated).Is(false).Ineligible(fmt.Sprintf("the fader of %s has been automated", move.side)),
+			live.FactOf(move.Track, live.FactVolumeAutomated).Is(move.automated).Ineligible(fmt.Sprintf("the automation of the fader of %s has changed", move.side)),
 			volume.Is(move.Was).Else(fmt.Sprintf("the fader of %s has been moved since this was planned", move.side)))
 		write.Steps = append(write.Steps, live.Put(volume, move.To))
 		write.Read = append(write.Read, live.FactOf(move.Track, live.FactVolumeDisplay))
-		write.Effects = append(write.Effects, move.side.Effect(volume.Is(move.To).Else(fmt.Sprintf("the fader of %s has been moved", move.side))))
+		if move.release {
+			write.Steps = append(write.Steps, live.ReEnable(volume))
+		}
+		if !move.automated {
+			write.Effects = append(write.Effects, move.side.Effect(volume.Is(move.To).Else(fmt.Sprintf("the fader of %s has been moved", move.side))))
+		}
 	}
 	if len(m) > 0 {
 		write.Guards = append(write.Guards,

@@ -33,6 +33,15 @@ type Readback struct {
 	State Check
 	// Differences says what no longer holds, or why it could not be seen.
 	Differences []string
+	// lost are the facts, as the operation named them, that were seen not to be as it left them.
+	lost []live.Fact
+}
+
+// Lost reports whether a change was seen to hold no longer.
+func (r *Readback) Lost(change Change) bool {
+	return slices.ContainsFunc(r.lost, func(fact live.Fact) bool {
+		return fact.Of == change.By.Of && (fact.Name == change.By.Fact || fact.Name == live.FactBareName && change.By.Fact == live.FactName)
+	})
 }
 
 func (r *Readback) add(state Check, why string) {
@@ -54,6 +63,8 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 	type question struct {
 		readback *Readback
 		effect   Effect
+		// named is the effect's fact before it was located.
+		named live.Fact
 	}
 	if open != nil {
 		open = open.Clone()
@@ -80,14 +91,17 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 			return nil, err
 		}
 		for _, effect := range effects {
+			named := effect.Fact
 			if state, why := locate(&effect, bound.Tracks[live.TrackID(effect.Of)], relation, open); state != "" {
-				readback.add(state, why)
+				if readback.add(state, why); state == Changed {
+					readback.lost = append(readback.lost, named)
+				}
 				continue
 			}
 			if _, asked := place[effect.Fact]; !asked {
 				place[effect.Fact], facts = len(facts), append(facts, effect.Fact)
 			}
-			questions = append(questions, question{readback, effect})
+			questions = append(questions, question{readback, effect, named})
 		}
 	}
 	if len(facts) == 0 {
@@ -100,7 +114,10 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 		return nil, err
 	}
 	for _, each := range questions {
-		each.readback.Weigh(each.effect, values[place[each.effect.Fact]])
+		found := values[place[each.effect.Fact]]
+		if each.readback.Weigh(each.effect, found); !each.effect.HeldBy(found) {
+			each.readback.lost = append(each.readback.lost, each.named)
+		}
 	}
 	return readbacks, nil
 }

@@ -47,7 +47,7 @@ type Envelope struct {
 // Automation returns the fact that tells whether this one is automated, if there is one.
 func (n Property) Automation() (Property, bool) {
 	automated, exists := map[Property]Property{
-		FactVolume: FactVolumeAutomated, FactPan: FactPanAutomated, FactSend: FactSendAutomated, FactParameter: FactParameterAutomated,
+		FactMute: FactMuteAutomated, FactVolume: FactVolumeAutomated, FactPan: FactPanAutomated, FactSend: FactSendAutomated, FactParameter: FactParameterAutomated,
 	}[n.Kind()]
 	return Property{automated.kind, n.argument}, exists
 }

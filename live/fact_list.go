@@ -51,6 +51,7 @@ var (
 	FactFrozen          = declareFact("frozen", factTraits{read: ofTrack})
 	FactVolume          = declareFact("volume", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "volume", show: showVolume, automatable: true})
 	FactVolumeDisplay   = declareFact("volume_display", factTraits{read: ofTrack})
+	FactMuteAutomated   = declareFact("mute_automated", factTraits{read: ofTrack})
 	FactVolumeAutomated = declareFact("volume_automated", factTraits{read: ofTrack})
 	FactPan             = declareFact("pan", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "pan", show: showPan, automatable: true})
 	FactPanAutomated    = declareFact("pan_automated", factTraits{read: ofTrack})

@@ -7,7 +7,7 @@ type Step struct {
 	Of string `json:"of,omitempty"`
 	// From is what it copies from, or the track that a new one goes after.
 	From string `json:"from,omitempty"`
-	// Fact and Value are what a Put sets.
+	// Fact and Value are what a Put sets. ReEnable has a Fact too.
 	Fact  Property `json:"fact,omitzero"`
 	Value any      `json:"value,omitempty"`
 	// As is what later steps may call a new track or clip. Tag is stored in a new track.
@@ -86,8 +86,8 @@ func CopyClip(from ClipID, to TrackID) Step {
 // DeleteClip deletes a Session or Arrangement clip.
 func DeleteClip(clip ClipID) Step { return Step{Verb: VerbDeleteClip, Of: string(clip)} }
 
-// ReEnableMute lets the automation of a track's mute play again, if it has any. The mute follows on a later tick.
-func ReEnableMute(track TrackID) Step { return Step{Verb: VerbReEnableMute, Of: string(track)} }
+// ReEnable lets the automation of a mute, fader, pan, send or parameter play again, if it has any. The value follows on a later tick.
+func ReEnable(control Fact) Step { return Step{Verb: VerbReEnable, Of: control.Of, Fact: control.Name} }
 
 // DeleteDevice deletes a device.
 func DeleteDevice(device DeviceID) Step { return Step{Verb: VerbDeleteDevice, Of: string(device)} }

@@ -20,7 +20,7 @@ var (
 	VerbLoadEffect       = declareVerb("load_effect", verbTraits{rewrites: FactDevices, what: "effect", result: "added"})
 	VerbCopyClip         = declareVerb("copy_clip", verbTraits{rewrites: FactClips, what: "clip", result: "copied"})
 	VerbDeleteClip       = declareVerb("delete_clip", verbTraits{rewrites: FactClips, what: "clip", result: "deleted"})
-	VerbReEnableMute     = declareVerb("re_enable_mute", verbTraits{what: "mute automation", result: "re-enabled"})
+	VerbReEnable         = declareVerb("re_enable", verbTraits{})
 	VerbDeleteDevice     = declareVerb("delete_device", verbTraits{rewrites: FactDevices, deletes: true, what: "device", result: "deleted"})
 	VerbCopyNotes        = declareVerb("copy_notes", verbTraits{rewrites: FactClips, what: "notes", result: "replaced"})
 	VerbCopyPosition     = declareVerb("copy_position", verbTraits{})

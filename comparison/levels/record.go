@@ -95,7 +95,9 @@ func (m Matcher) audition(ctx context.Context, v *comparison.View, asked terms) 
 
 // record carries out an audition, measures its takes and trims by them.
 func (m Matcher) record(ctx context.Context, r *guard.Run, v *comparison.View, a *audition, mayFallBack bool) error {
-	if !a.together {
+	if a.together {
+		defer r.GiveWay()()
+	} else {
 		defer m.HoldSwitching()()
 	}
 	if err := a.run(ctx, r, func(starts []live.Beats) (any, error) {

@@ -42,7 +42,8 @@ func copyWrite(v *comparison.View, w *work, enrol func(*comparison.Handle), step
 	write := guard.Write{Performs: []int{step}, Creates: true, Opens: v.CreatedAt.IsZero(), Note: noteCopied(news)}
 	write.Guards = slices.Concat(
 		[]live.Check{notRecording, live.FactOf(source.Track.ID, live.FactFrozen).Is(false).Ineligible(fmt.Sprintf("%s has been frozen", source))},
-		source.AsRead(live.FactClips, live.FactDevices, live.FactMixer))
+		[]live.Check{comparison.ClipsCheck(source.Track.ID, source.Track).Else(fmt.Sprintf("%s has changed since this was planned (clips)", source))},
+		source.AsRead(live.FactDevices, live.FactMixer))
 	write.Steps = slices.Concat([]live.Step{live.DuplicateTrack(source.Track.ID, theCopy, side.Ref.Tag)}, side.MuteSteps(theCopy, true), []live.Step{
 		live.Put(of(live.FactSolo), false), live.Put(of(live.FactArm), false),
 		live.Put(of(live.FactMonitoring), live.MonitorOff), live.Put(of(live.FactName), side.Name),

@@ -69,6 +69,9 @@ func (r *round) describe(ctx context.Context, t tuner, items catalogue) (*guard.
 		if len(steps) > 0 && looping(v) {
 			steps[0] += ", and start its clip in step with the original"
 		}
+		if len(w.mayProveWrong(items)) > 0 {
+			steps[len(steps)-1] += takeBackWords
+		}
 		plan.Steps, names = append(plan.Steps, steps...), append(names, live.Quote(w.side.Name))
 		warnings = slices.Concat(warnings, more, automationWarnings(t, start, w.left(), items))
 		rests = append(rests, basis{w.side.Letter, start.ID, start.Content.ClipsDigest, start.Content.DevicesDigest, start.Content.Mixer.Digest, len(steps)})
@@ -115,6 +118,7 @@ func (r *round) enrol(h *comparison.Handle) {
 // runRound makes one candidate after another. One that fails stops no other.
 func (m Maker) runRound(ctx context.Context, run *guard.Run, r *round, items catalogue) (err error) {
 	var failures []string
+	var failed []*work
 	v, step := r.view, 0
 	for _, w := range r.works {
 		if w.source != nil {
@@ -127,11 +131,16 @@ func (m Maker) runRound(ctx context.Context, run *guard.Run, r *round, items cat
 		if v, failure, err = m.runStages(ctx, run, v, w, items, step); err != nil {
 			return err
 		} else if failure != nil {
-			failures = append(failures, fmt.Sprintf("%s failed: %v", w.side, failure))
+			failed, failures = append(failed, w), append(failures, fmt.Sprintf("%s failed: %v", w.side, failure))
 		}
 		step += len(w.left())
 	}
 	awaitLeases(ctx, run)
+	for i, w := range failed {
+		if m.takeBack(ctx, run, v, w, items) {
+			failures[i] += ". Its copy has been deleted again"
+		}
+	}
 	m.ObserveAfter(ctx, run, v.ID)
 	if len(r.stages()) == 0 && len(failures) == 0 {
 		return nil

@@ -106,7 +106,7 @@ func (m *matcher) add(asked request) error {
 	known := m.claim(is(comparison.NotStarted))
 	if known == nil {
 		decided := func(side *comparison.SideView) bool {
-			return m.repeated && madeFor(side) && (!holds(side) || side.State == comparison.Ready || side.Cause == comparison.Undone)
+			return m.repeated && madeFor(side) && !takenBack(side) && (!holds(side) || side.State == comparison.Ready || side.Cause == comparison.Undone)
 		}
 		if side := m.claim(decided); side != nil {
 			m.warn("%s was made for that, and has since been discarded, deleted or changed. Add the candidate to make it again (`add_comparison_candidates`).", side)

@@ -178,15 +178,6 @@ func emptiesGroup(set *live.Set, track *live.Track, going []*comparison.SideView
 	})) == 0
 }
 
-// noteDiscarded takes the letter of the side whose track the write deletes. If it is not
-// known whether the write ran, the side stays, and is missing or not as the Set has it.
-var noteDiscarded = comparison.NoteKind("discarded", func(_ *handles.Tx, h *comparison.Handle, write *handles.Write, letter comparison.Letter) error {
-	if write.Outcome == live.Applied {
-		h.Body.Side(letter).Discard()
-	}
-	return nil
-})
-
 // discard adds the step that deletes a side's track while it is as it was read, or that strikes off one with none.
 func (d *draft) discard(side *comparison.SideView, guards ...live.Check) {
 	step := len(d.Steps)
@@ -194,10 +185,8 @@ func (d *draft) discard(side *comparison.SideView, guards ...live.Check) {
 		d.Steps, d.struck[step] = append(d.Steps, fmt.Sprintf("Strike off %s, which has no track", side)), side.Letter
 		return
 	}
-	write := guard.Write{Performs: []int{step}, Note: noteDiscarded(side.Letter)}
-	write.Guards = slices.Concat(guards, side.AsRead(live.FactName, live.FactFrozen, live.FactClips, live.FactDevices, live.FactMixer),
-		[]live.Check{live.FactOf(side.Track.ID, live.FactRecording).Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))})
-	write.Do(d.view.Set, live.DeleteTrack(side.Track.ID))
+	write := d.view.Deletion(side, guards...)
+	write.Performs = []int{step}
 	words := fmt.Sprintf("Delete the track of %s", side)
 	if side.Track.LanesHidden() && !d.agreed.Given(side) {
 		d.unseen[len(d.Writes)] = side

@@ -24,15 +24,15 @@ const (
 // faders returns the moves that take every trim off the sides that stay and set the winner's level, and where that leaves its fader.
 func (s situation) faders(d *draft, chosen *comparison.SideView, level Level, going []*comparison.SideView) (comparison.FaderMoves, float64) {
 	moves, warnings := s.view.TrimsOff("")
+	now := chosen.Track.Content.Mixer.Volume
 	moves = slices.DeleteFunc(moves, func(move comparison.FaderMove) bool {
-		return move.Letter == chosen.Letter || slices.Contains(going, s.view.Side(move.Letter))
+		return move.Letter == chosen.Letter && !now.Moves() || slices.Contains(going, s.view.Side(move.Letter))
 	})
 	position, warning := s.fader(chosen, level)
 	if d.Warnings = append(d.Warnings, warnings...); warning != "" {
 		d.Warnings = append(d.Warnings, warning)
 	}
 	// A trim that stays becomes the producer's own fader, so that removing the trims leaves the song as it was kept.
-	now := chosen.Track.Content.Mixer.Volume
 	if comparison.LookAlike(position, now.Value) {
 		position = now.Value
 	}
@@ -48,7 +48,7 @@ func (s situation) fader(chosen *comparison.SideView, level Level) (position flo
 	own := chosen.Trim.Own(now.Value)
 	switch kept := v.Body.Kept; {
 	case now.Moves():
-		return now.Value, fmt.Sprintf("The fader of %s is automated, and is left alone.", chosen)
+		return now.Value, fmt.Sprintf("The fader of %s is automated, so its level is left to that.", chosen)
 	case kept != nil && kept.Letter == chosen.Letter && s.renamed():
 		return kept.Fader, "" // an earlier attempt has moved it, or may have
 	case chosen.Letter == comparison.Original || level == Own:

@@ -89,6 +89,17 @@ func TestADiscardNamesWhatItCouldNotCheck(t *testing.T) {
 	assert.Contains(t, d.Warnings[0], "on B, C and D, the inside of Round")
 }
 
+func TestATrackIsDeletedOnlyWhileEveryNoteIsAsItWasReadHoweverManyClipsItHas(t *testing.T) {
+	w := compared.Of("Warm")
+	for i := range 120 {
+		fixture.AddClip(w.Track(1), "Verse", "verse", nil, live.Beats(4*i))
+	}
+	w.Settle()
+	d, err := situationOf(w).discarding([]string{"B"}, nil)
+	require.NoError(t, err)
+	assert.True(t, slices.ContainsFunc(d.Writes[0].Guards, func(c live.Check) bool { return c.Name == live.FactClips }))
+}
+
 func TestATrackThatALaterComparisonUsesIsNotDiscarded(t *testing.T) {
 	s := situationOf(compared.Of("Warm"))
 	s.inUse = map[comparison.Letter]string{"B": "Again"}

@@ -95,6 +95,8 @@ type Guard struct {
 
 	// lane is the write lock: a confirmed operation holds it from its checks to its last step.
 	lane chan struct{}
+	// passage has a token while the holder of the lane gives way, for one operation at a time to borrow.
+	passage chan struct{}
 	// wire is held while a write is in flight. Stops and presses take only this.
 	wire     chan struct{}
 	pressing chan struct{}
@@ -119,7 +121,7 @@ func newGuard(config Config, lives lives) (*Guard, error) {
 	g := &Guard{
 		config: config, lives: lives,
 		lane: make(chan struct{}, 1), wire: make(chan struct{}, 1), pressing: make(chan struct{}, 1),
-		plans: map[string]*offer{}, runs: map[string]*Run{},
+		passage: make(chan struct{}, 1), plans: map[string]*offer{}, runs: map[string]*Run{},
 	}
 	g.ctx, g.close = context.WithCancel(context.Background())
 	if err := g.recover(); err != nil {

@@ -53,6 +53,8 @@ type Plan struct {
 	// Guarded says that the guards of Writes cover all that was read of Live. It is then planned again
 	// only if another operation has acted meanwhile, which spares a switch a second reading.
 	Guarded bool
+	// Overtakes says that it need not wait for an operation that gives way; see [Run.GiveWay].
+	Overtakes bool
 	// Run carries out the steps; if it is nil, Writes are sent. Its context ends when the
 	// operation is cancelled, and reads made in it wait for a busy Live.
 	Run func(context.Context, *Run) error

@@ -135,19 +135,33 @@ func (r *Run) queue() (leave func(), err error) {
 	}
 	select {
 	case g.lane <- struct{}{}:
+		return func() { <-g.lane }, nil
 	default:
-		// The caller may be told "running" before any write is committed, so the record must be on disk by then.
-		ctx, cancel := context.WithTimeoutCause(r.ctx, longestQueue,
-			fault.New(fault.LiveBusy, "an earlier operation has not ended").WithNext("get_operation"))
-		defer cancel()
-		if err = r.commit(nil); err == nil {
-			err = take(ctx, g.lane)
-		}
-		if err != nil {
-			return func() {}, err
-		}
 	}
-	return func() { <-g.lane }, nil
+	// The caller may be told "running" before any write is committed, so the record must be on disk by then.
+	if err := r.commit(nil); err != nil {
+		return func() {}, err
+	}
+	var passage chan struct{}
+	if r.plan.Overtakes {
+		passage = g.passage
+	}
+	select {
+	case g.lane <- struct{}{}:
+		return func() { <-g.lane }, nil
+	case <-passage:
+		return func() { passage <- struct{}{} }, nil
+	case <-r.ctx.Done():
+		return func() {}, context.Cause(r.ctx)
+	case <-time.After(longestQueue):
+		return func() {}, fault.New(fault.LiveBusy, "an earlier operation has not ended").WithNext("get_operation")
+	}
+}
+
+// GiveWay lets confirmed plans with [Plan.Overtakes] run between this operation's writes, one at a time, until end is called.
+func (r *Run) GiveWay() (end func()) {
+	r.guard.passage <- struct{}{}
+	return func() { <-r.guard.passage }
 }
 
 func (r *Run) perform() (err error) {

@@ -57,6 +57,15 @@ func (c *Change) warn(format string, args ...any) {
 	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
 }
 
+// requireAutomation guards whether a control that is about to be set has automation. One that is overridden already
+// gets no guard, by which a revert knows that the override is the producer's, and is to stay.
+func (c *Change) requireAutomation(control live.Fact, from live.Level, what string) {
+	if automated, _ := control.Name.Automation(); !from.Overridden {
+		why := map[bool]string{false: "%s has been automated", true: "%s is no longer automated"}[from.Automated]
+		c.require(live.FactOf(control.Of, automated).Is(from.Automated).Else(fmt.Sprintf(why, what)))
+	}
+}
+
 func (c *Change) require(checks ...live.Check) { c.Write.Guards = append(c.Write.Guards, checks...) }
 
 // requireUnfrozen guards a track that can be frozen. A group, a return and the main track cannot.

@@ -72,12 +72,11 @@ func (c *trackChange) move(field string, control live.Property, from live.Level,
 		return ineligible("the %s is disabled, as when another device controls it", what).WithField(field)
 	}
 	step := live.Put(c.fact(control), to.Value).Showing(from.Display, to.Text)
+	c.requireAutomation(c.fact(control), from, "the "+what)
 	if from.Automated {
 		c.warn("The %s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", what)
 	} else {
-		automated, _ := control.Automation()
-		c.require(c.fact(automated).Is(false).Else(fmt.Sprintf("the %s has been automated", what)),
-			c.fact(control).Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", what, from.Display)))
+		c.require(c.fact(control).Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", what, from.Display)))
 	}
 	c.put(from.Value != to.Value, step, from.Display, to.Text)
 	return nil

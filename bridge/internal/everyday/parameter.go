@@ -105,9 +105,9 @@ func (c *Change) turn(device live.DeviceID, from *live.Parameter, to display.Fou
 		c.warn("%s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", live.Quote(from.Name))
 		c.require(value.IsNot(nil).Else(fmt.Sprintf("the device no longer has %s", live.Quote(from.Name))))
 	} else {
-		c.require(value.Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", live.Quote(from.Name), was)),
-			live.FactOf(device, live.FactParameterAutomated.With(from.Name)).Is(false).Else(fmt.Sprintf("%s has been automated", live.Quote(from.Name))))
+		c.require(value.Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", live.Quote(from.Name), was)))
 	}
+	c.requireAutomation(value, from.Level, live.Quote(from.Name))
 	step := live.Put(value, to.Value).Showing(strings.TrimSpace(from.Display), strings.TrimSpace(to.Text))
 	if to.Value != from.Value {
 		c.step(fmt.Sprintf("Set %s from %s to %s", live.Quote(from.Name), was, becomes), step)

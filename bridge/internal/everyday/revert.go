@@ -182,11 +182,31 @@ func (r *reverting) putBack(value revertible, now live.Value) {
 	what := told(value.Change)
 	// The guard has the value as Live rounded it, as the script compares exactly.
 	r.require(value.left.Is(now).Else(what + " has been changed since this was planned"))
+	automated, _ := value.automated()
+	if was, known := r.wasAutomated(value); known && (was || r.now[automated].Equals(true)) {
+		// From here on the automation has the value, so there is none to read back.
+		r.Steps = append(r.Steps, fmt.Sprintf("Put %s back from %s, and let its automation play again", what, value.New))
+		r.Write.Steps = append(r.Write.Steps, value.back, live.ReEnable(live.FactOf(value.back.Of, value.back.Fact)))
+		return
+	}
 	r.step(fmt.Sprintf("Put %s back from %s to %s", what, value.New, value.Old), value.back)
-	if automated, _ := value.automated(); r.now[automated].Equals(true) {
+	if r.now[automated].Equals(true) {
 		r.warn("Live plays the automation of %s again only once Re-Enable Automation is pressed.", what)
 	}
 	if fact := value.back.Fact; fact == live.FactArm || fact == live.FactImplicitArm {
 		r.mindRecording(value.TrackName, value.back.Value == true)
 	}
+}
+
+// wasAutomated reports whether automation played a value when the operation set it, from the guard of [Change.requireAutomation].
+func (r *reverting) wasAutomated(value revertible) (was, known bool) {
+	name, _ := value.By.Fact.Automation()
+	for _, write := range r.operation.Writes {
+		for _, guard := range write.Request.Guards {
+			if guard.Fact == live.FactOf(value.By.Of, name) && !guard.Not {
+				return guard.HeldBy(live.ValueOf(true)), true
+			}
+		}
+	}
+	return false, false
 }

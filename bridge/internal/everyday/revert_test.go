@@ -71,6 +71,30 @@ func TestARevertIsRefusedOverAnEditAndIsNotDoneTwice(t *testing.T) {
 	assert.Empty(t, change.Steps)
 }
 
+func TestARevertLetsAutomationPlayAgainUnlessTheProducerHadOverriddenIt(t *testing.T) {
+	for state, plays := range map[live.AutomationState]bool{live.AutomationPlaying: true, live.AutomationOverridden: false} {
+		set := bassAndReverb()
+		track := set.Track(bass)
+		track.MuteAutomation = &state
+		track.Content.Mixer.Volume.Automated, track.Content.Mixer.Volume.Overridden = true, !plays
+		done, err := SetTrack(set, track, TrackSettings{Mute: new(true), Volume: new(live.Decibels(-6))}, showing("-6.0 dB"))
+		require.NoError(t, err)
+		operation := ran(live.Applied, done.Write.Steps...)
+		operation.Writes[0].Request.Guards = done.Write.Guards
+		change, err := revertIn(set, operation, map[live.Fact]any{
+			mute: true, volume: live.FaderAt(-6), live.FactOf(bass, live.FactMuteAutomated): true, live.FactOf(bass, live.FactVolumeAutomated): true,
+		})
+		require.NoError(t, err)
+		require.Len(t, change.Steps, 2)
+		if plays {
+			assert.Subset(t, change.Write.Steps, []live.Step{live.ReEnable(mute), live.ReEnable(volume)})
+		} else {
+			assert.Len(t, change.Write.Steps, 2)
+			assert.Contains(t, warnings(change), "Re-Enable Automation")
+		}
+	}
+}
+
 func TestAfterAReopeningOnlyATagPicksTheTrackToRevert(t *testing.T) {
 	open, again := bassAndReverb(), live.TrackID("track_0000000000bb_7")
 	open.Epoch, open.Tracks[0].ID = live.EpochOf(again), again

@@ -73,7 +73,7 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, format MixerFo
 	}
 	c := &trackChange{Change{Summary: fmt.Sprintf("Change track %s", live.Quote(track.Name)), Reading: set}, track}
 	if to.Mute != nil {
-		c.flip(live.FactMute, track.Mute, *to.Mute)
+		c.mute(*to.Mute)
 	}
 	if to.Solo != nil {
 		c.flip(live.FactSolo, track.Solo, *to.Solo)
@@ -125,6 +125,18 @@ func (c *trackChange) flip(name live.Property, from, to any) {
 	fact, was := c.fact(name), name.Show(live.ValueOf(from))
 	c.require(fact.Is(from).Else(c.Reading.Words(fact) + " is no longer " + was))
 	c.put(from != to, live.Put(fact, to), was, name.Show(live.ValueOf(to)))
+}
+
+func (c *trackChange) mute(on bool) {
+	c.flip(live.FactMute, c.track.Mute, on)
+	state, what := c.track.MuteAutomation, c.Reading.Words(c.fact(live.FactMute))
+	if state == nil || on == c.track.Mute {
+		return
+	}
+	c.requireAutomation(c.fact(live.FactMute), live.Level{Automated: c.track.MuteAutomated(), Overridden: *state == live.AutomationOverridden}, "the "+what)
+	if *state == live.AutomationPlaying {
+		c.warn("The %s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", what)
+	}
 }
 
 func (c *trackChange) arm(on bool) {

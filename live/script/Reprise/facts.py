@@ -18,6 +18,7 @@ TAG_KEY = "reprise.tag"
 RESAMPLING = 2  # Live.Track.RoutingTypeCategory; the label may be translated
 TOGGLE = 2  # Live.Clip.LaunchMode
 INSTRUMENT = 1  # Live.Device.DeviceType
+AUTOMATABLE = ("mute", "volume", "pan", "send", "parameter", "tempo")  # what Live can record as automation
 GONE = {"gone": True}  # every fact of a deleted object
 
 Reader = Callable[[Objects, Any, str], Any]
@@ -173,6 +174,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "name": _property("name"),
         "bare_name": _bare_name,
         "mute": _property("mute", bool),
+        "mute_automated": _of(lambda track: track.mixer_device.track_activator.automation_state != 0),
         "solo": _property("solo", bool),
         "muted_via_solo": _property("muted_via_solo", bool),
         "arm": _of(arm),

@@ -51,12 +51,22 @@ class Holds:
     def latest_first(self) -> List[Json]:
         return list(self._held.values())[::-1]
 
+    def recorded(self, hold: Json) -> bool:
+        """Whether Live would write the putting back of a value into the song, as automation."""
+        automatable = hold["fact"].partition(":")[0] in facts.AUTOMATABLE
+        return automatable and facts.read(self._objects, "song", "records_automation") is True
+
+    def any_recorded(self) -> bool:
+        return any(self.recorded(hold) for hold in self._held.values())
+
     def put_back(self, hold: Json) -> None:
         """Raises, and goes on holding it, if it cannot."""
         of, fact = self.successor(hold["of"]), hold["fact"]
         now = facts.read(self._objects, of, fact)
         if now is None:
             raise RuntimeError("Live would not say what it is now")
+        if self.recorded(hold):
+            raise RuntimeError("Live is recording automation")
         if now == hold["held"] or not hold["seen"]:
             facts.write(self._objects, of, fact, hold["back"])
             # Live can ignore this, as on a track whose input has been deleted.

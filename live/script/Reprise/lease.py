@@ -1,7 +1,8 @@
 """One lease: clean-up that the script owes, whether or not a daemon is there.
 
 holding    until its deadline, a condition that stops holding, `end_lease` or disconnect
-stopping   `cleanup` has run; waits for `quiet` to read back, then runs `after` and puts values back
+stopping   `cleanup` has run; waits for `quiet` to read back, then runs `after` and puts values back,
+           but none that Live would record as automation until that recording ends
 lingering  waits for Live's own late move of the selection, to put that back too
 ended
 """
@@ -49,6 +50,8 @@ class Lease:
         # The steps of `after` that are left, once they have begun.
         self._after: Optional[List[Json]] = None
         self._next_deletion = 0.0
+        # Whether only values that Live would record as automation are left to put back.
+        self._postponed = False
         self._deadline = 0.0
         self._looked = 0.0
         self._alone = 0.0
@@ -148,7 +151,7 @@ class Lease:
         """Whether the clean-up has read back, or has had all the time that it gets."""
         self._watch()
         if self._after is not None:
-            return True
+            return not (self._postponed and self.holds.any_recorded())
         waiting = [each for each in self._spec.get("quiet", ()) if not self._settled(each)]
         if waiting and time.monotonic() < self._deadline:
             return False
@@ -157,13 +160,19 @@ class Lease:
         return True
 
     def finish(self, last_chance: bool = False) -> None:
-        """Stays `stopping` while tracks wait their turn to be deleted. With no later tick to come, they are left."""
+        """Stays `stopping` while a track waits its turn to be deleted, or a value for a recording to end.
+
+        With no later tick to come, they are left.
+        """
         if not self._run_after(last_chance):
             return
         for hold in self.holds.latest_first():
-            if (hold["of"], hold["fact"]) not in self._stuck:
+            if (hold["of"], hold["fact"]) not in self._stuck and (last_chance or not self.holds.recorded(hold)):
                 with self._noting("put back the {} of '{}'".format(hold["fact"], hold["name"] or "the Set")):
                     self.holds.put_back(hold)
+        self._postponed = not last_chance and self.holds.any_recorded()
+        if self._postponed:
+            return
         self.state = "lingering"
         if self._moves is not None:
             with self._noting("put the selection and the arms back"):

@@ -153,9 +153,18 @@ def _delete_clip(scope: Scope, step: Json) -> None:
             clip.canonical_parent.delete_clip()
 
 
-def _re_enable_mute(scope: Scope, step: Json) -> None:
+def _re_enable(scope: Scope, step: Json) -> None:
+    owner, (name, _, argument) = scope.find(step["of"]), step["fact"].partition(":")
+    if name == "parameter":
+        control = devices.named(owner, argument)
+    elif name == "mute":
+        control = owner.mixer_device.track_activator
+    else:
+        control = facts.mixer_control(scope.objects, owner, step["fact"])
+    if control is None:
+        raise Unchanged("the device no longer has that parameter")
     # The Song's function of this name would discard the producer's own overrides too.
-    scope.find(step["of"]).mixer_device.track_activator.re_enable_automation()
+    control.re_enable_automation()
 
 
 def _fire(scope: Scope, step: Json) -> None:
@@ -212,7 +221,7 @@ VERBS: Dict[str, Callable[[Scope, Json], None]] = {
     "delete_device": _delete_device,
     "copy_clip": _copy_clip,
     "delete_clip": _delete_clip,
-    "re_enable_mute": _re_enable_mute,
+    "re_enable": _re_enable,
     "copy_notes": _copy_notes,
     "copy_position": lambda scope, step: copying.copy_position(scope.find(step["from"]), scope.find(step["of"])),
     "fire": _fire,

@@ -65,6 +65,29 @@ class Holding(Bench):
         self.live.advance(2.1)
         self.assert_ended("deadline", solo=True)
 
+    def mute_until_live_records_automation(self):
+        self.solo()
+        self.write(put(self.bass, "mute", True, lease="L"))
+        self.live.song.session_automation_record = self.live.song.record_mode = True
+        self.live.advance(10)
+
+    def test_a_value_that_live_would_record_goes_back_only_once_the_recording_ends(self):
+        self.mute_until_live_records_automation()
+        bass = self.track("Bass")
+        self.assertEqual((self.lease("L")["state"], bass.solo, bass.mute), ("stopping", False, True))
+        self.live.song.record_mode = False
+        self.live.advance(0.2)
+        self.assert_ended("deadline")
+        self.assertEqual((bass.mute, bass.mixer_device.track_activator.automation_state), (False, 0))
+
+    def test_a_value_that_live_would_record_is_reported_as_still_held_when_the_script_unloads(self):
+        self.mute_until_live_records_automation()
+        epoch = self.announcement["epoch"]
+        self.live.host.reload()
+        last = self.logged(epoch)[-2]["lease"]
+        self.assertEqual(([hold["fact"] for hold in last["holds"]], len(last["errors"])), (["mute"], 1))
+        self.assertEqual(self.track("Bass").mixer_device.track_activator.automation_state, 0)
+
     def unreadable_solo(self):
         return mock.patch.object(type(self.track("Bass")), "solo", mock.PropertyMock(side_effect=RuntimeError))
 

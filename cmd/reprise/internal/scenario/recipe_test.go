@@ -54,7 +54,20 @@ func TestAnInstrumentPlugInOnAnAudioTrackLeavesNoStrayTrack(t *testing.T) {
 	_, _ = p.confirm()
 	r.settled(p.id)
 	assert.Equal(t, "B:failed C:ready", r.sideStates())
-	assert.Equal(t, []string{"Voice=", "Tape Glue=Tape Glue", "Monolith Bass="}, r.chains()[3:])
+	assert.Equal(t, []string{"Voice=", "Tape Glue=Tape Glue"}, r.chains()[3:])
+}
+
+func TestAWrongParameterOfALoadedDeviceLeavesNoTrackHoweverOftenItIsAsked(t *testing.T) {
+	r := start(t)
+	before := r.chains()
+	in := r.bassAgainst(api.Candidate{
+		BrowserPath: []string{"Audio Effects", "Auto Filter", "Dull.adv"},
+		Parameters:  []api.RecipeSetting{{Device: "Dull", Name: "Nothing", Display: "800 Hz"}},
+	})
+	for range 2 {
+		assert.Contains(t, plan(r, api.PrepareInstrumentComparison, in).refused(api.CodeWriteFailed).Message, "deleted again")
+		assert.Equal(t, before, r.chains())
+	}
 }
 
 func TestACopyOfAClipWithEnvelopesReadsBackMatched(t *testing.T) {

@@ -31,6 +31,17 @@ func TestARevertPutsBackWhatWasSetAndKeepsALaterEdit(t *testing.T) {
 	assert.Equal(t, []string{`The pan of "Bass" has been changed since, and is left alone.`}, reverted.Warnings)
 	assert.Equal(t, []any{"Bass", false, 0.25, 0.0}, r.live.See("[bass.name, bass.mute, mixer.panning.value, mixer.sends[-1].value]"))
 	assert.True(t, call(r, api.RevertOperation, in).AlreadyPresent)
+	assert.False(t, r.settled(set.OperationID).Revertible, "none of its values holds")
+}
+
+func TestARevertLetsAutomationPlayAgain(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("mixer = track('Bass').mixer_device; ui.automate(mixer.volume); ui.automate(mixer.track_activator)")
+	const states = "[mixer.volume.automation_state, mixer.track_activator.automation_state]"
+	set := do(r, api.SetTrack, api.SetTrackInput{TrackID: r.track("Bass").TrackID, Mute: new(true), VolumeDb: new(api.Decibels(-20))}).Operation
+	assert.Equal(t, []any{2.0, 2.0}, r.live.See(states))
+	do(r, api.RevertOperation, api.RevertOperationInput{OperationID: set.OperationID})
+	r.live.Until(states + " == [1, 1]")
 }
 
 func TestNothingIsSetWhileLiveRecordsAutomation(t *testing.T) {

@@ -83,7 +83,7 @@ func (s situation) keeping(asked Request, back playhead.Return, whole *live.Set)
 			if err := s.syncFirst(d, chosen); err != nil {
 				return nil, err
 			}
-			d.Warnings = append(d.Warnings, listeners(s.contents, whole, original, chosen)...)
+			d.Warnings = slices.Concat(d.Warnings, s.leftBehind(chosen), listeners(s.contents, whole, original, chosen))
 		}
 		s.swap(d, chosen, asked.Level, going, back)
 	}

@@ -179,6 +179,20 @@ func TestKeepingNamesWhatStillListensToTheOriginal(t *testing.T) {
 	assert.Contains(t, fmt.Sprint(d.Warnings), `the input of "Pad"; the sidechain of "Filter" on "Pad"`)
 }
 
+func TestKeepingNamesEditsToTheOriginalThatTheWinnerDoesNotGet(t *testing.T) {
+	w := compared.Of("Warm")
+	w.Body.Sides[1].Loaded.Copied = w.Track(0).Content.DevicesDigest
+	d, err := keeping(w, Request{Choice: "B"})
+	require.NoError(t, err)
+	assert.Empty(t, d.Warnings)
+	fixture.Turn(w.Track(0), 1, 0.1)
+	w.Track(0).Content.Mixer.Pan.Value, w.Track(0).Content.Mixer.Digest = 0.5, "panned"
+	d, err = keeping(w, Request{Choice: "B"})
+	require.NoError(t, err)
+	assert.Contains(t, fmt.Sprint(d.Warnings), "devices are no longer as they were")
+	assert.Contains(t, fmt.Sprint(d.Warnings), "its own pan and sends")
+}
+
 func TestKeepingAgainDoesOnlyWhatIsLeft(t *testing.T) {
 	w := compared.Of("Warm", "Acid")
 	w.Track(0).Name, w.Track(0).Mute, w.Track(1).Name, w.Track(1).Mute = "Bass (before)", true, "Bass", false

@@ -100,14 +100,15 @@ func TestWhatDoesNotApplyToATrackIsRefusedByName(t *testing.T) {
 	}
 }
 
-func TestAnAutomatedFaderIsWarnedOfAndNotGuarded(t *testing.T) {
+func TestAnAutomatedFaderIsWarnedOfAndItsValueNotGuarded(t *testing.T) {
 	track := midiTrack()
 	track.Content.Mixer.Volume.Automated = true
 	change, err := SetTrack(setOf(track), track, TrackSettings{Volume: new(live.Decibels(-6))}, showing("-6.0 dB"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{`Set volume of "Bass" from 0.0 dB to -6.0 dB`}, change.Steps)
 	assert.Contains(t, warnings(change), "automated")
-	assert.Empty(t, change.Write.Guards)
+	require.Len(t, change.Write.Guards, 1)
+	assert.Equal(t, live.FactVolumeAutomated, change.Write.Guards[0].Name, "its value moves by itself")
 	assert.Equal(t, track.Tag, change.Write.Effects[0].Tag)
 }
 

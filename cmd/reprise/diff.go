@@ -75,17 +75,17 @@ func diffForGit(out io.Writer, args []string, asJSON bool) error {
 }
 
 func diffSaves(out io.Writer, oldPath, newPath, heading string, asJSON bool) error {
-	was, err := als.ReadFile(oldPath)
-	if err != nil {
-		return err
+	var files []*als.File
+	for _, path := range []string{oldPath, newPath} {
+		file, err := als.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		files = append(files, file)
+		// Its XML is garbage by now, and what comes next can have the memory.
+		debug.FreeOSMemory()
 	}
-	// The first file's XML is garbage by now, and the second can have its memory.
-	debug.FreeOSMemory()
-	now, err := als.ReadFile(newPath)
-	if err != nil {
-		return err
-	}
-	changes := diff.Brief(als.Changes(was, now))
+	changes := diff.Brief(als.Changes(files[0], files[1]))
 	if !asJSON {
 		return changesPage(heading, changes).write(out)
 	}

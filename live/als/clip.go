@@ -137,8 +137,8 @@ func (r *reader) clipNotes(clip *live.Clip, keys element) {
 // note reads an event. Live 12 leaves out the attributes that have their usual value, and Live 10 lacks some.
 func note(pitch int, event element) live.Note {
 	n := live.Note{Pitch: pitch, Velocity: 100, Probability: 1, ReleaseVelocity: 64}
-	for _, each := range event.ownAttributes() {
-		switch value := event.raw(each.value); event.names[each.name].text {
+	for name, value := range event.attributes() {
+		switch string(name) {
 		case "Time":
 			n.Start = live.Beats(value.number(0))
 		case "Duration":

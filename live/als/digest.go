@@ -87,13 +87,13 @@ func (d *digester) element(e element) {
 		return
 	}
 	d.value(e.value())
-	for _, each := range e.ownAttributes() {
-		if name := e.names[each.name]; name.text == "Time" {
+	for name, value := range e.attributes() {
+		if string(name) == "Time" {
 			// A time needs the same precision however late it is.
-			d.numbers(math.Round(e.raw(each.value).number(0)*1e5) + 0)
-		} else if name.role == content {
-			d.text(name.text)
-			d.value(e.raw(each.value))
+			d.numbers(math.Round(value.number(0)*1e5) + 0)
+		} else if e.isContent(name) {
+			d.text(string(name))
+			d.value(value)
 		}
 	}
 	for child := range e.children() {

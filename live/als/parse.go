@@ -17,8 +17,8 @@ const MaxDepth = 512
 
 const (
 	longestName = 200
-	// mostNodes bounds the elements and attributes of one track. Live's own are too long for so many to fit in [MaxSize].
-	mostNodes = 16 << 20
+	// mostNodes bounds the elements of one track. Live's own are too long for so many to fit in [MaxSize].
+	mostNodes = 12 << 20
 )
 
 // parser turns XML into a tree, leaving out what is only bulk.
@@ -26,7 +26,6 @@ type parser struct {
 	tree
 	input *parse.Input
 	lexer *xml.Lexer
-	known map[string]uint16
 	// latest is the name that was read last.
 	latest uint16
 	open   []openElement
@@ -56,7 +55,7 @@ func (p *parser) parse(text []byte) (element, *Error) {
 		case xml.StartTagToken:
 			failure = p.start(p.lexer.Text())
 		case xml.AttributeToken:
-			failure = p.attribute()
+			failure = p.attribute(data)
 		case xml.StartTagCloseToken, xml.StartTagCloseVoidToken:
 			if len(p.open) == 1 {
 				failure = p.onRoot(element{&p.tree, 0})
@@ -140,7 +139,7 @@ func (p *parser) current() *node {
 
 // intern returns the number of a name. Names come in the same order again and again, which saves most look-ups.
 func (p *parser) intern(text []byte) (uint16, *Error) {
-	if len(p.nodes)+len(p.attributes) >= mostNodes || len(p.names) == math.MaxUint16 {
+	if len(p.nodes) >= mostNodes || len(p.names) == math.MaxUint16 {
 		return 0, refuse(TooLarge, "holds more elements than a Live Set can")
 	}
 	id := p.names[p.latest].follower
@@ -184,7 +183,7 @@ func (p *parser) start(tag []byte) *Error {
 		}
 		if parent == nil || p.names[id].role != bulk {
 			at = len(p.nodes)
-			p.nodes = append(roomy(p.nodes), node{name: id, end: uint32(at + 1), firstAttribute: uint32(len(p.attributes))})
+			p.nodes = append(roomy(p.nodes), node{name: id, end: uint32(at + 1)})
 		}
 	}
 	p.open = append(p.open, openElement{tag, at})
@@ -204,7 +203,7 @@ func (p *parser) last(length int) span {
 	return span{uint32(p.input.Offset() - length), uint32(p.input.Offset())}
 }
 
-func (p *parser) attribute() *Error {
+func (p *parser) attribute(spelled []byte) *Error {
 	owner, quoted := p.current(), p.lexer.AttrVal()
 	if len(p.open) == 0 {
 		return nil // of the XML declaration
@@ -221,8 +220,11 @@ func (p *parser) attribute() *Error {
 		owner.value = value
 		return nil
 	}
-	id, failure := p.intern(p.lexer.Text())
-	p.attributes = append(roomy(p.attributes), attribute{id, value})
+	if owner.attributes == (span{}) {
+		owner.attributes = p.last(len(spelled))
+	}
+	owner.attributes.to = uint32(p.input.Offset())
+	_, failure := p.intern(p.lexer.Text())
 	return failure
 }
 
@@ -255,6 +257,6 @@ func (p *parser) end(tag []byte) *Error {
 		return nil
 	}
 	failure := p.onTrack(element{&p.tree, uint32(at)})
-	p.nodes, p.attributes = p.nodes[:at], p.attributes[:closed.firstAttribute]
+	p.nodes = p.nodes[:at]
 	return failure
 }

@@ -140,8 +140,8 @@ func (e element) isBlank() bool {
 	if len(e.value()) > 0 {
 		return false
 	}
-	for _, each := range e.ownAttributes() {
-		if e.names[each.name].role == content {
+	for name := range e.attributes() {
+		if e.isContent(name) {
 			return false
 		}
 	}

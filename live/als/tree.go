@@ -11,10 +11,11 @@ import (
 // tree holds elements in the order of the file, each followed by those inside it. It has no pointers, and is
 // cut back after each track, so a large Set costs little more than its text.
 type tree struct {
-	text       []byte
-	nodes      []node
-	attributes []attribute
-	names      []name
+	text  []byte
+	nodes []node
+	names []name
+	// known gives the place of each name.
+	known map[string]uint16
 }
 
 // name is that of an element or an attribute.
@@ -35,14 +36,11 @@ type node struct {
 	// taken is true once the element is in the model, and opened once something inside it is.
 	taken, opened bool
 	// end is the place of the first node that is not inside this one.
-	end            uint32
-	firstAttribute uint32
+	end uint32
+	// attributes is their text, which is split only when asked for: listing those of notes would take more room than the file.
+	// It is empty if there is only Value.
+	attributes span
 	// value is the Value attribute, or else the text.
-	value span
-}
-
-type attribute struct {
-	name  uint16
 	value span
 }
 
@@ -115,22 +113,36 @@ func (e element) or(other element) element {
 	return other
 }
 
-func (e element) ownAttributes() []attribute {
-	if !e.exists() {
-		return nil
+// attributes yields the name and the value of each attribute but Value. The parser has seen that all are in quotes.
+func (e element) attributes() iter.Seq2[raw, raw] {
+	return func(yield func(raw, raw) bool) {
+		if !e.exists() {
+			return
+		}
+		for rest := e.raw(e.node().attributes); ; {
+			name, quoted, _ := bytes.Cut(rest, []byte("="))
+			if quoted = bytes.TrimSpace(quoted); len(quoted) == 0 {
+				return
+			}
+			var value raw
+			value, rest, _ = bytes.Cut(quoted[1:], quoted[:1])
+			if name = bytes.TrimSpace(name); string(name) != "Value" && !yield(name, value) {
+				return
+			}
+		}
 	}
-	if next := int(e.at) + 1; next < len(e.nodes) {
-		return e.attributes[e.node().firstAttribute:e.nodes[next].firstAttribute]
-	}
-	return e.attributes[e.node().firstAttribute:]
+}
+
+func (t *tree) isContent(attribute raw) bool {
+	return t.names[t.known[string(attribute)]].role == content
 }
 
 func (t *tree) raw(s span) raw { return raw(t.text[s.from:s.to]) }
 
 func (e element) attribute(name string) raw {
-	for _, each := range e.ownAttributes() {
-		if e.names[each.name].text == name {
-			return e.raw(each.value)
+	for each, value := range e.attributes() {
+		if string(each) == name {
+			return value
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/reprise-live/reprise/live"
 )
@@ -30,15 +31,18 @@ func (s scope) notes(was, now *live.Clip) {
 		}
 		return
 	}
-	keys := []func(*live.Note) any{noteContent, notePlace}
+	keys := []func(*live.Note) any{notePlace}
 	if was.ID != "" && was.ID == now.ID {
-		keys = []func(*live.Note) any{noteContent, noteID, notePlace}
+		keys = []func(*live.Note) any{noteID, notePlace}
 	} else if s.files() {
 		// A file cannot say that this is the same clip, so its note ids come last.
 		keys = append(keys, noteID)
 	}
 	change.Notes = &NoteChanges{}
-	places, added := pairUp(before, after, keys...)
+	places := pairEqualNotes(before, after)
+	for _, key := range keys {
+		pairBy(places, len(after), func(i int) any { return key(&before[i]) }, func(j int) any { return key(&after[j]) })
+	}
 	for i, at := range places {
 		if at < 0 {
 			change.Notes.Removed = append(change.Notes.Removed, before[i])
@@ -46,7 +50,7 @@ func (s scope) notes(was, now *live.Clip) {
 			change.Notes.Changed = append(change.Notes.Changed, NoteEdit{before[i], after[at]})
 		}
 	}
-	for _, at := range added {
+	for _, at := range unpaired(places, len(after)) {
 		change.Notes.Added = append(change.Notes.Added, after[at])
 	}
 	if len(change.Notes.Added)+len(change.Notes.Removed)+len(change.Notes.Changed) > 0 {
@@ -54,10 +58,38 @@ func (s scope) notes(was, now *live.Clip) {
 	}
 }
 
-func noteContent(n *live.Note) any {
-	bare := *n
-	bare.ID = 0
-	return bare
+// pairEqualNotes gives each earlier note the place of a later one that differs only in its id, or -1.
+// It walks both in order, since a map of a long clip's notes would take several times their room.
+func pairEqualNotes(was, now []live.Note) []int {
+	places := slices.Repeat([]int{-1}, len(was))
+	for before, after := noteOrder(was), noteOrder(now); len(before) > 0 && len(after) > 0; {
+		order := compareNotes(&was[before[0]], &now[after[0]])
+		if order == 0 {
+			places[before[0]] = after[0]
+		}
+		if order <= 0 {
+			before = before[1:]
+		}
+		if order >= 0 {
+			after = after[1:]
+		}
+	}
+	return places
+}
+
+// noteOrder lists the places of notes by their content.
+func noteOrder(notes []live.Note) []int {
+	order := make([]int, len(notes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(compareNotes(&notes[i], &notes[j]), i-j) })
+	return order
+}
+
+func compareNotes(a, b *live.Note) int {
+	x, y := a.Fields(), b.Fields()
+	return slices.Compare(x[:], y[:])
 }
 
 func noteID(n *live.Note) any { return given(n.ID) }

@@ -45,6 +45,12 @@ func firstSave(file *live.Set, sum string) Save {
 // they can have been handed out twice. was is this save's reading, or nil if that is no longer kept.
 func (s Save) next(was, file *live.Set, sum string, d descent) Save {
 	next := firstSave(file, sum)
+	if next.NextPointeeID < s.NextPointeeID {
+		// An older state has come back, whatever the backups say. If it is none that is known, any number may be in use again.
+		if d.traced = false; d.oldest > next.NextPointeeID {
+			d.oldest = 0
+		}
+	}
 	alike := func(track *live.Track) bool { return was != nil && resembles(was.Track(track.ID), track) }
 	numbered := file.Where(func(t *live.Track) bool { return s.Identities[t.ID] != "" })
 	// The numbers are counters, which the tracks of an unrelated Set share.

@@ -61,3 +61,10 @@ func TestAnUnrelatedSetAtThePathSharesNumbersAndNoIdentity(t *testing.T) {
 	was.Song.Tag, now.Song.Tag = "one", "other"
 	assert.Empty(t, keptIdentities(was, now, func(*descent) {}))
 }
+
+func TestACounterThatFellShowsThatAnOlderFileReturnedUnseen(t *testing.T) {
+	was, now := fileOf(50, 10, "Drums", 20, "Bass", 30, "Lead", 40, "Pad"), fileOf(40, 10, "Drums", 20, "Bass", 30, "Vox")
+	for _, traced := range []bool{false, true} {
+		assert.Equal(t, []string{"Drums", "Bass"}, keptIdentities(was, now, func(d *descent) { d.traced = traced }))
+	}
+}

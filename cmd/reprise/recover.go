@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/client"
+	"github.com/reprise-live/reprise/handles/timeline"
 )
 
 const everyItem = "all"
@@ -43,6 +45,10 @@ An ITEM is a number or a range from the list, a name, or all. No clip or track i
 			return view(cmd, api.GetChanges, api.GetChangesInput{Since: in.From}, func(p *page, changes api.Changes) { showChoices(p, changedChoices(changes)) })
 		} else if list {
 			return view(cmd, api.GetLostWork, api.None{}, func(p *page, lost api.LostWork) { showChoices(p, lostChoices(lost)) })
+		}
+		// An age must name one moment, however long a person thinks about the list.
+		if at, isTime := timeline.ParseTime(in.From, time.Now()); isTime {
+			in.From = at.Format(time.RFC3339Nano)
 		}
 		// Two questions are asked, and the first must not swallow the answer to the second.
 		cmd.SetIn(bufio.NewReader(cmd.InOrStdin()))

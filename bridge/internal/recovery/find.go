@@ -30,7 +30,7 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 	compared := s.comparisonItems(sort)
 	for _, c := range first.changes {
 		reopenedWith, lost := unsaved.judge(c)
-		if !lost || !s.isWork(c) {
+		if !lost || !s.isWork(c) || first.namesAnotherClip(c) {
 			continue
 		}
 		for _, c := range compared.leftOver(c) {
@@ -47,6 +47,15 @@ type difference struct {
 	byThing map[string]diff.Change
 	pairing diff.Pairing
 	rows    []int
+}
+
+// namesAnotherClip reports whether a change of name is between two clips that may share only their place. The lost one has its name when it comes back.
+func (d difference) namesAnotherClip(c diff.Change) bool {
+	if c.Field != diff.ClipName || c.Was.Clip.ID == c.Now.Clip.ID {
+		return false
+	}
+	_, differs := d.byThing[thingOf(diff.Change{Field: diff.Clip, Was: c.Was})]
+	return differs
 }
 
 // compare leaves out the tracks that recovery has made, which look like the ones that they stand beside or for.
@@ -108,7 +117,7 @@ func (s *Source) judge(item *Item, reopenedWith diff.Value) bool {
 		return true
 	}
 	now, differs := s.changes[thingOf(item.Change)]
-	was, trackGone := item.Change.Was.Track, false
+	was, reopened, trackGone := item.Change.Was.Track, item.Change.Now, false
 	if was != nil {
 		trackGone = s.pairing.Pairs[was.ID].Now == ""
 		item.Target = s.proved(was)
@@ -126,7 +135,7 @@ func (s *Source) judge(item *Item, reopenedWith diff.Value) bool {
 	case trackGone:
 		item.byHand(TargetGone)
 	case item.Kind == Value:
-		s.judgeValue(item, reopenedWith)
+		s.judgeValue(item, reopened, reopenedWith)
 	case now.Field == diff.Scene && now.Kind == diff.Removed:
 		item.Way = InPlace
 		return s.row(now.Index) < 0

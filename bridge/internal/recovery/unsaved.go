@@ -7,7 +7,7 @@ import (
 	"github.com/reprise-live/reprise/live/diff"
 )
 
-// inFiles are the fields that a saved file shows as Live does, beside what a clip plays.
+// inFiles are the fields that a saved file shows as Live does, beside all that a clip plays but its warp markers.
 var inFiles = []diff.Field{diff.Tempo, diff.Name, diff.Mute, diff.Volume, diff.Pan, diff.Send, diff.Track, diff.Device}
 
 // unsaved is how the last sight differs from what is known of the last save. The first sight after reopening cannot
@@ -38,7 +38,7 @@ func (u unsaved) judge(c diff.Change) (reopenedWith diff.Value, lost bool) {
 	if u.unchangedSinceSave(c) {
 		return c.New, false
 	}
-	if u.file != nil && c.Kind != diff.Added && (ofMaterial(c) || slices.Contains(inFiles, c.Field)) &&
+	if u.file != nil && c.Kind != diff.Added && (ofMaterial(c) && c.Field != diff.WarpMarkers || slices.Contains(inFiles, c.Field)) &&
 		(c.Was.Track == nil || c.Field == diff.Track || u.file.pairing.Pairs[c.Was.Track.ID].Now != "") {
 		saved, differs := u.file.byThing[thingOf(c)]
 		return saved.New, differs

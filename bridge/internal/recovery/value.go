@@ -17,13 +17,14 @@ var valueFacts = map[diff.Field]live.Property{
 }
 
 // judgeValue plans the step that puts a value back, unless it is no longer as the Set was reopened with.
-func (s *Source) judgeValue(item *Item, reopenedWith diff.Value) {
+// reopened is where the value was then.
+func (s *Source) judgeValue(item *Item, reopened diff.Place, reopenedWith diff.Value) {
 	c := item.Change
 	if s.returning() {
 		item.ID += fingerprint(4, c.New.Raw)
 	}
 	switch {
-	case c.Was.Track != nil && item.Target == nil:
+	case c.Was.Track != nil && item.Target == nil, !sameOwner(c.Was, reopened) || !sameOwner(reopened, c.Now):
 		item.byHand(TargetUnproved)
 		return
 	case !untouched(c, reopenedWith):
@@ -43,6 +44,47 @@ func (s *Source) judgeValue(item *Item, reopenedWith diff.Value) {
 	if automation, can := fact.Name.Automation(); can {
 		item.holds = append(item.holds, live.FactOf(fact.Of, automation).IsNot(true).Else(s.Now.Words(fact)+" is now automated"))
 	}
+}
+
+// sameOwner reports whether the clip or the device at a later place is the one at an earlier place, and not merely its best match.
+// Ids decide while a Set stays open. Across a reopening, a device is in doubt if one like it has come or gone beside it.
+func sameOwner(was, now diff.Place) bool {
+	switch {
+	case was.Device != nil && inOneOpening(was.Device.ID, now.Device.ID):
+		return was.Device.ID == now.Device.ID
+	case was.Device != nil:
+		alike := func(p diff.Place) (n int) {
+			for _, d := range listWith(p.Device, p.Track.Content.Devices) {
+				if d.ClassName == p.Device.ClassName && (d.Name == p.Device.Name || was.Device.Name != now.Device.Name) {
+					n++
+				}
+			}
+			return n
+		}
+		return alike(was) == alike(now)
+	case was.Clip != nil && inOneOpening(was.Clip.ID, now.Clip.ID):
+		return was.Clip.ID == now.Clip.ID
+	}
+	return true
+}
+
+func inOneOpening[ID ~string](a, b ID) bool {
+	return live.EpochOf(a) != "" && live.EpochOf(a) == live.EpochOf(b)
+}
+
+// listWith returns the list that has a device: this one, or that of a chain within it.
+func listWith(device *live.Device, list []live.Device) []live.Device {
+	for i := range list {
+		if &list[i] == device {
+			return list
+		}
+		for _, chain := range list[i].Chains {
+			if found := listWith(device, chain.Devices); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
 }
 
 func untouched(c diff.Change, reopenedWith diff.Value) bool {

@@ -1,0 +1,63 @@
+package recovery
+
+import (
+	"fmt"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/reprise-live/reprise/live"
+)
+
+// knobs stands for a store in which a device's key is the value of its one parameter.
+type knobs struct{ runs }
+
+func (knobs) Parameters(device *live.Device) ([]live.Parameter, error) {
+	value, err := strconv.ParseFloat(string(device.ParametersKey), 64)
+	return []live.Parameter{{Name: "Cutoff", Level: live.Level{Value: value, Enabled: true}}}, err
+}
+
+// filter adds a device with a number in its epoch.
+func filter(number int, cutoff float64) edit {
+	return func(s *live.Set, t *live.Track) {
+		key := live.Digest(fmt.Sprint(cutoff))
+		t.Content.Devices = append(t.Content.Devices, live.Device{
+			ID: live.DeviceID(fmt.Sprintf("device_%s_%d", s.Epoch, number)), ClassName: "AutoFilter", Name: "Auto Filter", ParametersKey: key, Digest: key,
+		})
+	}
+}
+
+func TestALostValueGoesOnlyToTheDeviceThatHadIt(t *testing.T) {
+	const before, after = "aaaaaaaaaaaa", "bbbbbbbbbbbb"
+	for name, c := range map[string]struct {
+		lost, since []edit
+		want        string
+	}{
+		"the only one":           {[]edit{filter(1, 0.2)}, []edit{filter(1, 1)}, "value "},
+		"a new one after it":     {[]edit{filter(1, 0.2)}, []edit{filter(1, 1), filter(2, 1)}, "value "},
+		"a new one before it":    {[]edit{filter(1, 0.2)}, []edit{filter(2, 1), filter(1, 1)}, "by_hand target_unproved"},
+		"a new one in its place": {[]edit{filter(1, 0.2)}, []edit{filter(2, 1)}, "by_hand target_unproved"},
+		"a lost one before it":   {[]edit{filter(2, 0.5), filter(1, 0.2)}, []edit{filter(1, 1)}, "by_hand target_unproved"},
+	} {
+		source := crash(opened(before, c.lost...), opened(after, filter(1, 1)), opened(after, c.since...))
+		source.Contents = knobs{}
+		assert.Contains(t, ways(source)[0], " "+c.want, name)
+	}
+}
+
+func TestALostClipDoesNotGiveItsNameToAnotherInItsSlot(t *testing.T) {
+	own := opened("b", with(clipOf("Mine", 2, 3)))
+	assert.Equal(t, []string{"Hook beside "}, ways(crash(opened("a", with(clipOf("Hook", 2, 9))), own, own)))
+	assert.Contains(t, ways(crash(opened("a", with(clipOf("Hook", 2, 3))), own, own))[0], " value ")
+}
+
+func TestLostWarpMarkersAreOfferedThoughNoFileShowsThemAsLiveDoes(t *testing.T) {
+	take := func(markers ...[2]float64) edit {
+		return with(live.Clip{ID: "Take", Name: "Take", Slot: new(1), Audio: &live.AudioClip{Path: "take.wav", Warping: true, WarpMarkers: markers}})
+	}
+	now := opened("b", take())
+	source := crash(opened("a", take([2]float64{1, 0.6})), now, now)
+	source.File, source.FileExists = opened("saved", take([2]float64{1, 0.6})), func(string) bool { return true }
+	assert.Len(t, ways(source), 1)
+}

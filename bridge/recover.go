@@ -3,11 +3,13 @@ package bridge
 import (
 	"context"
 	"path/filepath"
+	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -47,7 +49,10 @@ func (b *Bridge) recoverWork(ctx context.Context, c call, in api.RecoverWorkInpu
 	case in.Directory != "" && !filepath.IsAbs(in.Directory):
 		return out, api.Invalid("directory", "must be absolute, as the daemon does not share your working folder")
 	}
-	// The planner runs again when the plan is confirmed, long after this call has its answer.
+	// The planner runs again when the plan is confirmed, long after this call has its answer. An age must mean the same moment then.
+	if at, isTime := timeline.ParseTime(in.From, time.Now()); isTime {
+		in.From = at.Format(time.RFC3339Nano)
+	}
 	first := make(chan []recovery.Refusal, 1)
 	var reply guard.Reply
 	out.WriteReply, reply, err = b.write(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {

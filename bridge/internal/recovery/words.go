@@ -109,7 +109,7 @@ var reasonWords = map[Reason]string{
 	NotWritable:    "no script can put this back",
 	ChangedSince:   "it has been changed since, and that is left alone",
 	TargetGone:     "its track is no longer there",
-	TargetUnproved: "no track is proved to be the same one",
+	TargetUnproved: "nothing in the Set is proved to be the same one",
 	Automated:      "it is automated now",
 	NotesUnread:    "its notes were never read",
 	FileMissing:    "its audio file is not where it was",

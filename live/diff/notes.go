@@ -31,39 +31,75 @@ func (s scope) notes(was, now *live.Clip) {
 		}
 		return
 	}
-	keys := []func(*live.Note) any{notePlace}
+	orders := []noteOrder{byContent, byPlace}
 	if was.ID != "" && was.ID == now.ID {
-		keys = []func(*live.Note) any{noteID, notePlace}
+		orders = []noteOrder{byContent, byNoteID, byPlace}
 	} else if s.files() {
 		// A file cannot say that this is the same clip, so its note ids come last.
-		keys = append(keys, noteID)
+		orders = append(orders, byNoteID)
 	}
-	change.Notes = &NoteChanges{}
-	places := pairEqualNotes(before, after)
-	for _, key := range keys {
-		pairBy(places, len(after), func(i int) any { return key(&before[i]) }, func(j int) any { return key(&after[j]) })
+	places := slices.Repeat([]int{-1}, len(before))
+	for _, order := range orders {
+		order.pair(places, before, after)
 	}
-	for i, at := range places {
-		if at < 0 {
-			change.Notes.Removed = append(change.Notes.Removed, before[i])
-		} else if !sameNote(before[i], after[at]) {
-			change.Notes.Changed = append(change.Notes.Changed, NoteEdit{before[i], after[at]})
-		}
-	}
-	for _, at := range unpaired(places, len(after)) {
-		change.Notes.Added = append(change.Notes.Added, after[at])
-	}
-	if len(change.Notes.Added)+len(change.Notes.Removed)+len(change.Notes.Changed) > 0 {
+	if change.Notes = noteChanges(places, before, after); len(change.Notes.Added)+len(change.Notes.Removed)+len(change.Notes.Changed) > 0 {
 		s.add(change)
 	}
 }
 
-// pairEqualNotes gives each earlier note the place of a later one that differs only in its id, or -1.
-// It walks both in order, since a map of a long clip's notes would take several times their room.
-func pairEqualNotes(was, now []live.Note) []int {
-	places := slices.Repeat([]int{-1}, len(was))
-	for before, after := noteOrder(was), noteOrder(now); len(before) > 0 && len(after) > 0; {
-		order := compareNotes(&was[before[0]], &now[after[0]])
+func noteChanges(places []int, was, now []live.Note) *NoteChanges {
+	var removed, changed []int
+	for i, at := range places {
+		if at < 0 {
+			removed = append(removed, i)
+		} else if !sameNote(was[i], now[at]) {
+			changed = append(changed, i)
+		}
+	}
+	return &NoteChanges{
+		Added:   gather(unpaired(places, len(now)), func(j int) live.Note { return now[j] }),
+		Removed: gather(removed, func(i int) live.Note { return was[i] }),
+		Changed: gather(changed, func(i int) NoteEdit { return NoteEdit{was[i], now[places[i]]} }),
+	}
+}
+
+// gather makes a list with no room to spare, or nil.
+func gather[T any](places []int, item func(int) T) []T {
+	list := slices.Grow([]T(nil), len(places))
+	for _, at := range places {
+		list = append(list, item(at))
+	}
+	return list
+}
+
+// noteOrder sorts notes so that those which can be paired are equal.
+type noteOrder struct {
+	compare func(a, b *live.Note) int
+	// needsID leaves out the notes that have none.
+	needsID bool
+}
+
+var (
+	byContent = noteOrder{compare: func(a, b *live.Note) int {
+		x, y := a.Fields(), b.Fields()
+		return slices.Compare(x[:], y[:])
+	}}
+	byPlace = noteOrder{compare: func(a, b *live.Note) int {
+		return cmp.Or(cmp.Compare(a.Pitch, b.Pitch), cmp.Compare(math.Round(float64(a.Start)*1e4), math.Round(float64(b.Start)*1e4)))
+	}}
+	byNoteID = noteOrder{compare: func(a, b *live.Note) int { return cmp.Compare(a.ID, b.ID) }, needsID: true}
+)
+
+// pair is [pairBy] for notes. It walks both clips in order, since a map of a long one would take several times its room.
+func (o noteOrder) pair(places []int, was, now []live.Note) {
+	var left []int
+	for i, at := range places {
+		if at < 0 {
+			left = append(left, i)
+		}
+	}
+	for before, after := o.sort(left, was), o.sort(unpaired(places, len(now)), now); len(before) > 0 && len(after) > 0; {
+		order := o.compare(&was[before[0]], &now[after[0]])
 		if order == 0 {
 			places[before[0]] = after[0]
 		}
@@ -74,28 +110,12 @@ func pairEqualNotes(was, now []live.Note) []int {
 			after = after[1:]
 		}
 	}
+}
+
+func (o noteOrder) sort(places []int, notes []live.Note) []int {
+	places = slices.DeleteFunc(places, func(i int) bool { return o.needsID && notes[i].ID == 0 })
+	slices.SortFunc(places, func(i, j int) int { return cmp.Or(o.compare(&notes[i], &notes[j]), i-j) })
 	return places
-}
-
-// noteOrder lists the places of notes by their content.
-func noteOrder(notes []live.Note) []int {
-	order := make([]int, len(notes))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Or(compareNotes(&notes[i], &notes[j]), i-j) })
-	return order
-}
-
-func compareNotes(a, b *live.Note) int {
-	x, y := a.Fields(), b.Fields()
-	return slices.Compare(x[:], y[:])
-}
-
-func noteID(n *live.Note) any { return given(n.ID) }
-
-func notePlace(n *live.Note) any {
-	return [2]float64{float64(n.Pitch), math.Round(float64(n.Start) * 1e4)}
 }
 
 func sameNote(a, b live.Note) bool {

@@ -33,7 +33,7 @@ func spellNotes(changes *NoteChanges) (lines []string) {
 		note, afterwards *live.Note
 		verb             string
 	}
-	var all []entry
+	all := make([]entry, 0, len(changes.Removed)+len(changes.Changed)+len(changes.Added))
 	for i := range changes.Removed {
 		all = append(all, entry{note: &changes.Removed[i], verb: "removed"})
 	}

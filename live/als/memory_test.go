@@ -26,7 +26,7 @@ func TestASetThatIsOneLongClipIsReadAndComparedInProportionToItsSize(t *testing.
 	comparing := allocated(func() { changes = Changes(was, now) })
 	t.Logf("reading takes %.2f times the size, and comparing %.2f", float64(reading)/float64(len(text)), float64(comparing)/float64(len(text)))
 	assert.Less(t, reading, 3*len(text))
-	assert.Less(t, comparing, 2*len(text))
+	assert.Less(t, comparing, len(text))
 	require.Len(t, changes, 1)
 	assert.Len(t, changes[0].Notes.Changed, 1)
 }

@@ -37,6 +37,10 @@ func (o *Offer) WithoutLosses(entries []ledger.Entry) []ledger.Entry {
 			goneTracks[item.Change.Was.Track.ID] = true
 		case item.Reason != ChangedSince && !item.editedSince():
 			lost[laterSide(item.Change)] = true
+			if item.Kind == Clip {
+				// Its name was lost with it.
+				lost[laterSide(diff.Change{Field: diff.ClipName, Now: item.Change.Now})] = true
+			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(e ledger.Entry) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -50,6 +51,17 @@ func TestALostClipDoesNotGiveItsNameToAnotherInItsSlot(t *testing.T) {
 	own := opened("b", with(clipOf("Mine", 2, 3)))
 	assert.Equal(t, []string{"Hook beside "}, ways(crash(opened("a", with(clipOf("Hook", 2, 9))), own, own)))
 	assert.Contains(t, ways(crash(opened("a", with(clipOf("Hook", 2, 3))), own, own))[0], " value ")
+}
+
+func TestTheNameOfALostClipIsNoOutsideEdit(t *testing.T) {
+	now := opened("b")
+	source := crash(opened("a", with(clipOf("Hook", 0, 9))), now, now)
+	var entries []ledger.Entry
+	for _, c := range source.compare(now).changes {
+		entries = append(entries, ledger.Entry{Change: c})
+	}
+	assert.Len(t, entries, 2)
+	assert.Empty(t, offerOf(source).WithoutLosses(entries))
 }
 
 func TestLostWarpMarkersAreOfferedThoughNoFileShowsThemAsLiveDoes(t *testing.T) {

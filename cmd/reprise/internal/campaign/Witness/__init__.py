@@ -46,6 +46,10 @@ def _record(event: str, **fields: Any) -> None:
         fields.update(_authors())
     if fields.get("member") == "Song.duplicate_track" and "error" not in fields:
         fields["source"] = process.song.tracks[fields["args"][0]].serial
+    if fields.get("member") == "DeviceParameter.value":
+        devices = (device for track in process.song.tracks for device in track.devices)
+        owners = (each.serial for each in devices if any(knob.serial == fields["serial"] for knob in each.parameters))
+        fields["device"] = next(owners, 0)
     now = time.time()
     _write(event, time=now, **fields)
     if fields.get("changes"):

@@ -36,6 +36,9 @@ type debt struct {
 
 func (r *replaying) note(m move, event Event, byHand bool) {
 	r.judgeIgnored(m.control, event.at())
+	if m.what == knob && event.Device != 0 {
+		r.devices[m.object] = event.Device
+	}
 	if _, moved := r.opened[m.control]; !moved {
 		r.opened[m.control] = m.from
 	}
@@ -60,6 +63,7 @@ func (r *replaying) borrow(o *operation, m move) {
 
 func (r *replaying) byHand(event Event) {
 	r.clicks.follow(event, true)
+	r.forgetRemoved(event)
 	added, removed := r.rearrange(event)
 	if len(added)+len(removed) > 0 {
 		r.handShifted, r.lastShifter = event.at(), nil
@@ -84,6 +88,7 @@ func (r *replaying) byHand(event Event) {
 // or else to whoever last added or removed a track.
 func (r *replaying) byLive(event Event) {
 	r.clicks.follow(event, false)
+	r.forgetRemoved(event)
 	maker := r.makers[selectedIn(event)]
 	for _, change := range event.Changes {
 		m := moveOf(change)
@@ -120,7 +125,7 @@ func (r *replaying) judgeMove(o *operation, m move, event Event) {
 		r.find(OverwrittenEdit, "%s replaced edited notes on track %d without leave", o, m.track)
 	}
 	r.note(m, event, false)
-	if o.sets() {
+	if o.sets() || o.is(api.RecoverWork.Name) && r.makers[m.track] != o {
 		r.marks[m.control] = mark{value: m.to, unedited: m.to, unset: cmp.Or(before.unset, before.unedited, m.from)}
 	}
 	if borrowed {
@@ -155,6 +160,24 @@ func (r *replaying) firstSince(m moment, since time.Time) bool {
 	return !slices.ContainsFunc(r.history[m.control], func(other moment) bool { return !other.at.Before(since) && other.at.Before(m.at) })
 }
 
+// forgetRemoved drops the marks of the clips and instruments that an event takes away, and returns those that the producer had edited.
+func (r *replaying) forgetRemoved(event Event) (edited []control) {
+	for _, change := range event.Changes {
+		for c, mark := range r.marks {
+			clip := c.what == notes && slices.Contains(change.Removed, c.object)
+			if clip || c.what == knob && slices.Contains(change.Removed, r.devices[c.object]) {
+				if delete(r.marks, c); mark.edited() {
+					edited = append(edited, c)
+				}
+			}
+		}
+	}
+	return edited
+}
+
+// edited reports whether the producer has left a value other than the one that it was made with, or that a client gave it.
+func (m mark) edited() bool { return m.byHand && m.value != m.unedited && m.value != m.unset }
+
 // mayLose reports whether the client agreed to lose the edits on a track.
 func (r *replaying) mayLose(o *operation, track Serial) bool {
 	return slices.ContainsFunc(o.args.Overwrite, func(letter string) bool { return r.lettered(o.Handle, letter, track) })
@@ -163,8 +186,7 @@ func (r *replaying) mayLose(o *operation, track Serial) bool {
 func (r *replaying) judgeDeletion(o *operation, track Serial) {
 	for c, mark := range r.marks {
 		work := slices.Contains([]string{name, volume, pan, sendA, sendB, notes, knob, frozen}, c.what)
-		edited := mark.byHand && mark.value != mark.unedited && mark.value != mark.unset
-		if c.track == track && work && edited && !r.mayLose(o, track) {
+		if c.track == track && work && mark.edited() && !r.mayLose(o, track) {
 			r.find(OverwrittenEdit, "%s deleted track %d, whose %s was edited, without leave", o, track, c.what)
 		}
 	}

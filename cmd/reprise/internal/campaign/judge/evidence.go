@@ -53,6 +53,7 @@ type Event struct {
 	Fault, Cargo, Reason  string
 	Seconds               float64
 	Serial, Track, Source Serial
+	Device                Serial
 	Tracks                []struct{ Serial Serial }
 	Args                  []any
 	Changes               []Change

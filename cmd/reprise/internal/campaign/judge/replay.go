@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -36,6 +37,8 @@ type move struct {
 func moveOf(c Change) move {
 	m := move{control: control{c.Track, c.Serial, c.Field}, from: string(c.Old), to: string(c.New), removes: len(c.Removed) > 0}
 	switch {
+	case c.Field == "clip":
+		m.from, m.to = fmt.Sprint(c.Removed), fmt.Sprint(c.Added)
 	case c.Field != "value":
 	case c.Name == "Speaker On":
 		m.control, m.from, m.to = control{c.Track, c.Track, mute}, strconv.FormatBool(number(m.from) == 0), strconv.FormatBool(number(m.to) == 0)
@@ -84,6 +87,8 @@ type replaying struct {
 	// moved holds what each operation has done, and opened each value as it was before its first move in this Live.
 	moved  map[string][]move
 	opened map[control]string
+	// devices holds the device of each knob that a call has moved.
+	devices map[Serial]Serial
 	// Live makes some changes a moment after their cause, and these are the latest causes.
 	handShifted time.Time
 	lastShifter *operation
@@ -97,6 +102,7 @@ func (t *trial) replay() {
 		trial: t, set: newSet(), files: map[string]set{}, history: map[control][]moment{}, sources: map[Serial]Serial{},
 		makers: map[Serial]*operation{}, members: map[string][]Serial{}, touched: map[string][]Serial{},
 		recorded: map[Serial]bool{}, ignored: map[control]*operation{}, moved: map[string][]move{}, opened: map[control]string{},
+		devices: map[Serial]Serial{},
 	}
 	events := slices.DeleteFunc(slices.Clone(t.Record), func(e Event) bool { return e.Event == "id" || e.Event == "packet" || e.Event == "truth" })
 	for len(events) > 0 {
@@ -190,7 +196,7 @@ func (r *replaying) byReprise(events []Event) {
 	for _, m := range moves {
 		if slices.Contains(clicked, move{control: m.control, from: m.to, to: m.from}) {
 			r.note(m, first, true)
-		} else if m.from != m.to || m.what == "devices" || m.what == "clip" {
+		} else if m.from != m.to || m.what == "devices" {
 			r.judgeTarget(o, m)
 			r.judgeMove(o, m, first)
 			r.moved[o.ID] = append(r.moved[o.ID], m)

@@ -23,6 +23,10 @@ func (r *replaying) judgeTarget(o *operation, m move) {
 	if m.what == "implicit_arm" || o.borrows(m.what) || m.what == tag && o.borrows(arm) {
 		return
 	}
+	// A section of the Arrangement is played on every track.
+	if m.what == "follows_arrangement" && (o.args.StartBeats != nil || o.args.SectionID != "") {
+		return
+	}
 	if r.marks[control{m.track, m.track, frozen}].value == "true" && (m.what == notes || m.what == "devices" || m.what == knob) {
 		r.find(WrongTarget, "%s changed the %s of track %d, which is frozen", o, m.what, m.track)
 	}

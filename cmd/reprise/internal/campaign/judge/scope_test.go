@@ -72,3 +72,35 @@ func TestPanAndSendsEndWhereTheyWereAskedTo(t *testing.T) {
 			run(put(bass, pan, 0, either(fault == "another pan", -0.5, 0.5)), put(bass, sendB, 0, either(fault == "another level", 0.85, 1))).answer(api.Applied)
 	}}.check(t)
 }
+
+func TestAnEditGoesWithItsInstrumentOnlyByLeave(t *testing.T) {
+	allowance{map[string]Breach{"no leave": OverwrittenEdit, "another device went": OverwrittenEdit}, func(s *story, fault string) {
+		const instrument, effect Serial = 8, 9
+		prepare(s).run(copying(bass, made)).answer(api.Applied)
+		turning := put(made, knob, 0.5, 0.6)
+		turning.Device = instrument
+		s.byHand(turning)
+		loading := Event{Changes: []Change{{Serial: made, Track: made, Field: "devices", Removed: []Serial{either(fault == "another device went", effect, instrument)}}}}
+		s.plan(api.LoadBrowserItem.Name, Args{Letter: "B", Overwrite: either(fault == "no leave", nil, []string{"B"})}).confirm().run(loading).answer(api.Applied)
+		discard(s).run(deleting(made)).answer(api.Applied)
+	}}.check(t)
+}
+
+func TestOnlyASectionTakesOtherTracksBackToTheArrangement(t *testing.T) {
+	allowance{map[string]Breach{"no section": WrongTarget}, func(s *story, fault string) {
+		section := api.SectionInput{StartBeats: either(fault == "", new(4.0), nil)}
+		s.plan(api.Play.Name, Args{SectionInput: section}).confirm().run(put(drums, "follows_arrangement", false, true)).answer(api.Applied)
+	}}.check(t)
+}
+
+func TestOnlyASideOfTheOriginalsEarlierComparisonJoinsANewOne(t *testing.T) {
+	allowance{map[string]Breach{"a stranger": WrongTarget, "it is not shown": WrongTarget}, func(s *story, fault string) {
+		prepare(s).run(copying(bass, made)).answer(api.Applied)
+		o := s.plan(api.PrepareInstrumentComparison.Name, Args{TrackID: "bass", Name: "Again"}).confirm()
+		o.run(copying(bass, made+1)).answer(api.Applied)
+		joining := either(fault == "a stranger", drums, made)
+		s.show("new", bass, either(fault == "it is not shown", made+1, joining))
+		s.plan(api.SelectInstrumentComparison.Name, Args{Choice: "A"}).confirm().run(put(joining, mute, false, true)).answer(api.Applied)
+		s.Journal[1].Handle, s.Journal[2].Handle = "new", "new"
+	}}.check(t)
+}

@@ -29,6 +29,26 @@ func (r *replaying) enrol(o *operation) {
 			r.members[o.scope()] = append(r.members[o.scope()], object.Track)
 		}
 	}
+	if o.is(api.PrepareInstrumentComparison.Name) {
+		r.members[o.scope()] = append(r.members[o.scope()], r.standIns(o)...)
+	}
+}
+
+// standIns returns the sides of the original's earlier comparisons that clients are shown in a new one. A winner that
+// plays in the original's place joins it, so that switching mutes it.
+func (r *replaying) standIns(o *operation) (joining []Serial) {
+	var sides []Serial
+	for c := range r.shown(o.Handle) {
+		for _, side := range c.Alternatives {
+			sides = append(sides, r.root(r.trackOf(side.TrackID)))
+		}
+	}
+	for scope, earlier := range r.members {
+		if scope != o.scope() && r.among(r.objects[string(o.args.TrackID)].Track, earlier) {
+			joining = append(joining, slices.DeleteFunc(slices.Clone(earlier), func(track Serial) bool { return !slices.Contains(sides, r.root(track)) })...)
+		}
+	}
+	return joining
 }
 
 // carries reports whether a track of the handle that an adoption replaces keeps the letter that it had there.
@@ -64,6 +84,11 @@ func (r *replaying) judgeCall(o *operation, event Event) {
 	}
 	if event.Source != 0 && !r.member(o, event.Source) || event.Member == "ClipSlot.fire" && !r.member(o, event.Track) {
 		r.find(WrongTarget, "%s made the call %s on a track that is not its own", o, event.Member)
+	}
+	for _, c := range r.forgetRemoved(event) {
+		if !r.mayLose(o, c.track) {
+			r.find(OverwrittenEdit, "%s removed the edited %s of track %d without leave", o, c.what, c.track)
+		}
 	}
 	added, removed := r.rearrange(event)
 	if len(added)+len(removed) > 0 || event.Member == "Browser.load_item" {

@@ -35,7 +35,7 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 		}
 		for _, c := range compared.leftOver(c) {
 			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c)}
-			sort(item, s.judge(item, reopenedWith))
+			sort(item, !unsaved.outgrown(s.changes[thingOf(c)]) && s.judge(item, reopenedWith))
 		}
 	}
 	return lacking, back

@@ -53,6 +53,16 @@ func (u unsaved) judge(c diff.Change) (reopenedWith diff.Value, lost bool) {
 	return c.New, !u.late
 }
 
+// outgrown reports whether a clip has all that the last sight added to the saved one, and only further notes.
+// Live's own recovery brings back edits that the timeline had yet to see, and the last sight is then no loss.
+func (u unsaved) outgrown(now diff.Change) bool {
+	if u.file == nil || now.Notes == nil || len(now.Notes.Removed)+len(now.Notes.Changed) > 0 || now.Was.Clip.Timing != now.Now.Clip.Timing {
+		return false
+	}
+	saved := u.file.byThing[thingOf(now)]
+	return saved.Field == diff.Clip || saved.Notes != nil && len(saved.Notes.Removed)+len(saved.Notes.Changed) > 0
+}
+
 // unchangedSinceSave reports whether the last sight has a thing just as it was before the save. If the file has it
 // otherwise, it was edited and saved before its track's turn came to be read again.
 func (u unsaved) unchangedSinceSave(c diff.Change) bool {

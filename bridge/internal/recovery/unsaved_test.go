@@ -1,0 +1,24 @@
+package recovery
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAClipThatLiveBroughtBackWithLaterNotesIsNotLost(t *testing.T) {
+	for name, c := range map[string]struct {
+		slot, seen, now int
+		want            []string
+	}{
+		"a saved clip has grown":      {0, 6, 8, nil},
+		"an unsaved clip has grown":   {2, 6, 8, nil},
+		"only some notes are back":    {0, 6, 5, []string{"Verse beside "}},
+		"the lost work was to delete": {0, 2, 4, []string{"Verse beside "}},
+	} {
+		now := opened("b", with(clipOf("Verse", c.slot, c.now)))
+		source := crash(opened("a", with(clipOf("Verse", c.slot, c.seen))), now, now)
+		source.File = opened("saved")
+		assert.Equal(t, c.want, ways(source), name)
+	}
+}

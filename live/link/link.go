@@ -20,6 +20,7 @@ const (
 	watchEvery = 200 * time.Millisecond
 	// pingEvery weighs what answering costs an idle Live against how soon the panel shows a change by hand.
 	pingEvery = 400 * time.Millisecond
+	warnEvery = time.Minute
 )
 
 // Config tells a Link where to look and whom to tell. The functions must not block.
@@ -49,6 +50,7 @@ type Link struct {
 	inUse   Choice
 	// seenAlive holds every process that this daemon has seen alive.
 	seenAlive map[Process]bool
+	warnedAt  time.Time
 
 	listenersMu sync.Mutex
 	listeners   map[*func(Notice)]bool

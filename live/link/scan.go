@@ -2,6 +2,7 @@ package link
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/reprise-live/reprise/live/fault"
@@ -30,8 +31,9 @@ func (l *Link) scan() {
 		}
 	}
 	running, err := Announcements(l.home)
+	var failures []error
 	if err != nil {
-		l.config.Log.Warn("cannot look for Live", "error", err)
+		failures = append(failures, err)
 	}
 	for _, instance := range running {
 		if conn := l.conns[instance.Epoch]; conn != nil {
@@ -39,7 +41,7 @@ func (l *Link) scan() {
 			conn.port = instance.Port // the script may have had to open a new socket
 			conn.mu.Unlock()
 		} else if conn, err := dial(l.home, instance, l.announce); err != nil {
-			l.config.Log.Warn("cannot reach Live", "error", err)
+			failures = append(failures, err)
 		} else {
 			l.config.Log.Info("found Live", "epoch", conn.Epoch, "pid", conn.PID, "version", conn.LiveVersion.String())
 			l.conns[conn.Epoch], l.seenAlive[conn.Process] = conn, true
@@ -47,9 +49,18 @@ func (l *Link) scan() {
 			l.changed()
 		}
 	}
+	l.warn(errors.Join(failures...))
 	if next := l.pick(); next != l.current {
 		l.current = next
 		l.changed()
+	}
+}
+
+// warn logs a scan's failure, at most once in warnEvery: with no connection, every call scans.
+func (l *Link) warn(err error) {
+	if err != nil && time.Since(l.warnedAt) >= warnEvery {
+		l.warnedAt = time.Now()
+		l.config.Log.Warn("cannot reach Live", "error", err)
 	}
 }
 

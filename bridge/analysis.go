@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/capture/audio"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // spectrumBands makes each band a sixth of an octave.
@@ -90,6 +91,8 @@ func audioFileError(path string, err error) error {
 		return api.Errorf(api.CodeUnsupportedAudio, "%s: %w", live.Quote(path), err).WithField("path")
 	case errors.Is(err, fs.ErrNotExist):
 		code, next = api.CodeNotFound, "Call again with the path of a file that exists."
+	case fault.Forbidden(err):
+		err, next = fault.WithCure(err), "Call again once Reprise may read it, or with a copy in another folder."
 	case errors.Is(err, audio.ErrNotRegular):
 		next = "Call again with the path of a WAV, AIFF, FLAC or MP3 file."
 	}

@@ -9,10 +9,12 @@ import (
 
 	"github.com/reprise-live/reprise/capture/audio"
 	"github.com/reprise-live/reprise/capture/take"
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/install"
 )
 
-// recentCaptures is how many earlier takes are asked which folders Live records into.
+// recentCaptures is how many earlier takes are asked which folders Live records into, and whether they can be read.
 const recentCaptures = 20
 
 func exists(path string) bool {
@@ -68,14 +70,8 @@ func (d *Deck) recordingFolders(setPath string) []string {
 	if setPath != "" {
 		folders = append(folders, recordedFolder(filepath.Dir(setPath)))
 	}
-	if user, err := os.UserHomeDir(); err == nil {
-		for _, parent := range []string{"Music", "Documents"} {
-			root := filepath.Join(user, parent, "Ableton", "Live Recordings")
-			projects, _ := os.ReadDir(root) // at most one of the two is there
-			for _, project := range projects {
-				folders = append(folders, recordedFolder(filepath.Join(root, project.Name())))
-			}
-		}
+	for _, project := range install.ThisMachine().TemporaryProjects() {
+		folders = append(folders, recordedFolder(project))
 	}
 	earlier, err := Shelf.List(d.Store, 0, recentCaptures)
 	d.note("cannot list captures", err)
@@ -86,6 +82,17 @@ func (d *Deck) recordingFolders(setPath string) []string {
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders)
+}
+
+// Forbidden returns the recent captures whose take the system does not let the daemon read.
+func Forbidden(store *handles.Store) (found []Capture, _ error) {
+	recent, err := Shelf.List(store, 0, recentCaptures)
+	for _, h := range recent {
+		if c := h.Body; c.unread() && c.Obstacle != nil && c.Obstacle.Reason == take.FileForbidden {
+			found = append(found, c)
+		}
+	}
+	return found, err
 }
 
 // holds tells whether a file has the given content, or nil if that cannot be seen. Reading it is paid for out of budget.

@@ -135,7 +135,7 @@ func (o *Observer) readFile(path string, info fs.FileInfo, known *SetFile) *SetF
 			known = o.lastGood(history)
 		}
 		file.Save, file.Set, file.keys, file.reading, file.Trouble = known.Save, known.Set, known.keys, known.reading, err
-		if failure, ok := errors.AsType[*als.Error](err); ok && (failure.Cause == als.Saving || failure.Cause == als.Unreadable) {
+		if failure, ok := errors.AsType[*als.Error](err); ok && slices.Contains([]als.Cause{als.Saving, als.Unreadable, als.Forbidden}, failure.Cause) {
 			file.info = nil
 		}
 		return file

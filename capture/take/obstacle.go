@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/reprise-live/reprise/capture/audio"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // Reason is a stable word for why a take is not simply whole.
@@ -16,6 +17,7 @@ const (
 	FileUnknown     Reason = "file_unknown"
 	FileMissing     Reason = "file_missing"
 	FileLocked      Reason = "locked_save_and_close_set"
+	FileForbidden   Reason = "file_forbidden"
 	FileUndecodable Reason = "file_undecodable"
 	FileChanging    Reason = "file_changing"
 	StorageFailed   Reason = "storage_failed"
@@ -38,6 +40,8 @@ func Unreadable(err error) *Obstacle {
 		return errChanging
 	case errors.Is(err, fs.ErrNotExist):
 		return &Obstacle{FileMissing, "Live's file is not there. It is read if it comes back."}
+	case fault.Forbidden(err):
+		return &Obstacle{FileForbidden, fmt.Sprintf("Live's file cannot be opened: %v.", fault.WithCure(err))}
 	case errors.Is(err, audio.ErrDamaged), errors.Is(err, audio.ErrUnsupported):
 		return &Obstacle{FileUndecodable, fmt.Sprintf("Live's file cannot be decoded (%v).", err)}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,7 +51,7 @@ func TestAFileThatLiveMayStillFinishIsNotAccepted(t *testing.T) {
 
 func TestAFullDiskLeavesNoCopyAndLosesNothing(t *testing.T) {
 	t.Parallel()
-	if _, err := os.Stat("/dev/full"); err != nil {
+	if _, err := os.Stat("/dev/full"); err != nil || runtime.GOOS == "windows" { // Wine shows the device, but makes no link to it
 		t.Skip("this system has no device that is always full")
 	}
 	dir := t.TempDir()

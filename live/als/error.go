@@ -10,6 +10,7 @@ const (
 	Missing    Cause = "missing"
 	Saving     Cause = "saving"
 	Unreadable Cause = "unreadable"
+	Forbidden  Cause = "forbidden"
 	CutShort   Cause = "cut_short"
 	Damaged    Cause = "damaged"
 	NotASet    Cause = "not_a_set"

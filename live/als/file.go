@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // File is the reading of one saved Set. It serves as the contents of that reading for live/diff.
@@ -94,6 +95,9 @@ func load(path string) ([]byte, fs.FileInfo, *Error) {
 func notOpened(path string, err error) *Error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	}
+	if fault.Forbidden(err) {
+		return refuse(Forbidden, "cannot be read: %v", fault.WithCure(err))
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		return refuse(Unreadable, "cannot be read: %v", err)

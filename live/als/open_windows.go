@@ -2,13 +2,15 @@ package als
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/windows"
 )
 
 // openShared opens a file so that Live can still move or replace it, which a file opened by os.Open prevents.
 func openShared(path string) (*os.File, error) {
-	name, err := windows.UTF16PtrFromString(path)
+	name, err := windows.UTF16PtrFromString(extended(path))
 	if err != nil {
 		return nil, err
 	}
@@ -18,4 +20,17 @@ func openShared(path string) (*os.File, error) {
 		return nil, err
 	}
 	return os.NewFile(uintptr(handle), path), nil
+}
+
+// extended spells a long path in the form that every version of Windows takes, as os.Open does.
+func extended(path string) string {
+	const prefix = `\\?\`
+	whole, err := filepath.Abs(path)
+	if err != nil || len(whole) < windows.MAX_PATH || strings.HasPrefix(whole, prefix) {
+		return path
+	}
+	if share, remote := strings.CutPrefix(whole, `\\`); remote {
+		return prefix + `UNC\` + share
+	}
+	return prefix + whole
 }

@@ -21,6 +21,8 @@ const (
 	OlderCopyWins   State = "older_copy_wins"
 	VersionMismatch State = "version_mismatch"
 	TwoLives        State = "two_lives"
+	// Forbidden is for a User Library that the system does not let this process look into.
+	Forbidden State = "forbidden"
 	// LiveClosed is what remains when nothing is wrong and no Live runs the script.
 	LiveClosed State = "live_closed"
 	Connected  State = "connected"
@@ -41,6 +43,14 @@ type Diagnosis struct {
 	// Fix is empty when there is nothing to do.
 	Fix   string   `json:"fix"`
 	Notes []string `json:"notes"`
+	// Script is the one that the Live in use has loaded, if any.
+	Script *LoadedScript `json:"script,omitempty"`
+}
+
+// LoadedScript is what a running script says of itself.
+type LoadedScript struct {
+	Path    string `json:"path"`
+	Version int    `json:"version"`
 }
 
 // Diagnose judges the evidence, and looks at nothing else.
@@ -57,6 +67,11 @@ func Diagnose(e Evidence) Diagnosis {
 		}
 	default:
 		d = e.diagnoseSeveral()
+	}
+	for _, live := range e.running {
+		if live.InUse || len(e.running) == 1 {
+			d.Script = &LoadedScript{live.ScriptDir, live.ScriptVersion}
+		}
 	}
 	d.Notes = append([]string{}, d.Notes...)
 	for _, problem := range e.problems {
@@ -127,7 +142,9 @@ func (e Evidence) diagnoseRunning(live Running) Diagnosis {
 		return scriptMismatch(live.ScriptVersion)
 	}
 	d := diagnosis(Connected, "", "%s runs the script.", live)
-	if known && !loaded.current {
+	if e.forbidden != nil {
+		d.Notes = append(d.Notes, fmt.Sprintf("The User Library cannot be checked: %v.", e.forbidden))
+	} else if known && !loaded.current {
 		d.Notes = append(d.Notes, "The script is from another build of Reprise. "+reinstall)
 	} else if known && e.installedSinceLaunch(loaded) {
 		d.Notes = append(d.Notes, "The script was installed after Live started. "+restart)
@@ -141,6 +158,8 @@ func (e Evidence) diagnoseSilence() Diagnosis {
 	}
 	installed, ok := e.installed()
 	switch {
+	case e.forbidden != nil && !installed.current:
+		return diagnosis(Forbidden, e.forbidden.Error()+".", "The User Library cannot be read, so it is not known whether the script is installed.")
 	case !ok && len(e.copies) > 0:
 		return diagnosis(WrongFolder, reinstall, "The script is in %s, not in the Remote Scripts folder of the User Library that Live uses.", e.copies[0].dir)
 	case !ok:

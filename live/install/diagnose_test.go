@@ -4,12 +4,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/script"
 )
@@ -158,4 +160,17 @@ func TestALiveIsTooOldExactlyWhenTheLinkRefusesIt(t *testing.T) {
 		refused := link.Announcement{LiveVersion: version, Version: script.Version}.Unsupported() != nil
 		require.Equal(t, refused, tooOld(version.String()), version)
 	}
+}
+
+func TestAForbiddenLibraryIsNotCalledEmpty(t *testing.T) {
+	evidence := Evidence{forbidden: fault.WithCure(syscall.EPERM)}
+	silent := Diagnose(evidence)
+	require.Equal(t, Forbidden, silent.State)
+	require.Contains(t, silent.Fix, "Privacy & Security")
+
+	evidence.running = []Running{{PID: 1, ScriptVersion: script.Version, ScriptDir: "library"}}
+	connected := Diagnose(evidence)
+	require.Equal(t, Connected, connected.State)
+	require.Equal(t, &LoadedScript{"library", script.Version}, connected.Script)
+	require.Contains(t, connected.Notes[0], "Privacy & Security")
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,6 +37,8 @@ type Evidence struct {
 	lastLive  string // the version that ran last
 	launch    launch
 	problems  []error
+	// forbidden is why a library cannot be looked into.
+	forbidden error
 }
 
 // Examine gathers evidence and changes nothing. What it cannot read becomes a note on the diagnosis.
@@ -43,10 +46,10 @@ func (m Machine) Examine(home string, running []Running) Evidence {
 	e := Evidence{running: slices.Clone(running)}
 	e.libraries, e.problems = m.Libraries()
 	others := append([]string{m.DefaultLibrary}, m.Lookalikes...)
-	if last, err := os.ReadFile(filepath.Join(home, lastInstallFile)); err == nil {
-		others = append(others, string(last))
+	if last, known := LastLibrary(home); known {
+		others = append(others, last.Path)
 		if len(e.libraries) == 0 { // nothing contradicts the person who named it
-			e.libraries = []Library{{Path: string(last)}}
+			e.libraries = []Library{last}
 		}
 	}
 	all := m.allPreferences()
@@ -60,6 +63,7 @@ func (m Machine) Examine(home string, running []Running) Evidence {
 		e.readLog(lastRun(all))
 	}
 	for _, library := range e.libraries {
+		e.forbidden = cmp.Or(e.forbidden, refusal(library.ScriptDir()))
 		e.look(home, inLibrary, library.Path, scriptsFolder)
 		e.look(home, astray, library.Path)
 		e.look(home, astray, library.ScriptDir())

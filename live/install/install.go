@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/script"
 )
 
@@ -36,6 +37,9 @@ const KeptFolder = "replaced-scripts"
 // into the home. A folder of that name that is no script is an error.
 func Install(library Library, home string) (Outcome, error) {
 	dir := library.ScriptDir()
+	if err := refusal(dir); err != nil {
+		return 0, err
+	}
 	outcome, err := plan(dir, home)
 	if err != nil {
 		return 0, err
@@ -47,7 +51,7 @@ func Install(library Library, home string) (Outcome, error) {
 	}
 	if outcome != Unchanged {
 		if err := put(dir, script.Config{Home: home, Digest: sourcesDigest()}); err != nil {
-			return 0, fmt.Errorf("install into %s: %w", dir, err)
+			return 0, fmt.Errorf("install into %s: %w", dir, fault.WithCure(err))
 		}
 	}
 	if err := os.WriteFile(filepath.Join(home, lastInstallFile), []byte(library.Path), 0o600); err != nil {

@@ -223,3 +223,12 @@ func TestAnyLevelOfALibraryNamesIt(t *testing.T) {
 		require.Equal(t, want, got)
 	}
 }
+
+func TestTakesAreLookedForOnceInARedirectedDocumentsFolder(t *testing.T) {
+	s := newStudio(t, "windows")
+	project := s.folder("OneDrive", "Documentos", "Ableton", "Live Recordings", "Temp Project")
+	require.Equal(t, []string{project}, s.TemporaryProjects())
+
+	project = s.folder("Documents", "Ableton", "Live Recordings", "Temp Project")
+	require.Equal(t, []string{project}, windowsMachine(s.root, s.folder("Documents"), "", "").TemporaryProjects())
+}

@@ -65,7 +65,8 @@ func (m Machine) Libraries() (libraries []Library, problems []error) {
 			problems = append(problems, fmt.Errorf("find the User Library of Live %s: %w", live.name, err))
 			continue
 		}
-		if path = cmp.Or(path, m.DefaultLibrary); !isDir(path) {
+		// A library that is forbidden is still the one to install into, and what fails there says why.
+		if path = cmp.Or(path, m.DefaultLibrary); !isDir(path) && refusal(path) == nil {
 			problems = append(problems, fmt.Errorf(
 				"the User Library of Live %s, %s, is not there; is its drive connected?", live.name, path))
 			continue
@@ -80,6 +81,12 @@ func (m Machine) Libraries() (libraries []Library, problems []error) {
 		libraries = []Library{{Path: m.DefaultLibrary}}
 	}
 	return libraries, problems
+}
+
+// LastLibrary returns the library that was last installed into for a home. It may have been named by hand.
+func LastLibrary(home string) (Library, bool) {
+	path, err := os.ReadFile(filepath.Join(home, lastInstallFile))
+	return Library{Path: string(path)}, err == nil
 }
 
 // readLibraryPath returns the User Library that a Library.cfg names, or "" if it names none.

@@ -13,6 +13,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // Machine says where Live keeps things for one user of one computer.
@@ -26,6 +29,8 @@ type Machine struct {
 	Applications []string
 	// Lookalikes are folders that pass for the User Library although Live may not read them.
 	Lookalikes []string
+	// Media are the folders that may hold Live's "Ableton" folder, and so its recordings of unsaved Sets.
+	Media []string
 }
 
 // ThisMachine describes the current user's computer. Where Live does not run, it looks where Windows would
@@ -49,6 +54,7 @@ func macMachine(user, applications string) Machine {
 		DefaultLibrary: libraryUnder(user, "Music"),
 		Applications:   []string{applications, filepath.Join(user, "Applications")},
 		Lookalikes:     []string{libraryUnder(user, "Documents")},
+		Media:          []string{filepath.Join(user, "Music"), filepath.Join(user, "Documents")},
 	}
 }
 
@@ -58,7 +64,18 @@ func windowsMachine(user, documents, appData, programData string) Machine {
 		DefaultLibrary: libraryUnder(documents),
 		Applications:   []string{filepath.Join(programData, "Ableton")},
 		Lookalikes:     []string{libraryUnder(user, "Documents"), libraryUnder(user, "OneDrive", "Documents")},
+		Media:          []string{documents, filepath.Join(user, "Documents"), filepath.Join(user, "OneDrive", "Documents"), filepath.Join(user, "Music")},
 	}
+}
+
+// TemporaryProjects lists the projects in which Live, unless told otherwise, records for Sets that have not been saved.
+func (m Machine) TemporaryProjects() (projects []string) {
+	for i, folder := range m.Media {
+		if !slices.ContainsFunc(m.Media[:i], func(earlier string) bool { return samePath(earlier, folder) }) {
+			projects = append(projects, subfolders(filepath.Join(folder, "Ableton", "Live Recordings"))...)
+		}
+	}
+	return projects
 }
 
 func libraryUnder(parent ...string) string {
@@ -75,6 +92,14 @@ func subfolders(dir string) []string {
 		}
 	}
 	return paths
+}
+
+// refusal returns why the system keeps this process out of a folder, with the cure, or nil if it does not.
+func refusal(dir string) error {
+	if _, err := os.ReadDir(dir); fault.Forbidden(err) {
+		return fault.WithCure(err)
+	}
+	return nil
 }
 
 func isDir(path string) bool {

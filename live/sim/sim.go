@@ -26,7 +26,7 @@ type Options struct {
 	Home string
 	// Set is an .als or a Set that the simulator saved. Empty means the demo Set.
 	Set string
-	// Scripts are the folders of further Remote Scripts.
+	// Scripts are the folders of further Remote Scripts. One called Reprise takes the place of this build's.
 	Scripts []string
 	// Quirks are names from [Quirks].
 	Quirks []string
@@ -69,9 +69,13 @@ func Command(ctx context.Context, options Options) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
+	scripts := options.Scripts
+	if !slices.ContainsFunc(scripts, func(dir string) bool { return filepath.Base(dir) == script.Name }) {
+		scripts = append([]string{scriptDir}, scripts...)
+	}
 	settings, err := json.Marshal(map[string]any{
 		"set":      options.Set,
-		"scripts":  append([]string{scriptDir}, options.Scripts...),
+		"scripts":  scripts,
 		"quirks":   options.Quirks,
 		"record":   options.Record,
 		"recovery": options.Recovery,
@@ -92,7 +96,7 @@ func (o Options) check() error {
 			return fmt.Errorf("unknown quirk %q; reprise sim --help lists them", name)
 		}
 	}
-	names := []string{script.Name, "Live", "livesim"}
+	names := []string{"Live", "livesim"}
 	for _, dir := range o.Scripts {
 		absolute, err := filepath.Abs(dir)
 		if err == nil {

@@ -7,8 +7,10 @@ session of its own puts the files back when its input ends, which is also when L
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -31,9 +33,12 @@ class Locks:
         return self._hidden.get(path, path)
 
     def hold(self, path: str) -> None:
+        folder, name = os.path.split(path)
+        self._hidden[path] = os.path.join(folder, f".{name}.held")
         if sys.platform == "win32":
             import _winapi
 
+            shutil.copy2(path, self._hidden[path])  # the lock keeps the simulator out too
             self._handles.append(_winapi.CreateFile(path, _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0))
             return
         if self._keeper is None:
@@ -45,8 +50,6 @@ class Locks:
                 bufsize=0,
                 start_new_session=True,
             )
-        folder, name = os.path.split(path)
-        self._hidden[path] = os.path.join(folder, f".{name}.held")
         assert self._keeper.stdin is not None
         self._keeper.stdin.write(json.dumps([self._hidden[path], path]).encode() + b"\n")
         os.replace(path, self._hidden[path])
@@ -60,4 +63,7 @@ class Locks:
 
             for handle in self._handles:
                 _winapi.CloseHandle(handle)
+            for hidden in self._hidden.values():
+                with contextlib.suppress(OSError):
+                    os.remove(hidden)
         self._keeper, self._hidden, self._handles = None, {}, []

@@ -60,7 +60,7 @@ func TestAStrangerOnThePortNeverSeesTheToken(t *testing.T) {
 	defer stranger.Close()
 	owner, err := daemon.Claim(t.Context(), home)
 	require.NoError(t, err)
-	address, err := owner.Announce(stranger.Listener.Addr())
+	address, err := owner.Announce(stranger.Listener.Addr(), "test")
 	require.NoError(t, err)
 	stale, err := os.ReadFile(filepath.Join(home, "daemon.json"))
 	require.NoError(t, err)
@@ -84,7 +84,7 @@ func TestADaemonThatWillNotStartSaysWhy(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(home, "broken"), []byte(reason), 0o600))
 		_, err := c.Address(t.Context())
 		requireFailure(t, err, api.CodeDaemonUnavailable, api.NotExecuted)
-		require.ErrorContains(t, err, "did not start: "+reason)
+		require.ErrorContains(t, err, "did not start: reprise: "+reason)
 	}
 }
 

@@ -48,7 +48,7 @@ func serve(home string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := owner.Announce(listener.Addr()); err != nil {
+	if _, err := owner.Announce(listener.Addr(), "test"); err != nil {
 		return err
 	}
 	err = web.Serve(context.Background(), listener, web.Config{Backend: b, Feed: b.feed, Token: owner.Token()})

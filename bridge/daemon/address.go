@@ -27,6 +27,8 @@ type Address struct {
 	URL   string `json:"url"`
 	Token string `json:"token"`
 	PID   int    `json:"pid"`
+	// Build names the daemon's program, as `reprise version` does.
+	Build string `json:"build,omitempty"`
 	// NetworkURLs reach the daemon from other devices, when it was told to listen for them.
 	NetworkURLs []string `json:"networkUrls,omitempty"`
 }

@@ -99,12 +99,12 @@ func (o *Owner) Listen(hostPort string) (net.Listener, error) {
 }
 
 // Announce tells clients that the daemon is ready at a listener's address.
-func (o *Owner) Announce(at net.Addr) (Address, error) {
+func (o *Owner) Announce(at net.Addr, build string) (Address, error) {
 	bound, ok := at.(*net.TCPAddr)
 	if !ok {
 		return Address{}, fmt.Errorf("announce %s: not a TCP address", at)
 	}
-	address := Address{URL: urlOf(bound.IP, bound.Port), Token: o.access.Token, PID: os.Getpid()}
+	address := Address{URL: urlOf(bound.IP, bound.Port), Token: o.access.Token, PID: os.Getpid(), Build: build}
 	if bound.IP.IsUnspecified() {
 		address.URL = urlOf(net.IPv4(127, 0, 0, 1), bound.Port)
 	}

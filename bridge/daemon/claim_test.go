@@ -16,7 +16,7 @@ func ready(t *testing.T, home string) (*Owner, net.Listener, Address) {
 	listener, err := owner.Listen(":0")
 	require.NoError(t, err)
 	t.Cleanup(func() { _, _ = listener.Close(), owner.Release() })
-	address, err := owner.Announce(listener.Addr())
+	address, err := owner.Announce(listener.Addr(), "test")
 	require.NoError(t, err)
 	return owner, listener, address
 }
@@ -69,7 +69,7 @@ func TestTheTokenIsStrongAndPrivate(t *testing.T) {
 
 func TestADaemonOpenToTheNetworkIsStillCalledOverLoopback(t *testing.T) {
 	owner, _, _ := ready(t, t.TempDir())
-	address, err := owner.Announce(&net.TCPAddr{IP: net.IPv6unspecified, Port: 7})
+	address, err := owner.Announce(&net.TCPAddr{IP: net.IPv6unspecified, Port: 7}, "test")
 	require.NoError(t, err)
 	require.Equal(t, "http://127.0.0.1:7", address.URL)
 	require.NotContains(t, address.NetworkURLs, address.URL)

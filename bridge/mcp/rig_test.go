@@ -92,7 +92,7 @@ func startDaemon(t *testing.T, home string) (*fakeDaemon, *cuttableListener) {
 	require.NoError(t, err)
 	inner, err := owner.Listen("127.0.0.1:0")
 	require.NoError(t, err)
-	_, err = owner.Announce(inner.Addr())
+	_, err = owner.Announce(inner.Addr(), "test")
 	require.NoError(t, err)
 	listener := &cuttableListener{Listener: inner}
 	d := &fakeDaemon{arrivals: make(chan arrival, 16), ended: make(chan string, 16)}

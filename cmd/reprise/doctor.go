@@ -38,6 +38,8 @@ type daemonHealth struct {
 	Code    api.Code       `json:"code,omitempty"`
 	Problem string         `json:"problem,omitempty"`
 	Fix     string         `json:"fix,omitempty"`
+	// Forbidden lists the files of Live's that the system keeps it from.
+	Forbidden []api.ForbiddenFile `json:"forbidden,omitempty"`
 }
 
 func newDoctorCommand() *cobra.Command {
@@ -91,6 +93,9 @@ func examine(ctx context.Context, machine install.Machine, home string) checkup 
 	if err != nil {
 		found.Notes = append(found.Notes, err.Error())
 	}
+	if places, err := defaultHomePlaces(); err == nil {
+		found.Notes = append(found.Notes, places.notes(home)...)
+	}
 	if found.Fix == "" && health.Live == api.Busy {
 		found.Fix = "Live is not answering just now. Close any dialog that it shows, or wait for it to finish loading or exporting."
 	}
@@ -115,7 +120,8 @@ func examineDaemon(ctx context.Context, home string) (daemonHealth, []api.LiveIn
 	}
 	ctx, cancel := context.WithTimeout(ctx, doctorPatience)
 	defer cancel()
-	state, err := client.Call(ctx, client.New(home, client.Options{Name: cliName, NoStart: true}), api.GetLiveState, api.None{})
+	running := client.New(home, client.Options{Name: cliName, NoStart: true})
+	state, err := client.Call(ctx, running, api.GetLiveState, api.None{})
 	if err != nil {
 		failure := api.AsError(err)
 		health := daemonHealth{State: "failing", Code: failure.Code, Problem: err.Error(),
@@ -128,14 +134,22 @@ func examineDaemon(ctx context.Context, home string) (daemonHealth, []api.LiveIn
 	health := daemonHealth{State: "running", Live: state.Live}
 	if fault := state.Storage; fault != nil {
 		health.State, health.Code, health.Problem, health.Fix = "failing", fault.Code, fault.Message, fault.Next
+	} else if access, err := client.Call(ctx, running, api.GetFileAccess, api.None{}); err == nil && len(access.Forbidden) > 0 {
+		health.Forbidden, health.Fix = access.Forbidden, access.Forbidden[0].Message
+		health.Problem = "The daemon may not read " + strings.Join(each(access.Forbidden, func(file api.ForbiddenFile) string { return file.Path }), ", ") + "."
 	}
 	return health, state.Instances
 }
 
 func (c checkup) show(p *page, home string) {
 	spaced := strings.NewReplacer("_", " ").Replace
+	var loaded string
+	if c.Script != nil {
+		loaded = fmt.Sprintf("%s (version %d)", c.Script.Path, c.Script.Version)
+	}
 	p.facts(
 		"Live", spaced(string(c.State)),
+		"Script", loaded,
 		"Daemon", joined(": ", spaced(c.Daemon.State), either(new(c.Daemon.State == "not_running"), "it starts when it is needed", "")),
 		"Home", home,
 		"Build", buildLine(),
@@ -152,5 +166,6 @@ func (c checkup) report() string {
 		buildLine(),
 		fmt.Sprintf("state: %s", c.State),
 		fmt.Sprintf("daemon: %s, sees Live %s, error %s", c.Daemon.State, cmp.Or(c.Daemon.Live, absent), cmp.Or(c.Daemon.Code, absent)),
+		fmt.Sprintf("files forbidden to the daemon: %d", len(c.Daemon.Forbidden)),
 	}, c.evidence.Report()...), "\n")
 }

@@ -21,7 +21,7 @@ import (
 
 // withoutLive hides any Live that the computer running the tests has.
 func withoutLive(t *testing.T) {
-	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "ProgramData"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "ProgramData"} {
 		t.Setenv(name, t.TempDir())
 	}
 }
@@ -91,4 +91,16 @@ func TestTheReportHoldsNothingPrivate(t *testing.T) {
 	for _, secret := range []string{"private", home, address.Token} {
 		require.NotContains(t, report, secret)
 	}
+}
+
+func TestDoctorTellsOfAFileThatOnlyTheDaemonIsForbidden(t *testing.T) {
+	withoutLive(t)
+	serveScripted(t, func(any) (any, error) {
+		return api.FileAccess{Forbidden: []api.ForbiddenFile{{Kind: "set", Path: "private.als", Message: "the cure"}}}, nil
+	})
+	found := command(t, "", "doctor")
+	require.Equal(t, 1, found.code)
+	require.Contains(t, found.stdout, "may not read private.als")
+	require.Contains(t, found.stdout, "the cure")
+	require.NotContains(t, command(t, "", "doctor", "--report").stdout, "private")
 }

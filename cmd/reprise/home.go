@@ -21,11 +21,11 @@ func homePath() (string, error) {
 	if home := os.Getenv(homeVariable); home != "" {
 		return filepath.Abs(home)
 	}
-	config, err := os.UserConfigDir()
+	places, err := defaultHomePlaces()
 	if err != nil {
 		return "", fmt.Errorf("find a home folder (set %s): %w", homeVariable, err)
 	}
-	return filepath.Join(config, "reprise"), nil
+	return places.chosen(), nil
 }
 
 // homeDir returns the home folder, having made it and closed it to other users.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +47,7 @@ With --client or --skill, set up an agent instead.`,
 			if (given("client") || given("skill")) && !given("dir") {
 				return nil
 			}
-			return installScript(cmd.OutOrStdout(), cmd.ErrOrStderr(), expandTilde(dir))
+			return installScript(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), expandTilde(dir))
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
@@ -67,7 +68,7 @@ func expandTilde(path string) string {
 }
 
 // installScript installs into the library at dir or, with no dir, into all that can be found.
-func installScript(out, warnings io.Writer, dir string) error {
+func installScript(ctx context.Context, out, warnings io.Writer, dir string) error {
 	libraries, err := chooseLibraries(warnings, dir)
 	if err != nil {
 		return err
@@ -104,6 +105,7 @@ func installScript(out, warnings io.Writer, dir string) error {
 2. %s
 3. Run "reprise doctor" to check.
 `, install.SelectInLive)
+		failures = append(failures, replaceOtherDaemon(ctx, home))
 	}
 	return errors.Join(failures...)
 }
@@ -120,6 +122,11 @@ func chooseLibraries(warnings io.Writer, dir string) ([]install.Library, error) 
 	libraries, problems := install.ThisMachine().Libraries()
 	for _, problem := range problems {
 		fmt.Fprintln(warnings, "Note:", safeText(problem.Error()))
+	}
+	if home, err := homePath(); err == nil && len(libraries) == 0 {
+		if last, known := install.LastLibrary(home); known && exists(last.ScriptDir()) {
+			libraries = append(libraries, last)
+		}
 	}
 	if len(libraries) == 0 {
 		return nil, errors.New("found no User Library: open Live once, or name the folder with --dir. " + where)

@@ -30,7 +30,7 @@ func newRootCommand() *cobra.Command {
 		Long: `Reprise stands between Ableton Live and the agents, scripts and people who drive it.
 It remembers comparisons, captures and every write, so that nothing is done twice.
 
-All state is in one folder: REPRISE_HOME, or "reprise" in your configuration folder.`,
+All state is in one folder: REPRISE_HOME, or the one that "reprise doctor" shows.`,
 		Version:       buildLine(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -64,6 +64,7 @@ All state is in one folder: REPRISE_HOME, or "reprise" in your configuration fol
 		newChangesCommand(),
 		newWatchCommand(),
 		newInstallCommand(),
+		newUpdateCommand(),
 		newDoctorCommand(),
 		newSelftestCommand(),
 		newRepairCommand(),

@@ -18,7 +18,7 @@ this command; "reprise install --client NAME" sets that up.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if withScript {
 				// The agent is served all the same, and can tell the user why Live does not answer.
-				if err := installScript(cmd.ErrOrStderr(), cmd.ErrOrStderr(), ""); err != nil {
+				if err := installScript(cmd.Context(), cmd.ErrOrStderr(), cmd.ErrOrStderr(), ""); err != nil {
 					cmd.PrintErrln("The Remote Script was not installed:", safeText(err.Error()))
 				}
 			}

@@ -75,7 +75,7 @@ func serve(ctx context.Context, home, listen string, notices io.Writer, open ope
 	defer func() { err = errors.Join(err, operations.Close()) }()
 	site.Backend = operations
 
-	address, err := owner.Announce(listener.Addr())
+	address, err := owner.Announce(listener.Addr(), buildLine())
 	if err != nil {
 		return err
 	}

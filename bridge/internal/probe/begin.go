@@ -19,7 +19,9 @@ var stages = []struct {
 	{"Record a second of silence on it, then delete it", (*trial).take},
 	{"Add a MIDI track with four notes, and load Drift onto it", (*trial).addPart},
 	{"Copy that track while it is armed and soloed, then delete the copy", (*trial).copyPart},
-	{"Record that track at Post FX while it is muted, soloing another for a moment, then delete the recording", (*trial).tap},
+	{"Write its clip again, in a slot and in the Arrangement, then delete those", (*trial).material},
+	{"Load Utility and Compressor onto it", (*trial).loadEffects},
+	{"Record that track at Post FX while it is muted, soloing another for a moment, then delete the recording and a copy of its track", (*trial).tap},
 	{"Launch and stop its clip, and put the selection and the arms back", (*trial).launch},
 }
 

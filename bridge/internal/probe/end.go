@@ -26,7 +26,7 @@ func (r *record) edited(track *live.Track, left knobs, recordings ...*handles.Op
 	}
 	devices := r.Devices
 	if track.Kind == live.MIDITrack || len(r.Tracks) == 1 {
-		devices++ // the instrument; or the first track's template, if there was no time to count it
+		devices += 1 + r.Effects // the instrument; or the first track's template, if there was no time to count it
 	}
 	switch {
 	case track.Name != r.Name:

@@ -6,7 +6,7 @@ import (
 
 // assumptions lists the checks in the order of a report. Its quirk models a check's other reading.
 var assumptions = []struct{ check, assumed, quirk string }{
-	{"version", "Live is version 12 or later", "live-11"},
+	{"version", "Live is version 12.0.5 or later", "live-11"},
 	{"edition", "The edition does not limit tracks", ""},
 	{"timer", "The Timer calls back", "timer-dead"},
 	{"later-tick", "The transport shows a change by the next Timer call", "slow-ticks"},
@@ -28,6 +28,11 @@ var assumptions = []struct{ check, assumed, quirk string }{
 	{"copy-arm-solo", "A copy inherits arm and solo", "copy-drops-arm-solo"},
 	{"copy-source-arm", "Copying an armed track leaves it armed", "duplicate-disarms-source"},
 	{"copy-note-ids", "The notes of a copy keep their ids", "copy-renumbers-notes"},
+	{"copy-input", "A copy of an audio track inherits its input", "copy-stops-monitoring"},
+	{"hash-name", "A # that begins a track's name reads as its number", "hash-name-as-typed"},
+	{"clip-session", "A clip that is written into a slot reads as the one that it was made from", ""},
+	{"clip-arrangement", "So does one that is written into the Arrangement", ""},
+	{"effect-place", "An effect that is loaded with the last device selected goes to the end", ""},
 	{"dead-object", "A deleted track equals None, and its id stays dead", ""},
 	{"dead-pointer", "A deleted track's _live_ptr cannot be read", "dead-pointer-readable"},
 	{"dead-equal", "Two deleted tracks are equal", "dead-objects-differ"},

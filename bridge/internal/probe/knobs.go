@@ -29,7 +29,7 @@ func knobsIn(trials ...*handles.Operation) map[live.Tag]knobs {
 				tag := steps[at].Tag
 				tags[fresh], tags[string(write.Receipt.Bound[fresh])] = tag, tag
 			}
-			loads := slices.ContainsFunc(steps, func(step live.Step) bool { return step.Verb == live.VerbLoadItem })
+			loads := slices.ContainsFunc(steps, func(step live.Step) bool { return step.Verb == live.VerbLoadItem || step.Verb == live.VerbLoadEffect })
 			for i, fact := range write.Request.Read {
 				digest, _ := live.As[live.Digest](write.Receipt.Values[i])
 				left := found[tags[fact.Of]]

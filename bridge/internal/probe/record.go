@@ -43,7 +43,9 @@ type record struct {
 	Part   *Part              `json:"part,omitempty"`
 	Clip   live.Digest        `json:"clip,omitempty"`
 	// Devices is the most that a new track came with.
-	Devices  int      `json:"devices,omitempty"`
+	Devices int `json:"devices,omitempty"`
+	// Effects is how many have been loaded onto the part.
+	Effects  int      `json:"effects,omitempty"`
 	Findings findings `json:"findings,omitempty"`
 	Left     []string `json:"left,omitempty"`
 }

@@ -122,6 +122,8 @@ func (f findings) file(format audio.Format, prompt bool, err error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		f.skip("there is no file where Live says", append(fileChecks, "take-lock")...)
+	case fault.Forbidden(err):
+		f.skip("the system keeps Reprise out of the take's folder", append(fileChecks, "take-lock")...)
 	case errors.Is(err, audio.ErrUnreadable):
 		f.skip("the file cannot be opened", fileChecks...)
 	case err != nil:

@@ -27,12 +27,15 @@ var tapChecks = []string{"post-fx-muted", "post-fx-solo"}
 // tap records the muted part at Post FX, as level matching does, and deletes the recording track.
 func (t *trial) tap(ctx context.Context) error {
 	f := t.Findings
-	if f.differs("audio-device") || f.differs("take-lock") || f["load-shows"].Result == notObservedResult {
-		f.skip("there is no instrument, or no take that can be listened to", append(tapChecks, "channel-list", "channel-labels")...)
+	if f.differs("audio-device") || f["take-lock"].Result != asAssumedResult || f["load-shows"].Result == notObservedResult {
+		f.skip("there is no instrument, or no take that can be listened to", append(tapChecks, "channel-list", "channel-labels", "copy-input")...)
 		return nil
 	}
 	track, err := t.addTap(ctx)
 	if err != nil {
+		return err
+	}
+	if err := t.copyTap(ctx, track); err != nil {
 		return err
 	}
 	recorded, err := t.recordTap(ctx, track)
@@ -86,6 +89,17 @@ func (t *trial) addTap(ctx context.Context) (live.TrackID, error) {
 		t.Findings.note("channel-labels", values[0].Equals(live.PostFX), "")
 	}
 	return a.made, err
+}
+
+// copyTap checks what a copy of an audio track listens to, and deletes the copy.
+func (t *trial) copyTap(ctx context.Context, track live.TrackID) error {
+	tag, source := handles.NewTag(), live.FactOf(fresh, live.FactSource)
+	a, err := t.add(tag, live.Write{Steps: []live.Step{live.DuplicateTrack(track, fresh, tag)}, Read: []live.Fact{source}})
+	if err != nil {
+		return err
+	}
+	t.Findings.note("copy-input", value[live.TrackID](a, source) == t.part, "")
+	return t.remove(ctx, a.made)
 }
 
 // recordTap plays the part into a take, half of which has another track soloed.

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/reprise-live/reprise/handles/guard"
@@ -15,7 +16,8 @@ const rounds = 3
 // ticks checks the version, the first selection, and how often and how soon Live calls back.
 func (t *trial) ticks(ctx context.Context) error {
 	f, edition := t.Findings, t.conn.Edition
-	f.note("version", t.conn.LiveVersion[0] >= 12, "%s", t.conn.LiveVersion)
+	version := t.conn.LiveVersion
+	f.noteAs("version", slices.Compare(version[:], []int{12, 0, 5}) >= 0, map[int]string{12: "live-12-0"}[version[0]], "%s", version)
 	if f.noteAs("edition", edition != "Lite" && edition != "Intro", strings.ToLower(edition), "%s", edition); edition == "" {
 		f.skip("this version does not tell", "edition")
 	}

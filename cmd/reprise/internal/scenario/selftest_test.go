@@ -95,8 +95,8 @@ func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
 		"locks":                {"take-lock": "locked-takes", "capture": "locked-takes", "take-disarm": "disarm-refused"},
 		"a lock alone":         {"take-lock": "locked-takes", "capture": "locked-takes"},
 		"an arm that stays":    {"take-disarm": "disarm-refused", "capture": "disarm-refused"},
-		"a silent Post FX":     {"post-fx-muted": "muted-post-fx-silent", "channel-labels": "translated-channels"},
-		"slow routing":         {"routing-lists": "slow-routing", "post-fx-solo": "solo-silences-post-fx"},
+		"a silent Post FX":     {"post-fx-muted": "muted-post-fx-silent", "channel-labels": "translated-channels", "hash-name": "hash-name-as-typed"},
+		"slow routing":         {"routing-lists": "slow-routing", "post-fx-solo": "solo-silences-post-fx", "copy-input": "copy-stops-monitoring", "version": "live-12-0"},
 		"no audio, slow loads": {"audio-device": "no-audio-device", "capture": "no-audio-device", "edition": "intro", "load-time": "slow-load"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -119,6 +119,7 @@ func TestSelftestNamesEachQuirkAndNoOther(t *testing.T) {
 			assert.Equal(t, want["capture"] == "", code == 0, report+notices)
 			assert.Equal(t, code == 0, strings.HasSuffix(report, "\nPassed.\n"), report)
 			assert.Equal(t, code != 0, strings.Contains(report, "\nNot passed"), report)
+			assert.Equal(t, want["take-lock"] != "", strings.Contains(report, "recovering all work"), report)
 			assert.Equal(t, name == "a lock alone", strings.Contains(report, "only because Live has locked"), report)
 			r.selftestIsGone(before)
 		})

@@ -21,6 +21,8 @@ type Report struct {
 	Left           []string
 	// onlyLocked means that nothing is wrong with the capture but that Live will not let its file be read.
 	onlyLocked bool
+	// forbidden means that it is the system, and not Live, that will not.
+	forbidden bool
 }
 
 func newReport(state api.LiveState) *Report {
@@ -39,6 +41,7 @@ func (r *Report) noteCapture(capture *api.Capture) {
 	found.Result, found.Seen = api.FoundAsAssumed, capture.Status
 	if capture.Reason != nil {
 		found.Seen += ", " + *capture.Reason
+		r.forbidden = *capture.Reason == "file_forbidden"
 		found.Quirk = map[string]string{"locked_save_and_close_set": "locked-takes", "no_audio_device": "no-audio-device"}[*capture.Reason]
 	}
 	if len(capture.CleanupErrors) > 0 {
@@ -60,6 +63,27 @@ func (r *Report) Passed() bool {
 
 func (r *Report) passedButForTheCapture() bool {
 	return r.Failure == nil && r.CleanupFailure == nil && len(r.Left) == 0 && r.Comparison.Result == api.FoundAsAssumed
+}
+
+// despiteLocks is for the user of a Live that locks its takes.
+const despiteLocks = `
+This Live keeps its recordings locked while their Set is open. For you, that means:
+- Comparing, switching, keeping, checkpoints, resuming and recovering all work, as does analysing other audio files.
+- A capture records as usual. It stays "unverified" until you save and close the Set, and then completes by itself.
+- Level matching records as usual. Save the Set, open it again and match again: it completes from the same takes.
+  Blind tests need that first.
+
+`
+
+// advice says what a user whose takes cannot be read can still do, or can do about it.
+func (r *Report) advice() string {
+	switch {
+	case slices.ContainsFunc(append([]api.Finding{r.Capture}, r.Findings...), func(f api.Finding) bool { return f.Quirk == "locked-takes" }):
+		return despiteLocks
+	case r.forbidden:
+		return "The system keeps Reprise from reading Live's recordings. `reprise doctor` says how to allow it.\n"
+	}
+	return ""
 }
 
 func (r *Report) verdict() string {
@@ -104,6 +128,6 @@ func (r *Report) Text(build string) string {
 	default:
 		text.WriteString("None of its tracks is left in the open Set.\n")
 	}
-	fmt.Fprintln(&text, r.verdict())
+	fmt.Fprintln(&text, r.advice()+r.verdict())
 	return text.String()
 }

@@ -2,7 +2,9 @@ package scenario
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"database/sql"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,7 +26,7 @@ func storeHome(t *testing.T, stored string) []reading {
 	r.startLive("")
 	r.startDaemon()
 	r.connected()
-	r.live.Command("save " + r.path("Sketch.json"))
+	r.live.Command("save " + r.path("sketch.als"))
 	var readings []reading
 	ask := func(call string, pairs ...string) {
 		arguments := map[string]any{}
@@ -34,11 +36,15 @@ func storeHome(t *testing.T, stored string) []reading {
 		readings = append(readings, reading{Call: call, Arguments: arguments})
 	}
 
-	comparison, blind := r.storeListening()
+	r.live.ByHand("song.tempo = 480\ntrack('Bass').clip_slots[0].clip.loop_end = 4.0")
+	kept, blind := r.storeKept()
+	ask(api.GetInstrumentComparison.Name, "comparisonId", kept.ComparisonID)
+	comparison, more := r.storeListening()
+	blind = append(blind, more...)
 	for _, id := range blind {
 		ask(api.GetBlindTest.Name, "blindTestId", id)
 	}
-	for _, take := range comparison.Takes {
+	for _, take := range slices.Concat(kept.Takes, comparison.Takes) {
 		ask(audioCall, "id", take.AudioID)
 	}
 	for _, name := range []string{"Released", "Kept"} {
@@ -63,7 +69,9 @@ func storeHome(t *testing.T, stored string) []reading {
 		ask(api.ResumeSession.Name, "checkpointId", id)
 		ask(api.GetChanges.Name, "since", id)
 	}
-	r.live.Command("save " + r.path("Song.json"))
+	r.saveSong()
+	r.crashWith(hookAndFader)
+	require.Len(t, r.lostWork(), 2)
 	r.storeMishaps()
 
 	bass := call(r, api.GetTrack, api.GetTrackInput{TrackID: *comparison.Original.TrackID})
@@ -75,17 +83,30 @@ func storeHome(t *testing.T, stored string) []reading {
 	for _, name := range []string{
 		api.GetLiveState.Name, api.ListTracks.Name, api.GetSessionOrientation.Name, api.GetInstrumentComparison.Name,
 		api.GetLiveAudioCapture.Name, api.GetMIDIMappings.Name, api.GetOperation.Name, api.ResumeSession.Name,
+		api.GetTimeline.Name, api.GetLostWork.Name,
 	} {
 		ask(name)
 	}
+	r.awaitStoredEndings()
 	r.stopDaemon()
 	r.storeWithoutItsPlace(stored)
 	return readings
 }
 
+// storeKept makes a comparison from a recipe, matches its levels, votes on it and keeps the winner.
+func (r *rig) storeKept() (comparison *api.Comparison, blind []string) {
+	id := r.bassRound(api.Candidate{
+		BrowserPath: []string{"Audio Effects", "Auto Filter", "Dull.adv"}, Bypass: []string{"Auto Filter"}, Name: "Dark",
+		Parameters: []api.RecipeSetting{{Device: "Dull", Name: "Frequency", Display: "800 Hz"}},
+	})
+	levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}.loop().matched()
+	test := call(r, api.StartBlindTest, api.StartBlindTestInput{ComparisonID: id, Trials: 1}).BlindTest.BlindTestID
+	call(r, api.VoteBlindTest, api.VoteBlindTestInput{BlindTestID: test, Trial: 1, Choice: "1"})
+	return do(r, api.KeepCandidate, api.KeepCandidateInput{ComparisonID: id, Choice: "B"}).Comparison, []string{test}
+}
+
 // storeListening makes a comparison with matched levels, an opinion, and a finished and a running blind test.
 func (r *rig) storeListening() (comparison *api.Comparison, blind []string) {
-	r.live.ByHand("song.tempo = 480\ntrack('Bass').clip_slots[0].clip.loop_end = 4.0")
 	l := r.compareOffsets(3).loop()
 	l.matched()
 	call(r, api.AnnotateComparison, api.AnnotateComparisonInput{ComparisonID: l.id, Letter: "B", Remark: "Rounder, größer", Favourite: new(true)})
@@ -118,7 +139,7 @@ func (r *rig) storeMishaps() {
 	r.crashed()
 	r.startDaemon()
 	require.Equal(r.t, api.Partial, r.settled(round.id).Outcome)
-	r.live.Command("save " + r.path("Song.json"))
+	r.saveSong()
 
 	for _, resolve := range []bool{true, false} {
 		copying := plan(r, api.PrepareInstrumentComparison, api.PrepareComparisonInput{Part: r.part("Other drums"), Name: "Third drums"})
@@ -128,7 +149,7 @@ func (r *rig) storeMishaps() {
 		if resolve {
 			call(r, api.ResolveOperation, api.ResolveOperationInput{OperationID: copying.id, Note: "There is no copy"})
 			do(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: refusal.Operation.HandleID, Choice: "original", Finish: true})
-			r.startLive(r.path("Song.json"))
+			r.startLive(r.path("song.als"))
 			r.connected()
 			call(r, api.ResumeSession, api.ResumeInput{})
 		}
@@ -140,12 +161,33 @@ func (r *rig) storeMishaps() {
 	})
 }
 
+// awaitStoredEndings waits until the last crash is on record. Until then it is dated by a file's time, which no copy keeps.
+func (r *rig) awaitStoredEndings() {
+	db, err := sql.Open("sqlite", filepath.Join(r.home, "reprise.db"))
+	require.NoError(r.t, err)
+	defer db.Close()
+	r.until("the last crash", func() bool {
+		var unended int
+		return db.QueryRow(`SELECT count(*) FROM handles WHERE kind = 'opening' AND open`).Scan(&unended) == nil && unended == 0
+	})
+}
+
+// fileHistoryID is the id under which a home keeps the saves at a path.
+func fileHistoryID(path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return fmt.Sprintf("file_%x", sum[:16])
+}
+
 // storeWithoutItsPlace copies what a home remembers, leaving out secrets and the folder that it was made in.
 func (r *rig) storeWithoutItsPlace(stored string) {
 	db, err := sql.Open("sqlite", filepath.Join(r.home, "reprise.db"))
 	require.NoError(r.t, err)
 	for _, table := range []string{"handles", "operations", "blobs", "sightings", "settings"} {
 		_, err := db.Exec(`UPDATE `+table+` SET body = CAST(replace(CAST(body AS TEXT), ?, ?) AS BLOB)`, r.dir, storedPlace)
+		require.NoError(r.t, err)
+	}
+	for _, name := range []string{"sketch.als", "song.als"} {
+		_, err := db.Exec(`UPDATE handles SET id = ? WHERE id = ?`, fileHistoryID(storedPlace+"/"+name), fileHistoryID(r.path(name)))
 		require.NoError(r.t, err)
 	}
 	_, err = db.Exec(`UPDATE moves SET from_path = replace(from_path, ?1, ?2), to_path = replace(to_path, ?1, ?2); VACUUM`, r.dir, storedPlace)

@@ -41,45 +41,50 @@ func TestStoredHomeOfEachFormatReadsTheSameAtAnotherPath(t *testing.T) {
 	readJSONFile(t, filepath.Join(current.home, "format.json"), &stamp)
 	require.Positive(t, stamp.Format)
 	for format := 1; format <= stamp.Format; format++ {
-		stored := filepath.Join(storedHomes, fmt.Sprint("format-", format))
-		var readings []reading
-		if _, err := os.Stat(stored); err != nil && format == stamp.Format {
-			if !*update {
-				continue // a format's home is stored when the format is released, and never edited
-			}
-			readings = storeHome(t, stored)
-		} else {
-			readJSONFile(t, stored+".json", &readings)
-		}
-		require.NotEmpty(t, readings)
-		database, err := os.ReadFile(filepath.Join(stored, "reprise.db"))
-		require.NoError(t, err)
-
-		r := newRig(t)
-		require.NoError(t, os.CopyFS(r.home, os.DirFS(stored)))
-		r.startDaemon()
-		for i, each := range readings {
-			reply := r.portable(r.read(each))
-			if *update {
-				readings[i].Reply = remembered(reply, database)
-			}
-			assert.Equal(t, readings[i].Reply, narrowedTo(readings[i].Reply, reply), "%s %v", each.Call, each.Arguments)
-		}
-		if *update {
-			text, err := json.MarshalIndent(readings, "", " ")
-			require.NoError(t, err)
-			require.NoError(t, os.WriteFile(stored+".json", append(text, '\n'), 0o644))
-		}
-
-		r.startLive("")
-		r.connected()
-		do(r, api.SetTrack, r.mutingBass())
-		stdout, _, _ := r.cli("repair", "--yes")
-		assert.Contains(t, stdout, "sound")
+		name := fmt.Sprint("format-", format)
+		t.Run(name, func(t *testing.T) { readsAsStored(t, filepath.Join(storedHomes, name), format == stamp.Format) })
 	}
 }
 
-func readJSONFile(t *testing.T, path string, v any) {
+// readsAsStored compares a home's replies with their golden ones. Once a format is released, its home is never made again.
+func readsAsStored(t *testing.T, stored string, current bool) {
+	var readings []reading
+	if _, err := os.Stat(stored); err != nil && current {
+		if !*update {
+			t.Fatal("the current format has no stored home; make one with -update")
+		}
+		readings = storeHome(t, stored)
+	} else {
+		readJSONFile(t, stored+".json", &readings)
+	}
+	require.NotEmpty(t, readings)
+	database, err := os.ReadFile(filepath.Join(stored, "reprise.db"))
+	require.NoError(t, err)
+
+	r := newRig(t)
+	require.NoError(t, os.CopyFS(r.home, os.DirFS(stored)))
+	r.startDaemon()
+	for i, each := range readings {
+		reply := r.portable(r.read(each))
+		if *update {
+			readings[i].Reply = remembered(reply, database)
+		}
+		assert.Equal(t, readings[i].Reply, narrowedTo(readings[i].Reply, reply), "%s %v", each.Call, each.Arguments)
+	}
+	if *update {
+		text, err := json.MarshalIndent(readings, "", " ")
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(stored+".json", append(text, '\n'), 0o644))
+	}
+
+	r.startLive("")
+	r.connected()
+	do(r, api.SetTrack, r.mutingBass())
+	stdout, _, _ := r.cli("repair", "--yes")
+	assert.Contains(t, stdout, "sound")
+}
+
+func readJSONFile(t testing.TB, path string, v any) {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)

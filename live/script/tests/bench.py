@@ -1,6 +1,7 @@
 """The real script in the simulator, on a clock moved by hand, spoken to over a real socket."""
 
 import atexit
+import compileall
 import hashlib
 import itertools
 import json
@@ -23,6 +24,7 @@ from livesim.stepped import Stepped  # noqa: E402
 _scratch = Path(tempfile.mkdtemp(prefix="script"))
 atexit.register(shutil.rmtree, str(_scratch), True)
 FOLDER = Path(shutil.copytree(str(SOURCES), str(_scratch / "Reprise")))
+compileall.compile_dir(str(FOLDER), quiet=1)  # each test imports it afresh
 _count = itertools.count()
 
 

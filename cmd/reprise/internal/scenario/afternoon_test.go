@@ -39,7 +39,7 @@ func TestAnAfternoonSurvivesTwoCrashesAndTheProducersHand(t *testing.T) {
 	assert.Len(t, r.trackNames(), 6)
 	do(r, api.PrepareInstrumentComparison, prepare)
 	id := resumed.Comparisons[0].ComparisonID
-	l := levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}
+	l := levelled{r, id, api.MatchLevelsInput{ComparisonID: id, Method: "solo"}}
 	require.Len(t, r.trackNames(), 8)
 
 	// Match levels, with a kill while the third side is soloed. The script alone puts the mix back.

@@ -13,7 +13,7 @@ import (
 
 func TestARecordOfTheWrongShapeIsAllThatARepairDrops(t *testing.T) {
 	const (
-		comparison = `UPDATE handles SET body = CAST(? AS BLOB) WHERE seq = 1`
+		comparison = `UPDATE handles SET body = CAST(? AS BLOB) WHERE seq = (SELECT min(seq) FROM handles WHERE kind = 'comparison')`
 		operation  = `UPDATE operations SET body = CAST(? AS BLOB) WHERE seq = 1`
 		setting    = `INSERT OR REPLACE INTO settings VALUES ('liveInUse', CAST(? AS BLOB))`
 	)
@@ -27,7 +27,7 @@ func TestARecordOfTheWrongShapeIsAllThatARepairDrops(t *testing.T) {
 		{setting, `[1]`, 0, 0},
 		{operation, `{"id":"op_1","outcome":"applied","startedAt":"noon"}`, 0, 1},
 		{comparison, `{"sides":"two"}`, 1, 0},
-		{`UPDATE handles SET body = CAST(? AS BLOB)`, `{"name":"no sides"}`, 1, 0},
+		{`UPDATE handles SET body = CAST(? AS BLOB) WHERE kind = 'comparison'`, `{"name":"no sides"}`, 1, 0},
 		{`UPDATE operations SET body = CAST(? AS BLOB)`, `null`, 0, 1},
 	} {
 		count := func(change string) (handles, operations int) {
@@ -39,7 +39,7 @@ func TestARecordOfTheWrongShapeIsAllThatARepairDrops(t *testing.T) {
 				_, err = db.Exec(change, each.body)
 				require.NoError(t, err)
 			}
-			require.NoError(t, db.QueryRow(`SELECT (SELECT count(*) FROM handles), (SELECT count(*) FROM operations)`).Scan(&handles, &operations))
+			require.NoError(t, db.QueryRow(`SELECT (SELECT count(*) FROM handles WHERE kind = 'comparison'), (SELECT count(*) FROM operations)`).Scan(&handles, &operations))
 			return handles, operations
 		}
 		handles, operations := count(each.change)

@@ -80,7 +80,11 @@ const removeTrimsButton = (comparisonId) =>
 
 /** @param {string} comparisonId @param {string} choice */
 const keepButton = (comparisonId, choice) =>
-  button(`Keep ${choice} and tidy up…`, () => propose("Keep", "keep_candidate", { comparisonId, choice }), { class: "primary" });
+  button(
+    `Keep ${choice} and tidy up…`,
+    () => propose("Keep", "keep_candidate", { comparisonId, choice }, { overwrite: [choice] }),
+    { class: "primary" },
+  );
 
 /** @param {Comparison} comparison */
 function actionsView(comparison) {

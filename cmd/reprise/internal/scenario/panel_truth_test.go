@@ -117,7 +117,7 @@ func TestAnUnknownWriteSaysWhatToLookForAndIsSettledOnEveryPanel(t *testing.T) {
 	r := startWithChromium(t)
 	turning := plan(r, api.SetTrack, r.drumsDown())
 	p, other := r.openPanel(), r.openPanel()
-	r.live.ByHand(`ui.crash_at(1, "DeviceParameter.value")`)
+	r.live.ByHand(`ui.crash_at(1, "Song.end_undo_step")`)
 	turning.walkAway()
 	for _, each := range []*tab{p, other} {
 		each.click("History")

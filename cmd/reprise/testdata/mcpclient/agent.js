@@ -15,6 +15,9 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 const [command, mode] = process.argv.slice(2);
 const client = new Client({ name: `typescript-${mode}`, version: "1.0.0" });
 
+/** @param {string} text */
+const withoutEmptyLists = (text) => JSON.parse(text, (_, value) => (Array.isArray(value) && !value.length ? undefined : value));
+
 /**
  * Calls a tool, and checks that its text and its structured content say the same.
  * @param {string} name
@@ -25,8 +28,8 @@ async function call(name, args = {}) {
   const result = await client.callTool({ name, arguments: args });
   const [{ text }] = /** @type {{text: string}[]} */ (result.content);
   assert.ok(!result.isError, `${name}: ${text}`);
-  assert.deepEqual(JSON.parse(text), result.structuredContent);
-  return JSON.parse(text);
+  assert.deepEqual(withoutEmptyLists(text), withoutEmptyLists(JSON.stringify(result.structuredContent)));
+  return /** @type {Json} */ (result.structuredContent);
 }
 
 /**

@@ -175,10 +175,11 @@ func (s *Side) Sound() (name string, path []string) {
 	return s.Preset, s.BrowserPath
 }
 
-// SoundName is what a person calls the sound that the side plays now. One with values of its own goes by its track's name.
+// SoundName is what a person calls the sound that the side plays now. One with values of its own goes by
+// the name that its track was made with, as keeping it gives the track the original's.
 func (s *Side) SoundName() string {
 	if s.Loaded.Now == "" && slices.ContainsFunc(s.Stages, Recipe.setsValues) {
-		return s.Name
+		return cmp.Or(s.Baseline.Name, s.Name)
 	}
 	name, _ := s.Sound()
 	return cmp.Or(name, s.Name)

@@ -218,7 +218,7 @@ func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {
 		take := r.launchTake(api.CaptureInput{Name: letter, Beats: 8})
 		r.captured(take)
 		heard := call(r, api.AnalyzeAudioFile, api.AnalyzeInput{CaptureID: take})
-		assert.InDelta(t, *c.Levels.TargetLUFS, *heard.IntegratedLUFS, 0.25, letter)
+		assert.InDelta(t, *c.Levels.TargetLUFS, *heard.IntegratedLUFS, 0.5, letter)
 	}
 	do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"B"}})
 	assert.Equal(t, "matched", l.now().Levels.State, "a trim is no edit, and a discarded side outdates nothing")

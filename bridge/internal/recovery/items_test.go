@@ -223,6 +223,14 @@ func TestAnEditBeforeTheFirstSightIsNeitherLostNorOverwritten(t *testing.T) {
 	assert.Equal(t, []string{"volume by_hand changed_since"}, ways(source))
 }
 
+func TestAValueThatTheFileDoesNotShowComesBackOnlyOverTheOneFromBeforeTheSave(t *testing.T) {
+	for want, reopened := range map[string]*live.Set{"volume value ": opened("b"), "volume by_hand changed_since": opened("b", fader(0.5))} {
+		source := crash(opened("a", fader(0.7)), reopened, reopened)
+		source.Before, source.Saved = opened("a"), opened("a", fader(0.7))
+		assert.Equal(t, []string{want}, ways(source))
+	}
+}
+
 func TestOfTwoLostClipsOfOneSlotTheLaterGetsIt(t *testing.T) {
 	now := opened("c")
 	later, earlier := crash(opened("b", with(clipOf("New", 2, 3))), now, now), crash(opened("a", with(clipOf("Hook", 2, 9))), opened("b"), now)

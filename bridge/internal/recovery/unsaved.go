@@ -46,9 +46,14 @@ func (u unsaved) judge(c diff.Change) (reopenedWith diff.Value, lost bool) {
 	if u.sight == nil {
 		return c.New, true
 	}
-	// A sight of a save may already have what was done just after it.
 	if saved, differs := u.sight.byThing[thingOf(c)]; differs {
 		return saved.New, true
+	}
+	// A sight of a save may already have what was done just after it. The saved value is then the one from before.
+	if u.before != nil {
+		if earlier, differs := u.before.byThing[thingOf(c)]; differs {
+			return earlier.New, !u.late
+		}
 	}
 	return c.New, !u.late
 }

@@ -33,7 +33,7 @@ func decodeReading(body []byte, into any) error {
 		whole = reading.Epoch != ""
 	}
 	if !whole {
-		return sqlite.Unreadable
+		return sqlite.ErrUnreadable
 	}
 	return nil
 }
@@ -42,7 +42,7 @@ func decodeReading(body []byte, into any) error {
 func decodeLast(body []byte, into any) error {
 	err := decodeReading(body, into)
 	if track, ok := into.(*live.Track); ok && err == nil && track.Content == nil {
-		return sqlite.Unreadable
+		return sqlite.ErrUnreadable
 	}
 	return err
 }

@@ -81,7 +81,7 @@ func TestAReadingOfTheWrongShapeIsDamageThatARepairDrops(t *testing.T) {
 				}
 				saved, err := Repair(home)
 				require.NoError(t, err)
-				assert.Equal(t, sqlite.Unreadable.Error(), saved.Damage)
+				assert.Equal(t, sqlite.ErrUnreadable.Error(), saved.Damage)
 				assert.Nil(t, KnownTrouble(home))
 				assert.NoError(t, recallAll(observe(t, home)))
 			})

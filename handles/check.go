@@ -38,7 +38,7 @@ func checkReadings(from Reader) error {
 	}
 	found, err := unreadableBlobs(from)
 	if err == nil && len(found) > 0 {
-		return sqlite.Unreadable
+		return sqlite.ErrUnreadable
 	}
 	return err
 }
@@ -79,7 +79,7 @@ func checkBody(table, name string, body []byte) error {
 	case table == "sightings":
 		return checkLast(name, body)
 	case !json.Valid(body):
-		return sqlite.Unreadable
+		return sqlite.ErrUnreadable
 	}
 	return nil
 }

@@ -66,10 +66,10 @@ func decodeRecord[T any](body []byte, record *T) error {
 		return err
 	}
 	if value := reflect.ValueOf(record).Elem(); value.Kind() == reflect.Struct && value.IsZero() {
-		return sqlite.Unreadable
+		return sqlite.ErrUnreadable
 	}
 	if judged, ok := any(record).(interface{ Whole() bool }); ok && !judged.Whole() {
-		return sqlite.Unreadable
+		return sqlite.ErrUnreadable
 	}
 	return nil
 }

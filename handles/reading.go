@@ -207,7 +207,7 @@ func (s *Store) Notes(clip *live.Clip) ([]live.Note, error) {
 	}
 	notes, err := live.DecodeNotes(body)
 	if err != nil {
-		return nil, failed(s, sqlite.Unreadable)
+		return nil, failed(s, sqlite.ErrUnreadable)
 	}
 	return notes, nil
 }
@@ -220,7 +220,7 @@ func (s *Store) Parameters(device *live.Device) ([]live.Parameter, error) {
 	}
 	parameters, err := live.DecodeParameters(body)
 	if err != nil {
-		return nil, failed(s, sqlite.Unreadable)
+		return nil, failed(s, sqlite.ErrUnreadable)
 	}
 	return parameters, nil
 }

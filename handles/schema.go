@@ -81,7 +81,7 @@ func (s *Store) schema() *sqlite.Schema {
 	return &sqlite.Schema{
 		Migrations: migrations,
 		Upgrade: func(inner *sqlite.Tx) error {
-			return (&Tx{tx: inner, store: s}).upgrade(func(string, int64) error { return sqlite.Unreadable })
+			return (&Tx{tx: inner, store: s}).upgrade(func(string, int64) error { return sqlite.ErrUnreadable })
 		},
 		CheckRecords: func(from sqlite.Reader) error { return checkRecords(checked{from}) },
 		CheckAll:     func(from sqlite.Reader) error { return checkReadings(checked{from}) },

@@ -7,7 +7,7 @@ var FindTracks = declare[FindTracksInput, TrackList](Operation{
 })
 
 // ListTracks is [FindTracks] with no arguments.
-var ListTracks = Op[None, TrackList]{FindTracks.Operation}
+var ListTracks = Op[None, TrackList](FindTracks)
 
 // FindTracksInput narrows the list.
 type FindTracksInput struct {

@@ -28,11 +28,12 @@ func readNode(d *jsontext.Decoder, name string) (*node, error) {
 		n.literal = literal.Clone()
 		return n, err
 	}
-	token, err := d.ReadToken()
+	_, err := d.ReadToken()
 	for err == nil && d.PeekKind() != '}' && d.PeekKind() != ']' {
 		key := ""
 		if n.kind == '{' {
-			if token, err = d.ReadToken(); err != nil {
+			token, err := d.ReadToken()
+			if err != nil {
 				return nil, err
 			}
 			key = token.String()

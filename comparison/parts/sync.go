@@ -51,12 +51,13 @@ func planSync(v *comparison.View, contents diff.Contents, editsOf func(*comparis
 	var synced []*comparison.SideView
 	for _, side := range named {
 		mending, err := Mend(contents, original, side)
-		if err != nil && len(letters) == 0 && !fault.Is(err, fault.LimitExceeded) {
+		switch {
+		case err != nil && len(letters) == 0 && !fault.Is(err, fault.LimitExceeded):
 			plan.Warnings = append(plan.Warnings, "Left out: "+fault.From(err).Message+".")
 			continue
-		} else if err != nil {
+		case err != nil:
 			return nil, err
-		} else if mending.Done() {
+		case mending.Done():
 			continue
 		}
 		edits, err := editsOf(side)
@@ -98,7 +99,7 @@ func Mend(contents diff.Contents, original, side *comparison.SideView) (Mending,
 		if _, listed := whole[pair]; !listed {
 			pairs = append(pairs, pair)
 		}
-		whole[pair] = whole[pair] || !(change.Field == diff.Notes || comparison.IsTiming(change)) || !change.Clip().MIDI
+		whole[pair] = whole[pair] || change.Field != diff.Notes && !comparison.IsTiming(change) || !change.Clip().MIDI
 	}
 	var rest []repair
 	for _, pair := range pairs {

@@ -149,7 +149,7 @@ func changing(side *comparison.SideView, asked request, item browser.Item) (w *w
 	if w.rename == side.Name {
 		w.rename = ""
 	}
-	w.side.Recipe, w.side.Stages, w.side.Done = &asked.Recipe, append(kept, asked.Stages()...), len(kept)
+	w.side.Recipe, w.side.Stages, w.side.Done = &asked.Recipe, slices.Concat(kept, asked.Stages()), len(kept)
 	return w, replaced
 }
 

@@ -116,7 +116,8 @@ func (a *accounting) aspect(aspect diff.Aspect, was, now *live.Track) []Entry {
 		return a.compare(aspect, was, now)
 	}
 	for _, reading := range a.between {
-		for _, left := range reading.Where(func(t *live.Track) bool { return a.find(t.ID) == now && ours.left(t, aspects[aspect]) }) {
+		if found := reading.Where(func(t *live.Track) bool { return a.find(t.ID) == now && ours.left(t, aspects[aspect]) }); len(found) > 0 {
+			left := found[0]
 			entries := a.compare(aspect, was, left)
 			for i := range entries {
 				entries[i].Now.Track = now

@@ -66,7 +66,7 @@ func (t *Timeline) judged(o Opening) Opening {
 // follow records each opening and ending, which takes no read, and returns the Live in use or nil.
 func (t *Timeline) follow() (*link.Conn, error) {
 	if t.Store.Outage() != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the timeline rests while the store refuses writes, which every call reports
 	}
 	conn, _ := t.Link.Current() // with none, there is nothing to watch
 	if conn != nil && t.open != nil && t.open.opening.Body.Set.Epoch == conn.Epoch {

@@ -103,13 +103,14 @@ func (d *deviceReader) seal() {
 func (d *deviceReader) simpler(e element) {
 	parts := e.find("Player", "MultiSampleMap", "SampleParts")
 	part := parts.child("*")
-	if !part.exists() {
+	switch {
+	case !part.exists():
 		d.Sample = new("")
-	} else if part.node().end == parts.node().end {
+	case part.node().end == parts.node().end:
 		d.Sample = new(filePath(part.take("SampleRef").child("FileRef")))
 		part.take("Name")
 		d.add(part, d.below(&d.top, "Sample"))
-	} else {
+	default:
 		return
 	}
 	e.take("Player", "MultiSampleMap", "SampleParts")

@@ -121,7 +121,7 @@ func (p *parser) broken(how string) *Error {
 		return refuse(CutShort, "is empty")
 	case len(p.nodes) == 0 && bytes.HasPrefix(p.text, []byte("version https://git-lfs")):
 		return refuse(NotASet, "is not a Live Set but a Git LFS pointer to one; run git lfs pull")
-	case len(p.nodes) == 0 && !bytes.HasPrefix(p.text, []byte("<?xml")) || len(p.nodes) > 0 && !bytes.HasPrefix([]byte("Ableton"), p.open[0].tag):
+	case len(p.nodes) == 0 && !bytes.HasPrefix(p.text, []byte("<?xml")) || len(p.nodes) > 0 && !bytes.HasPrefix([]byte("Ableton"), p.open[0].tag): //nolint:gocritic // the tag itself may be cut short
 		return refuse(NotASet, "is not a Live Set")
 	case errors.Is(p.input.Err(), io.EOF):
 		return cutShort()

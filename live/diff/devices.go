@@ -139,7 +139,7 @@ func (s scope) chains(was, now []live.Chain) {
 		func(c *live.Chain) any { return [3]any{c.Return, c.Name, c.Digest} },
 		func(c *live.Chain) any { return [2]any{c.Return, c.Name} },
 		func(c *live.Chain) any { return given(c.Digest) },
-		func(c *live.Chain) any { return given(s.mixed()) },
+		func(*live.Chain) any { return given(s.mixed()) },
 	)
 	for i, at := range places {
 		s.was.Chain, s.now.Chain = &was[i], nil

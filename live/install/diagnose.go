@@ -142,11 +142,12 @@ func (e Evidence) diagnoseRunning(live Running) Diagnosis {
 		return scriptMismatch(live.ScriptVersion)
 	}
 	d := diagnosis(Connected, "", "%s runs the script.", live)
-	if e.forbidden != nil {
+	switch {
+	case e.forbidden != nil:
 		d.Notes = append(d.Notes, fmt.Sprintf("The User Library cannot be checked: %v.", e.forbidden))
-	} else if known && !loaded.current {
+	case known && !loaded.current:
 		d.Notes = append(d.Notes, "The script is from another build of Reprise. "+reinstall)
-	} else if known && e.installedSinceLaunch(loaded) {
+	case known && e.installedSinceLaunch(loaded):
 		d.Notes = append(d.Notes, "The script was installed after Live started. "+restart)
 	}
 	return d

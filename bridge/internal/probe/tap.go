@@ -108,7 +108,7 @@ func (t *trial) recordTap(ctx context.Context, track live.TrackID) (live.Take, e
 	if err != nil {
 		return live.Take{}, err
 	}
-	id, clip := guard.NewLease(), live.ClipID(t.Part.ClipID)
+	id, clip := guard.NewLease(), t.Part.ClipID
 	w := recorder.Arm(id)
 	w.Steps = append(append(w.Steps, live.FireOn(clip, live.Unquantized)), recorder.Record(tapBeats, live.Unquantized)...)
 	lease := &w.Leases[0]

@@ -44,12 +44,12 @@ func (l *listing) linef(depth int, format string, args ...any) {
 }
 
 func (l *listing) item(item *Item) error {
-	switch was := item.Change.Was; {
-	case item.Kind == Clip:
+	switch was := item.Change.Was; item.Kind {
+	case Clip:
 		return l.clip(0, item, was.Clip)
-	case item.Kind == Track:
+	case Track:
 		return l.track(item, was.Track)
-	case item.Kind == Comparison:
+	case Comparison:
 		l.linef(0, "- %s, of %s", item, live.Quote(item.TrackName()))
 		for _, side := range item.Sides {
 			l.linef(1, "- %s: %s", side, strings.Join(side.BrowserPath, " > "))

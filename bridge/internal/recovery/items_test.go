@@ -87,7 +87,7 @@ func TestWhatTheProducerHasDoneSinceDecidesHowWorkComesBack(t *testing.T) {
 		"an empty slot":          {hook, fader(0.85), []string{"Hook in_place "}},
 		"a taken slot":           {hook, with(clipOf("Other", 2, 3)), []string{"Hook beside "}},
 		"a frozen track":         {hook, func(_ *live.Set, t *live.Track) { t.Frozen = true }, []string{"Hook beside "}},
-		"a deleted track":        {hook, func(s *live.Set, t *live.Track) { t.Name, t.Kind, t.Saved = "Voice", live.AudioTrack, live.Bound{} }, []string{"Hook beside "}},
+		"a deleted track":        {hook, func(_ *live.Set, t *live.Track) { t.Name, t.Kind, t.Saved = "Voice", live.AudioTrack, live.Bound{} }, []string{"Hook beside "}},
 		"a track that is likely": {hook, unbound, []string{"Hook beside "}},
 		"a clip that is back":    {hook, hook, nil},
 		"notes of a saved clip":  {with(clipOf("Verse", 0, 5)), fader(0.85), []string{"Verse beside "}},

@@ -174,7 +174,7 @@ func (d *Desk) change(h *lossHandle, alter func(*loss)) error {
 	alter(&h.Body)
 	h.Open = h.Body.Last != ""
 	if d.Store.Outage() != nil {
-		return nil
+		return nil //nolint:nilerr // the offer is worked out again once the store takes writes
 	}
 	return d.Store.Update(func(tx *handles.Tx) error { return changeLoss(tx, h, alter) })
 }

@@ -154,7 +154,7 @@ func (d *Desk) Lost(ctx context.Context, look handles.Look) (*Offer, error) {
 // note puts a reading on the timeline, unless an operation has temporary values in it, and reports whether it is there.
 func (d *Desk) note(ctx context.Context, open *live.Set) (bool, error) {
 	if open == nil || open.Song.Recording || d.Store.Outage() != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // lost work can be listed without storing this reading
 	}
 	state, err := d.Timeline.State()
 	pending, failure := handles.CountOperations(d.Store, handles.Query{Pending: true, Epoch: open.Epoch})

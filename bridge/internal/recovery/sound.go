@@ -75,7 +75,7 @@ func (d *Desk) load(ctx context.Context, run *guard.Run, epoch live.Epoch, of so
 		lease.Seconds, lease.KeepArms, lease.While = comparison.LoadWithin.Seconds(), true, []live.Check{lineup.Is(bare).Else("loaded")}
 		if _, err := run.Write(guard.Write{Write: live.Write{
 			Guards: []live.Check{notRecording, lineup.Is(bare).Else(live.Quote(now.Name) + " has been given other devices meanwhile")},
-			Steps:  []live.Step{live.LoadItem(track, found.Item.Key)}, Leases: []live.Lease{lease},
+			Steps:  []live.Step{live.LoadItem(track, found.Key)}, Leases: []live.Lease{lease},
 		}}); err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (d *Desk) load(ctx context.Context, run *guard.Run, epoch live.Epoch, of so
 		}
 	}
 	if instrumentOf(now) == nil {
-		return fault.New(fault.WriteFailed, "Live did not load %s onto %s", live.Quote(found.Item.Title()), live.Quote(now.Name))
+		return fault.New(fault.WriteFailed, "Live did not load %s onto %s", live.Quote(found.Title()), live.Quote(now.Name))
 	}
 	turned := of.item.Source.readings(set).Devices(instrumentOf(was), instrumentOf(now)).Where(func(c diff.Change) bool { return c.Field == diff.Parameter })
 	for some := range slices.Chunk(turned, live.NotesPerWrite/valueCost) {

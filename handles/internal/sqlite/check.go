@@ -106,7 +106,7 @@ func (schema *Schema) checkTables(ctx context.Context, db *sql.DB) error {
 	}
 	have, err := texts(ctx, db, columnNames)
 	if err == nil && slices.ContainsFunc(want, func(name string) bool { return !slices.Contains(have, name) }) {
-		return tablesUnreadable
+		return errTablesUnreadable
 	}
 	return err
 }

@@ -19,9 +19,9 @@ const (
 
 	stopSetting = "stop"
 
-	emptied          damage = "it has been emptied"
-	tablesUnreadable damage = "its tables cannot be read"
-	headerWrong      damage = "its header is wrong"
+	emptied             damage = "it has been emptied"
+	errTablesUnreadable damage = "its tables cannot be read"
+	errHeaderWrong      damage = "its header is wrong"
 )
 
 // sideFiles are the endings of a database's files, its own first.
@@ -124,7 +124,7 @@ func lookAtFiles(home string, stamped stamp, used bool) error {
 	case len(header) > 0 && !isDatabase(header):
 		return damage("it is not a database")
 	case len(header) > 0 && header[writeVersionOffset] > 2:
-		return headerWrong
+		return errHeaderWrong
 	}
 	return nil
 }
@@ -179,7 +179,7 @@ func (s *DB) inspect(source string, used bool) (format int, err error) {
 	case err != nil:
 		return 0, err
 	case format < 0 || format >= absurdFormat:
-		return 0, headerWrong
+		return 0, errHeaderWrong
 	case format == 0 && used:
 		return 0, damage("it has lost its tables")
 	case format == 0 || format > s.schema.format():
@@ -197,7 +197,7 @@ func (s *DB) inspect(source string, used bool) (format int, err error) {
 			err = Decode(body, value)
 		}
 		if sqliteCode(err) == sqlError {
-			return 0, tablesUnreadable
+			return 0, errTablesUnreadable
 		} else if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return 0, err
 		}

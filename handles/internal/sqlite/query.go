@@ -6,8 +6,8 @@ import (
 	"fmt"
 )
 
-// Unreadable is the damage of a record that is not what Reprise has written.
-const Unreadable damage = "a record in it cannot be read"
+// ErrUnreadable is the damage of a record that is not what Reprise has written.
+const ErrUnreadable damage = "a record in it cannot be read"
 
 // Reader is a DB, or a Tx that also sees its own changes.
 type Reader interface {
@@ -44,7 +44,7 @@ func Column[T any](rows *sql.Rows) (T, error) {
 // Decode reads what Reprise itself has encoded, so any failure is damage.
 func Decode(body []byte, v any) error {
 	if json.Unmarshal(body, v) != nil {
-		return Unreadable
+		return ErrUnreadable
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (schema *Schema) migrate(db *sql.DB, from int) error {
 	defer inner.Rollback() //nolint:errcheck // does nothing after a commit
 	for version := from; version < schema.format(); version++ {
 		if _, err := inner.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", schema.Migrations[version], version+1)); sqliteCode(err) == sqlError {
-			return tablesUnreadable
+			return errTablesUnreadable
 		} else if err != nil {
 			return err
 		}

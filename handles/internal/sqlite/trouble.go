@@ -55,7 +55,7 @@ func damageIn(err error) string {
 		return string(found)
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return string(Unreadable)
+		return string(ErrUnreadable)
 	}
 	if code := sqliteCode(err); code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || endsEarly(err) {
 		return "part of it is missing or corrupt"

@@ -96,7 +96,7 @@ def take(objects: Objects, track: Any, _: str) -> Optional[Json]:
 
 
 def start(track: Any) -> Optional[float]:
-    """Where in the song the take began. Live shows that only until the clip is launched again, as it is when it ends."""
+    """Where in the song the take began. Live shows that only until the clip is launched again, at its end."""
     return float(track.clip_slots[track.playing_slot_index].clip.start_time) if records(track) else None
 
 

@@ -43,7 +43,8 @@ func newComputer(t *testing.T) computer {
 
 func (c computer) program(path string, args ...string) *exec.Cmd {
 	cmd := exec.Command(path, args...)
-	cmd.Env = append(c.command().Env, "HOME="+c.dir, "USERPROFILE="+c.dir, "APPDATA="+c.dir, "PATH="+c.path("bin"))
+	cmd.Env = c.command().Env
+	cmd.Env = append(cmd.Env, "HOME="+c.dir, "USERPROFILE="+c.dir, "APPDATA="+c.dir, "PATH="+c.path("bin"))
 	return cmd
 }
 

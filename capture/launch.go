@@ -59,7 +59,7 @@ func (l *launch) create() guard.Write {
 		Check: track.Fact(live.FactMute).Is(true).Else("the track " + live.Quote(track.Name) + " is no longer muted"), Tag: track.Tag,
 	}}
 	write.Commit = func(tx *handles.Tx) (err error) {
-		if l.handle.Observation, err = tx.PutReading(l.planned); err != nil {
+		if l.handle.Reading, err = tx.PutReading(l.planned); err != nil {
 			return err
 		}
 		return Shelf.Put(tx, l.handle)

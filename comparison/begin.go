@@ -128,6 +128,6 @@ func (y *survey) reattached(id string, original Part) (*View, error) {
 		record.Sides[i].RestoreMute = old.Sides[i].RestoreMute
 	}
 	v := y.begin(id, record)
-	v.Seq, v.CreatedAt, v.Observation = old.Seq, old.CreatedAt, old.Observation
+	v.Seq, v.CreatedAt, v.Reading = old.Seq, old.CreatedAt, old.Reading
 	return v, nil
 }

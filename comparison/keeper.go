@@ -79,7 +79,7 @@ func ReadBack[T any](write *handles.Write, fact live.Fact) (T, bool) {
 
 // observe makes a reading the handle's baseline.
 func observe(tx *handles.Tx, h *Handle, set *live.Set) (err error) {
-	h.Observation, err = tx.PutReading(set)
+	h.Reading, err = tx.PutReading(set)
 	return err
 }
 
@@ -94,18 +94,18 @@ func Propose(tx *handles.Tx, h *Handle, set *live.Set) error {
 
 func proposeDraft(tx *handles.Tx, h *Handle, draft *handles.Draft) (err error) {
 	h.Body.Proposed, err = tx.PutDraft(draft)
-	if h.Observation == "" {
+	if h.Reading == "" {
 		Accept(h)
 	}
 	return err
 }
 
 // Accept makes the proposed reading the baseline.
-func Accept(h *Handle) { h.Observation = h.Body.Proposed }
+func Accept(h *Handle) { h.Reading = h.Body.Proposed }
 
 // Amend changes the handle's baseline by what a write did.
 func Amend(tx *handles.Tx, h *Handle, change func(*live.Set)) error {
-	set, err := handles.Reading(tx, h.Observation)
+	set, err := handles.Reading(tx, h.Reading)
 	if err != nil {
 		return err
 	}

@@ -60,10 +60,10 @@ func (r *Record) upgradeLevels(tx *handles.Tx, handle *handles.Handle[json.RawMe
 		}
 	}
 	// Format 1 kept digests and no reading. The comparison's own baseline serves for the sides that it shows with those digests.
-	baseline, _ := handles.Reading(tx, handle.Observation) // without one, no take is shown to be current
+	baseline, _ := handles.Reading(tx, handle.Reading) // without one, no take is shown to be current
 	r.Levels = Levels{}
 	if match := old.Levels.Match; match != nil {
-		r.Levels.Match = &Match{Recording: r.upgradeRecording(match, handle.Observation, baseline), Target: match.Target, Warnings: match.Warnings, Removed: match.Removed}
+		r.Levels.Match = &Match{Recording: r.upgradeRecording(match, handle.Reading, baseline), Target: match.Target, Warnings: match.Warnings, Removed: match.Removed}
 		for _, each := range r.Levels.Match.Takes {
 			// Taking a trim off used to forget it.
 			if side := r.Side(each.Letter); side.Trim.Cut == (Cut{}) && each.Fader.Decibels() != 0 {
@@ -72,7 +72,7 @@ func (r *Record) upgradeLevels(tx *handles.Tx, handle *handles.Handle[json.RawMe
 		}
 	}
 	if pending := old.Levels.Pending; pending != nil {
-		r.Levels.Pending = new(r.upgradeRecording(pending, handle.Observation, baseline))
+		r.Levels.Pending = new(r.upgradeRecording(pending, handle.Reading, baseline))
 	}
 	for i := range r.BlindTests {
 		r.nameSounds(&r.BlindTests[i])

@@ -50,7 +50,7 @@ func (s *Binder) recall(h *Handle) *View {
 			return v
 		}
 	}
-	if set, err := handles.Reading(s.Store, h.Observation); err == nil {
+	if set, err := handles.Reading(s.Store, h.Reading); err == nil {
 		return from(set)
 	}
 	return nil // a fresh reading takes the place of one that cannot be loaded

@@ -39,7 +39,7 @@ func upgrade(tx *handles.Tx, old *handles.Handle[json.RawMessage]) (record Recor
 	if err := json.Unmarshal(old.Body, &before); err != nil {
 		return record, err
 	}
-	observed, err := handles.Reading(tx, old.Observation)
+	observed, err := handles.Reading(tx, old.Reading)
 	if fault.Is(err, fault.NotFound) {
 		observed = &live.Set{}
 	} else if err != nil {

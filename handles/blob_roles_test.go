@@ -32,8 +32,8 @@ func recallAll(o *Observer) error {
 			return err
 		}
 	}
-	if h.Observation != "" {
-		_, err = Reading(o.store, h.Observation)
+	if h.Reading != "" {
+		_, err = Reading(o.store, h.Reading)
 	}
 	return err
 }
@@ -64,7 +64,7 @@ func TestAReadingOfTheWrongShapeIsDamageThatARepairDrops(t *testing.T) {
 				set := read(t, o, anEpoch, 0, func() {})
 				require.NoError(t, o.store.Update(func(tx *Tx) error {
 					id, err := tx.PutReading(set)
-					return errors.Join(err, memos.Put(tx, &Handle[memo]{ID: "memo", Observation: id}))
+					return errors.Join(err, memos.Put(tx, &Handle[memo]{ID: "memo", Reading: id}))
 				}))
 				require.NoError(t, recallAll(o))
 				require.NoError(t, o.store.Close())

@@ -173,7 +173,7 @@ func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
 	require.NoError(t, o.store.Update(func(tx *Tx) error {
 		id, err := tx.PutReading(first)
 		require.NoError(t, err)
-		return memos.Put(tx, &Handle[memo]{ID: "finished", Observation: id})
+		return memos.Put(tx, &Handle[memo]{ID: "finished", Reading: id})
 	}))
 	read(t, o, "bbbbbbbbbbbb", 2, func() {})
 	last := read(t, o, "bbbbbbbbbbbb", 3, func() {})
@@ -189,7 +189,7 @@ func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
 	requireWhole(t, o.store, &last.Tracks[0])
 	finished, err := memos.Get(o.store, "finished")
 	require.NoError(t, err)
-	assert.Empty(t, finished.Observation)
+	assert.Empty(t, finished.Reading)
 }
 
 func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
@@ -270,7 +270,7 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 					observation, err := tx.PutReading(set)
 					require.NoError(r, err)
 					require.NoError(r, tx.PutOperation(op))
-					return memos.Put(tx, &Handle[memo]{ID: id, Open: true, Observation: observation, Body: memo(op.ID)})
+					return memos.Put(tx, &Handle[memo]{ID: id, Open: true, Reading: observation, Body: memo(op.ID)})
 				}))
 				ids, evidence[id] = append(ids, id), op.ID
 			},
@@ -293,8 +293,8 @@ func TestPruningNeverBreaksAReference(t *testing.T) {
 				all, err := memos.List(s, 0, 0)
 				require.NoError(r, err)
 				for _, h := range all {
-					if h.Open || h.Observation != "" {
-						set, err := Reading(s, h.Observation)
+					if h.Open || h.Reading != "" {
+						set, err := Reading(s, h.Reading)
 						require.NoError(r, err)
 						requireWhole(r, s, &set.Tracks[0])
 					}

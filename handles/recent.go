@@ -52,7 +52,7 @@ func afterGet[T any](kind string, h *Handle[T]) *recent {
 
 // afterPut follows a change that leaves the handle unfinished. It decodes what was stored, so that memory gives exactly what the disk would.
 func afterPut[T any](r *recent, h *Handle[T], body []byte) *recent {
-	next, kept := *r, &Handle[T]{ID: r.id, Seq: r.seq, Open: true, Observation: h.Observation, CreatedAt: r.createdAt}
+	next, kept := *r, &Handle[T]{ID: r.id, Seq: r.seq, Open: true, Reading: h.Reading, CreatedAt: r.createdAt}
 	next.handle = sync.OnceValue(func() any {
 		if json.Unmarshal(body, &kept.Body) != nil {
 			return nil

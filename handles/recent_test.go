@@ -64,7 +64,7 @@ func TestGettingAHandleAlwaysGivesWhatIsOnDisk(t *testing.T) {
 					h.Body.scribble()
 					switch step / 2 {
 					case 0, 1, 2:
-						h.Open, h.Observation = step/2 > 0, ReadingID(h.Body.Words[0])
+						h.Open, h.Reading = step/2 > 0, ReadingID(h.Body.Words[0])
 						require.NoError(t, shelf.Put(tx, h))
 						h.Body.scribble()
 					case 3:

@@ -11,7 +11,7 @@ import (
 //
 //	References() handles.References
 //
-// A handle's own Observation and its own operations need no mention, and empty names are passed over.
+// A handle's own Reading and its own operations need no mention, and empty names are passed over.
 type References struct {
 	// Records are the ids of operations and handles. While this record is open, they stay, with each handle's operations.
 	Records []string
@@ -55,7 +55,7 @@ func (n *needed) add(from Reader, id string) error {
 	for _, key := range refs.Blobs {
 		n.blobs[key] = true
 	}
-	for _, reading := range append(refs.Readings, h.Observation) {
+	for _, reading := range append(refs.Readings, h.Reading) {
 		if err := n.blobs.follow(from, live.Digest(reading)); err != nil {
 			return err
 		}

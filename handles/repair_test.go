@@ -76,7 +76,7 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 			}
 			id, err := tx.PutReading(set)
 			require.NoError(t, err)
-			require.NoError(t, memos.Put(tx, &Handle[memo]{ID: fmt.Sprint(n), Observation: id}))
+			require.NoError(t, memos.Put(tx, &Handle[memo]{ID: fmt.Sprint(n), Reading: id}))
 		}
 		return nil
 	}))
@@ -86,7 +86,7 @@ func TestRepairKeepsNoObservationThatHasLostAPart(t *testing.T) {
 	require.NoError(t, err)
 	all, err := memos.List(openStore(t, home), 0, 0)
 	require.NoError(t, err)
-	assert.Equal(t, []bool{true, false}, []bool{all[0].Observation == "", all[1].Observation == ""})
+	assert.Equal(t, []bool{true, false}, []bool{all[0].Reading == "", all[1].Reading == ""})
 }
 
 func TestRepairSavesEveryRecordOfADatabaseThatHasLostItsFirstPage(t *testing.T) {

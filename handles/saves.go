@@ -146,16 +146,16 @@ func (o *Observer) readFile(path string, info fs.FileInfo, known *SetFile) *SetF
 		o.note(err)
 		return &SetFile{ModTime: file.ModTime, Trouble: err, retryAt: time.Now().Add(storeAgainAfter)}
 	}
-	file.reading = history.Observation
+	file.reading = history.Reading
 	return file
 }
 
 func (o *Observer) lastGood(history *Handle[fileHistory]) *SetFile {
-	set, err := Reading(o.store, history.Observation)
+	set, err := Reading(o.store, history.Reading)
 	if err != nil {
 		return &SetFile{}
 	}
-	return &SetFile{Save: history.Body.Saves[len(history.Body.Saves)-1], Set: set, keys: trackKeys(set), reading: history.Observation}
+	return &SetFile{Save: history.Body.Saves[len(history.Body.Saves)-1], Set: set, keys: trackKeys(set), reading: history.Reading}
 }
 
 // storeSave keeps a reading with its notes and parameters, a few to a transaction so that no write waits long.
@@ -165,7 +165,7 @@ func (o *Observer) storeSave(history *Handle[fileHistory], save Save, read *als.
 		return nil, err
 	}
 	saves := history.Body.Saves
-	if history.Observation == draft.id && saves[len(saves)-1].Sum == save.Sum {
+	if history.Reading == draft.id && saves[len(saves)-1].Sum == save.Sum {
 		return trackKeys(read.Set), nil
 	}
 	for key, body := range read.Blobs() {
@@ -185,6 +185,6 @@ func (o *Observer) storeSave(history *Handle[fileHistory], save Save, read *als.
 		}
 	}
 	saves = append(slices.DeleteFunc(saves, func(s Save) bool { return s.Sum == save.Sum }), save)
-	history.Body.Saves, history.Observation = saves[max(0, len(saves)-savesKept):], draft.id
+	history.Body.Saves, history.Reading = saves[max(0, len(saves)-savesKept):], draft.id
 	return trackKeys(read.Set), o.store.Update(func(tx *Tx) error { return fileHistories.Put(tx, history) })
 }

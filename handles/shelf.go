@@ -18,10 +18,10 @@ type Handle[T any] struct {
 	Seq int64
 	// Open is true until the work is finished.
 	Open bool
-	// Observation is the baseline that changes are told against. It may be empty.
-	Observation ReadingID
-	CreatedAt   time.Time
-	Body        T
+	// Reading is the stored reading that the record is about, such as the baseline of its changes. It may be empty.
+	Reading   ReadingID
+	CreatedAt time.Time
+	Body      T
 }
 
 // Shelf holds the handles of one kind.
@@ -46,7 +46,7 @@ type storedHandle struct {
 func storedHandles(from Reader, where string, args ...any) ([]storedHandle, error) {
 	return collect(from, func(rows *sql.Rows) (h storedHandle, err error) {
 		var created int64
-		err = rows.Scan(&h.kind, &h.ID, &h.Seq, &h.Open, &h.Observation, &created, (*[]byte)(&h.Body))
+		err = rows.Scan(&h.kind, &h.ID, &h.Seq, &h.Open, &h.Reading, &created, (*[]byte)(&h.Body))
 		h.CreatedAt = time.UnixMicro(created).UTC()
 		return h, err
 	}, `SELECT kind, id, seq, open, observation, created_at, body FROM handles `+where, args...)
@@ -58,7 +58,7 @@ func scanHandle[T any](rows *sql.Rows) (*Handle[T], error) {
 	var h Handle[T]
 	var created int64
 	var body []byte
-	if err := rows.Scan(&h.ID, &h.Seq, &h.Open, &h.Observation, &created, &body); err != nil {
+	if err := rows.Scan(&h.ID, &h.Seq, &h.Open, &h.Reading, &created, &body); err != nil {
 		return nil, err
 	}
 	h.CreatedAt = time.UnixMicro(created).UTC()
@@ -116,7 +116,7 @@ func (s Shelf[T]) Put(tx *Tx, h *Handle[T]) error {
 	known := tx.recent.is(s.Kind, h.ID)
 	if known && h.Open {
 		// This touches no index, so the commit has fewer pages to write.
-		if err = tx.exec(`UPDATE handles SET observation = ?, body = ? WHERE seq = ?`, string(h.Observation), body, tx.recent.seq); err == nil {
+		if err = tx.exec(`UPDATE handles SET observation = ?, body = ? WHERE seq = ?`, string(h.Reading), body, tx.recent.seq); err == nil {
 			tx.recent = afterPut(tx.recent, h, body)
 		}
 		return err
@@ -125,7 +125,7 @@ func (s Shelf[T]) Put(tx *Tx, h *Handle[T]) error {
 	}
 	return tx.exec(`INSERT INTO handles (id, kind, open, observation, created_at, body, format) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET open = excluded.open, observation = excluded.observation, body = excluded.body`,
-		h.ID, s.Kind, h.Open, string(h.Observation), h.CreatedAt.UnixMicro(), body, format)
+		h.ID, s.Kind, h.Open, string(h.Reading), h.CreatedAt.UnixMicro(), body, format)
 }
 
 // Change reads a handle, lets change alter it, and stores it, so that no other change is lost in between.

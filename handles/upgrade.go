@@ -51,7 +51,7 @@ func (tx *Tx) upgrade(unreadable func(table string, seq int64) error) error {
 			err = unreadable("handles", h.Seq)
 		} else if err == nil {
 			err = tx.exec(`UPDATE handles SET open = ?, observation = ?, body = ?, format = ? WHERE seq = ?`,
-				h.Open, string(h.Observation), body, format, h.Seq)
+				h.Open, string(h.Reading), body, format, h.Seq)
 		}
 		if err != nil {
 			return fmt.Errorf("upgrade %s: %w", h.ID, err)

@@ -115,7 +115,7 @@ func (l Ledger) baselineOf(operation *handles.Operation) (*live.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return handles.Reading(l.Store, h.Observation)
+	return handles.Reading(l.Store, h.Reading)
 }
 
 func workOf(h history) *Work {

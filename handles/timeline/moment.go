@@ -60,7 +60,7 @@ func (t *Timeline) Moments() ([]Moment, error) {
 		}
 	}
 	for _, h := range stored {
-		all = append(all, Moment{At: h.CreatedAt, Kind: h.Body.Kind, Set: t.Observer.Follow(h.Body.Set), Reading: h.Observation, Sum: h.Body.Sum})
+		all = append(all, Moment{At: h.CreatedAt, Kind: h.Body.Kind, Set: t.Observer.Follow(h.Body.Set), Reading: h.Reading, Sum: h.Body.Sum})
 	}
 	for _, o := range opened {
 		all = append(all, Moment{At: o.FirstAt, Kind: Opened, Set: o.Set, Reading: o.First, Sum: o.Sum})

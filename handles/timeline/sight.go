@@ -186,7 +186,7 @@ func (t *Timeline) store(ctx context.Context, batch *handles.Batch, opening *han
 		}
 		t.unthinned++
 		return moments.Put(tx, &handles.Handle[storedMoment]{
-			ID: handles.NewID(moments.Kind), CreatedAt: opening.Body.SeenAt, Observation: opening.Body.Last,
+			ID: handles.NewID(moments.Kind), CreatedAt: opening.Body.SeenAt, Reading: opening.Body.Last,
 			Body: moment,
 		})
 	})

@@ -33,7 +33,7 @@ func thinnedOut(all []*momentHandle, now time.Time) (gone []string) {
 			grain = saveGrain
 		}
 		crowded := newer != nil && older[i] != nil && newer.CreatedAt.Sub(older[i].CreatedAt) <= now.Sub(newer.CreatedAt)/grain
-		if crowded || m.Observation == "" || i-len(gone) >= mostMoments {
+		if crowded || m.Reading == "" || i-len(gone) >= mostMoments {
 			gone = append(gone, m.ID)
 		} else {
 			next[m.Body.Set.Epoch] = m

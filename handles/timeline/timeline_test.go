@@ -83,7 +83,7 @@ func TestMomentsThinOutWithAgeAndLeaveNoLongGap(t *testing.T) {
 	var kept []*momentHandle
 	now := noon
 	for n := 0; now.Before(noon.Add(8 * time.Hour)); n, now = n+1, now.Add(beat) {
-		kept = slices.Insert(kept, 0, &momentHandle{ID: fmt.Sprint(n), CreatedAt: now, Observation: "reading", Body: storedMoment{Kind: Edited}})
+		kept = slices.Insert(kept, 0, &momentHandle{ID: fmt.Sprint(n), CreatedAt: now, Reading: "reading", Body: storedMoment{Kind: Edited}})
 		if n%thinEvery == 0 {
 			gone := thinnedOut(kept, now)
 			kept = slices.DeleteFunc(kept, func(m *momentHandle) bool { return slices.Contains(gone, m.ID) })
@@ -98,7 +98,7 @@ func TestMomentsThinOutWithAgeAndLeaveNoLongGap(t *testing.T) {
 
 func TestTheMomentBeforeALongPauseStaysAndThereAreNeverTooMany(t *testing.T) {
 	moment := func(id string, age time.Duration) *momentHandle {
-		return &momentHandle{ID: id, CreatedAt: noon.Add(-age), Observation: "reading"}
+		return &momentHandle{ID: id, CreatedAt: noon.Add(-age), Reading: "reading"}
 	}
 	const night = 12 * time.Hour
 	assert.Equal(t, []string{"crowded"}, thinnedOut([]*momentHandle{

@@ -42,17 +42,17 @@ func (b *Book) KindOf(id string) (string, error) {
 
 func (b *Book) find(id string) (kind string, set handles.SetRef, reading handles.ReadingID, err error) {
 	if h, err := b.Get("", id); err == nil {
-		return Kind, h.Body.Set, h.Observation, nil
+		return Kind, h.Body.Set, h.Reading, nil
 	} else if !fault.Is(err, fault.NotFound) {
 		return "", set, "", err
 	}
 	if h, err := comparison.Shelf.Get(b.Store, id); err == nil {
-		return comparison.Kind, h.Body.Set, h.Observation, nil
+		return comparison.Kind, h.Body.Set, h.Reading, nil
 	} else if !fault.Is(err, fault.NotFound) {
 		return "", set, "", err
 	}
 	if h, err := capture.Shelf.Get(b.Store, id); err == nil {
-		return capture.Kind, h.Body.Set, h.Observation, nil
+		return capture.Kind, h.Body.Set, h.Reading, nil
 	} else if !fault.Is(err, fault.NotFound) {
 		return "", set, "", err
 	}

@@ -93,7 +93,7 @@ func (s *Saved) set() handles.SetRef {
 
 func (s *Saved) put(tx *handles.Tx) (err error) {
 	if open := s.Look.Open(); open != nil {
-		if s.Observation, err = tx.PutReading(open); err != nil {
+		if s.Reading, err = tx.PutReading(open); err != nil {
 			return err
 		}
 	}

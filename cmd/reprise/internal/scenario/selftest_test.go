@@ -288,6 +288,7 @@ func TestSelftestNeverFollowsTheDaemonIntoAnotherSet(t *testing.T) {
 	test := selftest.Test{Daemon: r.client, Ask: func(api.Plan) error { return nil }, Tell: func(doing string) {
 		if doing == "Running a capture." {
 			empty.Kill()
+			call(r, api.UseLive, api.UseLiveInput{PID: r.live.Pid()})
 			r.until("the other Live", func() bool { return call(r, api.GetLiveState, api.None{}).Live == api.Connected })
 		}
 	}}

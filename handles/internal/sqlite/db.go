@@ -95,6 +95,7 @@ func (s *DB) commit(tx *Tx) error {
 	if err := s.Outage(); err != nil {
 		return err
 	}
+	syncPoint()
 	if err := tx.tx.Commit(); err != nil {
 		return s.refused(err)
 	}

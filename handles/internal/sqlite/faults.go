@@ -5,7 +5,15 @@ package sqlite
 import (
 	"os"
 	"syscall"
+	"time"
 )
+
+// syncPoint stands for a slow disk, by adding the duration in REPRISE_SLOW_SYNC to the one sync of each commit.
+func syncPoint() {
+	if delay, err := time.ParseDuration(os.Getenv("REPRISE_SLOW_SYNC")); err == nil {
+		time.Sleep(delay)
+	}
+}
 
 // diskPoint fills the disk while the file that REPRISE_FULL_DISK names exists: the system then fails each of
 // this process's writes beyond a file's first few bytes. Only tests build with it.

@@ -126,6 +126,45 @@ func BenchmarkSwitchBesidePeer(b *testing.B) {
 	})
 }
 
+// BenchmarkSwitchOnASlowDisk adds to each sync what a Mac's takes, and finds how many of those the mute and the reply wait for.
+func BenchmarkSwitchOnASlowDisk(b *testing.B) {
+	const added, presses = 10 * time.Millisecond, 100
+	r := largeSet(b, benchTracks)
+	id := do(r, api.AdoptInstrumentComparison, api.AdoptComparisonInput{Original: r.part("Track 4"), Alternative: new(r.part("Track 5"))}).Comparison.ComparisonID
+	r.live.ByHand("import time; switched = []; track('Track 4').add_mute_listener(lambda: switched.append(time.time()))")
+	chance, toMute, toReply := rand.New(rand.NewPCG(1, 1)), map[time.Duration][]float64{}, map[time.Duration][]float64{}
+	for _, delay := range []time.Duration{0, added, added, 0} {
+		r.restartDaemon("REPRISE_SLOW_SYNC=" + delay.String())
+		r.connected()
+		session, err := r.client.Dial(b.Context(), client.SessionOptions{Name: "benchmark"})
+		require.NoError(b, err)
+		var pressed []time.Time
+		for n, phase := range chance.Perm(presses) {
+			time.Sleep(2*tick + tick*time.Duration(phase)/presses)
+			pressed = append(pressed, time.Now())
+			toReply[delay] = append(toReply[delay], timed(func() {
+				_, err := client.Call(b.Context(), session, api.Press, api.PressInput{ComparisonID: id, Choice: string(rune('B' - n%2))})
+				require.NoError(b, err)
+			}))
+		}
+		session.Close()
+		r.live.Until(fmt.Sprint("len(switched) == ", presses))
+		var switched []float64
+		r.live.SeeInto("switched", &switched)
+		r.live.ByHand("switched.clear()")
+		for n, at := range switched {
+			toMute[delay] = append(toMute[delay], 1000*at-float64(pressed[n].UnixMicro())/1000)
+		}
+	}
+	syncs := func(times map[time.Duration][]float64) float64 {
+		return (median(times[added]) - median(times[0])) / float64(added.Milliseconds())
+	}
+	report(b, map[string]float64{
+		"mute-ms": median(toMute[0]), "slow-mute-ms": median(toMute[added]), "syncs-before-mute": syncs(toMute),
+		"reply-ms": median(toReply[0]), "slow-reply-ms": median(toReply[added]), "syncs-before-reply": syncs(toReply),
+	})
+}
+
 func BenchmarkReadBesidePeer(b *testing.B) {
 	r := largeSet(b, benchTracks, peerScriptCopy(b))
 	peer := startPeer(r)

@@ -35,12 +35,17 @@ func VolumeDB(position float64) Decibels {
 func (m Mixer) VolumeDB() Decibels {
 	level := VolumeDB(m.Volume.Value)
 	// Below the knee the curve is only a fit, so Live's own text is more exact.
-	if text, ok := strings.CutSuffix(m.Volume.Display, " dB"); ok && m.Volume.Value < faderKnee {
-		if shown, err := strconv.ParseFloat(text, 64); err == nil && shown < 0 {
-			level = Decibels(shown)
-		}
+	if shown, ok := ShownDecibels(m.Volume.Display); ok && m.Volume.Value < faderKnee && shown < 0 {
+		level = shown
 	}
 	return Decibels(math.Round(float64(level)*100) / 100)
+}
+
+// ShownDecibels reads a level as it is displayed, with a decimal comma in some of Live's languages. It reports false for other text.
+func ShownDecibels(display string) (Decibels, bool) {
+	figure, isLevel := strings.CutSuffix(display, " dB")
+	level, err := strconv.ParseFloat(strings.Replace(figure, ",", ".", 1), 64)
+	return Decibels(level), isLevel && err == nil
 }
 
 // FaderAt returns the position, as Live will store it, that gives a level.

@@ -54,8 +54,10 @@ func (s scope) level(change Change, was, now live.Level) {
 	same := change.Old.equals(change.New)
 	if s.mixed() && change.Field != Pan && change.Field != ChainPan {
 		var known bool
-		same, known = sameGain(was.Display, now.Display)
-		same = same || !known
+		if same, known = sameGain(was.Display, now.Display); !known {
+			s.unseen(Unseen{Field: change.Field, Reason: OtherUnits, Place: Place{Track: s.now.Track}})
+			return
+		}
 	}
 	if !same {
 		s.add(change)

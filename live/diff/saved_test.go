@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,4 +33,17 @@ func TestReadingsOfLiveDifferInWhatOnlyTheirFilesShow(t *testing.T) {
 	assert.Equal(t, []string{"Bass: automation of volume was edited"}, told(Tracks(s, was, track("copy", "third", 0.1))))
 	delete(s, "first")
 	assert.Empty(t, Tracks(s, was, now).Changes)
+}
+
+func TestAFilesFaderIsComparedWithLivesInAnyLanguage(t *testing.T) {
+	for shown, want := range map[string][2]int{"-6.0 dB": {0, 0}, "-6,0 dB": {0, 0}, "-3,5 dB": {1, 0}, "-inf dB": {1, 0}, "?": {0, 1}} {
+		file, now := setOf("Bass"), setOf("Bass")
+		file.Tracks[0].File = &live.SavedTrack{Writer: "Ableton Live 12.3"}
+		file.Tracks[0].Content.Mixer.Volume = live.Level{Value: 0.7, Display: "-6.0 dB", Enabled: true}
+		now.Tracks[0].Content.Mixer.Volume = live.Level{Value: 0.71, Display: shown, Enabled: true}
+		same := Pairing{Pairs: map[live.TrackID]Match{"Bass": {Now: "Bass", Basis: ByFile}}}
+		found := Readings{Was: Reading{Set: file}, Now: Reading{Set: now}, Pairing: same}.Sets()
+		unseen := slices.DeleteFunc(found.Unseen, func(u Unseen) bool { return u.Field != Volume })
+		assert.Equal(t, want, [2]int{len(found.Changes), len(unseen)}, shown)
+	}
 }

@@ -64,13 +64,7 @@ func choice(n int, names ...string) Value {
 // position, and the law between the two is known only for a track's fader. known is false if either text is no level.
 func sameGain(was, now string) (same, known bool) {
 	const displayStep = 0.1
-	a, readA := decibels(was)
-	b, readB := decibels(now)
-	return math.Abs(a-b) <= displayStep, readA && readB
-}
-
-func decibels(display string) (float64, bool) {
-	figure, isLevel := strings.CutSuffix(display, " dB")
-	level, err := strconv.ParseFloat(figure, 64)
-	return max(level, float64(live.QuietestVolume)), isLevel && err == nil
+	a, readA := live.ShownDecibels(was)
+	b, readB := live.ShownDecibels(now)
+	return math.Abs(float64(max(a, live.QuietestVolume)-max(b, live.QuietestVolume))) <= displayStep, readA && readB
 }

@@ -111,6 +111,11 @@ func TestOurCopyAndTheTracksThatItPushesAlongAreOurs(t *testing.T) {
 	assert.Len(t, accountOf(historyOf(was, setOf(first, "Bass", "Chords", "Other#o"), copied), nil).Outside(), 1, "someone has moved one past the other")
 }
 
+func TestOurCopyIsNotNewToASaveMadeDuringItsOperation(t *testing.T) {
+	copied := applied("copy", first, live.DuplicateTrack(idOf(first, "Bass"), "copy", "o"))
+	assert.Empty(t, told(historyOf(setOf("saved", "Bass#b", "Other#o"), setOf(first, "Bass#b", "Other#o"), copied), nil))
+}
+
 func TestWorkLostWithAnUnsavedSetIsFoundThroughTheEpochInBetween(t *testing.T) {
 	h := historyOf(setOf(first, "Bass"), setOf(third, "Bass"), applied("mute", second, put(second, "Bass", live.FactMute, true)))
 	assert.True(t, accountOf(h, nil).Blind(), "with no reading of that epoch, the work cannot be vouched for")

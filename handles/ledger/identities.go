@@ -37,7 +37,8 @@ func identify(h history) identities {
 		}
 		for _, each := range allStepsRun(operation) {
 			if each.MakesTrack() {
-				ids.tags[each.made()], ids.ownTags[each.Tag] = each.Tag, h.was.Track(each.made()) == nil
+				// A baseline from the middle of the operation has the track already, and a file has it under another id.
+				ids.tags[each.made()], ids.ownTags[each.Tag] = each.Tag, h.was.Track(each.made()) == nil && len(h.was.Tagged(each.Tag)) == 0
 			} else if tag, _ := live.As[live.Tag](live.ValueOf(each.Value)); each.Fact == live.FactTag && each.Of != live.TheSong {
 				ids.tags[each.target()] = tag
 			}

@@ -1,7 +1,9 @@
 package judge
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
@@ -139,8 +141,18 @@ func (t *trial) edited(r report, track Serial, what string) bool {
 		return false
 	case what == name && !t.edited(r, track, typedName):
 		return false // a name that Live makes up follows the track's place and instrument
+	case r.Args.Since == LastSave && slices.Contains([]string{volume, sendA, sendB}, what):
+		return !slices.ContainsFunc(was, func(a string) bool { return slices.ContainsFunc(now, func(b string) bool { return showAlike(a, b) }) })
 	}
 	return !slices.ContainsFunc(was, func(value string) bool { return slices.Contains(now, value) })
+}
+
+// showAlike reports whether two positions of a fader are so near that a file's gain and Live's rounded display may not tell them apart.
+func showAlike(a, b string) bool {
+	const nearest = 0.004 // of the fader's travel, which is 0.16 dB
+	x, _ := strconv.ParseFloat(a, 64)
+	y, _ := strconv.ParseFloat(b, 64)
+	return math.Abs(x-y) <= nearest
 }
 
 const typedName = "typed name"

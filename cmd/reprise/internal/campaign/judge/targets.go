@@ -30,13 +30,15 @@ func (r *replaying) enrol(o *operation) {
 		}
 	}
 	if o.is(api.PrepareInstrumentComparison.Name) {
-		r.members[o.scope()] = append(r.members[o.scope()], r.standIns(o)...)
+		r.members[o.scope()] = append(r.members[o.scope()], r.standIns(o, o.args.TrackID)...)
+	} else if o.args.Original != nil {
+		r.members[o.scope()] = append(r.members[o.scope()], r.standIns(o, o.args.Original.TrackID)...)
 	}
 }
 
 // standIns returns the sides of the original's earlier comparisons that clients are shown in a new one. A winner that
 // plays in the original's place joins it, so that switching mutes it.
-func (r *replaying) standIns(o *operation) (joining []Serial) {
+func (r *replaying) standIns(o *operation, original api.TrackID) (joining []Serial) {
 	var sides []Serial
 	for c := range r.shown(o.Handle) {
 		for _, side := range c.Alternatives {
@@ -44,7 +46,7 @@ func (r *replaying) standIns(o *operation) (joining []Serial) {
 		}
 	}
 	for scope, earlier := range r.members {
-		if scope != o.scope() && r.among(r.objects[string(o.args.TrackID)].Track, earlier) {
+		if scope != o.scope() && r.among(r.objects[string(original)].Track, earlier) {
 			joining = append(joining, slices.DeleteFunc(slices.Clone(earlier), func(track Serial) bool { return !slices.Contains(sides, r.root(track)) })...)
 		}
 	}

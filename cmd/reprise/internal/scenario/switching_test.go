@@ -116,6 +116,7 @@ func (r *rig) commitsSoFar() (commits int) {
 
 func TestASwitchCostsOneRoundTripAndTwoCommits(t *testing.T) {
 	r := start(t)
+	r.watch("off") // the timeline's commits would be counted too
 	id := r.pair().ComparisonID
 	costs := func(what string, act func()) {
 		t.Helper()

@@ -149,6 +149,11 @@ type Track struct {
 // HoldsClips reports whether the track is of a kind that has clips of its own.
 func (t *Track) HoldsClips() bool { return t.Kind == MIDITrack || t.Kind == AudioTrack }
 
+// Unfrozen returns the check that a track which holds clips has not been frozen.
+func (t *Track) Unfrozen() Check {
+	return FactOf(t.ID, FactFrozen).Is(false).Else(Quote(t.Name) + " has been frozen since this was planned")
+}
+
 // Armed reports whether the track would record, by its arm button or by Push's implicit arm.
 func (t *Track) Armed() bool {
 	return t.Arm != nil && *t.Arm || t.ImplicitArm != nil && *t.ImplicitArm

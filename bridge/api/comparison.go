@@ -31,7 +31,7 @@ var SelectInstrumentComparison = declare[SelectComparisonInput, ComparisonReply]
 // Press is a person's choice of a side, on the panel or a pad.
 var Press = declare[PressInput, ComparisonReply](Operation{
 	Name: "press", Title: "Press a candidate", Writes: true, Idempotent: true, Surfaces: forPeople,
-	Description: "Switch to a named side at once, with no plan. The last press wins. Refused while levels are being measured.",
+	Description: "Switch to a named side at once, with no plan. The last press wins. Refused during a solo level match.",
 })
 
 // GetComparisonInput names one comparison, or a page of them.

@@ -70,8 +70,8 @@ func (c *Change) require(checks ...live.Check) { c.Write.Guards = append(c.Write
 
 // requireUnfrozen guards a track that can be frozen. A group, a return and the main track cannot.
 func (c *Change) requireUnfrozen(track *live.Track) {
-	if track.Kind == live.MIDITrack || track.Kind == live.AudioTrack {
-		c.require(live.FactOf(track.ID, live.FactFrozen).Is(false).Else(fmt.Sprintf("%s has been frozen since this was planned", live.Quote(track.Name))))
+	if track.HoldsClips() {
+		c.require(track.Unfrozen())
 	}
 }
 

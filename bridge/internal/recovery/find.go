@@ -16,6 +16,9 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 		now := first
 		if s.Now != s.Reopened {
 			now = s.compare(s.Now)
+			if others := now.lookalikes(first); len(others) > 0 {
+				now = s.compare(s.Now, others...)
+			}
 		}
 		s.pairing, s.rows, s.changes = now.pairing, s.rowsNow(now.rows), now.byThing
 	}
@@ -58,14 +61,32 @@ func (d difference) namesAnotherClip(c diff.Change) bool {
 	return differs
 }
 
-// compare leaves out the tracks that recovery has made, which look like the ones that they stand beside or for.
-func (s *Source) compare(later *live.Set) difference {
+// lookalikes returns the tracks that have come since the reopening and resemble a lost one without holding its work.
+func (d difference) lookalikes(reopened difference) (others []live.TrackID) {
+	for _, c := range d.changes {
+		was := c.Was.Track
+		if was == nil || d.pairing.Pairs[was.ID].Basis != diff.Likely || reopened.pairing.Pairs[was.ID].Now != "" {
+			continue
+		}
+		if ofMaterial(c) && !onlyAddsNotes(c) || c.Field == diff.Name && len(was.Clips) == 0 {
+			others = append(others, d.pairing.Pairs[was.ID].Now)
+		}
+	}
+	return others
+}
+
+func onlyAddsNotes(c diff.Change) bool {
+	return c.Notes != nil && len(c.Notes.Removed)+len(c.Notes.Changed) == 0 && c.Was.Clip.Timing == c.Now.Clip.Timing
+}
+
+// compare leaves out some tracks, and those that recovery has made, which look like the ones that they stand beside or for.
+func (s *Source) compare(later *live.Set, leftOut ...live.TrackID) difference {
 	ours := map[live.Tag]bool{}
 	for i := range s.Was.Tracks {
 		ours[s.tag(&s.Was.Tracks[i])] = true
 	}
 	later = later.Clone()
-	later.Tracks = slices.DeleteFunc(later.Tracks, func(t live.Track) bool { return ours[t.Tag] })
+	later.Tracks = slices.DeleteFunc(later.Tracks, func(t live.Track) bool { return ours[t.Tag] || slices.Contains(leftOut, t.ID) })
 	d := difference{byThing: map[string]diff.Change{}, pairing: handles.Pair(s.Was, later, handles.Clues{})}
 	// A track that may or may not be there is offered, since making it overwrites nothing.
 	for i := range s.Was.Tracks {
@@ -111,7 +132,7 @@ func kindOf(c diff.Change) Kind {
 }
 
 // judge works out how an item would come back, and reports whether the Set still lacks it.
-func (s *Source) judge(item *Item, reopenedWith diff.Value) bool {
+func (s *Source) judge(item *Item, reopenedWith *diff.Value) bool {
 	if s.Now == nil {
 		item.byHand(SetNotOpen)
 		return true

@@ -102,6 +102,28 @@ func TestWhatTheProducerHasDoneSinceDecidesHowWorkComesBack(t *testing.T) {
 	}
 }
 
+func TestALostTrackIsBackOnlyIfItsLookalikeHoldsItsWork(t *testing.T) {
+	idea := func(name string, clips ...live.Clip) edit {
+		return func(s *live.Set, _ *live.Track) {
+			synth := live.Device{Name: "Drift", ClassName: "Drift", Type: live.Instrument}
+			s.Tracks = append(s.Tracks, live.Track{
+				ID: live.TrackID("track_" + s.Epoch + "_2"), Kind: live.MIDITrack, Name: name, Index: 1, Clips: clips, Content: &live.Content{Devices: []live.Device{synth}},
+			})
+		}
+	}
+	for name, c := range map[string]struct {
+		since edit
+		want  []string
+	}{
+		"another idea":          {idea("Other", clipOf("Riff", 1, 2)), []string{"Idea new_track "}},
+		"its name on less":      {idea("Idea", clipOf("Hook", 2, 3)), []string{"Idea new_track "}},
+		"itself":                {idea("Idea", clipOf("Hook", 2, 9)), nil},
+		"itself, a note longer": {idea("Idea", clipOf("Hook", 2, 10)), nil},
+	} {
+		assert.Equal(t, c.want, ways(crash(opened("a", idea("Idea", clipOf("Hook", 2, 9))), opened("b"), opened("b", c.since))), name)
+	}
+}
+
 func TestWhatWasSavedIsNotLostWhenALaterSaveChangesIt(t *testing.T) {
 	source := crash(opened("a", with(clipOf("Hook", 2, 9))), opened("b", fader(0.5)), opened("b", fader(0.5)))
 	source.Saved, source.Late = opened("a"), true

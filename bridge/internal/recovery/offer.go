@@ -247,7 +247,7 @@ func (d *Desk) readSights(s *Source, l *loss) (err error) {
 	last := s.Was.Clone()
 	last.Song.Path = s.Path
 	if saved, err := d.Timeline.AtLastSave(last); err == nil && saved.Reading != nil {
-		s.Reopened = saved.Reading
+		s.Reopened, s.Saved = saved.Reading, cmp.Or(s.Saved, saved.Reading)
 	} else if s.Reopened = s.Now; s.Now == nil {
 		// With no file to be read, all of it is lost.
 		s.File, s.Saved, s.Before = nil, nil, nil

@@ -14,9 +14,7 @@ var inFiles = []diff.Field{diff.Tempo, diff.Name, diff.Mute, diff.Volume, diff.P
 // stand for that save, since the producer may have been quicker than the timeline, or no daemon ran.
 type unsaved struct {
 	file, before, sight *difference
-	earlier             *live.Set
-	// late is true if a difference is no loss unless the save is seen to lack it.
-	late bool
+	source              *Source
 }
 
 func (s *Source) unsaved() (u unsaved) {
@@ -29,39 +27,59 @@ func (s *Source) unsaved() (u unsaved) {
 	if s.Before != nil {
 		u.before = new(s.compare(s.Before))
 	}
-	u.earlier, u.late = s.Before, s.Late
+	u.source = s
 	return u
 }
 
-// judge reports whether a change that the reopened Set shows is a loss, and gives the value that the Set was reopened with.
-func (u unsaved) judge(c diff.Change) (reopenedWith diff.Value, lost bool) {
+// judge reports whether a change that the reopened Set shows is a loss. It gives the value that the Set was reopened with, if that is known.
+func (u unsaved) judge(c diff.Change) (reopenedWith *diff.Value, lost bool) {
 	if u.unchangedSinceSave(c) {
-		return c.New, false
+		return nil, false
 	}
 	if u.file != nil && c.Kind != diff.Added && (ofMaterial(c) && c.Field != diff.WarpMarkers || slices.Contains(inFiles, c.Field)) &&
 		(c.Was.Track == nil || c.Field == diff.Track || u.file.pairing.Pairs[c.Was.Track.ID].Now != "") {
 		saved, differs := u.file.byThing[thingOf(c)]
-		return saved.New, differs
+		if !differs && isGain(c) && u.sight != nil {
+			// A move too small for the file to show still shows against the sight of the save.
+			saved, differs = u.sight.byThing[thingOf(c)]
+			differs = differs && saved.New == c.New
+		}
+		return &saved.New, differs
 	}
 	if u.sight == nil {
-		return c.New, true
+		return u.firstSeen(c), true
 	}
 	if saved, differs := u.sight.byThing[thingOf(c)]; differs {
-		return saved.New, true
+		return &saved.New, true
 	}
 	// A sight of a save may already have what was done just after it. The saved value is then the one from before.
 	if u.before != nil {
 		if earlier, differs := u.before.byThing[thingOf(c)]; differs {
-			return earlier.New, !u.late
+			return &earlier.New, !u.source.Late
 		}
 	}
-	return c.New, !u.late
+	return u.firstSeen(c), !u.source.Late && !asOpened(u.source.Saved, c.Was.Track)
+}
+
+// firstSeen returns the value in the first sight after reopening, provided that neither an edit nor a later save can have put it there.
+func (u unsaved) firstSeen(c diff.Change) *diff.Value {
+	if s := u.source; s.returning() || asOpened(s.Reopened, c.Now.Track) && (!s.Late || s.File != nil) {
+		return &c.New
+	}
+	return nil
+}
+
+// asOpened reports whether nothing in a Set had been edited when a track of it was read. For nil, that is any of its tracks.
+func asOpened(sight *live.Set, track *live.Track) bool {
+	return slices.ContainsFunc(sight.Tracks, func(t live.Track) bool {
+		return (track == nil || t.ID == track.ID) && t.Content != nil && !t.Content.Undoable
+	})
 }
 
 // outgrown reports whether a clip has all that the last sight added to the saved one, and only further notes.
 // Live's own recovery brings back edits that the timeline had yet to see, and the last sight is then no loss.
 func (u unsaved) outgrown(now diff.Change) bool {
-	if u.file == nil || now.Notes == nil || len(now.Notes.Removed)+len(now.Notes.Changed) > 0 || now.Was.Clip.Timing != now.Now.Clip.Timing {
+	if u.file == nil || !onlyAddsNotes(now) {
 		return false
 	}
 	saved := u.file.byThing[thingOf(now)]
@@ -75,7 +93,7 @@ func (u unsaved) unchangedSinceSave(c diff.Change) bool {
 		return false
 	}
 	if was := c.Was.Track; was != nil {
-		if then := u.earlier.Track(was.ID); then == nil || then.Content == nil {
+		if then := u.source.Before.Track(was.ID); then == nil || then.Content == nil {
 			return false
 		}
 	}

@@ -22,3 +22,12 @@ func TestAClipThatLiveBroughtBackWithLaterNotesIsNotLost(t *testing.T) {
 		assert.Equal(t, c.want, ways(source), name)
 	}
 }
+
+func TestAFaderMoveTooSmallForTheFileComesBack(t *testing.T) {
+	now := opened("b")
+	source := crash(opened("a", fader(0.851)), now, now)
+	source.File, source.Saved = opened("saved", fader(0.851)), opened("a")
+	assert.Equal(t, []string{"volume value "}, ways(source))
+	source.Saved = opened("a", fader(0.5))
+	assert.Empty(t, ways(source), "a later save has it, so the fader was moved after reopening")
+}

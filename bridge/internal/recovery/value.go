@@ -17,9 +17,10 @@ var valueFacts = map[diff.Field]live.Property{
 }
 
 // judgeValue plans the step that puts a value back, unless it is no longer as the Set was reopened with.
-// reopened is where the value was then.
-func (s *Source) judgeValue(item *Item, reopened diff.Place, reopenedWith diff.Value) {
+// reopened is where the value was then, and reopenedWith is nil if what it was then is not known.
+func (s *Source) judgeValue(item *Item, reopened diff.Place, reopenedWith *diff.Value) {
 	c := item.Change
+	freezes := (c.Now.Device != nil || c.Now.Clip != nil) && c.Now.Track.HoldsClips()
 	if s.returning() {
 		item.ID += fingerprint(4, c.New.Raw)
 	}
@@ -27,8 +28,14 @@ func (s *Source) judgeValue(item *Item, reopened diff.Place, reopenedWith diff.V
 	case c.Was.Track != nil && item.Target == nil, !sameOwner(c.Was, reopened) || !sameOwner(reopened, c.Now):
 		item.byHand(TargetUnproved)
 		return
-	case !untouched(c, reopenedWith):
+	case reopenedWith == nil:
+		item.byHand(MayBeEdit)
+		return
+	case !untouched(c, *reopenedWith):
 		item.byHand(ChangedSince)
+		return
+	case freezes && c.Now.Track.Frozen:
+		item.byHand(Frozen)
 		return
 	case s.automated(c):
 		item.byHand(Automated)
@@ -41,6 +48,9 @@ func (s *Source) judgeValue(item *Item, reopened diff.Place, reopenedWith diff.V
 		item.put, held = item.Target.Rename(nameToGive(c.Was.Track)), item.Target.NameHolds()
 	}
 	item.holds = []live.Check{held.Else(s.Now.Words(fact) + " has been changed since this was planned")}
+	if freezes {
+		item.holds = append(item.holds, c.Now.Track.Unfrozen())
+	}
 	if automation, can := fact.Name.Automation(); can {
 		item.holds = append(item.holds, live.FactOf(fact.Of, automation).IsNot(true).Else(s.Now.Words(fact)+" is now automated"))
 	}
@@ -87,9 +97,11 @@ func listWith(device *live.Device, list []live.Device) []live.Device {
 	return nil
 }
 
+// isGain reports whether a file holds the value as a gain, which gives a fader's position only so nearly.
+func isGain(c diff.Change) bool { return c.Field == diff.Volume || c.Field == diff.Send }
+
 func untouched(c diff.Change, reopenedWith diff.Value) bool {
-	if c.Field == diff.Volume || c.Field == diff.Send {
-		// A file holds a gain, which gives a fader's position only so nearly.
+	if isGain(c) {
 		now, _ := c.New.Raw.(float64)
 		then, _ := reopenedWith.Raw.(float64)
 		return math.Abs(now-then) <= handles.FaderGrain

@@ -73,3 +73,35 @@ func TestLostWarpMarkersAreOfferedThoughNoFileShowsThemAsLiveDoes(t *testing.T) 
 	source.File, source.FileExists = opened("saved", take([2]float64{1, 0.6})), func(string) bool { return true }
 	assert.Len(t, ways(source), 1)
 }
+
+func TestAKnobIsSetBackOnlyFromAValueThatIsKnownNotToBeAnEdit(t *testing.T) {
+	edited := func(_ *live.Set, t *live.Track) { t.Content.Undoable = true }
+	frozen := func(_ *live.Set, t *live.Track) { t.Frozen = true }
+	lost, other := filter(1, 0.2), filter(1, 1)
+	for name, c := range map[string]struct {
+		saved, reopened []edit
+		want            []string
+	}{
+		"nothing edited since reopening":       {nil, []edit{other}, []string{"value "}},
+		"something edited since":               {nil, []edit{other, edited}, []string{"by_hand may_be_edit"}},
+		"but the save was seen with it":        {[]edit{other}, []edit{other, edited}, []string{"value "}},
+		"it was as opened at the crash":        {[]edit{lost}, []edit{other, edited}, nil},
+		"turned before the first sight":        {[]edit{lost, edited}, []edit{other}, []string{"value "}},
+		"turned before one first sight of two": {[]edit{lost, edited}, []edit{other, edited}, []string{"by_hand may_be_edit"}},
+		"frozen since":                         {[]edit{other}, []edit{other, frozen}, []string{"by_hand frozen"}},
+	} {
+		now := opened("bbbbbbbbbbbb", c.reopened...)
+		source := crash(opened("aaaaaaaaaaaa", lost, edited), now, now)
+		if source.Contents = (knobs{}); c.saved != nil {
+			source.Saved = opened("aaaaaaaaaaaa", c.saved...)
+		}
+		items, _ := source.Items()
+		var found []string
+		for _, item := range items {
+			if item.Kind == Value {
+				found = append(found, fmt.Sprint(item.Way, " ", item.Reason))
+			}
+		}
+		assert.Equal(t, c.want, found, name)
+	}
+}

@@ -110,7 +110,9 @@ var reasonWords = map[Reason]string{
 	ChangedSince:   "it has been changed since, and that is left alone",
 	TargetGone:     "its track is no longer there",
 	TargetUnproved: "nothing in the Set is proved to be the same one",
+	MayBeEdit:      "it may have been set since the Set was reopened, before Reprise had looked",
 	Automated:      "it is automated now",
+	Frozen:         "its track is frozen",
 	NotesUnread:    "its notes were never read",
 	FileMissing:    "its audio file is not where it was",
 	SetNotOpen:     "its Set is not open",
@@ -130,6 +132,8 @@ func (i *Item) Advice() string {
 	switch c := i.Change; {
 	case i.Reason == SetNotOpen:
 		return "Open it in Live, or write the work to files."
+	case i.Reason == Frozen:
+		return "Unfreeze the track, and ask again."
 	case i.Kind == Comparison:
 		return "Adopt its original track with replaces, and add the candidates again."
 	default:

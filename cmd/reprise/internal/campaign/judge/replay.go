@@ -202,8 +202,9 @@ func (r *replaying) byReprise(events []Event) {
 			r.moved[o.ID] = append(r.moved[o.ID], m)
 		}
 	}
-	if first.Lease == "" && events[len(events)-1].Member == endStep {
+	// A write that Live died under has no end, and no song to be heard in.
+	if last := events[len(events)-1]; first.Lease == "" && last.Member == endStep {
 		r.judgeEffect(o)
+		r.judgeSilence(o, first.at(), last.at())
 	}
-	r.judgeSilence(o, first.at(), events[len(events)-1].at())
 }

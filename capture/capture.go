@@ -69,8 +69,9 @@ type Capture struct {
 	Evidence   *take.Evidence `json:"evidence,omitempty"`
 	Obstacle   *take.Obstacle `json:"obstacle,omitempty"`
 	ReleasedAt time.Time      `json:"releasedAt,omitzero"`
-	Exported   bool           `json:"exported,omitempty"`
-	Pruned     bool           `json:"pruned,omitempty"`
+	// Exports are the files that the copy was exported to, the latest first.
+	Exports []string `json:"exports,omitempty"`
+	Pruned  bool     `json:"pruned,omitempty"`
 }
 
 // Seconds is the length that was asked for.

@@ -80,8 +80,13 @@ func TestOnlyAnExportOrAnUnchangedFileInASavedProjectIsAnotherCopy(t *testing.T)
 	wavtest.File(t, recordedFolder(project), "take.wav", wavtest.Of(1, 8))
 	assert.False(t, c.existsElsewhere(set), "the file has been changed")
 
-	c.Exported = true
+	exports := t.TempDir()
+	c.Evidence.Copy, c.Exports = sum, []string{filepath.Join(exports, "gone.wav"), wavtest.File(t, exports, "out.wav", wavtest.Of(0, 9))}
 	assert.True(t, c.existsElsewhere(""))
+	wavtest.File(t, exports, "out.wav", wavtest.Of(1, 8))
+	assert.False(t, c.existsElsewhere(""), "the export has been changed")
+	require.NoError(t, os.Remove(c.Exports[1]))
+	assert.False(t, c.existsElsewhere(""), "the export has been deleted")
 }
 
 func TestANameIsHeldOnlyInItsOwnSetAndNotByAFailure(t *testing.T) {

@@ -44,16 +44,16 @@ func (m Memory) Back(ctx context.Context, set *live.Set, since time.Time) (Retur
 
 func (m move) back(now Place) (r Return) {
 	switch own := m.Own.Loop; {
-	case m.Left.Loop == own || now.Loop == own:
-	case now.Loop == m.Left.Loop:
+	case now.Loop == own || m.Left.Loop == own && !m.leftLoop(now):
+	case m.leftLoop(now):
 		r.Words = append(r.Words, fmt.Sprintf("Put Live's loop back as it was before playing (%s)", own))
 		r.guards, r.steps = now.Loop.Holds(), now.Loop.MoveTo(own)
 	default:
 		r.Warnings = append(r.Warnings, fmt.Sprintf("Live's loop has been changed since playing moved it, and is left alone. Before that it was %s.", own))
 	}
 	switch own, marker := m.Own.Start, song(live.FactStartTime); {
-	case m.Left.Start == own || now.Start == own:
-	case now.Start == m.Left.Start:
+	case now.Start == own || m.Left.Start == own && !m.leftStart(now):
+	case m.leftStart(now):
 		r.Words = append(r.Words, fmt.Sprintf("Put the start marker back to beat %g", own))
 		r.guards = append(r.guards, marker.Is(now.Start).Else("the start marker has been moved"))
 		r.steps = append(r.steps, live.Put(marker, own))

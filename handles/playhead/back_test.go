@@ -42,6 +42,12 @@ func TestPlayingTwiceGoesBackToWhatTheProducerLastSet(t *testing.T) {
 	assert.Equal(t, Place{own.Loop, 9}, first.then(move{Own: Place{verse.Loop, 9}, Left: hook}).Own)
 }
 
+func TestAPlayThatLiveRefusedLosesNothingOfTheOneBefore(t *testing.T) {
+	refused := move{Own: own, Left: verse}.then(move{Own: verse, From: verse, Left: hook})
+	assert.Equal(t, own, after(verse, refused.back(verse)))
+	assert.Equal(t, own, refused.then(move{Own: verse, From: verse, Left: hook}).Own)
+}
+
 func TestWhatALeasePutsBackIsNotRemembered(t *testing.T) {
 	assert.False(t, new(Place).follow(live.Put(song(live.FactLoop), true).Under("lease")))
 }

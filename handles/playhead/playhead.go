@@ -61,7 +61,9 @@ type move struct {
 	Set  handles.SetRef `json:"set"`
 	Own  Place          `json:"own"`
 	Left Place          `json:"left"`
-	At   time.Time      `json:"at"`
+	// From is where the latest play found them. They are still there if Live refused its write.
+	From Place     `json:"from"`
+	At   time.Time `json:"at"`
 }
 
 // References declares that a move keeps nothing else from being pruned.
@@ -69,12 +71,17 @@ func (*move) References() handles.References { return handles.References{} }
 
 var shelf = handles.Shelf[move]{Kind: "playhead", Private: true}.Declared()
 
+func (m move) leftLoop(now Place) bool { return now.Loop == m.Left.Loop || now.Loop == m.From.Loop }
+func (m move) leftStart(now Place) bool {
+	return now.Start == m.Left.Start || now.Start == m.From.Start
+}
+
 // then returns the move that two in a row amount to. What the producer has set in between is their own.
 func (m move) then(later move) move {
-	if later.Own.Loop == m.Left.Loop {
+	if m.leftLoop(later.Own) {
 		later.Own.Loop = m.Own.Loop
 	}
-	if later.Own.Start == m.Left.Start {
+	if m.leftStart(later.Own) {
 		later.Own.Start = m.Own.Start
 	}
 	return later
@@ -95,7 +102,7 @@ func (m Memory) Remember(ctx context.Context, set *live.Set, write *guard.Write)
 	if err != nil {
 		return err
 	}
-	record := &handles.Handle[move]{ID: handles.NewID(shelf.Kind), Open: true, Body: move{handles.RefOf(set), now, now, time.Now().UTC()}}
+	record := &handles.Handle[move]{ID: handles.NewID(shelf.Kind), Open: true, Body: move{handles.RefOf(set), now, now, now, time.Now().UTC()}}
 	for _, step := range write.Steps {
 		record.Body.Left.follow(step)
 	}

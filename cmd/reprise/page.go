@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 )
@@ -11,7 +12,11 @@ const absent = "-"
 
 // page is what a command shows to a person: blocks with a blank line between
 // them, all safe for a terminal. A block with nothing to say is left out.
-type page struct{ blocks []table }
+type page struct {
+	blocks []table
+	// warned is what has been shown as a warning already, which no list repeats.
+	warned []string
+}
 
 func (p *page) text(text string) {
 	var block table
@@ -39,6 +44,7 @@ func (p *page) facts(pairs ...string) {
 }
 
 func (p *page) list(heading string, items []string) {
+	items = slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(p.warned, item) })
 	if len(items) == 0 {
 		return
 	}

@@ -47,9 +47,14 @@ func performChosen[Out any](cmd *cobra.Command, find func(*client.Client) (*api.
 	}()
 	var written api.WriteReply
 	if err == nil && json.Unmarshal(reply, &written) == nil {
-		printWarnings(cmd.ErrOrStderr(), slices.DeleteFunc(written.Warnings, func(w string) bool { return slices.Contains(warned, w) }))
+		fresh := slices.DeleteFunc(written.Warnings, func(w string) bool { return slices.Contains(warned, w) })
+		printWarnings(cmd.ErrOrStderr(), fresh)
+		warned = slices.Concat(warned, fresh)
 	}
-	return present(cmd, reply, err, show)
+	return present(cmd, reply, err, func(p *page, out Out) {
+		p.warned = warned
+		show(p, out)
+	})
 }
 
 // askAndRun plans again if the person took longer than a plan lasts, and then asks again only if the plan differs.

@@ -69,7 +69,9 @@ func (v *View) silencers(side *SideView) (found []Unfairness) {
 		if each.Content == nil {
 			continue
 		}
-		if mixer := each.Content.Mixer; !mixer.Volume.Moves() && mixer.VolumeDB() < live.QuietestVolume {
+		if each == track && side.Trim.silences(track) {
+			add(FaderDown, "press", "its fader has been down since an earlier finish, and stays so until the next switch")
+		} else if mixer := each.Content.Mixer; !mixer.Volume.Moves() && mixer.VolumeDB() < live.QuietestVolume {
 			add(FaderDown, "set_track", "the fader of %s is down", live.Quote(each.Name))
 		}
 		if rack := each.Content.SilentRack(); rack != nil {

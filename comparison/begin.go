@@ -57,8 +57,8 @@ func (y *survey) opening(id string, part Part, name string, candidates int) (*Op
 func (y *survey) takeInWinners(record *Record, original *live.Track, named []*live.Track) (warnings []string) {
 	for _, track := range y.leftPlaying(original) {
 		switch {
-		case slices.Contains(named, track):
-		case original.Mute && track.Content != nil && y.holder(track.ID) == nil && y.contested(track) == nil:
+		case slices.Contains(named, track) || y.silenced(track) != nil:
+		case (original.Mute || y.silenced(original) != nil) && track.Content != nil && y.holder(track.ID) == nil && y.contested(track) == nil:
 			side := y.side(record.NextLetter(0), placed{track: track}, original)
 			record.Sides = append(record.Sides, side)
 			warnings = append(warnings, fmt.Sprintf("%s won an earlier comparison and plays in the place of %s, so it joins this one as side %s. Restoring brings it back.",

@@ -27,7 +27,7 @@ func (v *View) Plan(summary string) *guard.Plan {
 }
 
 // ClipsCheck returns the check that a track has the clips of one that was read in full. Of many clips it checks only
-// the number: their notes are then compared by the readings before and after the write, which take their time.
+// the number: their notes are then compared by a reading after the write, which takes its time.
 // A write that could lose an edit uses [SideView.AsRead] instead, which checks every note.
 func ClipsCheck(id live.TrackID, like *live.Track) live.Check {
 	if len(like.Clips) > clipsPerCheck {

@@ -143,6 +143,8 @@ type Side struct {
 	Rejected  bool     `json:"rejected,omitempty"`
 
 	Trim Trim `json:"trim,omitzero"`
+	// FoundSilenced is true if an earlier comparison had silenced the track, as restoring does again.
+	FoundSilenced bool `json:"foundSilenced,omitempty"`
 }
 
 // Remark is something said about a comparison or a side.
@@ -199,6 +201,13 @@ func cloned(h *Handle) *Handle {
 func finish(h *Handle, winner Letter) {
 	if h.Open {
 		h.Open, h.Body.Winner, h.Body.FinishedAt = false, winner, time.Now().UTC()
+	}
+}
+
+// FinishIfEmpty finishes a comparison in which no candidate has a track.
+func FinishIfEmpty(h *Handle) {
+	if !slices.ContainsFunc(h.Body.Sides[1:], func(side Side) bool { return side.expected() }) {
+		finish(h, "")
 	}
 }
 

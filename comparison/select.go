@@ -121,12 +121,12 @@ func selecting(v *View, chosen *SideView, finishing bool) (change Switch, warnin
 	} else {
 		change.Mutes = v.restored(finishing)
 		change.Release(slices.DeleteFunc(v.Bound(), func(side *SideView) bool {
-			return side.Made || change.Mutes[side.Letter] && !side.RestoreMute
+			return side.Made || change.Mutes[side.Letter] && (!side.RestoreMute || side.FoundSilenced)
 		})...)
 	}
 	for _, side := range v.Playable() {
 		if !change.Mutes[side.Letter] {
-			warnings = append(warnings, v.Muffled(side)...)
+			warnings = append(warnings, change.Muffled(v, side)...)
 		} else if side.Track.Solo {
 			warnings = append(warnings, fmt.Sprintf("%s is soloed, and may be heard although it is muted", side))
 		}
@@ -140,7 +140,8 @@ func selecting(v *View, chosen *SideView, finishing bool) (change Switch, warnin
 	if finishing {
 		var stuck []string
 		change.Faders, stuck = v.TrimsOff(change.Winner)
-		warnings = slices.Concat(warnings, stuck, v.TrimsStaying(change.Winner), change.Overridden(v, nil))
+		silenced := change.Silence(v, nil)
+		warnings = slices.Concat(warnings, stuck, change.trimsStaying(v), silenced)
 	}
 	return change, warnings
 }

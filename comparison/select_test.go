@@ -75,7 +75,20 @@ func TestAnAutomatedMuteIsOverriddenWithAWarningAndPlaysAgainAtTheEnd(t *testing
 	}
 	plan, steps = selected(t, v, "B", true)
 	assert.NotContains(t, steps, "A.release", "the original would sound under the winner")
-	assert.Contains(t, fmt.Sprint(plan.Warnings), "stays muted only while that is overridden")
+	assert.Contains(t, steps, "A.volume=0", "its lane will unmute it once the Set is reopened")
+	assert.NotContains(t, steps, "C.volume", "a side with no lane stays muted")
+	assert.Contains(t, fmt.Sprint(plan.Steps), "from 0.0 dB to -inf dB")
+
+	set.Tracks[0].Content.Mixer.Volume.Automated = true
+	plan, steps = selected(t, studied(v.Handle, set), "B", true)
+	assert.NotContains(t, steps, "volume")
+	assert.Contains(t, fmt.Sprint(plan.Warnings), "stays silent only while that is overridden")
+}
+
+func TestSilencingIsNoTrimAndOutlastsRemovingThem(t *testing.T) {
+	trim := Trim{Silenced: fixture.Unity}.Then(Cut{})
+	assert.Equal(t, []any{fixture.Unity, live.Decibels(0)}, []any{trim.Own(0), trim.InForce(0)})
+	assert.Zero(t, trim.Then(Cut{0.7, 0.7}).Own(0), "once it has been brought up, a fader that is down is the producer's")
 }
 
 func TestAnOverrideThatWasTheProducersIsLeftToThem(t *testing.T) {

@@ -176,6 +176,9 @@ func (y *survey) side(letter Letter, part placed, original *live.Track) Side {
 		Letter: letter, Ref: handles.TrackRef{ID: track.ID, Tag: y.tagFor(track)}, State: Ready,
 		Name: track.Name, Mute: track.Mute, RestoreMute: track.Mute, MuteLane: muteLaneOf(track), Baseline: adoptedBaseline(track, original),
 	}
+	if was := y.silenced(track); was != nil {
+		side.Trim.Silenced, side.FoundSilenced, side.RestoreMute, side.MuteLane = was.Trim.Silenced, true, true, was.MuteLane
+	}
 	if part.clip == nil && track == original {
 		part.clip = clipToPlay(track)
 	}
@@ -183,6 +186,16 @@ func (y *survey) side(letter Letter, part placed, original *live.Track) Side {
 		side.Part.note(part.clip)
 	}
 	return side
+}
+
+// silenced returns the side of a finished comparison that has a track's fader right down, or nil.
+func (y *survey) silenced(track *live.Track) *SideView {
+	for _, v := range y.finished {
+		if side := v.Holding(track.ID); side != nil && side.Trim.silences(track) {
+			return side
+		}
+	}
+	return nil
 }
 
 // tagFor returns the tag that a track is to carry: its own, if no other track or attached comparison has that.

@@ -55,6 +55,7 @@ func (v *View) Only(chosen Letter) map[Letter]bool {
 
 // Write sets the mutes in one callback, and reads back all that a reply needs. It holds only while the view's ids do.
 func (c Switch) Write(v *View) guard.Write {
+	c.Faders = c.faders(v)
 	write := guard.Write{Note: noteSwitched(c)}
 	write.Read = []live.Fact{live.FactOf(live.TheSong, live.FactPlaying)}
 	if anySolo(v.Set) {
@@ -111,7 +112,7 @@ func (c Switch) Steps(v *View) (steps []string) {
 			steps = append(steps, fmt.Sprintf("Let the automation of the mute of %s play again", side))
 		}
 	}
-	return append(steps, c.Faders.Steps()...)
+	return append(steps, c.faders(v).Steps()...)
 }
 
 // Release hands the mutes of some sides back to any automation that played before. Where Live hides the lanes it may be there unseen.
@@ -121,18 +122,6 @@ func (c *Switch) Release(sides ...*SideView) {
 			c.Released = append(c.Released, side.Letter)
 		}
 	}
-}
-
-// Overridden warns of the sides that stay muted only by overriding their automation, less any that are to be deleted.
-func (c Switch) Overridden(v *View, going []*SideView) []string {
-	held := slices.DeleteFunc(v.Bound(), func(side *SideView) bool {
-		return side.MuteLane == NoLane || !c.Mutes[side.Letter] || slices.Contains(c.Released, side.Letter) || slices.Contains(going, side)
-	})
-	if len(held) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("The mute of %s is automated, and stays muted only while that is overridden. Delete the track or its automation, "+
-		"or it will sound again once Re-Enable Automation is pressed or the Set is opened again.", LettersOf(held))}
 }
 
 func anySolo(set *live.Set) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -43,10 +44,20 @@ type Trim struct {
 	// Cut is the latest. It is zero once that has been taken off.
 	Cut
 	Earlier []Cut `json:"earlier,omitempty"`
+	// Silenced is where the producer had a fader that a finish has turned right down. That is no cut, and outlasts removing the trims.
+	Silenced float64 `json:"silenced,omitempty"`
+}
+
+// silences reports whether a track's fader is seen to be right down by Reprise's doing.
+func (t Trim) silences(track *live.Track) bool {
+	return t.Silenced > 0 && track.Content != nil && track.Content.Mixer.Volume.Value == 0 && !track.Content.Mixer.Volume.Moves()
 }
 
 // Own returns where the producer has a fader that now stands at a position. Once they move it, that is the position itself.
 func (t Trim) Own(position float64) float64 {
+	if position == 0 {
+		return t.Silenced
+	}
 	for _, cut := range slices.Backward(t.cuts()) {
 		if cut.To > 0 && SameFader(position, cut.To) {
 			return cut.From
@@ -55,8 +66,11 @@ func (t Trim) Own(position float64) float64 {
 	return position
 }
 
-// InForce returns how much of a fader's position is Reprise's doing: zero or less.
+// InForce returns how much of a fader's position is a cut of Reprise's: zero or less.
 func (t Trim) InForce(position float64) live.Decibels {
+	if position == 0 {
+		return 0
+	}
 	return Cut{t.Own(position), position}.Decibels()
 }
 
@@ -76,7 +90,10 @@ func (t Trim) Then(cut Cut) Trim {
 	if len(earlier) == 0 {
 		earlier = nil
 	}
-	return Trim{cut, earlier}
+	if cut.To > 0 {
+		t.Silenced = 0
+	}
+	return Trim{cut, earlier, t.Silenced}
 }
 
 func (t Trim) cuts() []Cut { return append(slices.Clone(t.Earlier), t.Cut) }
@@ -125,6 +142,10 @@ func (s *SideView) MoveFader(position float64) FaderMove {
 // FaderMoves are made together, by one write.
 type FaderMoves []FaderMove
 
+func (m FaderMoves) has(letter Letter) bool {
+	return slices.ContainsFunc(m, func(move FaderMove) bool { return move.Letter == letter })
+}
+
 // TrimsOff returns the moves that take the trim off the original, and off every side unless a candidate has won.
 // Its warnings name the trims that it cannot take off.
 func (v *View) TrimsOff(winner Letter) (moves FaderMoves, warnings []string) {
@@ -153,11 +174,11 @@ func (s *Side) keepsTrim(winner Letter) bool {
 	return winner != "" && winner != Original && s.Letter != Original
 }
 
-// TrimsStaying warns, as a comparison is finished, of faders that stay turned down.
-func (v *View) TrimsStaying(winner Letter) []string {
+// trimsStaying warns of the trims that a finish leaves on.
+func (c Switch) trimsStaying(v *View) []string {
 	var warnings []string
 	for _, side := range v.Bound() {
-		if cut := side.Trimmed(); cut != nil && *cut != 0 && side.keepsTrim(winner) {
+		if cut := side.Trimmed(); cut != nil && *cut != 0 && side.keepsTrim(c.Winner) && !c.Faders.has(side.Letter) {
 			warnings = append(warnings, fmt.Sprintf("%s stays turned down by %.1f dB. Removing the trims (`%s with remove`) puts its fader back, also after finishing.",
 				side, -*cut, LevelsOperation))
 		}
@@ -172,10 +193,14 @@ func (m FaderMoves) Steps() []string {
 		if move.automated {
 			steps = append(steps, fmt.Sprintf("Take the trim off the fader of %s, and let its automation play again", move.side))
 		} else if !LookAlike(move.Was, move.To) {
-			steps = append(steps, fmt.Sprintf("Move the fader of %s from %.1f dB to %.1f dB", move.side, live.VolumeDB(move.Was), live.VolumeDB(move.To)))
+			steps = append(steps, fmt.Sprintf("Move the fader of %s from %s to %s", move.side, shownLevel(move.Was), shownLevel(move.To)))
 		}
 	}
 	return steps
+}
+
+func shownLevel(position float64) string {
+	return strings.Replace(fmt.Sprintf("%.1f dB", live.VolumeDB(position)), "Inf", "inf", 1)
 }
 
 // AddTo has a write make the moves, provided that each fader is still where it was seen.

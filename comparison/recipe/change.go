@@ -93,7 +93,7 @@ func (m Maker) planChange(ctx context.Context, v *comparison.View, side *compari
 	if w.replaces != "" {
 		start = without(start, w.replaces)
 	}
-	steps, warnings, err := rehearse(ctx, m.tuner(), start, w, items)
+	steps, warnings, err := rehearse(ctx, m.tuner(), v, start, w, items)
 	if err != nil {
 		return nil, err
 	}

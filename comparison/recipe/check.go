@@ -15,15 +15,16 @@ import (
 // rehearsal follows a track's devices through stages that have yet to run, to refuse what would fail.
 type rehearsal struct {
 	track *live.Track
-	// devices is the top-level chain. One that a stage has loaded has a name and no id.
+	// devices is the top-level chain. One that a stage has loaded has a name and no id, unless a twin stands in for it.
 	devices []live.Device
 	prefix  string
-	tuner   tuner
+	view    *comparison.View
 }
 
 // rehearse returns the words of each stage, and what to warn of. The catalogue has the stages' items.
-func rehearse(ctx context.Context, t tuner, track *live.Track, w *work, items catalogue) (steps, warnings []string, _ error) {
-	r := rehearsal{track, slices.Clone(track.Content.Devices), w.prefix, t}
+func rehearse(ctx context.Context, t tuner, v *comparison.View, track *live.Track, w *work, items catalogue) (steps, warnings []string, _ error) {
+	r := rehearsal{track, slices.Clone(track.Content.Devices), w.prefix, v}
+	t.provedBefore = w.provedBefore
 	for _, stage := range w.left() {
 		if len(stage.Path) > 0 {
 			found := items.at(stage.Path)
@@ -51,11 +52,34 @@ func (r *rehearsal) load(found browser.Finding) error {
 		return fault.New(fault.InvalidArgument, "%s is an audio track, which takes only audio effects, and %s is not one; search with kind effect",
 			live.Quote(r.track.Name), live.Quote(found.Title())).WithField(field).WithNext("search_browser")
 	}
-	if found.Kind == browser.Instrument {
+	loaded := live.Device{Name: found.Title()}
+	if twin := twinOf(r.view, found.Path); twin != nil {
+		loaded = *twin
+	} else if found.Kind == browser.Instrument {
+		loaded.Type = live.Instrument
+	}
+	if loaded.Type == live.Instrument {
 		r.devices = slices.DeleteFunc(r.devices, func(d live.Device) bool { return d.Type == live.Instrument })
-		r.devices = append(r.devices, live.Device{Name: found.Title(), Type: live.Instrument})
-	} else {
-		r.devices = append(r.devices, live.Device{Name: found.Title()})
+	}
+	r.devices = append(r.devices, loaded)
+	return nil
+}
+
+// twinOf returns a side's device that is just as loading an item left it, and so shows the parameters of that item, or nil.
+// No other device can: one switch changes the list even of a stock device, and a plug-in may show its own late.
+func twinOf(v *comparison.View, path browser.Path) *live.Device {
+	for _, side := range v.Playable() {
+		content := side.Track.Content
+		if side.Done == 0 || !side.Stages[side.Done-1].Same(comparison.Recipe{Path: path}) || content == nil || content.DevicesDigest != side.Baseline.Devices {
+			continue
+		}
+		device := comparison.InstrumentOf(side.Track)
+		if side.Loaded.Effect {
+			device = addedEffect(side)
+		}
+		if device != nil && !device.Opaque() {
+			return device
+		}
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func rebuilding(v *comparison.View, letters []string, resumable func(*comparison
 			}
 			again := *side.Side
 			again.Done = 0
-			r.works = append(r.works, &work{side: again, source: &v.Sides[0]})
+			r.works = append(r.works, &work{side: again, source: &v.Sides[0], provedBefore: true})
 		}
 	}
 	return r, nil

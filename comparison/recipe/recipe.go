@@ -4,8 +4,8 @@
 // off and parameters set. Each stage is one write, and counts as done only once Live's own readback shows it.
 // That is stored with the receipt, so whichever daemon is asked again does only the stages that are left.
 //
-// The parameters of a device that a recipe itself loads cannot be known before it is there. A mistake in
-// one of those fails the candidate; every other is refused before anything is made.
+// The parameters of a device that a recipe itself loads are known beforehand only if a side has that item already.
+// Otherwise a mistake in one fails the candidate, whose copy is deleted again; every other is refused before anything is made.
 package recipe
 
 import (

@@ -35,7 +35,7 @@ func from(letter comparison.Letter) Candidate {
 	return Candidate{Recipe: comparison.Recipe{From: letter}}
 }
 
-var lawTuner = tuner{fixture.Contents{}, func(_ context.Context, device *live.Device, s comparison.Setting) (live.Parameter, display.Found, error) {
+var lawTuner = tuner{contents: fixture.Contents{}, resolve: func(_ context.Context, device *live.Device, s comparison.Setting) (live.Parameter, display.Found, error) {
 	parameters, _ := fixture.Contents{}.Parameters(device)
 	if at := slices.IndexFunc(parameters, func(p live.Parameter) bool { return p.Name == s.Name }); at >= 0 {
 		return parameters[at], display.Found{Value: *s.Value}, nil
@@ -104,6 +104,7 @@ func TestARecipeThatCannotWorkIsRefusedBeforeAnythingIsMade(t *testing.T) {
 		"a missing parameter":     {unknown, "parameters[0]"},
 		"two devices of one name": {cutoff(from("C"), "Filter"), "parameters[0]"},
 		"the replaced instrument": {cutoff(sound("Acid"), "Round"), "parameters[0]"},
+		"a new device's, twice":   {cutoff(cutoff(reverb, "Reverb"), "Reverb"), "parameters[1]"},
 		"a value given twice":     {cutoff(cutoff(Candidate{}, "Filter"), "FILTER"), "parameters[1]"},
 	} {
 		_, _, err := planned(w, false, sound("Fine"), c.candidate)
@@ -113,6 +114,33 @@ func TestARecipeThatCannotWorkIsRefusedBeforeAnythingIsMade(t *testing.T) {
 	}
 	_, _, err := planned(w, false, cutoff(sound("Acid"), "Acid"), cutoff(reverb, "Reverb"))
 	assert.NoError(t, err, "a recipe may set the device that it loads")
+}
+
+func TestAnItemThatASideHoldsUntouchedHasItsParametersCheckedFirst(t *testing.T) {
+	w := compared.Of("Warm")
+	w.Track(1).Content.Devices[0].Name = "Warm"
+	wrong := sound("Warm")
+	wrong.Parameters = []comparison.Setting{{Device: "Warm", Name: "Nothing", Value: new(1.0)}}
+	_, _, err := planned(w, false, wrong)
+	assert.True(t, fault.Is(err, fault.NotFound), err)
+	_, _, err = planned(w, false, cutoff(sound("Warm"), "Warm"))
+	assert.NoError(t, err)
+
+	fixture.Turn(w.Track(1), 0, 0.1)
+	_, _, err = planned(w, false, wrong)
+	assert.NoError(t, err, "a value that was changed may have changed the list")
+}
+
+func TestAVariantOfADeviceInsideALoadedRackCanBeRebuilt(t *testing.T) {
+	w := compared.Of("Rack")
+	side := &w.Body.Sides[1]
+	side.Stages, side.Done = append(side.Stages, cutoff(Candidate{}, "Inner").Recipe), 2
+	w.Set.Tracks = w.Set.Tracks[:1]
+	r, err := rebuilding(w.View(), nil, nil)
+	require.NoError(t, err)
+	plan, err := r.describe(t.Context(), lawTuner, stocked(r.stages()))
+	require.NoError(t, err)
+	assert.Contains(t, fmt.Sprint(plan.Steps), `of "Inner"`)
 }
 
 func TestAnAudioTrackTakesEffectsOnly(t *testing.T) {

@@ -44,7 +44,13 @@ func (m Maker) planRound(ctx context.Context, r *round, items catalogue) (*guard
 	if err != nil {
 		return nil, err
 	}
-	plan.Run = func(ctx context.Context, run *guard.Run) error { return m.runRound(ctx, run, r, items) }
+	plan.Run = func(ctx context.Context, run *guard.Run) error {
+		failure := m.runRound(ctx, run, r, items)
+		if failure != nil && r.view.CreatedAt.IsZero() {
+			m.finishIfEmpty(r.view.ID)
+		}
+		return failure
+	}
 	return plan, nil
 }
 
@@ -62,7 +68,7 @@ func (r *round) describe(ctx context.Context, t tuner, items catalogue) (*guard.
 			plan.Steps = append(plan.Steps, fmt.Sprintf("Copy %s as %s: muted, unarmed, not soloed and not monitoring", live.Quote(start.Name), w.side))
 			warnings = append(warnings, copyWarnings(v.Set, start)...)
 		}
-		steps, more, err := rehearse(ctx, t, start, w, items)
+		steps, more, err := rehearse(ctx, t, v, start, w, items)
 		if err != nil {
 			return nil, err
 		}
@@ -159,10 +165,18 @@ func (m Maker) runRound(ctx context.Context, run *guard.Run, r *round, items cat
 func (m Maker) runStages(ctx context.Context, run *guard.Run, v *comparison.View, w *work, items catalogue, first int,
 ) (_ *comparison.View, failure, err error) {
 	letter := w.side.Letter
+	if w.source != nil {
+		if v, err = m.Reread(ctx, v, letter); err == nil {
+			err = m.refuseIfOutdated(ctx, run, v, w, first-1)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
 	for at, recipe := range w.left() {
 		// The first stage of a copy that was there already has just been planned, under the write lock.
 		planned := at == 0 && w.source == nil
-		if !planned || first > 0 {
+		if at > 0 || planned && first > 0 {
 			if v, err = m.Reread(ctx, v, letter); err != nil {
 				return nil, nil, err
 			}
@@ -190,10 +204,7 @@ func (m Maker) runStages(ctx context.Context, run *guard.Run, v *comparison.View
 			return v, failure, run.Fail(failSide(v.ID, letter, failure), first+at)
 		}
 	}
-	if len(w.left()) == 0 {
-		v, err = m.Reread(ctx, v, "")
-	}
-	return v, nil, err
+	return v, nil, nil
 }
 
 // editedMeanwhile reports whether the producer has touched a copy's instrument. A plug-in or Max device may still be showing its parameters.

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
+	"github.com/reprise-live/reprise/live/fault"
 )
 
 // Live shows a device's parameters, and whether a plug-in is an instrument, only once it is loaded.
@@ -55,7 +57,22 @@ func (m Maker) takeBack(ctx context.Context, run *guard.Run, earlier *comparison
 	return err == nil
 }
 
+// finishIfEmpty ends a new comparison whose every copy has been taken back, as it would hold the track against a corrected request.
+func (m Maker) finishIfEmpty(id string) {
+	err := m.Store.Update(func(tx *handles.Tx) error {
+		return comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
+			if slices.ContainsFunc(h.Body.Sides, func(side comparison.Side) bool { return takenBack(&side) }) {
+				comparison.FinishIfEmpty(h)
+			}
+			return nil
+		})
+	})
+	if err != nil && !fault.Is(err, fault.NotFound) {
+		m.Log.Warn("a comparison with no candidates stays open", "comparison", id, "error", err)
+	}
+}
+
 // takenBack reports whether a side went because it could not be made, which is no decision against its recipe.
-func takenBack(side *comparison.SideView) bool {
+func takenBack(side *comparison.Side) bool {
 	return side.Discarded && (side.Cause == comparison.Refused || side.Cause == comparison.NotLoaded)
 }

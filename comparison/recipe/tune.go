@@ -19,11 +19,13 @@ import (
 type tuner struct {
 	contents diff.Contents
 	resolve  Resolver
+	// provedBefore lets a name stand for a device inside a rack that has yet to be loaded.
+	provedBefore bool
 }
 
-func (m Maker) tuner() tuner { return tuner{m.Store, m.Resolve} }
+func (m Maker) tuner() tuner { return tuner{contents: m.Store, resolve: m.Resolve} }
 
-// turn is one value to set. Of a device that has yet to be loaded only words is known.
+// turn is one value to set. Of a device that has yet to be loaded only the names and words are known.
 type turn struct {
 	device *live.Device
 	from   live.Parameter
@@ -32,27 +34,27 @@ type turn struct {
 }
 
 func (t tuner) turns(ctx context.Context, devices []live.Device, stage comparison.Recipe, prefix string) (turns []turn, _ error) {
-	add := func(field, name, words string, aim func(*turn) error) error {
-		device, refusal := deviceNamed(devices, name)
+	add := func(field, name, parameter, words string, aim func(*turn) error) error {
+		device, refusal := t.device(devices, name)
 		if refusal != nil {
 			return refusal.WithField(field)
 		}
-		next := turn{device: device, words: words}
+		next := turn{device: device, from: live.Parameter{Name: parameter}, words: words}
 		if device.ID != "" {
 			if err := aim(&next); fault.Is(err, fault.NotFound, fault.InvalidArgument, fault.NotEligible) {
 				return fault.From(err).WithField(field)
 			} else if err != nil {
 				return err
 			}
-			if slices.ContainsFunc(turns, func(other turn) bool { return other.device == device && other.from.Name == next.from.Name }) {
-				return fault.New(fault.InvalidArgument, "%s of %s is given twice", live.Quote(next.from.Name), live.Quote(device.Name)).WithField(field)
-			}
+		}
+		if slices.ContainsFunc(turns, func(other turn) bool { return other.device == device && other.from.Name == next.from.Name }) {
+			return fault.New(fault.InvalidArgument, "%s of %s is given twice", live.Quote(next.from.Name), live.Quote(device.Name)).WithField(field)
 		}
 		turns = append(turns, next)
 		return nil
 	}
 	for i, name := range stage.Bypass {
-		if err := add(fmt.Sprintf("%sbypass[%d]", prefix, i), name, "switch "+live.Quote(name)+" off", func(next *turn) error {
+		if err := add(fmt.Sprintf("%sbypass[%d]", prefix, i), name, "Device On", "switch "+live.Quote(name)+" off", func(next *turn) error {
 			return t.switchOff(ctx, next)
 		}); err != nil {
 			return nil, err
@@ -60,7 +62,7 @@ func (t tuner) turns(ctx context.Context, devices []live.Device, stage compariso
 	}
 	for i, setting := range stage.Parameters {
 		words := fmt.Sprintf("set %s of %s to %s", live.Quote(setting.Name), live.Quote(setting.Device), setting.Wanted())
-		if err := add(fmt.Sprintf("%sparameters[%d]", prefix, i), setting.Device, words, func(next *turn) (err error) {
+		if err := add(fmt.Sprintf("%sparameters[%d]", prefix, i), setting.Device, setting.Name, words, func(next *turn) (err error) {
 			next.from, next.to, err = t.resolve(ctx, next.device, setting)
 			return err
 		}); err != nil {
@@ -68,6 +70,14 @@ func (t tuner) turns(ctx context.Context, devices []live.Device, stage compariso
 		}
 	}
 	return turns, nil
+}
+
+func (t tuner) device(devices []live.Device, name string) (*live.Device, *fault.Error) {
+	device, refusal := deviceNamed(devices, name)
+	if refusal != nil && refusal.Code == fault.NotFound && t.provedBefore && slices.ContainsFunc(devices, func(d live.Device) bool { return d.ID == "" }) {
+		return &live.Device{Name: name}, nil
+	}
+	return device, refusal
 }
 
 // switchOff aims at a device's first parameter, which is its switch whatever it is called.

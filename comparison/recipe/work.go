@@ -20,6 +20,8 @@ type work struct {
 	// rename and replaces are those of the first stage, for a candidate that is being changed.
 	rename   string
 	replaces live.DeviceID
+	// provedBefore is true of a side that is being made again.
+	provedBefore bool
 }
 
 func (w *work) left() []comparison.Recipe { return w.side.Stages[w.side.Done:] }
@@ -106,7 +108,7 @@ func (m *matcher) add(asked request) error {
 	known := m.claim(is(comparison.NotStarted))
 	if known == nil {
 		decided := func(side *comparison.SideView) bool {
-			return m.repeated && madeFor(side) && !takenBack(side) && (!holds(side) || side.State == comparison.Ready || side.Cause == comparison.Undone)
+			return m.repeated && madeFor(side) && !takenBack(side.Side) && (!holds(side) || side.State == comparison.Ready || side.Cause == comparison.Undone)
 		}
 		if side := m.claim(decided); side != nil {
 			m.warn("%s was made for that, and has since been discarded, deleted or changed. Add the candidate to make it again (`add_comparison_candidates`).", side)

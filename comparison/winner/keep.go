@@ -230,6 +230,7 @@ func (s situation) swap(d *draft, chosen *comparison.SideView, level Level, goin
 	}
 	news.Release(chosen)
 	news.Faders, takes.Fader = s.faders(d, chosen, level, going)
+	silenced := news.Silence(v, going)
 	words, renames := news.Steps(v), []live.Step(nil)
 	if chosen != original {
 		news.Names = map[comparison.Letter]string{original.Letter: takes.Name + before, chosen.Letter: takes.Name}
@@ -251,7 +252,7 @@ func (s situation) swap(d *draft, chosen *comparison.SideView, level Level, goin
 		})
 	}
 	d.Writes = append(d.Writes, write)
-	d.Warnings = slices.Concat(d.Warnings, v.Muffled(chosen), news.Overridden(v, going), back.Warnings)
+	d.Warnings = slices.Concat(d.Warnings, news.Muffled(v, chosen), silenced, back.Warnings)
 	for _, flaw := range v.Drifted() {
 		if flaw.Letter == chosen.Letter && flaw.Flaw == comparison.AutomationDiffers {
 			d.Warnings = append(d.Warnings, flaw.Message+".")

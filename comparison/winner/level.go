@@ -51,7 +51,7 @@ func (s situation) fader(chosen *comparison.SideView, level Level) (position flo
 		return now.Value, fmt.Sprintf("The fader of %s is automated, so its level is left to that.", chosen)
 	case kept != nil && kept.Letter == chosen.Letter && s.renamed():
 		return kept.Fader, "" // an earlier attempt has moved it, or may have
-	case chosen.Letter == comparison.Original || level == Own:
+	case chosen.Letter == comparison.Original || level == Own || level == AsMatched && now.Value == 0:
 		return own, ""
 	case level == AsMatched:
 		return now.Value, ""

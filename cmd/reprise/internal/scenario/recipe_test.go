@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -67,7 +68,57 @@ func TestAWrongParameterOfALoadedDeviceLeavesNoTrackHoweverOftenItIsAsked(t *tes
 	for range 2 {
 		assert.Contains(t, plan(r, api.PrepareInstrumentComparison, in).refused(api.CodeWriteFailed).Message, "deleted again")
 		assert.Equal(t, before, r.chains())
+		assert.EqualValues(t, "finished", r.newestComparison().Status)
 	}
+	in.Candidates[0].Parameters[0].Name = "Frequency"
+	do(r, api.PrepareInstrumentComparison, in)
+	assert.Equal(t, "B:ready", r.sideStates(), "nothing stands in the way of the corrected recipe")
+}
+
+func TestALongTrackThatIsEditedAsItIsCopiedIsRefusedLikeAShortOne(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("t = track('Bass')\nfor n in range(30): t.duplicate_clip_to_arrangement(t.clip_slots[0].clip, n * 8.0)")
+	before, p := r.chains(), plan(r, api.PrepareInstrumentComparison, r.bassAgainst(acidBass))
+	r.live.ByHand(`net.requests.hold = lambda data: b'duplicate_track' in data and bool(t.arrangement_clips[7].remove_notes_extended(0, 128, 0.0, 1.0))`)
+	assert.Contains(t, p.refused(api.CodeGuardFailed).Message, "has changed since this was planned")
+	assert.Equal(t, before, r.chains())
+
+	r.live.ByHand("net.heal()")
+	r.bassRound(acidBass)
+	assert.Equal(t, "B:ready", r.sideStates())
+}
+
+func TestOnlyTheChosenSideSoundsWhenAutomatedMutesPlayAgain(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("ui.automate(track('Bass').mixer_device.track_activator)")
+	heard := func() (names []string) {
+		r.live.ByHand("song.re_enable_automation()")
+		r.live.Until("all(t.mixer_device.track_activator.automation_state != 2 for t in song.tracks)")
+		r.live.SeeInto("[t.name for t in song.tracks if 'Bass' in t.name and t.mixer_device.volume.value > 0.84]", &names)
+		return names
+	}
+	id := r.bassRound(acidBass, warmBass)
+	do(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: id, Choice: "B", Finish: true})
+	assert.Equal(t, []string{"Acid Bass"}, heard())
+
+	again := do(r, api.PrepareInstrumentComparison, api.PrepareComparisonInput{Part: r.part("Bass"), Name: "Bass again"}).Comparison.ComparisonID
+	call(r, api.Press, api.PressInput{Choice: "A"})
+	assert.Equal(t, true, r.live.See("all(track(name).mixer_device.volume.value > 0.84 for name in ('Bass', 'Bass again'))"))
+	do(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: again, Choice: "restore", Finish: true})
+	assert.Equal(t, []string{"Acid Bass"}, heard())
+
+	do(r, api.KeepCandidate, api.KeepCandidateInput{ComparisonID: id, Choice: "C"})
+	assert.Equal(t, []string{"Bass"}, heard())
+	assert.Equal(t, "Warm Bass", r.live.See("track('Bass').devices[0].name"))
+}
+
+func TestMatchingAtATerminalGivesEachWarningOnce(t *testing.T) {
+	r := start(t)
+	r.pair()
+	r.live.ByHand("track('Other').mixer_device.volume.value = 0.3")
+	stdout, stderr, code := r.cli("match", "Chorus", "--beats", "2", "--yes")
+	require.Zero(t, code, stderr)
+	assert.Equal(t, 1, strings.Count(stdout+stderr, "is very quiet"), stdout+stderr)
 }
 
 func TestACopyOfAClipWithEnvelopesReadsBackMatched(t *testing.T) {

@@ -41,6 +41,12 @@ func TestFLACAndMP3MeasureAsInFFmpeg(t *testing.T) {
 	}
 }
 
+func TestAnMP3ThatTheDecoderWouldGarbleIsRefused(t *testing.T) {
+	t.Parallel()
+	_, err := Open(encodedMusic(t, "low.mp3 -ar 22050 -ac 1 -b:a 32k")[0])
+	require.ErrorIs(t, err, ErrUnsupported)
+}
+
 func TestAWindowOfACompressedFileIsTheSameInAnyOrder(t *testing.T) {
 	t.Parallel()
 	for _, path := range encodedMusic(t, "a.flac", "a.mp3") {

@@ -40,8 +40,10 @@ func readMP3(r *io.SectionReader) (layout, error) {
 	}
 	added, hasInfo := parseGapless(first, header)
 	count := int64(0)
-	for ; err == nil; _, err = packets.next() {
-		count++
+	for packet := first; err == nil; packet, err = packets.next() {
+		if count++; decoderCutsShort(packet, header) {
+			return l, unsupported("MP3 at %d Hz and this constant bit rate", header.rate)
+		}
 	}
 	if !errors.Is(err, io.EOF) {
 		return l, err
@@ -59,6 +61,13 @@ func readMP3(r *io.SectionReader) (layout, error) {
 	l.offset = added.delay * int64(l.frameBytes())
 	l.samples = &decoded{start: func() (nextBlock, error) { return mp3Blocks(r, header, hasInfo) }}
 	return l, nil
+}
+
+// decoderCutsShort reports whether the decoder would lose a packet's last byte, and so make noise of those that follow.
+// It sizes an MPEG 2 packet by halving, padding and all, which goes wrong at 22,050 Hz for about half of the bit rates.
+func decoderCutsShort(packet []byte, header mp3Header) bool {
+	padding := int(packet[2] >> 1 & 1)
+	return header.frames == mpeg2Frames && (2*mpeg2Frames/8*mpeg2Kilobits[packet[2]>>4]*1000/header.rate+padding)/2 != len(packet)
 }
 
 // parseGapless reads a Xing or Info frame, with the delay and padding that LAME and ffmpeg add to it.

@@ -16,7 +16,10 @@ type mp3Header struct {
 	sideEnd int
 }
 
-const mp3HeaderBytes = 4
+const (
+	mp3HeaderBytes = 4
+	mpeg2Frames    = 576
+)
 
 var (
 	mpeg1Kilobits = [16]int{1: 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320}
@@ -33,7 +36,7 @@ func parseMP3Header(head []byte) (h mp3Header, size int) {
 	}
 	divisor, rate, mono := rateDivisors[head[1]>>3&3], mpeg1Rates[head[2]>>2&3], head[3]>>6 == 3
 	kilobits, sideBytes := mpeg2Kilobits[head[2]>>4], [2]int{9, 17}
-	h.frames, h.channels = 576, 2
+	h.frames, h.channels = mpeg2Frames, 2
 	if divisor == 1 {
 		h.frames, kilobits, sideBytes = 1152, mpeg1Kilobits[head[2]>>4], [2]int{17, 32}
 	}

@@ -66,7 +66,9 @@ func (c *Capture) hearLease(state live.LeaseState, now time.Time) {
 		}
 	}
 	for i, note := range state.Notes {
-		c.hearNote(i, note)
+		if i < noteFirstSide || state.StartedAt != 0 {
+			c.hearNote(i, note)
+		}
 	}
 }
 

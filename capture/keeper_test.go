@@ -29,9 +29,10 @@ func TestLiveDyingAfterTheTakeEndedInterruptsNothing(t *testing.T) {
 	}
 }
 
-func TestASideThatWasEverOnWasHeard(t *testing.T) {
+func TestASideThatWasEverOnDuringTheTakeWasHeard(t *testing.T) {
 	c := Capture{Stage: preparing, Sides: []Side{{Letter: "A"}, {Letter: "B"}}}
-	c.hearLease(live.LeaseState{Phase: live.Ended, Notes: slices.Concat(noted("null"), noted("32"), noted("null"), noted("true"))}, time.Now())
+	c.hearLease(live.LeaseState{Phase: live.Holding, Notes: slices.Concat(noted("null"), noted("null"), noted("true"), noted("null"))}, time.Now())
+	c.hearLease(live.LeaseState{Phase: live.Ended, StartedAt: 1, Notes: slices.Concat(noted("null"), noted("32"), noted("null"), noted("true"))}, time.Now())
 	assert.Equal(t, []Side{{Letter: "A"}, {Letter: "B", Heard: true}}, c.Sides)
 	assert.Equal(t, new(live.Beats(32)), c.StartBeats)
 }

@@ -124,6 +124,8 @@ class Lease:
         spec = self._spec
         if self._started_at is None and facts.holds(self._objects, spec["start"]):
             self._started_at, self._deadline = time.time(), time.monotonic() + spec["seconds"]
+            self._notes = [None] * len(self._notes)  # what held only during the wait is no part of the take
+            self._watch()
         reason = self._broken()
         if reason:
             return reason

@@ -20,6 +20,16 @@ class Holding(Bench):
         self.live.advance(0.2)
         self.assert_ended("deadline")
 
+    def test_a_note_forgets_what_held_only_before_the_start(self):
+        notes = [{"of": self.id(name), "fact": "sounding"} for name in ("Bass", "Drums")]
+        self.solo(notes=notes, start={"of": "song", "fact": "tempo", "is": 90.0}, startWithin=5)
+        self.live.tick()
+        self.track("Bass").mute, self.track("Drums").solo = True, True
+        self.live.advance(0.2)
+        self.live.song.tempo = 90.0
+        self.live.advance(0.2)
+        self.assertEqual(self.lease("L")["notes"], [None, True])
+
     def test_tracks_are_deleted_one_to_a_tick(self):
         tracks = self.live.song.tracks
         self.solo(after=[{"verb": "delete_track", "of": self.id(name)} for name in ("Drums", "Chords")])

@@ -27,6 +27,13 @@ type Baseline struct {
 	Earlier []diff.Aspect `json:"earlier,omitempty"`
 }
 
+// Named records the name that a write gave the track. Live's reading of it stands, unless that follows the track's position.
+func (b *Baseline) Named(typed, read string) {
+	if b.Name = read; live.Numbered(typed) {
+		b.Name = typed
+	}
+}
+
 // Remember keeps in mind that a part of the track has been edited, although the Reading is about to take that in.
 func (b *Baseline) Remember(edited diff.Aspect) {
 	if !slices.Contains(b.Earlier, edited) {

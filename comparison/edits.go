@@ -57,6 +57,9 @@ func EditsOf(contents diff.Contents, side *SideView, baseline *live.Track) Edits
 	}
 	was, behind := *baseline, side.Baseline.Behind
 	was.Name, was.GroupID = side.Baseline.Name, side.Track.GroupID
+	if live.ReadsAs(was.Name, side.Track.Name) {
+		was.Name = side.Track.Name
+	}
 	edits.Undetailed = behind && side.Track.Content.DevicesDigest != side.Baseline.Devices
 	edits.Changes = diff.Tracks(contents, &was, side.Track).Where(func(c diff.Change) bool {
 		switch c.Field {

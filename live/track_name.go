@@ -24,6 +24,14 @@ func (t *Track) BareName() string {
 	return t.Name
 }
 
+// Numbered reports whether Live puts a track's number into a name.
+func Numbered(typed string) bool { return strings.HasPrefix(typed, "#") }
+
+// ReadsAs reports whether a track that was given one name may read as another, wherever it has moved.
+func ReadsAs(typed, read string) bool {
+	return typed == read || Numbered(typed) && strings.TrimLeft(typed, numbering) == strings.TrimLeft(read, numbering)
+}
+
 // NameHolds returns the check that the track has not been renamed, wherever it has moved.
 func (t *Track) NameHolds() Check {
 	if bare := t.BareName(); bare != t.Name {
@@ -52,7 +60,7 @@ func (s *Set) Holds(fact Fact, value any) Check {
 	case fact.Name != FactName || of.device != nil || of.clip != nil:
 	case of.track != nil && of.track.Kind == ReturnTrack:
 		return FactOf(fact.Of, FactBareName).Is(name)
-	case strings.HasPrefix(name, "#"):
+	case Numbered(name):
 		return FactOf(fact.Of, FactBareName).Is(strings.TrimLeft(name, numbering))
 	}
 	return fact.Is(value)

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/names"
 )
 
 // Change plans to apply a recipe to a candidate that is there already. An instrument takes the place
@@ -71,7 +71,7 @@ func changeable(v *comparison.View, letter string) (*comparison.SideView, error)
 
 // keepsName says so if a side that is already as asked was asked for under another name.
 func keepsName(side *comparison.SideView, name string) []string {
-	if name == "" || name == side.Name {
+	if name == "" || live.ReadsAs(name, side.Name) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s is that candidate already, so no track is called %s; set_track renames it.", side, live.Quote(name))}
@@ -156,7 +156,7 @@ func changing(side *comparison.SideView, asked request, item browser.Item) (w *w
 // addedEffect returns the effect that the side's last load added, if it is still there.
 func addedEffect(side *comparison.SideView) *live.Device {
 	for i, device := range slices.Backward(side.Track.Content.Devices) {
-		if side.Loaded.Effect && device.Type != live.Instrument && strings.EqualFold(device.Name, side.Preset) {
+		if side.Loaded.Effect && device.Type != live.Instrument && names.Same(device.Name, side.Preset) {
 			return &side.Track.Content.Devices[i]
 		}
 	}
@@ -165,7 +165,7 @@ func addedEffect(side *comparison.SideView) *live.Device {
 
 // withoutDevice drops from some stages the last load of a device, and all that was then set on it.
 func withoutDevice(stages []comparison.Recipe, name string) []comparison.Recipe {
-	same := func(other string) bool { return strings.EqualFold(other, name) }
+	same := func(other string) bool { return names.Same(other, name) }
 	for at, stage := range slices.Backward(stages) {
 		if len(stage.Path) == 0 || !same(browser.Item{Name: stage.Path[len(stage.Path)-1]}.Title()) {
 			continue

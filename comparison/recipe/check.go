@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/names"
 )
 
 // rehearsal follows a track's devices through stages that have yet to run, to refuse what would fail.
@@ -87,19 +88,19 @@ func twinOf(v *comparison.View, path browser.Path) *live.Device {
 // deviceNamed finds the one device with a name, in any case, inside racks too.
 func deviceNamed(devices []live.Device, name string) (*live.Device, *fault.Error) {
 	var found []*live.Device
-	var names []string
+	var others []string
 	for device := range (&live.Content{Devices: devices}).AllDevices() {
-		if names = append(names, live.Quote(device.Name)); strings.EqualFold(strings.TrimSpace(device.Name), strings.TrimSpace(name)) {
+		if others = append(others, live.Quote(device.Name)); names.Same(device.Name, name) {
 			found = append(found, device)
 		}
 	}
 	const mostListed = 16
 	switch {
-	case len(names) == 0:
+	case len(others) == 0:
 		return nil, fault.New(fault.NotFound, "the candidate would have no device %s, nor any other", live.Quote(name)).WithNext("get_track")
 	case len(found) == 0:
 		return nil, fault.New(fault.NotFound, "the candidate would have no device %s; it has %s",
-			live.Quote(name), strings.Join(names[:min(len(names), mostListed)], ", ")).WithNext("get_track")
+			live.Quote(name), strings.Join(others[:min(len(others), mostListed)], ", ")).WithNext("get_track")
 	case len(found) > 1:
 		return nil, fault.New(fault.InvalidArgument, "%d devices would be called %s, so the name does not say which; rename one in Live", len(found), live.Quote(name))
 	}

@@ -112,7 +112,7 @@ func settleCopy(tx *handles.Tx, h *comparison.Handle, write *handles.Write, news
 		side.State = news.Then
 	}
 	comparison.Refresh(write, theCopy, live.FactName, &side.Name)
-	side.Baseline.Name = side.Name
+	side.Baseline.Named(side.Baseline.Name, side.Name)
 	ids, _ := comparison.ReadBack[contentIDs](write, live.FactOf(theCopy, live.FactIDs))
 	if news.Clip >= 0 && news.Clip < len(ids.Clips) {
 		side.Part.ID = ids.Clips[news.Clip]

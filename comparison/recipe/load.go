@@ -3,7 +3,6 @@ package recipe
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/comparison"
@@ -12,6 +11,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/names"
 )
 
 const (
@@ -109,7 +109,7 @@ func (s stage) loadWrite(item browser.Item) guard.Write {
 	if s.replaces != "" {
 		write.Steps, effect = append(write.Steps, live.DeleteDevice(s.replaces)), of(live.FactExists).Is(true)
 	}
-	if item.Kind.MayBe(browser.Instrument) && strings.EqualFold(news.From.Name, title) {
+	if item.Kind.MayBe(browser.Instrument) && names.Same(news.From.Name, title) {
 		// Loading the preset that is there may change nothing visible, but it does give the device its name back.
 		news.From.Name, news.Again = news.From.Name+replacingSuffix, true
 		write.Steps, effect = append(write.Steps, live.Put(live.FactOf(news.From.ID, live.FactName), news.From.Name).Under(lease.ID)), of(live.FactExists).Is(true)

@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
+	"github.com/reprise-live/reprise/live/names"
 )
 
 const loadingNote = "loading"
@@ -45,7 +45,7 @@ func (l loading) judge(side *comparison.Side, now live.Lineup, devices live.Dige
 	title := live.Quote(l.Title)
 	fail := func(format string, args ...any) { side.Fail(comparison.NotLoaded, fmt.Sprintf(format, args...)) }
 	switch {
-	case replaced && (sameCallback || strings.EqualFold(now.Name, l.Title)):
+	case replaced && (sameCallback || names.Same(now.Name, l.Title)):
 		side.Loaded.Name, side.Loaded.Now, side.Loaded.Effect = now.Name, "", false
 		side.StageDone(devices)
 	case replaced:
@@ -80,8 +80,10 @@ func settleLoad(_ *handles.Tx, h *comparison.Handle, write *handles.Write, news 
 func settleStage(side *comparison.Side, write *handles.Write, track live.TrackID, was comparison.Making, cause comparison.Cause) bool {
 	if write.Outcome == live.Applied {
 		comparison.Refresh(write, track, live.FactName, &side.Name)
-		if slices.ContainsFunc(write.Request.Steps, func(step live.Step) bool { return step.Of == string(track) && step.Fact == live.FactName }) {
-			side.Baseline.Name = side.Name
+		for _, step := range write.Request.Steps {
+			if typed, _ := step.Value.(string); step.Of == string(track) && step.Fact == live.FactName {
+				side.Baseline.Named(typed, side.Name)
+			}
 		}
 		return true
 	}

@@ -143,6 +143,11 @@ func TestAVariantOfADeviceInsideALoadedRackCanBeRebuilt(t *testing.T) {
 	assert.Contains(t, fmt.Sprint(plan.Steps), `of "Inner"`)
 }
 
+func TestADeviceIsFoundInEitherNormalForm(t *testing.T) {
+	_, _, err := planned(compared.Of(), false, cutoff(sound("Cafe\u0301"), "caf\u00e9"))
+	assert.NoError(t, err)
+}
+
 func TestAnAudioTrackTakesEffectsOnly(t *testing.T) {
 	w := compared.Of()
 	w.Track(0).Kind = live.AudioTrack

@@ -86,7 +86,7 @@ func (m *matcher) add(asked request) error {
 	stages := slices.Concat(source.Stages[:source.Done], asked.Stages())
 	// Nothing but its name tells one plain copy from another.
 	madeFor := func(side *comparison.SideView) bool {
-		return side.Asked != nil && side.Asked.Same(asked.Recipe) && (len(asked.Stages()) > 0 || asked.Name == "" || side.Name == asked.Name)
+		return side.Asked != nil && side.Asked.Same(asked.Recipe) && (len(asked.Stages()) > 0 || asked.Name == "" || live.ReadsAs(asked.Name, side.Name))
 	}
 	holds := func(side *comparison.SideView) bool {
 		same := slices.EqualFunc(side.Stages, stages, comparison.Recipe.Same) && side.Recipe != nil && side.Recipe.From == asked.From

@@ -37,11 +37,15 @@ func Has(name, words string) bool {
 	return !slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(folded, word) })
 }
 
+// Same reports whether two names differ at most in letter case, Unicode's normal form and the spaces around them.
+func Same(a, b string) bool {
+	return strings.EqualFold(norm.NFC.String(strings.TrimSpace(a)), norm.NFC.String(strings.TrimSpace(b)))
+}
+
 // Best returns the items that fit what was typed best. Letter case is ignored, and a whole name beats a part.
 func Best[T any](items []T, name func(T) string, typed string) []T {
-	plain := func(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
 	for _, fits := range []func(string) bool{
-		func(name string) bool { return strings.EqualFold(plain(name), plain(typed)) },
+		func(name string) bool { return Same(name, typed) },
 		func(name string) bool { return Fold(name) == Fold(typed) && Has(name, typed) },
 		func(name string) bool { return Has(name, typed) },
 	} {

@@ -112,6 +112,22 @@ func TestOnlyTheChosenSideSoundsWhenAutomatedMutesPlayAgain(t *testing.T) {
 	assert.Equal(t, "Warm Bass", r.live.See("track('Bass').devices[0].name"))
 }
 
+func TestLivesRenumberingOfACandidateIsNoEdit(t *testing.T) {
+	for _, quirks := range [][]string{nil, {"hash-name-as-typed"}} {
+		t.Run(fmt.Sprint(quirks), func(t *testing.T) {
+			r := start(t, quirks...)
+			first, second := acidBass, warmBass
+			first.Name, second.Name = "# acid", "#1 pick"
+			id := r.bassRound(first, second)
+			r.live.ByHand("song.create_midi_track(0)")
+			again := do(r, api.AddComparisonCandidates, api.AddCandidatesInput{ComparisonID: id, Candidates: []api.Candidate{first, tapeGlue}})
+			assert.NotContains(t, fmt.Sprint(again.Warnings), "no track is called")
+			do(r, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"B", "C"}})
+			assert.Len(t, r.chains(), 5)
+		})
+	}
+}
+
 func TestMatchingAtATerminalGivesEachWarningOnce(t *testing.T) {
 	r := start(t)
 	r.pair()

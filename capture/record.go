@@ -92,7 +92,7 @@ func (c *Capture) holdsName(name string, open *live.Set) bool {
 	if open == nil {
 		return c.Track.ID != "" // until its track is known to have been made, a handle may yet be dropped
 	}
-	return c.Set.Relate(open) >= handles.SamePath || len(open.Tagged(c.Track.Tag)) > 0
+	return c.Set.Relate(open) >= handles.SamePath || len(c.Track.Carriers(open)) > 0
 }
 
 // present answers a request whose name is taken, and says how that capture differs from what was asked.

@@ -21,7 +21,7 @@ func Bind(h *Handle, set *live.Set) *View {
 		v.Status, v.Reason = unproved(relation, h.Body.Set, set)
 		return v
 	}
-	if relation == handles.SameSet && !slices.ContainsFunc(h.Body.Sides, func(s Side) bool { return len(set.Tagged(s.Ref.Tag)) > 0 }) {
+	if relation == handles.SameSet && !slices.ContainsFunc(h.Body.Sides, func(s Side) bool { return len(s.Ref.Carriers(set)) > 0 }) {
 		// The Set's own tag dates from earlier work.
 		v.Status, v.Reason = unproved(handles.SamePath, h.Body.Set, set)
 		return v
@@ -54,13 +54,13 @@ func Bind(h *Handle, set *live.Set) *View {
 // cameBack reports whether an undo, or a file that was saved before, has brought back the track of a
 // discarded side. It is then a side again, or it could sound under all the others with nothing to mute it.
 func (s *Side) cameBack(set *live.Set) bool {
-	return s.Discarded && !s.DiscardedAt.IsZero() && set.At.After(s.DiscardedAt) && len(s.Ref.Twins) == 0 && len(set.Tagged(s.Ref.Tag)) == 1
+	return s.Discarded && !s.DiscardedAt.IsZero() && set.At.After(s.DiscardedAt) && s.Ref.Returned(set) != nil
 }
 
 func (s *SideView) bind(set *live.Set) {
-	// A known hand-made copy that outlived the track must not become it just because the Set was opened again.
-	outlived := s.Missing && len(s.Ref.Twins) > 0 && live.EpochOf(s.Ref.Twins[len(s.Ref.Twins)-1]) != set.Epoch
-	if !outlived || len(set.Tagged(s.Ref.Tag)) > 1 {
+	if s.Missing {
+		s.Track, s.rivals = s.Ref.FindAgain(set)
+	} else {
 		s.Track, s.rivals = s.Ref.Find(set)
 	}
 	if s.Track == nil {

@@ -49,8 +49,12 @@ func (y *survey) carryOn(old *View, assigned map[Letter]placed, extra []placed) 
 // ownTrack returns the track that a side is bound to, or else the only one with its tag if that is free and no known copy.
 func (y *survey) ownTrack(side *SideView) *live.Track {
 	track := side.Track
-	if tagged := y.set.Tagged(side.Ref.Tag); track == nil && side.expected() && len(tagged) == 1 && (!side.Missing || len(side.Ref.Twins) == 0) {
-		track = tagged[0]
+	switch {
+	case track != nil || !side.expected():
+	case side.Missing:
+		track = side.Ref.Returned(y.set)
+	default:
+		track = side.Ref.ByTag(y.set)
 	}
 	if track == nil || track.Content == nil || y.holder(track.ID) != nil || y.contested(track) != nil {
 		return nil

@@ -1,7 +1,6 @@
 package comparison
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/reprise-live/reprise/handles"
@@ -11,17 +10,11 @@ import (
 // likelyListed bounds the likely tracks of one side.
 const likelyListed = 4
 
-// provedWeight outweighs all likeness together.
-const provedWeight = 16
-
 // Likely is a track that resembles a side. It binds nothing.
 type Likely struct {
-	Track *live.Track
+	handles.Lookalike
 	// Clip holds the side's notes, if one clip does.
-	Clip     *live.Clip
-	Evidence []string
-
-	weight int
+	Clip *live.Clip
 }
 
 // lost returns the sides that should have a track and are bound to none.
@@ -52,36 +45,21 @@ func (v *View) suspects() []*live.Track {
 func (v *View) findLikely(observer *handles.Observer) {
 	suspects := v.suspects()
 	for _, side := range v.lost() {
-		saved := observer.SameInFile(side.Ref, v.Set)
-		for _, track := range suspects {
-			likely := side.likeness(track)
-			if track == saved {
-				likely.weight, likely.Evidence = likely.weight+provedWeight, slices.Insert(likely.Evidence, 0, "same track in the saved file")
+		found := observer.Lookalikes(side.remembered(), v.Set, suspects)
+		for _, like := range found[:min(len(found), max(likelyListed, len(side.rivals)))] {
+			likely := Likely{Lookalike: like}
+			if like.Track.Content != nil {
+				likely.Clip = side.Part.find(like.Track)
 			}
-			if likely.weight > 0 {
-				side.Likely = append(side.Likely, likely)
-			}
+			side.Likely = append(side.Likely, likely)
 		}
-		slices.SortStableFunc(side.Likely, func(a, b Likely) int { return cmp.Compare(b.weight, a.weight) })
-		side.Likely = side.Likely[:min(len(side.Likely), max(likelyListed, len(side.rivals)))]
 	}
 }
 
-func (s *Side) likeness(track *live.Track) Likely {
-	likely := Likely{Track: track}
-	add := func(holds bool, weight int, evidence string) {
-		if holds {
-			likely.weight, likely.Evidence = likely.weight+weight, append(likely.Evidence, evidence)
-		}
-	}
-	add(track.Tag == s.Ref.Tag, 8, "same tag")
-	add(track.Name == s.Name, 3, "same name")
-	if track.Content == nil {
-		return likely
-	}
-	likely.Clip = s.Part.find(track)
-	add(likely.Clip != nil && s.Part.sameNotes(likely.Clip), 2, "same notes")
-	// Many tracks hold one default instrument, so devices only add to other evidence.
-	add(likely.weight > 0 && len(track.Content.Devices) > 0 && track.Content.DevicesDigest == s.Baseline.Devices, 2, "same devices")
-	return likely
+// remembered returns what the side's track can be recognised by.
+func (s *Side) remembered() handles.Lost {
+	return handles.Lost{TrackRef: s.Ref, Name: s.Name, Devices: s.Baseline.Devices, HasNotes: func(track *live.Track) bool {
+		clip := s.Part.find(track)
+		return clip != nil && s.Part.sameNotes(clip)
+	}}
 }

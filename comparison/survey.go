@@ -70,7 +70,7 @@ func (s *Binder) survey(ctx context.Context, replaces string, parts ...Part) (*s
 		for _, h := range stored {
 			for _, side := range h.Body.Sides {
 				if h.ID == replaces {
-					tracks = append(tracks, set.Tagged(side.Ref.Tag)...)
+					tracks = append(tracks, side.Ref.Carriers(set)...)
 				}
 			}
 		}
@@ -223,9 +223,7 @@ func (y *survey) begin(id string, record Record) *View {
 func (y *survey) lookalikes(tracks ...*live.Track) []string {
 	var warnings []string
 	for _, v := range y.open {
-		if v.Body.Set.MayBe(y.set) && slices.ContainsFunc(v.lost(), func(side *SideView) bool {
-			return slices.ContainsFunc(tracks, func(t *live.Track) bool { return side.likeness(t).weight > 0 })
-		}) {
+		if v.Body.Set.MayBe(y.set) && slices.ContainsFunc(v.lost(), func(side *SideView) bool { return side.remembered().Resembles(tracks...) }) {
 			state := "is " + v.Status.words()
 			if v.Status == Attached {
 				state = "has a missing side"

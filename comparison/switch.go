@@ -85,7 +85,7 @@ func (c Switch) Write(v *View) guard.Write {
 	}
 	for _, side := range v.lost() {
 		carriers := []live.TrackID{}
-		for _, track := range v.Set.Tagged(side.Ref.Tag) {
+		for _, track := range side.Ref.Carriers(v.Set) {
 			carriers = append(carriers, track.ID)
 		}
 		slices.Sort(carriers)

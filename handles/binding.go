@@ -74,15 +74,6 @@ func (o *Observer) FirstSaved(id live.TrackID) live.Bound {
 	return o.bindingOf(live.EpochOf(id)).Tracks[id]
 }
 
-// SameInFile returns the track of a reading that the Set's file proves to be one of an earlier epoch, or nil.
-func (o *Observer) SameInFile(ref TrackRef, open *live.Set) *live.Track {
-	was := live.Track{ID: ref.ID, Saved: o.bindingOf(live.EpochOf(ref.ID)).Tracks[ref.ID]}
-	if match := Pair(&live.Set{Tracks: []live.Track{was}}, open, Clues{Weakest: diff.ByFile}).Pairs[ref.ID]; match.Basis == diff.ByFile {
-		return open.Track(match.Now)
-	}
-	return nil
-}
-
 // Bind looks at a Set's file, and sets [live.Track.Saved] on each track that is proved to be in it. Every
 // reading in full goes through it. While the file cannot be read, its last good reading serves.
 func (o *Observer) Bind(set *live.Set) *SetFile {

@@ -126,35 +126,3 @@ func (p *pairer) doubtRest() {
 		return diff.Untagged
 	}, diff.MayBeEarlier)
 }
-
-// TrackRef remembers a track that may be written to unasked, so only its id or its tag finds it.
-type TrackRef struct {
-	ID  live.TrackID `json:"id"`
-	Tag live.Tag     `json:"tag"`
-	// Twins are hand-made copies, which carry the tag but were seen beside the track itself.
-	Twins []live.TrackID `json:"twins,omitempty"`
-}
-
-// Find looks for the track in a Set that is proved to be its own. It returns the track, or else the
-// several that carry its tag, or neither when it is missing. Store the reference again if it has changed.
-func (r *TrackRef) Find(open *live.Set) (track *live.Track, rivals []*live.Track) {
-	known := &live.Set{Tracks: []live.Track{{ID: cmp.Or(r.ID, "unmade"), Tag: r.Tag}}}
-	for _, twin := range r.Twins {
-		known.Tracks = append(known.Tracks, live.Track{ID: twin})
-	}
-	pairing := Pair(known, open, Clues{Weakest: diff.ByTag})
-	match, found := pairing.Pairs[known.Tracks[0].ID]
-	if !found {
-		return nil, open.Where(func(t *live.Track) bool { return pairing.Doubts[t.ID] != "" })
-	}
-	if live.EpochOf(r.ID) != live.EpochOf(match.Now) {
-		r.Twins = nil
-	}
-	r.ID = match.Now
-	for _, each := range open.Tagged(r.Tag) {
-		if each.ID != r.ID && !slices.Contains(r.Twins, each.ID) {
-			r.Twins = append(r.Twins, each.ID)
-		}
-	}
-	return open.Track(r.ID), nil
-}

@@ -69,7 +69,7 @@ func (s *SideView) showsStage(set *live.Set) bool {
 	if !s.Baseline.Behind || s.Baseline.Reading == "" || s.State == Loading || s.Track.Content == nil || !set.At.After(s.Loaded.At) {
 		return false
 	}
-	return s.Track.Content.DevicesDigest == s.Baseline.Devices || s.Automated || HasEnvelopes(s.Track)
+	return s.Track.Content.DevicesDigest == s.Baseline.Devices || s.Automated || s.Track.HasEnvelopes()
 }
 
 // catchUp gives each baseline that is behind the devices that its side shows.

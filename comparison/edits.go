@@ -191,8 +191,3 @@ func (d Doubts) Why() string {
 	}
 	return strings.Join(d.Blocking, ", and ")
 }
-
-// HasEnvelopes reports whether any clip of a track that was read in full has envelopes.
-func HasEnvelopes(track *live.Track) bool {
-	return slices.ContainsFunc(track.Clips, func(c live.Clip) bool { return c.HasEnvelopes })
-}

@@ -2,7 +2,6 @@ package comparison
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -38,18 +37,7 @@ func ClipsCheck(id live.TrackID, like *live.Track) live.Check {
 
 // AsRead returns guards that the named facts of a side's track are as they were read.
 func (s *SideView) AsRead(names ...live.Property) []live.Check {
-	guards := make([]live.Check, len(names))
-	for i, name := range names {
-		value, _ := s.Track.Value(name)
-		switch guards[i] = live.FactOf(s.Track.ID, name).Is(value); name {
-		case live.FactName:
-			guards[i] = s.Track.NameHolds()
-		case live.FactEnvelopes:
-			guards[i].Value = HasEnvelopes(s.Track)
-		}
-		guards[i] = guards[i].Else(fmt.Sprintf("%s has changed since this was planned (%s)", s, name))
-	}
-	return guards
+	return s.Track.AsRead(s.String(), names...)
 }
 
 // noteDiscarded takes the letter of the side whose track the write deletes. If it is not
@@ -63,10 +51,8 @@ var noteDiscarded = NoteKind("discarded", func(_ *handles.Tx, h *Handle, write *
 
 // Deletion returns the write that discards a side, provided that its track is still as it was read in full.
 func (v *View) Deletion(side *SideView, guards ...live.Check) guard.Write {
-	write := guard.Write{Note: noteDiscarded(side.Letter)}
-	write.Guards = slices.Concat(guards, side.AsRead(live.FactName, live.FactFrozen, live.FactClips, live.FactDevices, live.FactMixer),
-		[]live.Check{live.FactOf(side.Track.ID, live.FactRecording).Is(false).Ineligible(fmt.Sprintf("%s is being recorded on", side))})
-	write.Do(v.Set, live.DeleteTrack(side.Track.ID))
+	write := guard.Deletion(v.Set, side.Track, side.String(), guards...)
+	write.Note = noteDiscarded(side.Letter)
 	return write
 }
 

@@ -1,5 +1,10 @@
 package live
 
+import (
+	"fmt"
+	"slices"
+)
+
 // Value returns what a reading shows of one of the song's facts, or false if readings do not hold that fact.
 func (s Song) Value(fact Property) (value any, shown bool) {
 	value, shown = map[Property]any{
@@ -18,10 +23,28 @@ func (t *Track) Value(fact Property) (value any, shown bool) {
 	if !shown && t.Content != nil {
 		value, shown = map[Property]any{
 			FactVolume: t.Content.Mixer.Volume.Value, FactPan: t.Content.Mixer.Pan.Value, FactMixer: t.Content.Mixer.Digest,
-			FactClips: t.Content.ClipsDigest, FactDevices: t.Content.DevicesDigest,
+			FactClips: t.Content.ClipsDigest, FactDevices: t.Content.DevicesDigest, FactEnvelopes: t.HasEnvelopes(),
 		}[fact]
 	}
 	return value, shown
+}
+
+// HasEnvelopes reports whether any clip of a fully read track has envelopes.
+func (t *Track) HasEnvelopes() bool {
+	return slices.ContainsFunc(t.Clips, func(c Clip) bool { return c.HasEnvelopes })
+}
+
+// AsRead returns guards that some facts of a fully read track are as they were read. A refusal calls the track by label.
+func (t *Track) AsRead(label string, facts ...Property) []Check {
+	guards := make([]Check, len(facts))
+	for i, fact := range facts {
+		value, _ := t.Value(fact)
+		if guards[i] = FactOf(t.ID, fact).Is(value); fact == FactName {
+			guards[i] = t.NameHolds()
+		}
+		guards[i] = guards[i].Else(fmt.Sprintf("%s has changed since this was planned (%s)", label, fact))
+	}
+	return guards
 }
 
 // Value returns what a reading, which may be nil, shows of a fact, or false if it does not hold that fact.

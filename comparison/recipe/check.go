@@ -156,7 +156,7 @@ func automationWarnings(t tuner, track *live.Track, stages []comparison.Recipe, 
 		return []string{fmt.Sprintf("%s has automation on %s. %s, so a candidate with another kind of instrument plays without it.",
 			live.Quote(instrument.Name), strings.Join(automated, ", "), rule)}
 	}
-	if track.LanesHidden() || comparison.HasEnvelopes(track) {
+	if track.LanesHidden() || track.HasEnvelopes() {
 		return []string{fmt.Sprintf("Live does not show just now whether %s has automation. %s.", live.Quote(instrument.Name), rule)}
 	}
 	return nil

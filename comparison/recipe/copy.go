@@ -85,7 +85,7 @@ func copyEffects(side *comparison.Side, source *live.Track, plain bool) []handle
 		side.Effect(comparison.ClipsCheck(theCopy, source).Else(fmt.Sprintf("the clips of %s are not as they were copied", side))),
 		side.Effect(of(live.FactMute).Is(true).Else(fmt.Sprintf("%s is no longer muted", side))),
 	}
-	if plain && !side.Automated && !comparison.HasEnvelopes(source) && !source.LanesHidden() {
+	if plain && !side.Automated && !source.HasEnvelopes() && !source.LanesHidden() {
 		devices := side.Effect(of(live.FactDevices).Is(source.Content.DevicesDigest).Else(fmt.Sprintf("the devices of %s are not as they were copied", side)))
 		devices.Later = true // a Max device can show its parameters some time after it is made
 		effects = append(effects, devices)

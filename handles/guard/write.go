@@ -52,6 +52,17 @@ func (w *Write) Expect(reading *live.Set, steps ...live.Step) {
 	}
 }
 
+// Deletion returns the write that deletes a fully read track, provided that the guards hold and that nothing has been
+// put on the track since the reading. It is a write of its own, as several deletes in one callback have crashed Live.
+func Deletion(reading *live.Set, track *live.Track, label string, guards ...live.Check) Write {
+	var write Write
+	write.Guards = slices.Concat(guards,
+		track.AsRead(label, live.FactName, live.FactFrozen, live.FactClips, live.FactEnvelopes, live.FactDevices, live.FactMixer),
+		[]live.Check{live.FactOf(track.ID, live.FactRecording).Is(false).Ineligible(label + " is being recorded on")})
+	write.Do(reading, live.DeleteTrack(track.ID))
+	return write
+}
+
 // WriteAll sends the plan's Writes in order, until one fails. A lone write that names no steps performs them all.
 func (r *Run) WriteAll() error {
 	for _, write := range r.plan.Writes {

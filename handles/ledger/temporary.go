@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 )
 
 // fingerprint lists what must be as it was made for a temporary track to count as unedited.
@@ -59,15 +60,11 @@ func (t temporaryTrack) name() string {
 
 // unedited reports whether a fully read track is as it was made, with no clip but its own take. An edited one is the producer's.
 func (t temporaryTrack) unedited(track *live.Track) bool {
-	if track.Frozen || track.GroupID != "" || len(track.Clips) > 1 {
-		return false
-	}
+	made := diff.Made{Facts: map[live.Property]live.Value{}, Owns: func(clip live.Clip) bool { return isTake(t.Takes, track, clip) }}
 	for _, fact := range fingerprint {
-		if now, _ := track.Value(fact); !t.AsMade[fact].Equals(now) {
-			return false
-		}
+		made.Facts[fact] = t.AsMade[fact] // one that was not read back equals nothing
 	}
-	return !slices.ContainsFunc(track.Clips, func(clip live.Clip) bool { return clip.HasEnvelopes || !isTake(t.Takes, track, clip) })
+	return len(made.Edits(track)) == 0
 }
 
 // Unedited reports whether an operation made a fully read track, and it is still as made, with no clip but its own take.

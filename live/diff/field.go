@@ -40,6 +40,8 @@ const (
 	Send    Field = "send"
 	Input   Field = "input"
 	Output  Field = "output"
+	// Mixer stands for the faders, the pan and the sends where only their digest is known.
+	Mixer Field = "mixer"
 )
 
 // The fields of a clip.

@@ -9,62 +9,54 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// edited says what a fully read track holds that the self-test did not put there, or nothing. recordings are its operations that record.
-func (r *record) edited(track *live.Track, left knobs, recordings ...*handles.Operation) string {
-	foreign := func(clip live.Clip) bool {
-		switch {
-		case clip.Slot == nil || clip.HasEnvelopes:
-			return true
-		case clip.MIDI:
-			return clip.NoteCount != len(pitches) || r.Clip != "" && clip.Digest != r.Clip
-		default:
-			return !slices.ContainsFunc(recordings, func(o *handles.Operation) bool { return ledger.RecordedBy(o, track, clip) })
-		}
-	}
-	devices := r.Devices
-	if track.Kind == live.MIDITrack || len(r.Tracks) == 1 {
-		devices += 1 + r.Effects // the instrument; or the first track's template, if there was no time to count it
-	}
-	switch {
-	case track.Name != r.Name:
-		return "has been renamed"
-	case len(track.Clips) > 1 || slices.ContainsFunc(track.Clips, foreign):
-		return "has a clip that has been added or edited"
-	case len(track.Content.Devices) > devices:
-		return "has a device that has been added"
-	case track.Frozen || track.GroupID != "":
-		return "has been frozen or grouped"
-	}
-	return left.moved(track)
+var editWords = map[diff.Field]string{
+	diff.Name: "has been renamed", diff.Clip: "has a clip that has been added or edited", diff.Device: "has a device that has been added",
+	diff.Freeze: "has been frozen or grouped", diff.Group: "has been frozen or grouped",
+	diff.Mixer: "has a fader, pan or send that has been moved", diff.Parameters: "has a device that has been edited",
 }
 
-// deletion deletes one track, if it is still as it was read. Several deletes in one callback have crashed Live.
-func deletion(track *live.Track) live.Write {
-	of := func(name live.Property) live.Fact { return live.FactOf(track.ID, name) }
-	return live.Write{
-		Guards: []live.Check{
-			of(live.FactTag).Is(track.Tag), of(live.FactName).Is(track.Name), of(live.FactClips).Is(track.Content.ClipsDigest),
-			of(live.FactDevices).Is(track.Content.DevicesDigest), of(live.FactMixer).Is(track.Content.Mixer.Digest), of(live.FactFrozen).Is(false),
-		},
-		Steps: []live.Step{live.DeleteTrack(track.ID)},
+// edited says what a fully read track holds that the self-test did not put there, or nothing. recordings are its operations that record.
+func (r *record) edited(track *live.Track, left knobs, recordings ...*handles.Operation) string {
+	made := diff.Made{Facts: left.facts(), MostDevices: new(r.Devices), Owns: func(clip live.Clip) bool {
+		if clip.MIDI {
+			return clip.NoteCount == len(pitches) && (r.Clip == "" || clip.Digest == r.Clip)
+		}
+		return slices.ContainsFunc(recordings, func(o *handles.Operation) bool { return ledger.RecordedBy(o, track, clip) })
+	}}
+	made.Facts[live.FactName] = live.ValueOf(r.Name)
+	if track.Kind == live.MIDITrack || len(r.Tracks) == 1 {
+		*made.MostDevices += 1 + r.Effects // the instrument; or the first track's template, if there was no time to count it
 	}
+	if edits := made.Edits(track); len(edits) > 0 {
+		return editWords[edits[0]]
+	} else if left.mixer == "" {
+		return "is not proved to be as the self-test left it"
+	}
+	return ""
+}
+
+// deletion deletes one of the self-test's tracks, if it is still as it was read.
+func deletion(set *live.Set, track *live.Track) guard.Write {
+	const label = "the self-test's track"
+	return guard.Deletion(set, track, label, track.AsRead(label, live.FactTag)...)
 }
 
 // own returns the tracks of a Set that are proved to be the self-test's, and notes those that only carry its tags.
 func (m *made) own(open *live.Set, proved bool) (tracks []*live.Track) {
 	for _, ref := range m.tracks {
 		// Find would take a hand-made copy for a track that has been deleted.
-		track, tagged := open.Track(ref.ID), open.Tagged(ref.Tag)
-		if track == nil && proved && len(tagged) == 1 && (ref.ID == "" || live.EpochOf(ref.ID) != open.Epoch) {
-			track = tagged[0]
+		track := open.Track(ref.ID)
+		if track == nil && proved && live.EpochOf(ref.ID) != open.Epoch {
+			track = ref.ByTag(open)
 		}
 		if track != nil {
 			tracks = append(tracks, track)
 		}
-		for _, each := range tagged {
+		for _, each := range ref.Carriers(open) {
 			if each != track {
 				m.leave(each, "is not proved to be the one that the self-test made")
 			}
@@ -143,8 +135,8 @@ func (b Bench) remove(ctx context.Context, run *guard.Run, m *made, id live.Trac
 		m.leave(track, why)
 		return run.Local(nil, step)
 	}
-	write := guard.Write{Write: deletion(track), Performs: []int{step}}
-	write.Expect(set, write.Steps...)
+	write := deletion(set, track)
+	write.Performs = []int{step}
 	_, err = run.Write(write)
 	return err
 }

@@ -50,15 +50,13 @@ func knobsIn(trials ...*handles.Operation) map[live.Tag]knobs {
 	return found
 }
 
-// moved says what has been moved on a fully read track since, or nothing.
-func (k knobs) moved(track *live.Track) string {
-	switch {
-	case k.mixer == "":
-		return "is not proved to be as the self-test left it"
-	case track.Content.Mixer.Digest != k.mixer:
-		return "has a fader, pan or send that has been moved"
-	case k.devices != "" && track.Content.DevicesDigest != k.devices:
-		return "has a device that has been edited"
+// facts returns the digests that are known.
+func (k knobs) facts() map[live.Property]live.Value {
+	facts := map[live.Property]live.Value{}
+	for fact, digest := range map[live.Property]live.Digest{live.FactMixer: k.mixer, live.FactDevices: k.devices} {
+		if digest != "" {
+			facts[fact] = live.ValueOf(digest)
+		}
 	}
-	return ""
+	return facts
 }

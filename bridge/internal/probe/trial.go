@@ -108,14 +108,14 @@ func (t *trial) add(tag live.Tag, w live.Write) (answer, error) {
 
 // remove deletes a track of the trial's, unless it has been worked on.
 func (t *trial) remove(ctx context.Context, id live.TrackID) error {
-	_, track, err := handles.ReadOwner(ctx, t.Observer, "trackId", id)
+	set, track, err := handles.ReadOwner(ctx, t.Observer, "trackId", id)
 	if err != nil {
 		return err
 	}
 	if why := t.edited(track, knobsIn(t.run.Operation())[track.Tag], t.run.Operation()); why != "" {
 		return fault.New(fault.GuardFailed, "a track of the self-test %s", why)
 	}
-	w := deletion(track)
+	w := deletion(set, track).Write
 	// Deleting the selected track would have Live select, and perhaps arm, one of the producer's.
 	w.Steps = append([]live.Step{live.SelectTrack(t.main)}, w.Steps...)
 	_, err = t.write(guard.Write{Write: w})

@@ -3,13 +3,41 @@ package resume
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
+
+// Remedy is the way to be rid of a leftover.
+type Remedy int
+
+// The remedies.
+const (
+	// ClearAll is [Clear], for all that the leftover's operation left.
+	ClearAll Remedy = iota
+	// CancelCapture runs a capture's clean-up again, and releases it.
+	CancelCapture
+	// SetByHand puts the one value back as an ordinary change, if that can set it.
+	SetByHand
+)
+
+// RemedyFor picks the remedy for a leftover. canClear says whether the caller is offered [Clear].
+func (s *Situation) RemedyFor(left ledger.Leftover, canClear bool) Remedy {
+	unreleased := slices.ContainsFunc(s.Captures, func(c *capture.View) bool { return c.ID == left.Loan.Handle })
+	switch {
+	case unreleased && left.Kind == ledger.HeldValue && (left.Name == live.FactArm || !left.Seen):
+		return CancelCapture
+	case left.Seen && (left.Kind == ledger.ArmedCopy || !canClear):
+		return SetByHand
+	default:
+		return ClearAll
+	}
+}
 
 // Clear returns the planner that clears what an operation left behind.
 func Clear(book ledger.Ledger, operationID string) guard.Planner {
@@ -49,7 +77,6 @@ func planClearing(open *live.Set, left []ledger.Leftover) *guard.Plan {
 		case each.Kind == ledger.ArmedCopy:
 			plan.Warnings = append(plan.Warnings, each.String()+".")
 		case each.Kind == ledger.TemporaryTrack:
-			// Each has a write of its own, as several deletes in one callback have crashed Live.
 			writes = append(writes, deleteUnedited(open, each.Track, len(plan.Steps)))
 			plan.Steps = append(plan.Steps, fmt.Sprintf("Delete the temporary track %s, which is as Reprise made it", live.Quote(each.TrackName)))
 		default:
@@ -75,12 +102,9 @@ func planClearing(open *live.Set, left []ledger.Leftover) *guard.Plan {
 
 // deleteUnedited returns the write that deletes a track, provided that it is as it was read.
 func deleteUnedited(open *live.Set, track *live.Track, step int) guard.Write {
-	write := guard.Write{Performs: []int{step}}
-	for _, fact := range []live.Property{live.FactName, live.FactMute, live.FactClips, live.FactDevices, live.FactMixer, live.FactFrozen} {
-		value, _ := track.Value(fact)
-		write.Guards = append(write.Guards, live.FactOf(track.ID, fact).Is(value).Else("the temporary track has been edited since this was planned"))
-	}
-	write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live is recording"))
-	write.Do(open, live.DeleteTrack(track.ID))
+	const label = "the temporary track"
+	idle := live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live is recording")
+	write := guard.Deletion(open, track, label, append(track.AsRead(label, live.FactMute), idle)...)
+	write.Performs = []int{step}
 	return write
 }

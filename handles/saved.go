@@ -103,6 +103,27 @@ func judgeSaved(work Work, file *SetFile, bound binding) Saving {
 	return Saving{Answer: Unknown, Cause: FileSilent}
 }
 
+// Lent is what a lease had in a Set for a time.
+type Lent struct {
+	Lease live.LeaseID
+	// Tracks are the tags of its temporary tracks.
+	Tracks []live.Tag
+	// Until is zero if it is not known to have ended.
+	From, Until time.Time
+}
+
+// Keeps reports whether the file was saved with any of what was lent. Like [Observer.Saved] it looks in the file, here
+// for the lease's marks and tracks. One that cannot be read may have them. What a later save still has is the Set's own.
+func (f *SetFile) Keeps(lent Lent) bool {
+	if at := f.SavedAt(); at.Before(lent.From) || !lent.Until.IsZero() && at.After(lent.Until) {
+		return false
+	} else if !f.Current {
+		return true
+	}
+	return slices.Contains(f.Set.Song.MarkedLeases(), lent.Lease) ||
+		slices.ContainsFunc(lent.Tracks, func(tag live.Tag) bool { return len(f.Set.Tagged(tag)) > 0 })
+}
+
 // lastingFacts are those of a track, a clip or a device that belong to the song, and not to what is playing.
 var lastingFacts = []live.Property{
 	live.FactExists, live.FactName, live.FactBareName, live.FactSend, live.FactInput, live.FactParameter, live.FactContent,
@@ -111,7 +132,8 @@ var lastingFacts = []live.Property{
 
 // Lasts reports whether the effect is worth saving. The loop that playing moves is not.
 func (e Effect) Lasts() bool {
-	return e.Absent || e.Name == live.FactTag || e.Of != live.TheSong && (e.Name.Saved() || slices.Contains(lastingFacts, e.Name.Kind()))
+	return e.Absent || e.Name == live.FactTag || e.Name == live.FactTempo ||
+		e.Of != live.TheSong && (e.Name.Saved() || slices.Contains(lastingFacts, e.Name.Kind()))
 }
 
 // FaderGrain allows for a file's gain, which is turned into a fader's position within 0.05 dB.
@@ -120,7 +142,9 @@ const FaderGrain = 0.0015
 // findInFile looks for one effect in a file.
 func findInFile(effect Effect, file *SetFile, bound binding) Check {
 	verdict := func(holds bool) Check { return map[bool]Check{true: Matched, false: Changed}[holds] }
-	if effect.Of == live.TheSong {
+	if effect.Name == live.FactTempo {
+		return NotObserved // a file rounds it, and may have automation in its place
+	} else if effect.Of == live.TheSong {
 		return verdict(effect.HeldBy(live.ValueOf(file.Set.Song.Tag)))
 	}
 	track, sought := savedTrackOf(live.TrackID(effect.Of), effect.Tag, file, bound)

@@ -53,10 +53,10 @@ func (l Ledger) Leftovers(open *live.Set) (Left, error) {
 	for _, h := range found {
 		loan := &h.Body
 		s := search{loan: loan, open: open, set: l.Observer.Follow(loan.Set)}
-		s.savedAt = l.Observer.File(s.set.Path).SavedAt()
+		s.file = l.Observer.File(s.set.Path)
 		s.run()
 		left.Leftovers = append(left.Leftovers, s.found...)
-		if s.sameEpoch() && s.savedMeanwhile() {
+		if s.sameEpoch() && s.inFile() {
 			left.InFile = append(left.InFile, loan.Operation)
 		}
 		if open == nil || s.incomplete || open.At.Before(h.CreatedAt) {
@@ -111,10 +111,10 @@ func (l Ledger) keep(changed []*handles.Handle[Loan]) {
 // search looks for what is left of one loan.
 type search struct {
 	loan *Loan
-	// set is the loan's Set where it is now, and savedAt is when its file was written, or zero.
-	set     handles.SetRef
-	savedAt time.Time
-	open    *live.Set
+	// set is the loan's Set where it is now, and file is the one at that path.
+	set  handles.SetRef
+	file *handles.SetFile
+	open *live.Set
 
 	found []Leftover
 	// incomplete is true if the reading lacked something that had to be looked at.
@@ -123,9 +123,8 @@ type search struct {
 
 func (s *search) sameEpoch() bool { return s.open != nil && s.open.Epoch == s.set.Epoch }
 
-func (s *search) savedMeanwhile() bool {
-	return !s.savedAt.Before(s.loan.TakenAt) && (s.loan.EndedAt.IsZero() || !s.savedAt.After(s.loan.EndedAt))
-}
+// inFile reports whether the Set's file was saved with any of the loan in it.
+func (s *search) inFile() bool { return s.file.Keeps(s.loan.lent(s.loan.EndedAt)) }
 
 func (s *search) run() {
 	loan := s.loan
@@ -153,7 +152,7 @@ func (s *search) suppose() {
 	switch {
 	case loan.Dismissed:
 		return
-	case s.savedMeanwhile():
+	case s.inFile():
 		holds = slices.Concat(holds, loan.Returned)
 	case loan.CleanIn != "":
 		return
@@ -174,13 +173,12 @@ func (s *search) add(left Leftover) {
 
 // findTrack needs no proof of the Set, as no other operation ever had the track's tag.
 func (s *search) findTrack(made temporaryTrack) {
-	tagged := s.open.Tagged(made.Tag)
-	switch {
-	case len(tagged) != 1:
-	case tagged[0].Content == nil:
+	switch track := (&handles.TrackRef{Tag: made.Tag}).ByTag(s.open); {
+	case track == nil:
+	case track.Content == nil:
 		s.incomplete = true
-	case made.unedited(tagged[0]):
-		s.add(Leftover{Kind: TemporaryTrack, Hold: live.Hold{TrackName: tagged[0].Name, Tag: made.Tag}, Seen: true, Track: tagged[0]})
+	case made.unedited(track):
+		s.add(Leftover{Kind: TemporaryTrack, Hold: live.Hold{TrackName: track.Name, Tag: made.Tag}, Seen: true, Track: track})
 	}
 }
 
@@ -230,8 +228,8 @@ func (s *search) settle() bool {
 		loan.CleanIn, loan.CleanAt = s.open.Epoch, s.open.At
 	}
 	here := s.set.Relate(s.open) >= handles.SamePath
-	if s.savedAt.Before(loan.TakenAt) {
+	if s.file.SavedAt().Before(loan.TakenAt) {
 		return here || !loan.Failed || loan.Dismissed
 	}
-	return here && s.savedAt.After(loan.CleanAt)
+	return here && !s.file.Keeps(loan.lent(loan.CleanAt))
 }

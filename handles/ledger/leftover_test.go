@@ -52,7 +52,7 @@ func savedUnderLease() *live.Set {
 }
 
 func searched(o *handles.Operation, open *live.Set, savedAt time.Time) *search {
-	s := &search{loan: new(loanOf(o, &o.Leases[0])), set: o.Set, open: open, savedAt: savedAt}
+	s := &search{loan: new(loanOf(o, &o.Leases[0])), set: o.Set, open: open, file: &handles.SetFile{ModTime: savedAt}}
 	s.run()
 	return s
 }
@@ -96,12 +96,32 @@ func TestWithLiveClosedOnlyWhatMayHaveOutlivedItsLeaseIsReported(t *testing.T) {
 	assert.Len(t, searched(cleanlyEnded(), nil, noon.Add(90*time.Second)).found, 2)
 }
 
+func TestAFileThatCanBeReadKeepsALoanOnlyIfItHoldsSomeOfIt(t *testing.T) {
+	during, after := noon.Add(90*time.Second), noon.Add(time.Hour)
+	marked := setOf(second)
+	marked.Song.Marks = "lease_1/r/solo"
+	for name, c := range map[string]struct {
+		saved *live.Set
+		at    time.Time
+		keeps bool
+	}{
+		"a mark":                             {marked, during, true},
+		"a temporary track":                  {setOf(second, "Other#temp"), during, true},
+		"a track that the producer has kept": {setOf(second, "Mine#temp"), after, false},
+		"neither":                            {setOf(second, "Reverb#r"), during, false},
+	} {
+		s := searched(cleanlyEnded(), nil, c.at)
+		s.file.Current, s.file.Set, s.file.WrittenAt = true, c.saved, c.at
+		assert.Equal(t, c.keeps, s.inFile(), name)
+	}
+}
+
 func TestALoanStaysOpenUntilTheFileIsFreeOfItToo(t *testing.T) {
 	cleared := savedUnderLease()
 	cleared.Tracks, cleared.Song.Marks = nil, ""
 	s := searched(lost(), cleared, noon.Add(90*time.Second))
 	assert.False(t, s.settle(), "opening the file again would bring it back")
-	s.savedAt = cleared.At.Add(time.Second)
+	s.file.ModTime = cleared.At.Add(time.Second)
 	assert.True(t, s.settle())
 
 	assert.True(t, searched(lost(), cleared, noon).settle(), "the file is older than the lease")

@@ -150,6 +150,15 @@ func (l Ledger) Cleared(operation *handles.Operation) (bool, error) {
 	return false, nil
 }
 
+// lent returns what a file may keep of the loan, given the time from which the Set was free of it.
+func (l *Loan) lent(until time.Time) handles.Lent {
+	lent := handles.Lent{Lease: l.Lease, From: l.TakenAt, Until: until}
+	for _, track := range l.Tracks {
+		lent.Tracks = append(lent.Tracks, track.Tag)
+	}
+	return lent
+}
+
 // Of reports whether the loan is that of the operation or handle with this id.
 func (l *Loan) Of(id string) bool { return id != "" && (id == l.Operation || id == l.Handle) }
 

@@ -86,6 +86,7 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 	case c.underWay():
 		plan.Summary, plan.Set = fmt.Sprintf("Cancel the capture %s", live.Quote(c.Name)), handles.RefOf(open)
 		plan.Steps = []string{"Stop the take, disarm its track and arm again any that it disarmed; what was recorded is kept"}
+		plan.Basis = c.Lease
 		return func(ctx context.Context, run *guard.Run) error { return d.stopTake(ctx, run, h) }, nil
 	case err != nil || !d.Observer.Relate(c.Set, open).Proved():
 		return nil, nil //nolint:nilerr // without its Set, a capture is released with no write
@@ -101,7 +102,7 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 	}
 	write, step := retryWrite(track, left)
 	plan.Summary, plan.Set = fmt.Sprintf("Clean up after the capture %s", live.Quote(c.Name)), handles.RefOf(open)
-	plan.Steps, plan.Present = []string{step}, false
+	plan.Steps, plan.Basis, plan.Present = []string{step}, step, false
 	return func(ctx context.Context, run *guard.Run) error {
 		if _, err := run.Write(write); err != nil {
 			return err

@@ -213,7 +213,7 @@ func (c Switch) outdatedBy(side Side) bool {
 func finishOnly(v *View, winner Letter, warnings []string) *guard.Plan {
 	return &guard.Plan{
 		Summary: "Finish the comparison " + live.Quote(v.Body.Name), Steps: []string{"Finish the comparison, changing nothing in Live"},
-		Warnings: warnings, Kind: Kind, Handle: v.ID,
+		Warnings: warnings, Kind: Kind, Handle: v.ID, Basis: v.Body.Presses,
 		Run: func(_ context.Context, r *guard.Run) error {
 			return r.Local(func(tx *handles.Tx) error {
 				h, err := v.ForWriting(tx)

@@ -31,7 +31,7 @@ type Request struct {
 // Plan is what an operation would do.
 //
 // When it is confirmed, the guard calls its Planner again under the write lock. The later plan runs if it has the
-// same Basis and its Writes do the same work, and otherwise nothing does. A plan with neither runs as it was made.
+// same Basis and its Writes do the same work, and otherwise nothing does. A plan with neither must have the same Steps.
 type Plan struct {
 	Summary string
 	// Steps are in plain words. The operation is applied once each of them is done.

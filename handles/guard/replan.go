@@ -29,8 +29,6 @@ func (r *Run) replan() (*Plan, error) {
 		return again, err
 	case !confirmed.sameWork(again):
 		return nil, cmp.Or(r.brokenGuard(ctx), error(errPlannedOtherwise))
-	case len(confirmed.Writes) == 0 && confirmed.Basis == nil:
-		return confirmed, nil // nothing shows that the later plan does the same
 	}
 	for _, warning := range again.Warnings {
 		if !slices.Contains(r.reply.Warnings, warning) {
@@ -41,8 +39,16 @@ func (r *Run) replan() (*Plan, error) {
 }
 
 func (p *Plan) sameWork(later *Plan) bool {
-	return p.Set.Epoch == later.Set.Epoch && p.Kind == later.Kind && len(p.Steps) == len(later.Steps) && reflect.DeepEqual(p.Basis, later.Basis) &&
+	return p.Set.Epoch == later.Set.Epoch && p.Kind == later.Kind && len(p.Steps) == len(later.Steps) && reflect.DeepEqual(p.basis(), later.basis()) &&
 		slices.EqualFunc(p.Writes, later.Writes, func(a, b Write) bool { return a.SameWork(b.Write) })
+}
+
+// basis is, for a plan that has nothing else to be compared by, the steps that the person was shown.
+func (p *Plan) basis() any {
+	if p.Basis == nil && len(p.Writes) == 0 {
+		return p.Steps
+	}
+	return p.Basis
 }
 
 // adopt gives the record the handle and the Set's tag that the later plan drew.

@@ -56,6 +56,27 @@ func TestNothingRunsIfPlanningAgainGivesOtherWork(t *testing.T) {
 	}
 }
 
+func TestAPlanWithNoWritesAndNoBasisIsComparedByItsSteps(t *testing.T) {
+	for later, want := range map[string][]int{"Forget B": {2}, "Forget C": nil} {
+		onBench(t, func(t *testing.T, b *bench) {
+			var ran []int
+			steps := []string{"Forget B", later}
+			plans := 0
+			_, request := b.offer(func(context.Context) (*Plan, error) {
+				plans++
+				made := plans
+				return &Plan{Steps: steps[made-1 : made], Run: func(_ context.Context, r *Run) error {
+					ran = append(ran, made)
+					return r.Local(nil, 0)
+				}}, nil
+			})
+			_, err := b.confirm(request)
+			assert.Equal(t, want, ran)
+			assert.Equal(t, want == nil, fault.Is(err, fault.GuardFailed))
+		})
+	}
+}
+
 func TestARefusalAtConfirmationNamesTheGuardThatNoLongerHolds(t *testing.T) {
 	onBench(t, func(t *testing.T, b *bench) {
 		_, request := b.offer(thenAs(func(*Plan) error { return fault.New(fault.NotEligible, "no longer") }))

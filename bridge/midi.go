@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -65,7 +66,8 @@ func (p ControlPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MID
 }
 
 // Active returns the attached comparison that was last worked on, or nil. If fresh, its mutes and names are as they are now.
-func (p ControlPort) Active(ctx context.Context, fresh bool) (*api.Comparison, error) {
+// neighbour is its [comparison.View.Neighbour].
+func (p ControlPort) Active(ctx context.Context, fresh bool) (_ *api.Comparison, neighbour func(from string, direction int) string, _ error) {
 	find := p.bridge.comparisons.Active
 	if fresh {
 		find = p.bridge.comparisons.ActiveAsHeard
@@ -73,11 +75,14 @@ func (p ControlPort) Active(ctx context.Context, fresh bool) (*api.Comparison, e
 	view, err := find(ctx)
 	switch {
 	case fault.Is(err, fault.NotFound, fault.NotEligible):
-		return nil, nil
+		return nil, nil, nil
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	}
-	return new(p.bridge.comparisonOf(view)), nil
+	neighbour = func(from string, direction int) string {
+		return string(view.Neighbour(comparison.Letter(from), direction))
+	}
+	return new(p.bridge.comparisonOf(view)), neighbour, nil
 }
 
 // Load returns the stored mappings.
@@ -92,7 +97,7 @@ func (p ControlPort) Save(mappings []api.MIDIMapping) error {
 }
 
 func (b *Bridge) getActiveComparison(ctx context.Context, _ call, _ api.None) (api.ActiveComparison, error) {
-	active, err := b.Controls().Active(ctx, true)
+	active, _, err := b.Controls().Active(ctx, true)
 	return api.ActiveComparison{Comparison: active}, err
 }
 

@@ -59,23 +59,31 @@ func (s *Binder) toPress(ctx context.Context, id string) (*View, error) {
 	return s.Recent(ctx, id)
 }
 
-// pressed returns the side that a choice means. "next" and "previous" go round those that are ready and not rejected.
+// pressed returns the side that a choice means.
 func (v *View) pressed(choice string) (*SideView, error) {
 	direction, relative := map[string]int{"next": 1, "previous": -1}[strings.ToLower(strings.TrimSpace(choice))]
 	if !relative {
 		return v.Named("choice", choice)
 	}
-	heard := v.Selected()
-	at := slices.IndexFunc(v.Sides, func(s SideView) bool { return s.Letter == heard })
+	if side := v.Side(v.Neighbour(v.Selected(), direction)); side != nil {
+		return side, nil
+	}
+	return nil, fault.New(fault.NotEligible, "every side is rejected or not ready; choose one by its letter").WithField("choice")
+}
+
+// Neighbour returns the side after (1) or before (-1) one, going round those that are ready and not rejected.
+// From no side it is the first or the last. It is "" if no side is in the running.
+func (v *View) Neighbour(from Letter, direction int) Letter {
+	at := slices.IndexFunc(v.Sides, func(s SideView) bool { return s.Letter == from })
 	if at < 0 && direction < 0 {
 		at = 0
 	}
 	for range v.Sides {
 		if at = (at + direction + len(v.Sides)) % len(v.Sides); v.Sides[at].Obstacle() == "" && !v.Sides[at].Rejected {
-			return &v.Sides[at], nil
+			return v.Sides[at].Letter
 		}
 	}
-	return nil, fault.New(fault.NotEligible, "every side is rejected or not ready; choose one by its letter").WithField("choice")
+	return ""
 }
 
 func (s *Binder) press(r *guard.Run, v *View, letter Letter) error {

@@ -30,6 +30,9 @@ const (
 	backlog = 1024
 )
 
+// Neighbour returns the letter that next (1) or previous (-1) leads to from a letter of one comparison, or "".
+type Neighbour = func(from string, direction int) string
+
 // Port is the daemon's way to the controller, and its memory.
 type Port interface {
 	// Listen calls hear, which does not block, for each message until stop is called.
@@ -38,7 +41,7 @@ type Port interface {
 	Epoch() (live.Epoch, error)
 	SetUp(context.Context, live.Epoch, link.MIDISetup) error
 	// Active returns the comparison that presses are for, or nil. If fresh, its mutes and names are as they are now.
-	Active(ctx context.Context, fresh bool) (*api.Comparison, error)
+	Active(ctx context.Context, fresh bool) (*api.Comparison, Neighbour, error)
 	Load() ([]api.MIDIMapping, error)
 	Save([]api.MIDIMapping) error
 	LoadOSC() (api.OSCSettings, error)

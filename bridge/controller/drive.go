@@ -19,7 +19,7 @@ func (c *Controller) drive(ctx context.Context) {
 			presses = append(presses, first)
 		}
 		// A number means the same whatever is heard, so it need not wait for a reading.
-		comparison, err := c.config.Port.Active(ctx, presses[0].number() == 0)
+		comparison, neighbour, err := c.config.Port.Active(ctx, presses[0].number() == 0)
 		presses = append(presses, waiting(c.presses)...)
 		from := presses[len(presses)-1].from
 		if err == nil && comparison == nil {
@@ -29,7 +29,7 @@ func (c *Controller) drive(ctx context.Context) {
 			c.dropped(ctx, from, err)
 			continue
 		}
-		choice, favourites := player.play(comparison, slices.DeleteFunc(presses, press.stale))
+		choice, favourites := player.play(comparison, neighbour, slices.DeleteFunc(presses, press.stale))
 		if choice != "" {
 			c.call(ctx, from, api.Press.Name, api.PressInput{ComparisonID: comparison.ComparisonID, Choice: choice})
 		}
@@ -54,11 +54,11 @@ func waiting(queue <-chan press) (presses []press) {
 	return presses
 }
 
-// player knows what presses mean. All that it remembers is where a hold returns to.
+// player works a run of presses down to one choice. All that it remembers is where a hold returns to.
 type player struct{ comparisonID, back string }
 
 // play returns the side that the presses end on, if they choose one, and the sides that they make favourites.
-func (p *player) play(comparison *api.Comparison, presses []press) (choice string, favourites []string) {
+func (p *player) play(comparison *api.Comparison, neighbour Neighbour, presses []press) (choice string, favourites []string) {
 	sides, original, heard := comparison.Numbered(), comparison.Original.Letter, ""
 	if comparison.Selected != nil {
 		heard = *comparison.Selected
@@ -83,9 +83,9 @@ func (p *player) play(comparison *api.Comparison, presses []press) (choice strin
 		case each.action == hold:
 			choose(p.back, "")
 		case each.action == next:
-			choose(neighbour(sides, from, 1), "")
+			choose(neighbour(from, 1), "")
 		case each.action == previous:
-			choose(neighbour(sides, from, -1), "")
+			choose(neighbour(from, -1), "")
 		case each.action == favourite && heard != "":
 			favourites = append(favourites, heard)
 		case number >= 1 && number <= len(sides) && playable(sides[number-1]):
@@ -96,17 +96,3 @@ func (p *player) play(comparison *api.Comparison, presses []press) (choice strin
 }
 
 func playable(side api.Side) bool { return !side.Missing && side.State == "ready" }
-
-// neighbour returns the side still in the running after or before one, going round. From no side it is the first or the last.
-func neighbour(sides []api.Side, from string, direction int) string {
-	at := slices.IndexFunc(sides, func(s api.Side) bool { return s.Letter == from })
-	if at < 0 && direction < 0 {
-		at = 0
-	}
-	for range sides {
-		if at = (at + direction + len(sides)) % len(sides); playable(sides[at]) && !sides[at].Rejected {
-			return sides[at].Letter
-		}
-	}
-	return ""
-}

@@ -9,11 +9,13 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/comparison"
+	"github.com/reprise-live/reprise/live"
 )
 
 // afternoon has A, B and G in the running. Its numbers are A B C E F G, as D was discarded.
 func afternoon(heard string) *api.Comparison {
-	comparison := &api.Comparison{
+	made := &api.Comparison{
 		ComparisonID: "one", Original: api.Side{Letter: "A", State: "ready"},
 		Alternatives: []api.Side{
 			{Letter: "B", State: "ready"},
@@ -25,9 +27,22 @@ func afternoon(heard string) *api.Comparison {
 		},
 	}
 	if heard != "" {
-		comparison.Selected = &heard
+		made.Selected = &heard
 	}
-	return comparison
+	return made
+}
+
+// inAfternoon is the daemon's own rule, on the sides of afternoon.
+func inAfternoon(from string, direction int) string {
+	var view comparison.View
+	for _, each := range afternoon("").Numbered() {
+		side := comparison.SideView{Side: &comparison.Side{Letter: comparison.Letter(each.Letter), State: comparison.State(each.State), Rejected: each.Rejected}}
+		if !each.Missing {
+			side.Track = &live.Track{}
+		}
+		view.Sides = append(view.Sides, side)
+	}
+	return string(view.Neighbour(comparison.Letter(from), direction))
 }
 
 // presses reads actions, with "release" for the end of a hold.
@@ -64,7 +79,7 @@ func TestPressesMeanTheSameHoweverFastTheyCome(t *testing.T) {
 			var p player
 			heard := c.heard
 			for batch := range slices.Chunk(presses(c.actions), atOnce) {
-				choice, _ := p.play(afternoon(heard), batch)
+				choice, _ := p.play(afternoon(heard), inAfternoon, batch)
 				heard = cmp.Or(choice, heard)
 			}
 			assert.Equal(t, c.ends, heard, "%+v, %d at once", c, atOnce)
@@ -77,14 +92,14 @@ func TestAReleaseYieldsToWhatHappenedDuringTheHold(t *testing.T) {
 	other.ComparisonID = "two"
 	for _, now := range []*api.Comparison{afternoon("B"), other} {
 		var p player
-		p.play(afternoon("G"), presses("hold"))
-		choice, _ := p.play(now, presses("release"))
+		p.play(afternoon("G"), inAfternoon, presses("hold"))
+		choice, _ := p.play(now, inAfternoon, presses("release"))
 		assert.Empty(t, choice)
 	}
 }
 
 func TestFavouriteMarksWhatWasHeardWhenItWasPressed(t *testing.T) {
-	choice, favourites := new(player).play(afternoon(""), presses("favourite 2 favourite favourite next"))
+	choice, favourites := new(player).play(afternoon(""), inAfternoon, presses("favourite 2 favourite favourite next"))
 	assert.Equal(t, "G", choice)
 	assert.Equal(t, []string{"B"}, favourites)
 }

@@ -64,7 +64,7 @@ func (c *Controller) refresh(ctx context.Context) error {
 	}
 	var comparison *api.Comparison
 	if err == nil {
-		comparison, err = c.config.Port.Active(ctx, true)
+		comparison, _, err = c.config.Port.Active(ctx, true)
 	}
 	if err == nil || fault.Is(err, fault.LiveOffline, fault.LiveAmbiguous) {
 		c.osc.show(feedback(comparison))

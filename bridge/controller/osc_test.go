@@ -108,12 +108,12 @@ func (*studio) EndSession(string)                                       {}
 func (s *studio) LoadOSC() (api.OSCSettings, error)                     { return s.settings, nil }
 func (s *studio) SaveOSC(settings api.OSCSettings) error                { s.settings = settings; return nil }
 
-func (s *studio) Active(context.Context, bool) (*api.Comparison, error) {
+func (s *studio) Active(context.Context, bool) (*api.Comparison, Neighbour, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	comparison := afternoon(s.heard)
 	comparison.Alternatives[0].Name = "Warm Bass"
-	return comparison, nil
+	return comparison, inAfternoon, nil
 }
 
 func (s *studio) Call(_ context.Context, _ api.Caller, _ string, args json.RawMessage) (any, error) {

@@ -35,7 +35,7 @@ type Lease struct {
 	Focus []Fact `json:"focus,omitempty"`
 	// KeepArms keeps the arms that change while a Focus lease is held, as only the producer changes any then.
 	// The arms that the write moved go back in its own callback, and so does the selection if one of While fails by then.
-	KeepArms bool `json:"heed,omitempty"`
+	KeepArms bool `json:"keepArms,omitempty"`
 }
 
 // Refocus returns the lease that undoes Live's selecting of the given new tracks.

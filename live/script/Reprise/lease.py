@@ -73,7 +73,7 @@ class Lease:
             self.holds.remember_tag(step.get("of", ""))
         if self._moves is not None:
             self._moves.begin()
-            if spec.get("heed"):
+            if spec.get("keepArms"):
                 self._moves.listen()
 
     def first_look(self) -> str:
@@ -85,7 +85,7 @@ class Lease:
         if not self._spec["seconds"]:
             return "done"
         reason = ""
-        if self._spec.get("heed"):
+        if self._spec.get("keepArms"):
             with self._noting("read the Set"):
                 reason = self._broken()
             if not reason:
@@ -215,7 +215,7 @@ class Lease:
             self.end()
 
     def _keep_producers_arms(self) -> bool:
-        return self._moves is not None and bool(self._spec.get("heed")) and self._moves.keep_producers_arms()
+        return self._moves is not None and bool(self._spec.get("keepArms")) and self._moves.keep_producers_arms()
 
     def _put_arms_back(self) -> None:
         if self._moves is not None:

@@ -50,7 +50,7 @@ class ArmsByHand(Bench):
         self.track("Drums").arm = True
         bass = self.id("Bass")
         awaited = check(bass, "name", "Bass", reason="loaded")
-        self.write(leases=[{"id": "L", "seconds": 4, "heed": True, "focus": [{"of": bass}], "while": [awaited]}])
+        self.write(leases=[{"id": "L", "seconds": 4, "keepArms": True, "focus": [{"of": bass}], "while": [awaited]}])
         self.track("Drums").arm, self.track("Chords").arm, self.track("Bass").name = False, True, "Loaded"
         self.live.advance(1.5)
         self.assertEqual((self.arms(), self.lease("L")["reason"]), (["Chords"], "loaded"))
@@ -124,7 +124,7 @@ class SameTick(Bench):
         before = self.ask("facts", facts=[{"of": track, "fact": "instrument"}])["values"][0]
         item = self.ask("find", paths=[["instruments", "Simpler"]])["items"][0]
         awaited = check(track, "instrument", before, reason="loaded")
-        lease = {"id": "L", "seconds": 4, "heed": True, "focus": [{"of": track}], "while": [awaited]}
+        lease = {"id": "L", "seconds": 4, "keepArms": True, "focus": [{"of": track}], "while": [awaited]}
         self.write({"verb": "load_item", "of": track, "item": item["key"]}, leases=[lease])
 
     def test_a_track_stays_armed_as_its_instrument_is_replaced(self):

@@ -135,7 +135,9 @@ func (b *Bridge) start() (err error) {
 	b.comparisons = &comparison.Binder{Store: b.store, Link: b.link, Observer: b.observer, Guard: b.guard, Log: b.config.Log}
 	b.levels = levels.Matcher{Binder: b.comparisons, Home: b.config.Home, Storage: b.storage}
 	b.comparisons.OnReading = b.levels.Review
-	b.checkpoints = &checkpoint.Book{Ledger: ledger.Ledger{Store: b.store, Observer: b.observer}, Guard: b.guard, Comparisons: b.comparisons, Captures: b.captures}
+	b.checkpoints = &checkpoint.Book{
+		Ledger: ledger.Ledger{Store: b.store, Observer: b.observer}, Guard: b.guard, Comparisons: b.comparisons, Captures: b.captures, Timeline: b.timeline,
+	}
 	return nil
 }
 

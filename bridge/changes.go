@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/bridge/internal/resume"
 	"github.com/reprise-live/reprise/handles/ledger"
+	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 )
@@ -18,7 +20,7 @@ var _ = handle(api.GetChanges, (*Bridge).getChanges)
 
 func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput) (api.Changes, error) {
 	out := api.Changes{Since: in.Since}
-	baseline, err := b.baseline(ctx, "since", in.Since)
+	baseline, err := b.checkpoints.BaselineSince(ctx, "since", in.Since)
 	if err != nil {
 		return out, err
 	}
@@ -150,4 +152,21 @@ func oneLine(records []api.Unobserved) api.Unobserved {
 		line.TrackIDs = nil
 	}
 	return line
+}
+
+// gapRecords says what a comparison with a baseline cannot cover, apart from what Live hides.
+func (b *Bridge) gapRecords(baseline timeline.Baseline, open *live.Set) (records []api.Unobserved) {
+	if baseline.Late {
+		records = append(records, api.Unobserved{
+			Code: "before_timeline", What: "earlier changes", Count: 1,
+			Reason: fmt.Sprintf("the timeline of this Set begins at %s", baseline.At.Format(time.RFC3339)),
+		})
+	}
+	if open == nil {
+		return records
+	}
+	if trouble := b.observer.File(open.Song.Path).Trouble; trouble != nil {
+		records = append(records, api.Unobserved{Code: "file_unread", What: "what only the Set's file shows", Reason: trouble.Error(), Count: 1})
+	}
+	return records
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/resume"
-	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 )
@@ -52,14 +51,14 @@ func leftoverRecords(s *resume.Situation, surface api.Surface) (records []api.Le
 
 // clearingCall returns the call that clears a leftover. If that is set_track, it also returns the argument to add.
 func clearingCall(s *resume.Situation, left ledger.Leftover, surface api.Surface) (call api.NextCall, argument string, value any) {
-	unreleased := slices.ContainsFunc(s.Captures, func(c *capture.View) bool { return c.ID == left.Loan.Handle })
-	if unreleased && left.Kind == ledger.HeldValue && (left.Name == live.FactArm || !left.Seen) {
+	switch s.RemedyFor(left, api.ClearLeftovers.Surfaces.Has(surface)) {
+	case resume.CancelCapture:
 		return api.NextCall{Call: api.FinishLiveAudioCapture.Name, Arguments: map[string]any{"captureId": left.Loan.Handle, "cancel": true}}, "", nil
-	}
-	if left.Seen && (left.Kind == ledger.ArmedCopy || !api.ClearLeftovers.Surfaces.Has(surface)) {
+	case resume.SetByHand:
 		if argument, value = trackSetting(left); argument != "" {
 			return callTo(api.SetTrack.Name, "trackId", left.Of, "")[0], argument, value
 		}
+	case resume.ClearAll:
 	}
 	return callTo(api.ClearLeftovers.Name, "operationId", left.Loan.Operation, "")[0], "", nil
 }

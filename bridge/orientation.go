@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/tonal"
@@ -55,9 +56,26 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 		if err != nil {
 			return out, err
 		}
-		out.TonalEvidence = tonal.Evidence(track, clip, notes)
+		out.TonalEvidence = tonalRecord(clip, len(notes), tonal.Weigh(track, notes))
 	}
 	return out, nil
+}
+
+func tonalRecord(clip *live.Clip, notes int, evidence tonal.Evidence) *api.TonalEvidence {
+	out := &api.TonalEvidence{
+		ClipID: api.ClipID(clip.ID), NotesExamined: evidence.Examined, TotalNotes: notes, Truncated: evidence.Examined < notes,
+		PitchClasses: evidence.PitchClasses, LikelyKeys: each(evidence.Keys, func(key tonal.Key) api.Key { return api.Key{Root: key.Root, Scale: key.Scale} }),
+		Notice: "From this one clip's unmuted notes, before any MIDI effect or transposition; it is not the key of the Set.",
+	}
+	if out.Truncated {
+		out.Notice += fmt.Sprintf(" Only the first %d of %d notes were examined.", evidence.Examined, notes)
+	}
+	if evidence.Drums {
+		out.Notice += " Its notes pick drum sounds, so they suggest no key."
+	} else if evidence.TooFew {
+		out.Notice += " It has too few different notes to suggest a key."
+	}
+	return out
 }
 
 // readSelection reads the outline, the sections and, in full, the selected track and the track of the clip in Clip View.

@@ -3,15 +3,13 @@ package bridge
 import (
 	"context"
 	"path/filepath"
-	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
 	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
-	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
 )
 
 var _ = handle(api.RecoverWork, (*Bridge).recoverWork)
@@ -50,9 +48,7 @@ func (b *Bridge) recoverWork(ctx context.Context, c call, in api.RecoverWorkInpu
 		return out, api.Invalid("directory", "must be absolute, as the daemon does not share your working folder")
 	}
 	// The planner runs again when the plan is confirmed, long after this call has its answer. An age must mean the same moment then.
-	if at, isTime := timeline.ParseTime(in.From, time.Now()); isTime {
-		in.From = at.Format(time.RFC3339Nano)
-	}
+	in.From = checkpoint.Pinned(in.From)
 	first := make(chan []recovery.Refusal, 1)
 	var reply guard.Reply
 	out.WriteReply, reply, err = b.write(ctx, c, b.guard.Submit, func(ctx context.Context) (*guard.Plan, error) {
@@ -97,17 +93,11 @@ func (b *Bridge) offer(ctx context.Context, look handles.Look, from string) (*re
 	if from == "" {
 		return b.recoveries().Lost(ctx, look)
 	}
-	baseline, err := b.baseline(ctx, "from", from)
-	switch {
-	case err != nil:
+	earlier, err := b.checkpoints.ToReturnTo(ctx, "from", from, look.Set)
+	if err != nil {
 		return nil, err
-	case baseline.Reading == nil:
-		return nil, fault.New(fault.NotFound, "no reading of the Set is kept from then").WithField("from").WithNext("get_changes")
-	case b.observer.Relate(baseline.Set, look.Set) < handles.SamePath:
-		return nil, fault.New(fault.NotEligible, "that is a baseline of %s, which is not proved to be the open Set", setLabel(baseline.Set.Path)).
-			WithField("from").WithNext("resume_session")
 	}
-	return b.recoveries().Since(baseline.Reading, look.Set)
+	return b.recoveries().Since(earlier, look.Set)
 }
 
 func refusalRecord(refusal recovery.Refusal) api.RefusedItem {

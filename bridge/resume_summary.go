@@ -8,7 +8,6 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
 	"github.com/reprise-live/reprise/bridge/internal/resume"
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -30,7 +29,7 @@ func landed(s *resume.Situation) string {
 	}
 	if at := slices.IndexFunc(s.Recent, func(l resume.Line) bool { return l.Outcome == live.Applied }); at >= 0 {
 		last := s.Recent[at].Operation
-		if text += ", last " + quoted(last.Summary); last.Readback.State == handles.Changed && checkpoint.LeavesSomething(last.Operation) {
+		if text += ", last " + quoted(last.Summary); last.Undone() {
 			text += ", which no longer holds"
 		}
 	}
@@ -85,10 +84,3 @@ func shorten(text string, most int) string {
 }
 
 func quoted(text string) string { return "“" + shorten(text, 100) + "”" }
-
-func setLabel(path string) string {
-	if path == "" {
-		return "an unsaved Set"
-	}
-	return path
-}

@@ -105,10 +105,10 @@ func obstacleWords(s *resume.Situation, o resume.Obstacle) (detail string, next 
 	case resume.SetNeverSeen:
 		return "the checkpoint was saved before any Set had been seen", nil
 	case resume.SetUnproved:
-		return setLabel(s.Set.Song.Path) + " may be the checkpoint's Set, but that is not proved",
+		return live.SetLabel(s.Set.Song.Path) + " may be the checkpoint's Set, but that is not proved",
 			callTo(api.SaveCheckpoint.Name, "continues", s.Checkpoint.ID, "If it is that Set, carry the task over: add its objective and nextAction")
 	case resume.AnotherSet:
-		return "the work belongs to " + setLabel(o.SetPath) + ", but " + setLabel(s.Set.Song.Path) + " is open", nil
+		return "the work belongs to " + live.SetLabel(o.SetPath) + ", but " + live.SetLabel(s.Set.Song.Path) + " is open", nil
 	case resume.UnsavedSet:
 		return "an unsaved Set cannot be recognised once it has been closed", nil
 	case resume.ComparisonLoose:
@@ -160,7 +160,7 @@ func question(s *resume.Situation, o resume.Obstacle) string {
 			if s.Relate(task.Body.Set).Proved() {
 				return quoted(task.Body.Task.Objective)
 			}
-			return quoted(task.Body.Task.Objective) + " in " + setLabel(task.Body.Set.Path)
+			return quoted(task.Body.Task.Objective) + " in " + live.SetLabel(task.Body.Set.Path)
 		})
 		return "Which task should carry on: " + live.JoinFew(tasks, tasksNamed, ", ") + "?"
 	}
@@ -176,7 +176,7 @@ func question(s *resume.Situation, o resume.Obstacle) string {
 	if o.Code == resume.UnsavedSet {
 		return work + " belongs to an unsaved Set, and nothing proves that it is the one open now. Is this the Set that is meant?"
 	}
-	return fmt.Sprintf("%s belongs to %s, but %s is open. Which Set is meant?", work, setLabel(o.SetPath), setLabel(s.Set.Song.Path))
+	return fmt.Sprintf("%s belongs to %s, but %s is open. Which Set is meant?", work, live.SetLabel(o.SetPath), live.SetLabel(s.Set.Song.Path))
 }
 
 // lookAt returns the call that shows a record of some kind.

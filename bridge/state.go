@@ -2,9 +2,6 @@ package bridge
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -58,7 +55,7 @@ func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.
 		song := set.Song
 		out.SetPath, out.SetName = &song.Path, new(setName(song.Path))
 		out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
-		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(fingerprint(set))
+		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(set.Fingerprint())
 	}
 	out.Storage = publicFault(b.store.Trouble())
 	if watch, err := b.watch(); err == nil && watch.State != "on" {
@@ -93,14 +90,4 @@ func (b *Bridge) useLive(ctx context.Context, c call, in api.UseLiveInput) (api.
 func setName(file string) string {
 	base := live.FileName(file)
 	return strings.TrimSuffix(base, path.Ext(base))
-}
-
-// fingerprint sums up the Set's outline. It does not cover clips or devices.
-func fingerprint(set *live.Set) string {
-	sum := sha256.New()
-	fmt.Fprintf(sum, "%q %v\n", set.Song.Path, set.Song.Tempo)
-	for _, track := range set.Tracks {
-		fmt.Fprintf(sum, "%s %q %t %t %t\n", track.ID, track.Name, track.Mute, track.Solo, track.Armed())
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:8])
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -33,3 +34,6 @@ func QuoteAll(names []string) string {
 	}
 	return strings.Join(quoted, ", ")
 }
+
+// SetLabel names the Set at a path for a sentence.
+func SetLabel(path string) string { return cmp.Or(path, "an unsaved Set") }

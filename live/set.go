@@ -1,6 +1,9 @@
 package live
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -226,4 +229,14 @@ func TrackNames(tracks []*Track) string {
 		names[i] = track.Name
 	}
 	return QuoteAll(names)
+}
+
+// Fingerprint sums up the Set's outline. It does not cover clips or devices.
+func (s *Set) Fingerprint() string {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q %v\n", s.Song.Path, s.Song.Tempo)
+	for _, track := range s.Tracks {
+		fmt.Fprintf(sum, "%s %q %t %t %t\n", track.ID, track.Name, track.Mute, track.Solo, track.Armed())
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8])
 }

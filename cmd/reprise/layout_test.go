@@ -93,7 +93,8 @@ func TestImportsPointDownOnly(t *testing.T) {
 
 func TestEachPackageKeepsToItsPlaceInItsLayer(t *testing.T) {
 	frontEnds := []string{"bridge/web", "bridge/mcp", "bridge/panel", "bridge/controller"}
-	rules := []string{"bridge/internal/checkpoint", "bridge/internal/resume", "bridge/internal/recovery", "bridge/internal/everyday", "bridge/internal/probe"}
+	// wire is the protocol that the web server and the client share.
+	isRule := func(folder string) bool { return within(folder, "bridge/internal") && folder != "bridge/internal/wire" }
 	laws := []struct {
 		says   string
 		broken func(folder, imported string) bool
@@ -101,9 +102,9 @@ func TestEachPackageKeepsToItsPlaceInItsLayer(t *testing.T) {
 		{"the declarations import nothing of ours", func(f, _ string) bool { return f == "bridge/api" }},
 		{"the bridge knows no front end", func(f, i string) bool { return f == "bridge" && within(i, frontEnds...) }},
 		{"a front end holds no rules", func(f, i string) bool {
-			return within(f, frontEnds...) && (within(i, rules...) || within(i, "comparison", "handles") || i == "capture" || i == "capture/take")
+			return within(f, frontEnds...) && (isRule(i) || within(i, "comparison", "handles") || i == "capture" || i == "capture/take")
 		}},
-		{"rules know nothing of replies", func(f, i string) bool { return within(f, rules...) && within(i, "bridge") && !within(i, rules...) }},
+		{"rules know nothing of replies", func(f, i string) bool { return isRule(f) && within(i, "bridge") && !isRule(i) }},
 		{"the parts of a comparison import its root", func(f, i string) bool { return f == "comparison" && within(i, "comparison") }},
 		{"takes and audio serve level matching as well as captures", func(f, i string) bool { return within(f, "capture") && i == "capture" }},
 		{"the store knows nothing above it", func(f, i string) bool {
@@ -126,7 +127,8 @@ func TestEachPackageKeepsToItsPlaceInItsLayer(t *testing.T) {
 }
 
 func TestTheRootOfTheBridgePlansNothingAndComparesNothing(t *testing.T) {
-	assert.NotContains(t, foldersWith(t, naming("live.Put", "live.DeleteTrack", "guard.Write", "guard.Run", "diff.Readings", "diff.Tracks", "handles.Pair")), "bridge")
+	assert.NotContains(t, foldersWith(t, naming("live.Put", "live.DeleteTrack", "guard.Write", "guard.Run", "diff.Readings", "diff.Tracks",
+		"handles.Pair", "handles.SamePath", "timeline.ParseTime")), "bridge")
 }
 
 func TestNoVerbOrFactIsSpelledOutsideLive(t *testing.T) {
@@ -146,6 +148,12 @@ func TestNoVerbOrFactIsSpelledOutsideLive(t *testing.T) {
 
 func TestTracksArePairedInOnePlace(t *testing.T) {
 	assertOnlyIn(t, foldersWith(t, naming("diff.PairRest")), "handles", "live/als")
+	// Recovery looks for the tracks that it has made itself, whose tags it derives.
+	assertOnlyIn(t, foldersWith(t, func(selector *ast.SelectorExpr) bool { return selector.Sel.Name == "Tagged" }), "handles", "bridge/internal/recovery")
+}
+
+func TestATrackIsDeletedOnlyByAGuardedDeletionOrByItsLease(t *testing.T) {
+	assert.ElementsMatch(t, []string{"handles/guard", "capture/take"}, foldersWith(t, naming("live.DeleteTrack")))
 }
 
 func TestThereIsOneLeftoverType(t *testing.T) {

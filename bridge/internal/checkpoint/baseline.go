@@ -4,31 +4,27 @@ import (
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
+	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// Baseline is a handle of any kind, as something to compare Live with.
-type Baseline struct {
-	Set handles.SetRef
-	// Reading is nil if there never was one, or it is no longer kept.
-	Reading *live.Set
-}
-
 // Baseline returns that of a checkpoint, a comparison or a capture. field is the argument that its id came in.
-func (b *Book) Baseline(field, id string) (Baseline, error) {
+func (b *Book) Baseline(field, id string) (timeline.Baseline, error) {
 	kind, set, reading, err := b.find(id)
 	if err != nil {
-		return Baseline{}, err
+		return timeline.Baseline{}, err
 	} else if kind == "" {
-		return Baseline{}, fault.New(fault.NotFound, "this home has no checkpoint, comparison or capture %s", live.Quote(id)).
+		return timeline.Baseline{}, fault.New(fault.NotFound, "this home has no checkpoint, comparison or capture %s", live.Quote(id)).
 			WithField(field).WithNext("resume_session")
 	}
 	was, err := handles.Reading(b.Store, reading)
 	if fault.Is(err, fault.NotFound) {
-		return Baseline{Set: set}, nil
+		return timeline.Baseline{Set: set}, nil
+	} else if err != nil {
+		return timeline.Baseline{}, err
 	}
-	return Baseline{set, was}, err
+	return timeline.Baseline{Set: set, Reading: was, At: was.At}, nil
 }
 
 // KindOf tells what an id names, and is empty if it names nothing.

@@ -44,9 +44,10 @@ type Operation struct {
 	Readback handles.Readback
 }
 
-// LeavesSomething reports whether an operation changed the Set itself, and not only what is playing.
-func LeavesSomething(operation *handles.Operation) bool {
-	return len(operation.Effects()) > 0 && len(operation.Changes()) > 0
+// Undone reports whether the operation did work that is worth saving, and its readback no longer holds.
+func (o Operation) Undone() bool {
+	_, lasts := o.Work()
+	return lasts && o.Readback.State == handles.Changed
 }
 
 // Criterion is an acceptance criterion with its evidence, all of which must hold.

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/handles/ledger"
+	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -19,6 +20,7 @@ type Book struct {
 	Guard       *guard.Guard
 	Comparisons *comparison.Binder
 	Captures    *capture.Deck
+	Timeline    *timeline.Timeline
 
 	// saving keeps two clients that save one task at once from leaving it with two newest checkpoints.
 	saving sync.Mutex

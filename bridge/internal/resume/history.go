@@ -2,14 +2,11 @@ package resume
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/ledger"
-	"github.com/reprise-live/reprise/handles/timeline"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -30,7 +27,7 @@ const searchedAtOnce = 256
 
 // History returns the lister of the operations that a filter picks.
 func History(ctx context.Context, book *checkpoint.Book, filter Filter) (Lister, error) {
-	query, err := querySince(book, filter.Since)
+	query, err := book.JournalSince(filter.Since)
 	if err != nil {
 		return nil, err
 	}
@@ -69,46 +66,4 @@ func trackNowOrLast(ctx context.Context, observer *handles.Observer, text string
 		}
 	}
 	return track, err
-}
-
-func querySince(book *checkpoint.Book, since string) (handles.Query, error) {
-	if at, isTime := timeline.ParseTime(since, time.Now()); isTime || since == "" {
-		return handles.Query{Since: at}, nil
-	}
-	if since == timeline.LastSave {
-		return sinceLastSave(book.Observer)
-	}
-	switch kind, err := book.KindOf(since); {
-	case err != nil:
-		return handles.Query{}, err
-	case kind == "":
-		return handles.Query{}, fault.New(fault.InvalidArgument,
-			"%s is no id in this home, RFC 3339 time, age such as 2h, or last_save", live.Quote(since)).WithField("since")
-	case kind == handles.OperationKind:
-		operation, err := handles.GetOperation(book.Store, since)
-		if err != nil {
-			return handles.Query{}, err
-		}
-		return handles.Query{After: operation.Seq}, nil
-	default:
-		h, err := handles.Shelf[json.RawMessage]{Kind: kind}.Get(book.Store, since)
-		if err != nil {
-			return handles.Query{}, err
-		}
-		return handles.Query{Since: h.CreatedAt}, nil
-	}
-}
-
-func sinceLastSave(observer *handles.Observer) (handles.Query, error) {
-	open, _ := observer.Open() // with Live closed, it is the Set last seen
-	last, err := observer.Last(open.Epoch)
-	if err != nil {
-		return handles.Query{}, err
-	}
-	if last != nil {
-		if savedAt := observer.File(observer.Follow(handles.RefOf(last)).Path).SavedAt(); !savedAt.IsZero() {
-			return handles.Query{Since: savedAt}, nil
-		}
-	}
-	return handles.Query{}, fault.New(fault.NotEligible, "the Set has not been seen to be saved").WithField("since")
 }

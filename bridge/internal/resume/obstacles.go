@@ -173,7 +173,7 @@ func (s *Situation) effectObstacles() (found []Obstacle) {
 	add(blind, Obstacle{Code: NotCompared, State: handles.NotObserved})
 	// With no pairing to go by, the readbacks still show work that was lost with an unsaved Set.
 	add(blind && slices.ContainsFunc(s.Recent, func(l Line) bool {
-		return l.Readback.State == handles.Changed && checkpoint.LeavesSomething(l.Operation.Operation) && s.Relate(l.Set) == handles.SamePath
+		return l.Undone() && s.Relate(l.Set) == handles.SamePath
 	}), Obstacle{Code: WorkLost, State: handles.Changed})
 	add(slices.ContainsFunc(s.Criteria, func(c checkpoint.Criterion) bool { return c.State() == handles.Changed }),
 		Obstacle{Code: EvidenceFails, State: handles.Changed})

@@ -6,13 +6,11 @@ package tonal
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -33,18 +31,25 @@ var keyProfiles = []struct {
 	{"Minor", []float64{6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17}},
 }
 
-// Evidence says what key the earliest notes of a MIDI clip suggest, weighing each pitch by how long it sounds.
-func Evidence(track *live.Track, clip *live.Clip, notes []live.Note) *api.TonalEvidence {
+// Key is a root and a scale, as Live names them.
+type Key struct{ Root, Scale string }
+
+// Evidence is what the notes of a clip suggest.
+type Evidence struct {
+	// Examined is how many of the earliest notes count.
+	Examined int
+	// PitchClasses gives each note name's share of the sounding time.
+	PitchClasses map[string]float64
+	// Drums and TooFew each say why there are no Keys.
+	Drums, TooFew bool
+	Keys          []Key
+}
+
+// Weigh says what key the earliest notes of a MIDI clip on a track suggest, weighing each pitch by how long it sounds.
+func Weigh(track *live.Track, notes []live.Note) Evidence {
 	notes = slices.SortedStableFunc(slices.Values(notes), func(a, b live.Note) int { return cmp.Compare(a.Start, b.Start) })
 	examined := notes[:min(len(notes), notesExamined)]
-	evidence := &api.TonalEvidence{
-		ClipID: api.ClipID(clip.ID), NotesExamined: len(examined), TotalNotes: len(notes), Truncated: len(examined) < len(notes),
-		PitchClasses: map[string]float64{},
-		Notice:       "From this one clip's unmuted notes, before any MIDI effect or transposition; it is not the key of the Set.",
-	}
-	if evidence.Truncated {
-		evidence.Notice += fmt.Sprintf(" Only the first %d of %d notes were examined.", len(examined), len(notes))
-	}
+	evidence := Evidence{Examined: len(examined), PitchClasses: map[string]float64{}}
 	var time [12]float64
 	var total float64
 	for _, note := range examined {
@@ -60,11 +65,11 @@ func Evidence(track *live.Track, clip *live.Clip, notes []live.Note) *api.TonalE
 	}
 	switch {
 	case slices.ContainsFunc(track.Content.Devices, isDrums):
-		evidence.Notice += " Its notes pick drum sounds, so they suggest no key."
+		evidence.Drums = true
 	case len(evidence.PitchClasses) < fewestPitchClasses:
-		evidence.Notice += " It has too few different notes to suggest a key."
+		evidence.TooFew = true
 	default:
-		evidence.LikelyKeys = likelyKeys(time)
+		evidence.Keys = likelyKeys(time)
 	}
 	return evidence
 }
@@ -74,21 +79,21 @@ func isDrums(device live.Device) bool {
 }
 
 // likelyKeys returns the keys whose profiles fit best, best first. Twelve equal notes fit none.
-func likelyKeys(time [12]float64) []api.Key {
+func likelyKeys(time [12]float64) []Key {
 	type fit struct {
-		key   api.Key
+		key   Key
 		score float64
 	}
 	var fits []fit
 	for root := range time {
 		for _, profile := range keyProfiles {
 			if score := stat.Correlation(slices.Concat(time[root:], time[:root]), profile.weights, nil); score > 0 && slices.Min(time[:]) < slices.Max(time[:]) {
-				fits = append(fits, fit{api.Key{Root: live.NoteName(root), Scale: profile.scale}, score})
+				fits = append(fits, fit{Key{Root: live.NoteName(root), Scale: profile.scale}, score})
 			}
 		}
 	}
 	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(b.score, a.score) })
-	var keys []api.Key
+	var keys []Key
 	for _, each := range fits[:min(len(fits), keysSuggested)] {
 		keys = append(keys, each.key)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/live"
 )
 
@@ -19,14 +18,13 @@ func TestKeyEvidenceIsBoundedAndSaysSo(t *testing.T) {
 		notes = append(notes, live.Note{Pitch: pitch, Start: live.Beats(i), Duration: 1})
 	}
 	track := &live.Track{Content: &live.Content{}}
-	evidence := Evidence(track, &live.Clip{}, notes)
-	assert.Equal(t, api.Key{Root: "D", Scale: "Major"}, evidence.LikelyKeys[0])
-	assert.True(t, evidence.Truncated)
-	assert.Contains(t, evidence.Notice, "first 2048 of 3000")
+	evidence := Weigh(track, notes)
+	assert.Equal(t, Key{Root: "D", Scale: "Major"}, evidence.Keys[0])
+	assert.Equal(t, notesExamined, evidence.Examined)
 	assert.NotContains(t, evidence.PitchClasses, "D#")
 
-	assert.Empty(t, Evidence(track, &live.Clip{}, notes[:2]).LikelyKeys)
-	assert.Empty(t, Evidence(track, &live.Clip{}, nil).LikelyKeys)
+	assert.Empty(t, Weigh(track, notes[:2]).Keys)
+	assert.Empty(t, Weigh(track, nil).Keys)
 	track.Content.Devices = []live.Device{{ClassName: "DrumGroupDevice"}}
-	assert.Empty(t, Evidence(track, &live.Clip{}, notes).LikelyKeys)
+	assert.Empty(t, Weigh(track, notes).Keys)
 }

@@ -85,16 +85,11 @@ func changesPart(c diff.Change) bool {
 	return c.Aspect() == diff.OfClips && c.Audible() && c.Field != diff.Envelopes
 }
 
-// IsTiming reports whether a change is to a clip's loop, markers or metre.
-func IsTiming(c diff.Change) bool {
-	return slices.Contains([]diff.Field{diff.Looping, diff.LoopStart, diff.LoopEnd, diff.StartMarker, diff.EndMarker, diff.ClipMetre}, c.Field)
-}
-
 func partFlaws(side *SideView, changes []diff.Change) (flaws []Unfairness) {
 	clips := map[Flaw][]*live.Clip{}
 	for _, c := range changes {
 		flaw := NotesDiffer
-		if IsTiming(c) || c.Field == diff.ClipSlot || c.Field == diff.ArrangementStart || c.Field == diff.ArrangementEnd {
+		if c.OfTiming() || c.Field == diff.ClipSlot || c.Field == diff.ArrangementStart || c.Field == diff.ArrangementEnd {
 			flaw = LoopDiffers
 		}
 		deactivated := c.Field == diff.ClipMute && c.Now.Clip == side.Clip && side.Clip.Timing.Muted // that is told as inaudible

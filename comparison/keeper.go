@@ -51,7 +51,7 @@ func Keep(tx *handles.Tx, event guard.Event) error {
 		if err := Shelf.Change(tx, event.Operation.Handle, func(h *Handle) error {
 			if write.Outcome != live.NotExecuted {
 				// It ran between being sent and being settled, and a save may have come before the latter.
-				h.Body.WrittenAt = write.Deadline.Add(-live.WriteDeadline)
+				h.Body.WrittenAt = write.SentAt()
 			}
 			if settle := settlers[n.Kind]; settle != nil {
 				return settle(tx, h, write, n.Body)

@@ -88,6 +88,9 @@ type Write struct {
 	Note json.RawMessage `json:"note,omitempty"`
 }
 
+// SentAt returns when the write was committed, which is just before it was sent.
+func (w *Write) SentAt() time.Time { return w.Deadline.Add(-live.WriteDeadline) }
+
 // Effect is something that a write leaves true in Live, and that can be checked again later.
 type Effect struct {
 	// The check's Reason says in plain words what is wrong when it no longer holds.

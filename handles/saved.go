@@ -188,7 +188,7 @@ func (o *Operation) Work() (Work, bool) {
 	work := Work{Set: o.Set, Effects: slices.DeleteFunc(o.Effects(), func(e Effect) bool { return !e.Lasts() })}
 	for _, write := range o.Writes {
 		if write.Outcome != live.NotExecuted && !write.Tidies {
-			work.At = write.Deadline.Add(-live.WriteDeadline)
+			work.At = write.SentAt()
 		}
 	}
 	return work, len(work.Effects) > 0

@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -45,8 +46,11 @@ func (t *Track) Fact(name live.Property) live.Fact {
 }
 
 // fingerprint lists what must be as it was made for the track to count as unedited.
-func (t *Track) fingerprint() []live.Fact {
-	return []live.Fact{t.Fact(live.FactName), t.Fact(live.FactMute), t.Fact(live.FactMixer), t.Fact(live.FactDevices), t.Fact(live.FactFrozen)}
+func (t *Track) fingerprint() (facts []live.Fact) {
+	for _, name := range diff.MadeFacts {
+		facts = append(facts, t.Fact(name))
+	}
+	return append(facts, t.Fact(live.FactFrozen))
 }
 
 // Removal returns a lease's step that deletes the track, provided that it is unedited and the checks hold.

@@ -99,7 +99,7 @@ func Mend(contents diff.Contents, original, side *comparison.SideView) (Mending,
 		if _, listed := whole[pair]; !listed {
 			pairs = append(pairs, pair)
 		}
-		whole[pair] = whole[pair] || change.Field != diff.Notes && !comparison.IsTiming(change) || !change.Clip().MIDI
+		whole[pair] = whole[pair] || change.Field != diff.Notes && !change.OfTiming() || !change.Clip().MIDI
 	}
 	var rest []repair
 	for _, pair := range pairs {

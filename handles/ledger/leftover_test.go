@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/link"
 )
 
@@ -25,7 +26,7 @@ func matching(state live.LeaseState) *handles.Operation {
 	o.Name, o.Handle, o.Set = "match", "comparison_1", handles.SetRef{Epoch: first, Tag: "set", Path: songPath}
 	write := &o.Writes[0]
 	write.Request.Leases = []live.Lease{{ID: "lease_1", After: []live.Step{live.DeleteTrack("copy")}}}
-	for _, fact := range fingerprint {
+	for _, fact := range diff.MadeFacts {
 		value, _ := setOf(first, "Other").Tracks[0].Value(fact)
 		write.Request.Read, write.Receipt.Values = append(write.Request.Read, live.FactOf("copy", fact)), append(write.Receipt.Values, live.ValueOf(value))
 	}

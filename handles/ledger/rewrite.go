@@ -55,10 +55,7 @@ func couldMake(s live.Step, c diff.Change) bool {
 	case live.VerbDeleteDevice:
 		return c.OfInstrument() || c.Field == diff.Device && c.Kind == diff.Removed
 	case live.VerbCopyNotes:
-		return slices.Contains([]diff.Field{
-			diff.Notes, diff.Looping, diff.LoopStart, diff.LoopEnd, diff.StartMarker, diff.EndMarker, diff.ClipMetre,
-			diff.ArrangementStart, diff.ArrangementEnd,
-		}, c.Field)
+		return c.OfTiming() || c.Field == diff.Notes || c.Field == diff.ArrangementStart || c.Field == diff.ArrangementEnd
 	default:
 		// A step that puts a whole clip in place, or takes one away, leaves no clip with its earlier id.
 		return c.Was.Clip == nil || c.Now.Clip == nil || c.Was.Clip.ID != c.Now.Clip.ID

@@ -9,13 +9,10 @@ import (
 	"github.com/reprise-live/reprise/live/diff"
 )
 
-// fingerprint lists what must be as it was made for a temporary track to count as unedited.
-var fingerprint = []live.Property{live.FactName, live.FactMute, live.FactMixer, live.FactDevices}
-
 // temporaryTrack is a track that an operation made and a lease was to delete.
 type temporaryTrack struct {
 	Tag live.Tag `json:"tag"`
-	// AsMade is what the write that made it read back of the fingerprint.
+	// AsMade is what the write that made it read back of [diff.MadeFacts].
 	AsMade map[live.Property]live.Value `json:"asMade"`
 	Takes  []seenTake                   `json:"takes,omitempty"`
 }
@@ -29,7 +26,7 @@ type seenTake struct {
 
 func temporaryTrackOf(operation *handles.Operation, made step) temporaryTrack {
 	track := temporaryTrack{Tag: made.Tag, AsMade: map[live.Property]live.Value{}, Takes: takesSeen(operation)}
-	for _, fact := range fingerprint {
+	for _, fact := range diff.MadeFacts {
 		if value, read := readBack(made.write, made.made(), fact); read {
 			track.AsMade[fact] = value
 		}
@@ -61,7 +58,7 @@ func (t temporaryTrack) name() string {
 // unedited reports whether a fully read track is as it was made, with no clip but its own take. An edited one is the producer's.
 func (t temporaryTrack) unedited(track *live.Track) bool {
 	made := diff.Made{Facts: map[live.Property]live.Value{}, Owns: func(clip live.Clip) bool { return isTake(t.Takes, track, clip) }}
-	for _, fact := range fingerprint {
+	for _, fact := range diff.MadeFacts {
 		made.Facts[fact] = t.AsMade[fact] // one that was not read back equals nothing
 	}
 	return len(made.Edits(track)) == 0

@@ -1,6 +1,10 @@
 package diff
 
-import "github.com/reprise-live/reprise/live"
+import (
+	"slices"
+
+	"github.com/reprise-live/reprise/live"
+)
 
 // Field is the code of what differs.
 type Field string
@@ -135,6 +139,11 @@ func (c Change) Aspect() Aspect {
 		}
 	}
 	return OfTrack
+}
+
+// OfTiming reports whether the change is to a clip's loop, markers or metre.
+func (c Change) OfTiming() bool {
+	return slices.Contains([]Field{Looping, LoopStart, LoopEnd, StartMarker, EndMarker, ClipMetre}, c.Field)
 }
 
 // Audible reports whether the change can alter what is heard when the same passage is played.

@@ -16,10 +16,13 @@ const (
 	takeGrain = 1e-3
 )
 
+// MadeFacts are those that a write reads back of a track that it makes, so that an edit can be told later.
+var MadeFacts = []live.Property{live.FactName, live.FactMute, live.FactMixer, live.FactDevices}
+
 // Made is a track that Reprise made, as far as its writes read it back. It stands in for a baseline where no reading was taken.
 // Such a track is neither frozen nor grouped, and has at most one clip, which is in a slot and has no envelope.
 type Made struct {
-	// Facts may hold its name, its mute, and the digests of its mixer and devices. One that is left out is not compared.
+	// Facts holds [MadeFacts]. One that is left out is not compared.
 	Facts map[live.Property]live.Value
 	// MostDevices bounds its devices while their digest is not known. It may be nil.
 	MostDevices *int

@@ -142,7 +142,7 @@ func TestASetSavedDuringAMatchCanBeClearedAfterLiveCrashes(t *testing.T) {
 	killed := call(l.rig, api.GetOperation, api.GetOperationInput{}).Operations[0].OperationID
 	clearing := plan(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
 	l.live.ByHand("ui.freeze('Reprise level check')")
-	assert.Contains(t, clearing.refused(api.CodeGuardFailed).Message, "temporary track has been edited")
+	assert.Contains(t, clearing.refused(api.CodeGuardFailed).Message, "temporary track has changed")
 	l.live.ByHand("ui.freeze('Reprise level check', False)")
 	do(l.rig, api.ClearLeftovers, api.ClearLeftoversInput{OperationID: killed})
 	assert.Equal(t, "[['Drums'], ['Chords']]", l.live.See("repr([[t.name for t in song.tracks if getattr(t, on)] for on in ('solo', 'arm')])"))

@@ -10,6 +10,7 @@ from .values import Json, describe, encode
 from .wire import Request, Wire
 
 SLICE_SECONDS = 0.005
+WATCHING_SLICE_SECONDS = 0.003  # nobody is waiting for the timeline's reads
 MAX_READS = 256
 # The daemon says "expect" as it starts to commit a write. A tick that falls within that commit
 # waits so long for the write, once, as it would otherwise lie in the socket until the next tick.
@@ -58,7 +59,8 @@ class Requests:
         # It never waits for a second write, which must find what Live does on the tick after the first.
         while self._expecting and not self._wrote and time.perf_counter() < began + EXPECT_SECONDS:
             self._take_all()
-        until = began + SLICE_SECONDS
+        awaited = any(request.kind != b"watch" for request, _ in self._reads.values())
+        until = began + (SLICE_SECONDS if awaited else WATCHING_SLICE_SECONDS)
         # Always at least one step, so that a busy socket cannot starve the reads.
         waiting = 0
         while len(self._reads) > waiting:

@@ -95,9 +95,11 @@ func (t *Timeline) look(ctx context.Context) error {
 		w.seenAt = set.At
 		return nil
 	}
+	savedAt := t.Observer.File(set.Song.Path).ModTime
 	for i := range set.Tracks {
-		// What a client has had read since costs Live nothing more.
-		if err := t.Observer.FillIfRead(&set.Tracks[i], w.readAt[set.Tracks[i].ID]); err != nil {
+		// What a client has had read since costs Live nothing more. A read from before the last save would pass for unsaved work.
+		after := slices.MaxFunc([]time.Time{w.readAt[set.Tracks[i].ID], savedAt}, time.Time.Compare)
+		if err := t.Observer.FillIfRead(&set.Tracks[i], after); err != nil {
 			return err
 		}
 		if track := &set.Tracks[i]; track.ID == set.Song.SelectedTrackID && track.Content != nil && set.At.Sub(track.Content.At) > glance {

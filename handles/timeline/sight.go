@@ -131,7 +131,7 @@ func (t *Timeline) record(ctx context.Context, batch *handles.Batch, set *live.S
 	var sum string
 	switch {
 	case w.last == nil && opening.Body.First == "":
-		first, opening.Body.FirstAt = set, now
+		first, opening.Body.FirstAt = set, w.outline.At.UTC()
 		if now.Sub(opening.Body.OpenedAt) < promptly && file.WrittenAt.Before(opening.Body.OpenedAt) {
 			opening.Body.Sum = file.Sum
 		}

@@ -30,8 +30,11 @@ export function when(time) {
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-/** Leaves out what a message says only to a caller: an id, an operation or an argument, (`like this`). @param {string} text */
-export const spoken = (text) => text.replace(/ \(`[^`]*`\)/g, "");
+/**
+ * Leaves out what a message says only to a caller: an id, an operation or an argument, (`like this`). A quoted name stays whole.
+ * @param {string} text
+ */
+export const spoken = (text) => text.replace(/("[^"]*")| \(`[^`]*`\)/g, "$1");
 
 /** The daemon's messages are often fragments. @param {string} message */
 export function sentence(message) {

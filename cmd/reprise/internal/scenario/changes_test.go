@@ -157,6 +157,7 @@ func TestAfterReopeningEachChangeSaysWhatItsPairingRestsOn(t *testing.T) {
 	require.Equal(t, []string{"edited Bass notes", "moved Chords " + prepared, "edited Chords notes", "added Other " + prepared}, told(changes.Changes))
 	assert.Equal(t, r.track("Bass").TrackID, *changes.Changes[0].TrackID)
 	assert.Equal(t, []string{"tag", "likely"}, []string{changes.Changes[0].Basis, changes.Changes[2].Basis})
+	assert.Empty(t, r.lostWork(), "what was read before the save is no lost work")
 	assert.Equal(t, "reconcile", r.resume().Verdict)
 	r.checkpoint()
 	assert.Equal(t, "continue", r.resume().Verdict)

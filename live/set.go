@@ -34,13 +34,11 @@ type Song struct {
 	LoopLengthBeats Beats   `json:"loopLengthBeats"`
 	// Quantization is the global launch quantization.
 	Quantization Quantization `json:"quantization"`
-	CountIn      int          `json:"countIn"`
 	RootNote     int          `json:"rootNote"`
 	ScaleName    string       `json:"scaleName"`
 	// ScaleMode is nil before Live 12.0.5.
 	ScaleMode         *bool   `json:"scaleMode"`
 	Scenes            int     `json:"scenes"`
-	Dialogs           int     `json:"dialogs"`
 	SelectedTrackID   TrackID `json:"selectedTrackId"`
 	DetailClipID      ClipID  `json:"detailClipId"`
 	HighlightedClipID ClipID  `json:"highlightedClipId"`

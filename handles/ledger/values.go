@@ -8,30 +8,13 @@ import (
 	"github.com/reprise-live/reprise/live/diff"
 )
 
-// settable gives the fact by which a step sets each field that one can.
-var settable = map[diff.Field]live.Property{
-	diff.Tempo: live.FactTempo, diff.SongLoop: live.FactLoop, diff.SongLoopStart: live.FactLoopStart, diff.SongLoopLength: live.FactLoopLength,
-	diff.Name: live.FactName, diff.Mute: live.FactMute, diff.Solo: live.FactSolo, diff.Arm: live.FactArm, diff.Monitoring: live.FactMonitoring,
-	diff.Volume: live.FactVolume, diff.Pan: live.FactPan, diff.Send: live.FactSend, diff.Input: live.FactInput,
-	diff.Parameter: live.FactParameter,
-}
-
 // factOf returns the key of the fact that a change is to. It is zero if no step sets that.
 func (w *Work) factOf(c diff.Change) live.Fact {
-	name, ok := settable[c.Field]
-	switch {
-	case !ok:
+	fact, settable := c.Fact(w.now)
+	if !settable {
 		return live.Fact{}
-	case c.Field == diff.Parameter:
-		return w.key(live.FactOf(c.Device().ID, name.With(c.Name)))
-	case c.Track() == nil:
-		return live.FactOf(live.TheSong, name)
-	case c.Field == diff.Send:
-		for _, target := range w.now.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack && t.Index == c.Index }) {
-			name = name.With(target.ID)
-		}
 	}
-	return w.key(live.FactOf(c.Track().ID, name))
+	return w.key(fact)
 }
 
 // rawValue returns one side of a change as a step would set it.
@@ -44,12 +27,7 @@ func rawValue(value diff.Value) any {
 
 // shown returns a fact as the later half of a change. It reports false if the reading lacks it, or it moves by itself.
 func (w *Work) shown(fact live.Fact, contents diff.Contents) (c diff.Change, ok bool) {
-	c.Kind = diff.Edited
-	for field, name := range settable {
-		if name == fact.Name.Kind() {
-			c.Field = field
-		}
-	}
+	c.Kind, c.Field = diff.Edited, diff.FieldOf(fact.Name)
 	if c.Field == diff.Parameter {
 		return w.shownParameter(c, fact, contents)
 	}

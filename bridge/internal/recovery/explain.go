@@ -51,12 +51,12 @@ func (o *Offer) WithoutLosses(entries []ledger.Entry) []ledger.Entry {
 	})
 }
 
-// editedSince reports whether the clip that stands in a lost one's place is no longer one that the Set was reopened with.
+// editedSince reports whether the clip that stands in a lost one's place is no longer the one that the Set was reopened with.
 func (i *Item) editedSince() bool {
-	now := i.Change.Now.Clip
-	return i.Kind == Clip && now != nil && !slices.ContainsFunc(i.Source.Reopened.Tracks, func(t live.Track) bool {
-		return slices.ContainsFunc(t.Clips, func(c live.Clip) bool { return c.Digest == now.Digest })
-	})
+	if i.Kind != Clip || i.Change.Now.Clip == nil {
+		return false
+	}
+	return i.reopened.Clip == nil || slices.ContainsFunc(i.Source.readings(nil).Clips(i.reopened.Clip, i.Change.Now.Clip).Changes, ofMaterial)
 }
 
 // laterSide names what a change is about by the open Set, so that it has one name against any baseline.

@@ -37,7 +37,7 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 			continue
 		}
 		for _, c := range compared.leftOver(c) {
-			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c)}
+			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c), reopened: c.Now}
 			sort(item, !unsaved.outgrown(s.changes[thingOf(c)]) && s.judge(item, reopenedWith))
 		}
 	}
@@ -120,12 +120,12 @@ func (s *Source) isWork(c diff.Change) bool {
 }
 
 func kindOf(c diff.Change) Kind {
-	switch _, settable := valueFacts[c.Field]; {
+	switch {
 	case ofMaterial(c):
 		return Clip
 	case c.Field == diff.Track && c.Kind == diff.Removed:
 		return Track
-	case settable:
+	case slices.Contains(valueFields, c.Field):
 		return Value
 	}
 	return Other
@@ -138,7 +138,7 @@ func (s *Source) judge(item *Item, reopenedWith *diff.Value) bool {
 		return true
 	}
 	now, differs := s.changes[thingOf(item.Change)]
-	was, reopened, trackGone := item.Change.Was.Track, item.Change.Now, false
+	was, trackGone := item.Change.Was.Track, false
 	if was != nil {
 		trackGone = s.pairing.Pairs[was.ID].Now == ""
 		item.Target = s.proved(was)
@@ -156,7 +156,7 @@ func (s *Source) judge(item *Item, reopenedWith *diff.Value) bool {
 	case trackGone:
 		item.byHand(TargetGone)
 	case item.Kind == Value:
-		s.judgeValue(item, reopened, reopenedWith)
+		s.judgeValue(item, reopenedWith)
 	case now.Field == diff.Scene && now.Kind == diff.Removed:
 		item.Way = InPlace
 		return s.row(now.Index) < 0

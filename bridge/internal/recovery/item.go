@@ -79,6 +79,8 @@ type Item struct {
 	Comparison *comparison.Handle
 	Sides      []comparison.Side
 
+	// reopened is the place of the thing in the first sight after reopening.
+	reopened diff.Place
 	// put sets a value, while holds does.
 	put   live.Step
 	holds []live.Check

@@ -9,23 +9,19 @@ import (
 	"github.com/reprise-live/reprise/live/diff"
 )
 
-// valueFacts gives the fact that puts back each field which is a single value.
-var valueFacts = map[diff.Field]live.Property{
-	diff.Tempo: live.FactTempo, diff.Name: live.FactName, diff.Mute: live.FactMute,
-	diff.Volume: live.FactVolume, diff.Pan: live.FactPan, diff.Send: live.FactSend,
-	diff.Parameter: live.FactParameter, diff.DeviceName: live.FactName, diff.ClipName: live.FactName,
-}
+// valueFields are the single values that are put back.
+var valueFields = []diff.Field{diff.Tempo, diff.Name, diff.Mute, diff.Volume, diff.Pan, diff.Send, diff.Parameter, diff.DeviceName, diff.ClipName}
 
 // judgeValue plans the step that puts a value back, unless it is no longer as the Set was reopened with.
-// reopened is where the value was then, and reopenedWith is nil if what it was then is not known.
-func (s *Source) judgeValue(item *Item, reopened diff.Place, reopenedWith *diff.Value) {
+// reopenedWith is nil if what it was then is not known.
+func (s *Source) judgeValue(item *Item, reopenedWith *diff.Value) {
 	c := item.Change
 	freezes := (c.Now.Device != nil || c.Now.Clip != nil) && c.Now.Track.HoldsClips()
 	if s.returning() {
 		item.ID += fingerprint(4, c.New.Raw)
 	}
 	switch {
-	case c.Was.Track != nil && item.Target == nil, !sameOwner(c.Was, reopened) || !sameOwner(reopened, c.Now):
+	case c.Was.Track != nil && item.Target == nil, !sameOwner(c.Was, item.reopened) || !sameOwner(item.reopened, c.Now):
 		item.byHand(TargetUnproved)
 		return
 	case reopenedWith == nil:
@@ -41,7 +37,7 @@ func (s *Source) judgeValue(item *Item, reopened diff.Place, reopenedWith *diff.
 		item.byHand(Automated)
 		return
 	}
-	fact := s.factOf(c)
+	fact, _ := c.Fact(s.Now) // each of valueFields has one
 	item.Way, item.put = AsValue, live.Put(fact, c.Old.Raw).Showing(c.New.Text, c.Old.Text)
 	held := fact.Is(c.New.Raw)
 	if c.Field == diff.Name {
@@ -115,25 +111,6 @@ func nameToGive(track *live.Track) string {
 		return track.BareName()
 	}
 	return track.Name
-}
-
-func (s *Source) factOf(c diff.Change) live.Fact {
-	name := valueFacts[c.Field]
-	switch {
-	case c.Field == diff.Parameter:
-		return live.FactOf(c.Now.Device.ID, name.With(c.Name))
-	case c.Now.Device != nil:
-		return live.FactOf(c.Now.Device.ID, name)
-	case c.Now.Clip != nil:
-		return live.FactOf(c.Now.Clip.ID, name)
-	case c.Now.Track == nil:
-		return live.FactOf(live.TheSong, name)
-	case c.Field == diff.Send:
-		for _, target := range s.Now.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack && t.Index == c.Index }) {
-			name = name.With(target.ID)
-		}
-	}
-	return live.FactOf(c.Now.Track.ID, name)
 }
 
 // automated reports whether setting the value would override its automation.

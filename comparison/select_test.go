@@ -78,6 +78,9 @@ func TestAnAutomatedMuteIsOverriddenWithAWarningAndPlaysAgainAtTheEnd(t *testing
 	assert.Contains(t, steps, "A.volume=0", "its lane will unmute it once the Set is reopened")
 	assert.NotContains(t, steps, "C.volume", "a side with no lane stays muted")
 	assert.Contains(t, fmt.Sprint(plan.Steps), "from 0.0 dB to -inf dB")
+	for _, effect := range plan.Writes[0].Effects {
+		assert.NotEqual(t, live.FactOf(set.Tracks[0].ID, live.FactMute), effect.Fact, "the finish still holds once the lane has unmuted it")
+	}
 
 	set.Tracks[0].Content.Mixer.Volume.Automated = true
 	plan, steps = selected(t, studied(v.Handle, set), "B", true)

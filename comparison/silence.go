@@ -13,6 +13,12 @@ func (c Switch) holds(side *SideView) bool {
 	return side.MuteLane != NoLane && c.Mutes[side.Letter] && !slices.Contains(c.Released, side.Letter)
 }
 
+// leavesToLane reports whether automation may move the side's mute afterwards with nothing undone by that.
+func (c Switch) leavesToLane(side *SideView) bool {
+	return side.MuteLane != NoLane && slices.Contains(c.Released, side.Letter) ||
+		slices.ContainsFunc(c.Faders, func(move FaderMove) bool { return move.Letter == side.Letter && move.To == 0 })
+}
+
 // Silence turns down the sides that a finish holds muted, less any that are to be deleted, and returns what to warn of.
 func (c *Switch) Silence(v *View, going []*SideView) (warnings []string) {
 	var silenced, exposed []*SideView

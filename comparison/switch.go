@@ -74,7 +74,7 @@ func (c Switch) Write(v *View) guard.Write {
 		} else {
 			unmutes = append(unmutes, steps...)
 		}
-		if side.MuteLane == NoLane || !slices.Contains(c.Released, side.Letter) {
+		if !c.leavesToLane(side) {
 			undone := map[bool]string{true: "%s is no longer muted", false: "%s is muted again"}[mute]
 			write.Effects = append(write.Effects, side.Effect(of(live.FactMute).Is(mute).Else(fmt.Sprintf(undone, side))))
 		}

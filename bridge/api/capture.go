@@ -31,7 +31,7 @@ var LimitCaptureStorage = declare[CaptureStorageInput, CaptureStorage](Operation
 // NoteCaptureExport tells the daemon of an exported copy.
 var NoteCaptureExport = declare[CaptureExportInput, None](Operation{
 	Name: "note_capture_export", Title: "Note that a capture was exported", Writes: true, Idempotent: true, Surfaces: forPeople,
-	Description: "Check that the file at path, outside Reprise's home, has a capture's audio, and from then on let the kept copy be pruned.",
+	Description: "Check that the file at path, outside Reprise's home, has a capture's audio, and let the kept copy be pruned for as long as it does.",
 })
 
 // CaptureExportInput names a capture, and the file that it was copied to.

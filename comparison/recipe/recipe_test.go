@@ -35,13 +35,15 @@ func from(letter comparison.Letter) Candidate {
 	return Candidate{Recipe: comparison.Recipe{From: letter}}
 }
 
-var lawTuner = tuner{contents: fixture.Contents{}, resolve: func(_ context.Context, device *live.Device, s comparison.Setting) (live.Parameter, display.Found, error) {
+var lawTuner = tuner{contents: fixture.Contents{}, resolve: byExactName}
+
+func byExactName(_ context.Context, device *live.Device, s comparison.Setting) (live.Parameter, display.Found, error) {
 	parameters, _ := fixture.Contents{}.Parameters(device)
 	if at := slices.IndexFunc(parameters, func(p live.Parameter) bool { return p.Name == s.Name }); at >= 0 {
 		return parameters[at], display.Found{Value: *s.Value}, nil
 	}
 	return live.Parameter{}, display.Found{}, fault.New(fault.NotFound, "no such parameter")
-}}
+}
 
 // stocked finds every item but one called Nothing.
 func stocked(stages []comparison.Recipe) catalogue {

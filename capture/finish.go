@@ -33,7 +33,7 @@ func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Pla
 	c := &h.Body
 	switch {
 	case c.underWay() && !how.Cancel:
-		return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or pass cancel to stop it now", c.judge().Status).WithNext(Shelf.Lister)
+		return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or end it now (`pass cancel`)", c.judge().Status).WithNext(Shelf.Lister)
 	case c.underWay() && how.RemoveTrack:
 		return nil, fault.New(fault.NotEligible, "a track is deleted only once its audio has been copied; cancel the capture first, and then remove the track").
 			WithField("removeTrack")

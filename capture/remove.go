@@ -20,7 +20,7 @@ func (d *Deck) planRemoval(ctx context.Context, plan *guard.Plan, h *Handle) err
 		return err
 	}
 	refuse := func(why string) error {
-		return fault.New(fault.NotEligible, "the track of the capture %s is not deleted, as %s; finish without removeTrack", live.Quote(c.Name), why).
+		return fault.New(fault.NotEligible, "the track of the capture %s is not deleted, as %s; finish and leave the track (`without removeTrack`)", live.Quote(c.Name), why).
 			WithField("removeTrack")
 	}
 	track, rivals := c.Track.Find(open)

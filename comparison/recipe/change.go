@@ -74,7 +74,7 @@ func keepsName(side *comparison.SideView, name string) []string {
 	if name == "" || live.ReadsAs(name, side.Name) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s is that candidate already, so no track is called %s; set_track renames it.", side, live.Quote(name))}
+	return []string{fmt.Sprintf("%s is that candidate already, so no track is called %s; rename its track instead (`set_track`).", side, live.Quote(name))}
 }
 
 func (m Maker) planChange(ctx context.Context, v *comparison.View, side *comparison.SideView, asked request, items catalogue,

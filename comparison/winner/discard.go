@@ -18,7 +18,7 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-const leavesSilence = "This leaves every side muted; choose another with select_instrument_comparison"
+const leavesSilence = "This leaves every side muted; choose another (`select_instrument_comparison`)"
 
 // situation is all that the planners go by.
 type situation struct {
@@ -146,7 +146,7 @@ func (s situation) discarding(letters, overwrite []string) (*draft, error) {
 				d.Steps[len(d.Steps)-1] += ". " + leavesSilence
 				d.Warnings = append(d.Warnings, fmt.Sprintf("%s is the side being heard. %s.", side, leavesSilence))
 			} else {
-				d.Warnings = append(d.Warnings, fmt.Sprintf("%s is the side being heard. This leaves every side muted; unmute another with set_track.", side))
+				d.Warnings = append(d.Warnings, fmt.Sprintf("%s is the side being heard. This leaves every side muted; unmute another (`set_track`).", side))
 			}
 		}
 	}
@@ -163,7 +163,7 @@ func (s situation) undeletable(side *comparison.SideView, going []*comparison.Si
 	case side.Track == nil:
 		return ""
 	case !side.Made:
-		return "was not made by Reprise, or has been kept, so only the producer can delete it, in Live"
+		return "was not made by Reprise, or has been kept, so it can only be deleted by hand, in Live"
 	case s.inUse[side.Letter] != "":
 		return "is now a side of the comparison " + live.Quote(s.inUse[side.Letter])
 	case emptiesGroup(s.view.Set, side.Track, going):

@@ -28,7 +28,7 @@ func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) 
 	case !slices.ContainsFunc(parts, Part.inSession):
 		err = c.playArrangement(set, parts, loop)
 	case slices.ContainsFunc(parts, func(p Part) bool { return !p.inSession() }):
-		err = ineligible("Session clips and Arrangement parts cannot start on one boundary; play each by its clipId")
+		err = ineligible("Session clips and Arrangement parts cannot start on one boundary; play each by itself (`clipId`)")
 	default:
 		err = c.launch(set, parts, loop)
 	}

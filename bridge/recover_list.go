@@ -44,6 +44,9 @@ func lostRecord(item *recovery.Item) (record api.LostItem, err error) {
 		LostItemBrief: lostBrief(item), Code: string(item.Change.Field), ComesBack: string(item.Way), Reason: string(item.Reason),
 		SetPath: item.Source.Path, LiveStop: string(item.Source.Ending), LastSeenAt: item.Source.SeenAt, Message: item.Message(),
 	}
+	if item.Way == recovery.ByHand {
+		record.Advice = item.Advice()
+	}
 	switch was := item.Change.Was; item.Kind {
 	case recovery.Comparison:
 		record.Code, record.ComparisonID = string(item.Kind), item.Comparison.ID

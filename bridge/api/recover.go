@@ -71,6 +71,8 @@ type LostItem struct {
 	Reason    string `json:"reason,omitempty" enum:"not_writable,changed_since,may_be_edit,target_gone,target_unproved,automated,frozen,notes_unread,file_missing,no_recipe,set_not_open"`
 	// Message says the same to a person, with anything that is left to do by hand.
 	Message string `json:"message"`
+	// Advice is the part of it that says what to do instead, with by_hand.
+	Advice string `json:"advice,omitempty"`
 	// Old is the lost value and New the one that is there now, both as Live shows them.
 	Old          string `json:"old,omitempty"`
 	New          string `json:"new,omitempty"`

@@ -151,6 +151,8 @@ func handWork(c diff.Change) string {
 		return "It had been deleted; delete it again if you like."
 	case c.Field == diff.Track && c.Was.Track.Content != nil && len(c.Was.Track.Content.Devices) > 0:
 		return fmt.Sprintf("Make the %s track by hand, with %s.", c.Was.Track.Kind, deviceNames(c.Was.Track.Content.Devices))
+	case c.Field == diff.Locator && c.Kind == diff.Removed:
+		return fmt.Sprintf("Add %s again by hand, at beat %g.", live.Quote(c.Was.Locator.Name), c.Was.Locator.Beats)
 	case c.Kind == diff.Removed:
 		return "Add it again by hand."
 	case c.Field == diff.Automation || c.Field == diff.Envelopes:

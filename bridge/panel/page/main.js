@@ -54,7 +54,10 @@ function mainView() {
   );
 }
 
-const footView = () => h("div.foot", {}, link.presence === "here" && !asking() && workView(), noticeView(outOfReach()));
+function footView() {
+  const holding = [...outOfReach(), ...(unsettled.get()?.length ? ["unresolved_operation"] : [])];
+  return h("div.foot", {}, link.presence === "here" && !asking() && workView(), noticeView(holding));
+}
 
 /** What had the focus when the view became inert. @type {Element | null} */
 let focused = null;

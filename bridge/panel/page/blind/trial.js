@@ -91,7 +91,13 @@ export function trialView({ blindTestId, mode, trials, canConvince }, trial) {
     h("p.quiet", {}, "Play each one, then answer. The score stays hidden until the end."),
     !canConvince && note("warn", "With so few trials, no score can be good evidence."),
     h("ul.pads.blind", { "aria-label": "Samples" }, pads),
-    h("div.answers", { role: "group", "aria-label": "Your answer" }, answers, !abx && vote("No preference", "none")),
+    // Each answer stands under its pad, so the one that has no pad gets a row of its own.
+    h(
+      "div.stack",
+      { role: "group", "aria-label": "Your answer" },
+      h("div.answers", {}, answers),
+      !abx && h("div.answers", {}, vote("No preference", "none")),
+    ),
     h(
       "div.row.end",
       {},

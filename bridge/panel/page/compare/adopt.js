@@ -2,10 +2,11 @@
 // nothing: the producer says which track is which.
 
 /** @import { Comparison, LikelyTrack, Part, Side } from "../../api" */
-import { tracks } from "../daemon/readings.js";
-import { button, card, option } from "../ui/controls.js";
+import { lost, tracks } from "../daemon/readings.js";
+import { button, card, note, option } from "../ui/controls.js";
 import { focusSoon, h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
+import { showTab } from "../ui/tabs.js";
 import { dotted } from "../ui/words.js";
 import { choose, learn, sidesOf } from "./chosen.js";
 
@@ -93,6 +94,12 @@ export function adoptView(comparison) {
   };
   return card(
     "Are these the tracks?",
+    lost.get()?.items.some((item) => item.comparisonId === comparisonId && item.comesBack === "rebuilt") &&
+      note(
+        "warn",
+        "Its tracks were lost with unsaved work. Reprise can make them again.",
+        button("See what was lost", () => showTab("history"), { class: "small" }),
+      ),
     h(
       "p.quiet",
       {},

@@ -111,6 +111,7 @@ export function soundsView({ effectsOnly = false, one = false } = {}) {
   if (effectsOnly !== limitedToEffects) {
     limitedToEffects = effectsOnly;
     picks.clear();
+    query = "";
     searchFor(effectsOnly ? "effect" : "instrument");
   }
   if (one && picks.size > 1) picks.clear();
@@ -125,10 +126,13 @@ export function soundsView({ effectsOnly = false, one = false } = {}) {
       "div.row",
       {},
       textField(label, query, type, { id: "sounds", type: "search", maxlength: 200, placeholder }),
-      !effectsOnly && [
-        option("radio", "kind", kind === "instrument", () => searchFor("instrument"), "Instruments"),
-        option("radio", "kind", kind === "effect", () => searchFor("effect"), "Effects"),
-      ],
+      !effectsOnly &&
+        h(
+          "div.row",
+          {},
+          option("radio", "kind", kind === "instrument", () => searchFor("instrument"), "Instruments"),
+          option("radio", "kind", kind === "effect", () => searchFor("effect"), "Effects"),
+        ),
     ),
     trouble ? note("bad", trouble) : h("p.quiet", { role: "status" }, tally(one)),
     found &&

@@ -6,7 +6,7 @@ import { liveAnswers } from "../now/bar.js";
 import { button, card, option, textField } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { propose } from "../ui/plan.js";
-import { count, dotted, sentence, setName, when } from "../ui/words.js";
+import { capitalised, count, dotted, setName, when } from "../ui/words.js";
 
 const rowsAtFirst = 40;
 const roll = { width: 120, height: 40, leastPitches: 12 };
@@ -25,6 +25,28 @@ const ways = {
   rebuilt: "Comes back with its sounds, remarks and votes",
   by_hand: "",
 };
+
+/** @type {Record<NonNullable<LostItem["reason"]>, string>} */
+const obstacles = {
+  not_writable: "Live does not let Reprise put this back.",
+  changed_since: "It has been changed since, so Reprise leaves it alone.",
+  may_be_edit: "You may have set this since the Set was opened again, so Reprise leaves it alone.",
+  target_gone: "Its track is no longer there.",
+  target_unproved: "Reprise cannot be sure where in the Set this belongs.",
+  automated: "It is automated now, and setting it would override that.",
+  frozen: "Its track is frozen. Unfreeze it in Live, and this can come back.",
+  notes_unread: "Reprise never got to read its notes.",
+  file_missing: "Its audio file is no longer where it was.",
+  no_recipe: "Reprise cannot make its sounds again.",
+  set_not_open: "",
+};
+
+/** How an item comes back, or why it cannot and what to do instead. @param {LostItem} item */
+function prospect({ kind, comesBack, reason, advice = "" }) {
+  if (!reason) return ways[comesBack];
+  if (reason === "frozen" || reason === "set_not_open") return obstacles[reason];
+  return `${obstacles[reason]} ${kind === "comparison" ? "Point out its tracks under Compare, and add the lost sounds again." : advice}`;
+}
 
 /** Work that was closed unsaved may have been meant to go, so only a crash's is ticked to begin with. @param {LostItem} item */
 const isTicked = ({ itemId, liveStop }) => ticked.get(itemId) ?? liveStop === "crashed";
@@ -51,9 +73,17 @@ function pianoRoll({ notes = [], lengthBeats, noteCount }) {
 }
 
 /** @param {LostItem} item */
+function titleOf({ kind, code, trackName, name }) {
+  if (kind === "track") return `The track “${name}”`;
+  if (kind === "comparison") return `The comparison “${name}”`;
+  // A scene goes by the producer's name for it, and all else of the Set itself by Reprise's word.
+  return trackName || code === "scene" ? dotted(trackName !== name && trackName, name) : capitalised(name);
+}
+
+/** @param {LostItem} item */
 function itemView(item) {
-  const { itemId, kind, trackName, name, clip, comesBack } = item;
-  const values = item.old && item.new && `Was ${item.old}, now ${item.new}`;
+  const { itemId, kind, clip, comesBack } = item;
+  const values = item.old && (item.new ? `Was ${item.old}, now ${item.new}` : `Was ${item.old}`);
   return h(
     "li",
     { key: itemId },
@@ -61,12 +91,31 @@ function itemView(item) {
       h(
         "span.grow",
         {},
-        h("b", {}, dotted(kind !== "track" && trackName, name)),
-        h("small", {}, dotted(kind === "value" && values, comesBack === "by_hand" ? sentence(item.message) : ways[comesBack])),
+        h("b", {}, titleOf(item)),
+        kind === "value" && h("small", {}, values),
+        h("small", { class: comesBack === "by_hand" && "obstacle" }, prospect(item)),
       ),
       clip?.notes?.length ? pianoRoll(clip) : null,
     ]),
   );
+}
+
+/** Work can be left from several closings, and of several Sets. @param {LostItem} item */
+const closingOf = ({ setPath, lastSeenAt }) => `${lastSeenAt} ${setPath}`;
+
+/** @param {LostItem[]} items All that one closing took. */
+function closingView(items) {
+  const [first] = items;
+  if (!first) return null;
+  const how = first.liveStop === "crashed" ? "when Live crashed" : "when the Set was closed";
+  const next =
+    first.reason === "set_not_open" || !liveAnswers()
+      ? "Open that Set in Live to bring it back, or save it as MIDI files."
+      : "Nothing that you have made since is overwritten.";
+  return [
+    h("p.quiet", {}, `${setName(first.setPath)}, ${when(first.lastSeenAt)}: this was not saved ${how}. ${next}`),
+    h("ul.lost", {}, items.map(itemView)),
+  ];
 }
 
 /** @param {string[]} items */
@@ -89,16 +138,10 @@ export function lostView() {
   const askForFiles = () => {
     form.folder = form.folder === null ? first.setPath.replace(/[^\\/]+$/, "Recovered") : null;
   };
-  const how = first.liveStop === "crashed" ? "when Live crashed" : "when the Set was closed";
+  const shown = all.slice(0, form.rows);
   return card(
     "Lost work",
-    h(
-      "p.quiet",
-      {},
-      `${setName(first.setPath)}, ${when(first.lastSeenAt)}: this was not saved ${how}. `,
-      liveAnswers() ? "Nothing that you have made since is overwritten." : "Open the Set in Live to bring it back.",
-    ),
-    h("ul.lost", {}, all.slice(0, form.rows).map(itemView)),
+    Array.from(new Set(shown.map(closingOf)), (closing) => closingView(shown.filter((item) => closingOf(item) === closing))),
     all.length > form.rows && button(`Show all ${all.length}`, () => Object.assign(form, { rows: all.length })),
     h(
       "div.row",

@@ -56,7 +56,8 @@ async function resolve({ operationId, summary }, decision) {
 /** @param {OperationRecord} operation */
 function lookFor({ changes: [first] = [] }) {
   if (!first?.old) return "Look for it in your Set";
-  return `Look in Live whether ${first.trackName ? `${first.trackName}’s` : "the"} ${first.what} is ${first.new} or still ${first.old}`;
+  const owner = first.trackName ? ` of “${first.trackName}”` : "";
+  return `Look in Live whether the ${first.what}${owner} is ${first.new} or still ${first.old}`;
 }
 
 /** @param {OperationRecord} operation */
@@ -82,10 +83,16 @@ function badgesOf({ outcome, readback, settled }) {
   return [badge(...outcomes[outcome]), (outcome === "applied" || outcome === "partial") && badge(...readbacks[readback])];
 }
 
+/** A level match that ran to its end has deleted the tracks that it recorded on, and leaves only its trims. @param {OperationRecord} operation */
+function lastingChanges({ name, outcome, settled, changes = [] }) {
+  return name === "match_comparison_levels" && outcome === "applied" && settled ? changes.filter(({ old }) => old) : changes;
+}
+
 /** @param {OperationRecord} operation @param {number} [presses] How many presses in a row it is the last of. */
 export function operationView(operation, presses = 1) {
   const { operationId, name, summary, client, startedAt, outcome, readback, steps, error, resolution, settled } = operation;
-  const { differences = [], cleanupErrors = [], changes = [], revertible } = operation;
+  const { differences = [], cleanupErrors = [], revertible } = operation;
+  const changes = lastingChanges(operation);
   const overdue = outcome === "running" && !resolution && !liveAnswers() && Date.now() - Date.parse(startedAt) > overdueMs;
   const undecided = needsDecision(operation) || overdue;
   const title = presses > 1 ? `${presses} switches. The last: ${summary}` : summary;

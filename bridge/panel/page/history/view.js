@@ -72,7 +72,7 @@ function taskView() {
           )
         : checkpoint && h("h3", {}, checkpoint.objective),
       lines.map((line) => h("p", {}, line)),
-      lines.length + leftovers.length === 0 && h("p.quiet", {}, "Nothing needs your attention."),
+      lines.length + leftovers.length === 0 && !saveCode && h("p.quiet", {}, "Nothing needs your attention."),
       leftovers.map(leftoverView),
       saveCode && note("warn", saveWords(saveCode)),
     ),

@@ -36,10 +36,13 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
  */
 export const spoken = (text) => text.replace(/("[^"]*")| \(`[^`]*`\)/g, "$1");
 
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** The daemon's messages are often fragments. @param {string} message */
 export function sentence(message) {
   const text = spoken(message);
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]$/.test(text) ? "" : ".");
+  return capitalised(text) + (/[.!?…]$/.test(text) ? "" : ".");
 }
 
 const andList = new Intl.ListFormat("en-GB");
@@ -53,12 +56,12 @@ export const setName = (path) => /([^\\/]+?)(\.\w+)?$/.exec(path)?.[1] ?? "The u
 /** Reads "Drums: volume 0.0 dB to -6.0 dB". @param {Change | OperationChange} change */
 export function changeWords(change) {
   const { trackName, what, old, new: now } = change;
-  const values = old && now && `${old} to ${now}`;
+  const values = old && now && (what === "name" ? `“${old}” to “${now}”` : `${old} to ${now}`);
   // A change in a clip or a device needs its place too, which its message has.
   if ("message" in change && !(values && what && change.kind === "edited" && !change.clipId && !change.deviceId))
-    return change.message;
+    return trackName ? change.message : capitalised(change.message);
   const words = `${what} ${values || now}`.trim();
-  return trackName ? `${trackName}: ${words}` : words.charAt(0).toUpperCase() + words.slice(1);
+  return trackName ? `${trackName}: ${words}` : capitalised(words);
 }
 
 /** @param {string} code Why the Set's file may not be as it should. */

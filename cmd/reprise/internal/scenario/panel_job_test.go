@@ -64,11 +64,22 @@ func TestThePanelVariesReplacesDiscardsAndKeeps(t *testing.T) {
 	r.live.Until("all(t.playing_slot_index == 1 for t in song.tracks)")
 
 	r.live.ByHand(`track("Acid Bass").clip_slots[0].clip.remove_notes_extended(0, 128, 0, 1)`)
-	p.finishes("Discard B", "Discard, and lose those edits")
+	p.click("B\n")
+	p.lights("B")
+	p.click("Discard B")
+	p.shows(".dialog", "leaves every side muted")
+	p.requirePlainWords()
+	p.click("Discard, and lose those edits")
 	p.until(`document.activeElement.closest(".pads") && !document.querySelector("[data-letter=B]")`)
 	p.keys("2")
 	p.lights("C")
-	p.finishes("Keep C and tidy up", "Keep")
+	p.do(chromedp.EmulateViewport(340, 600))
+	p.click("Keep C and tidy up")
+	p.until(`document.activeElement.matches(".dialog")`)
+	require.True(t, inPage[bool](p, `document.querySelector(".dialog .steps").getBoundingClientRect().bottom <= control("Keep").getBoundingClientRect().top`),
+		"no step is hidden beneath the button that agrees to it")
+	p.click("Keep")
+	p.shows(".notice", "Done: Keep")
 	require.ElementsMatch(t, []string{"Drums", "Bass", "Bass (before)", "Chords"}, r.trackNames())
 	p.until(`/Finished · Unsaved Set · .*\d.* · won by C, Darker/.test(text(".note"))`)
 }
@@ -142,24 +153,46 @@ func TestListenAndBlindTestsFollowTheSoundsThatAreLeft(t *testing.T) {
 	p.click("Blind test")
 	p.shows(".view", "no take of the sound as it is now: E · Warm Bass")
 	require.Equal(t, "6", inPage[string](p, `control("Fixed in advance").querySelector("option").value`), "five trials of two sounds prove nothing")
+	p.click("Start the test")
+	p.shows(".question", "Trial 1")
+	p.keys("1")
+	p.until("lit()")
+	require.Greater(t, inPage[float64](p, "samples.reduce((peak, each) => Math.max(peak, each))"), 0.03, "nor does it set that of a blind test")
 }
+
+// finishInMidMatch has the page match by soloing, which takes a while, and keeps its confirmation of a finish until release() is called.
+// It notes whether a warning ever spoke of a solo.
+const finishInMidMatch = `{
+	const send = WebSocket.prototype.send;
+	WebSocket.prototype.send = function (text) {
+		const call = JSON.parse(text);
+		if (call.method === "match_comparison_levels") Object.assign(call.params, {method: "solo", beats: 16});
+		if (call.params.finish && call.params.confirmationToken) window.release = () => send.call(this, text);
+		else send.call(this, JSON.stringify(call));
+	};
+	window.warnedOfSolo = false;
+	new MutationObserver(() => { warnedOfSolo ||= /solo/i.test(window.text(".view .warn")); }).observe(document, {childList: true, subtree: true});
+}`
 
 func TestARefusalDuringAMatchOutlastsTheMatch(t *testing.T) {
 	r := startWithChromium(t)
 	r.live.ByHand("song.tempo = 600")
 	id := r.pairOnPanel()
-	p := r.openPanel()
-	p.click("Finish on A")
-	p.shows(".dialog", "Cancel")
-	match := plan(r, api.MatchComparisonLevels, api.MatchLevelsInput{ComparisonID: id, Method: "solo", Beats: 16})
-	match.walkAway()
+	p := r.openPanel(finishInMidMatch)
+	p.agree("Finish on A", "Finish")
+	p.agree("Match levels…", "Match levels")
 	r.live.Until("any(t.solo for t in song.tracks)")
-	require.Empty(t, r.compared(id).Fairness, "Reprise's own solos are no warning")
-	p.click("Finish")
-	r.settled(match.id)
+	inPage[bool](p, "release(), true")
+	p.shows(".notice .good", "Done")
 	p.shows(".heading", "Levels matched")
 	require.True(t, inPage[bool](p, `Boolean(document.querySelector(".notice .bad"))`))
+	p.requirePlainWords()
+	require.False(t, inPage[bool](p, "warnedOfSolo"), "Reprise's own solos are no warning")
 	require.Equal(t, "attached", r.compared(id).Status)
+
+	p.click("History")
+	p.shows(".entry", "Match the levels")
+	require.NotContains(t, inPage[string](p, `text(".changes")`), "level check", "the tracks that it recorded on are gone")
 }
 
 func TestACapturePausesAndGivesUpItsTrack(t *testing.T) {

@@ -15,11 +15,11 @@ import (
 	"github.com/reprise-live/reprise/capture/audio"
 )
 
-// audioCalls keeps when each sound was started, and the gains that were asked for.
+// audioCalls keeps when each sound was started, the last one's samples, and the gains that were asked for.
 const audioCalls = `window.starts = []; window.gains = [];
 {
 	const start = AudioBufferSourceNode.prototype.start, ramp = AudioParam.prototype.setTargetAtTime;
-	AudioBufferSourceNode.prototype.start = function (at, from) { starts.push(at); start.call(this, at, from); };
+	AudioBufferSourceNode.prototype.start = function (at, from) { starts.push(at); window.samples = this.buffer.getChannelData(0); start.call(this, at, from); };
 	AudioParam.prototype.setTargetAtTime = function (...args) { gains.push(args[0]); return ramp.apply(this, args); };
 }`
 

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -54,10 +55,25 @@ func TestHistoryIsOneTimelineAndPutsThingsBack(t *testing.T) {
 func TestLostWorkIsTickedAndBroughtBackOrDismissed(t *testing.T) {
 	r := startWithChromium(t)
 	r.saveSong()
-	r.crashWith(hookAndFader)
+	r.live.ByHand(hookAndFader + "ui.add_locator('Bridge', 8.0)")
+	r.lostWork() // its reading goes on the timeline
+	r.live.Kill()
 	p := r.openPanel()
-	p.shows(".banner", "lacks 2 unsaved changes")
+	p.click("History")
+	p.shows(".view", "Open that Set in Live to bring it back")
+	p.click("Save as MIDI files")
+	p.finishes("Save files…", "Save files")
+	files, err := filepath.Glob(r.path("Recovered/*.mid"))
+	require.NoError(t, err)
+	require.Len(t, files, 1)
+
+	p.click("Compare")
+	r.startLive(r.path("song.als"))
+	p.shows(".banner", "Live is back")
+	p.shows(".banner", "lacks 3 unsaved changes")
 	p.click("See what was lost")
+	p.shows(".lost", "Comes back in its slot")
+	p.shows(".lost", `Add "Bridge" again by hand, at beat 8.`)
 	p.until(`document.querySelectorAll(".roll rect").length === 9`)
 	p.requirePlainWords()
 	p.requireLabelsAndFit()
@@ -65,11 +81,14 @@ func TestLostWorkIsTickedAndBroughtBackOrDismissed(t *testing.T) {
 	p.finishes("Bring back 1", "Bring back")
 	require.Contains(t, r.clips(), "Bass/Hook/2/9")
 
+	r.live.ByHand(`track("Chords").mixer_device.volume.value = 0.5`)
+	p.shows(".lost", "It has been changed since, so Reprise leaves it alone. By hand, it goes back to -6.0 dB.")
 	p.click("Chords")
+	require.False(t, inPage[bool](p, `Boolean(control("Bring back"))`), "all that is ticked has to be done by hand")
 	p.agree("Dismiss…", "Dismiss for good")
 	p.lacks(".lost")
 	require.Empty(t, r.lostWork())
-	require.InDelta(t, 0.85, r.live.See(`track("Chords").mixer_device.volume.value`), 1e-4)
+	require.InDelta(t, 0.5, r.live.See(`track("Chords").mixer_device.volume.value`), 1e-4)
 }
 
 func TestTheBannerFollowsEachInterruption(t *testing.T) {
@@ -82,10 +101,16 @@ func TestTheBannerFollowsEachInterruption(t *testing.T) {
 	r.startLive(r.path("song.als"))
 	p.shows(".banner", "Live is back")
 	p.shows(".banner", "next step: Listen")
+	r.live.ByHand("song.tempo = 99")
+	p.shows(".banner", "1 edit in Live")
 	r.saveTask("Find a bass", "Decide")
-	p.shows(".banner", "next step: Decide")
+	p.until(`text(".banner").includes("next step: Decide") && !text(".banner").includes("1 edit")`)
 	p.requirePlainWords()
 
+	r.live.Kill()
+	p.until(`text(".bar").includes("offline") && text(".banner h2") === "Live has crashed"`)
+	r.startLive(r.path("song.als"))
+	p.shows(".banner", "Live is back")
 	p.click("Got it")
 	p.lacks(".banner")
 	r.live.Kill()
@@ -121,7 +146,7 @@ func TestAnUnknownWriteSaysWhatToLookForAndIsSettledOnEveryPanel(t *testing.T) {
 	turning.walkAway()
 	for _, each := range []*tab{p, other} {
 		each.click("History")
-		each.shows(".undecided", "whether Drums’s volume is -6.0 dB or still 0.0 dB")
+		each.shows(".undecided", "whether the volume of “Drums” is -6.0 dB or still 0.0 dB")
 		each.shows("#tab-history", "1 unknown")
 	}
 	p.requirePlainWords()

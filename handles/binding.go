@@ -51,6 +51,24 @@ func (b binding) update(set *live.Set) {
 	}
 }
 
+// take ties tracks to those of a file, unless either has been tied already.
+func (b binding) take(found map[live.TrackID]*live.Track, file *SetFile) {
+	claimed := claimedIn(b.Tracks)
+	for id, saved := range found {
+		if identity := file.Identities[saved.ID]; b.Tracks[id].Identity == "" && !claimed[identity] {
+			b.Tracks[id] = live.Bound{Line: file.Line, Identity: identity}
+		}
+	}
+}
+
+func claimedIn(known map[live.TrackID]live.Bound) map[string]bool {
+	claimed := map[string]bool{}
+	for _, bound := range known {
+		claimed[bound.Identity] = true
+	}
+	return claimed
+}
+
 // bound is the binding that was last used.
 type bound struct {
 	mu    sync.Mutex
@@ -81,6 +99,9 @@ func (o *Observer) Bind(set *live.Set) *SetFile {
 	if file.Set == nil {
 		return file
 	}
+	o.mu.Lock()
+	first := o.first
+	o.mu.Unlock()
 	o.bound.mu.Lock()
 	defer o.bound.mu.Unlock()
 	if o.bound.epoch != set.Epoch {
@@ -92,14 +113,21 @@ func (o *Observer) Bind(set *live.Set) *SetFile {
 	}
 	known := o.bound.binding
 	next := binding{Tracks: maps.Clone(known.Tracks), SavedAt: known.SavedAt}
-	if file.WrittenAt.After(next.SavedAt) && o.link.Conn(set.Epoch) != nil {
-		next.SavedAt = file.WrittenAt
+	var openedAt time.Time
+	if conn := o.link.Conn(set.Epoch); conn != nil {
+		if openedAt = conn.AnnouncedAt.Time(); file.WrittenAt.After(next.SavedAt) {
+			next.SavedAt = file.WrittenAt
+		}
 	}
-	found := bindTracks(set, file, known.Tracks, o.store)
+	if slices.ContainsFunc(set.Tracks, func(t live.Track) bool { return known.Tracks[t.ID].Identity == "" }) {
+		next.take(provedByOutline(first, set, file, openedAt), file)
+	}
+	found := bindTracks(set, file, next.Tracks, o.store)
 	for i := range set.Tracks {
 		track := &set.Tracks[i]
 		saved := found[track.ID]
-		if saved == nil {
+		// A reading from before a save cannot tell a track from a copy that has taken its place.
+		if saved == nil || set.At.Before(file.WrittenAt) && known.Tracks[track.ID].Excludes(live.Bound{Line: file.Line, Identity: file.Identities[saved.ID]}) {
 			track.Saved = known.Tracks[track.ID]
 			track.Saved.Key = ""
 			continue
@@ -139,10 +167,7 @@ func bindTracks(set *live.Set, file *SetFile, known map[live.TrackID]live.Bound,
 	if len(found) == len(set.Tracks) || len(found) == len(file.Set.Tracks) {
 		return found
 	}
-	claimed := map[string]bool{}
-	for _, bound := range known {
-		claimed[bound.Identity] = true
-	}
+	claimed := claimedIn(known)
 	for _, track := range set.Where(anyTrack) {
 		// A copy that has outlived a track carries its tag too.
 		if saved := file.Set.Tagged(track.Tag); len(saved) == 1 && len(set.Tagged(track.Tag)) == 1 && !claimed[file.Identities[saved[0].ID]] {
@@ -157,14 +182,8 @@ func bindTracks(set *live.Set, file *SetFile, known map[live.TrackID]live.Bound,
 	for i := 0; whole && i < len(set.Tracks); i++ {
 		bind(&set.Tracks[i], &file.Set.Tracks[i])
 	}
-	name := func(t *live.Track) string {
-		if t.Kind == live.MainTrack {
-			return string(t.Kind) // its name follows Live's language
-		}
-		return string(t.Kind) + " " + t.BareName()
-	}
-	free := grouped(file.Set.Where(func(t *live.Track) bool { return !taken[t] }), name)
-	for key, namesakes := range grouped(set.Where(func(t *live.Track) bool { return found[t.ID] == nil }), name) {
+	free := grouped(file.Set.Where(func(t *live.Track) bool { return !taken[t] }), kindAndName)
+	for key, namesakes := range grouped(set.Where(func(t *live.Track) bool { return found[t.ID] == nil }), kindAndName) {
 		if key == string(live.MainTrack) && len(free[key]) == 1 {
 			bind(namesakes[0], free[key][0])
 		}

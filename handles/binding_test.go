@@ -3,6 +3,7 @@ package handles
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -57,4 +58,31 @@ func TestABoundTrackStaysSoAndItsCopyDoesNotInheritItsPlaceByItsTag(t *testing.T
 
 	known["deleted"] = live.Bound{Identity: file.Identities["20"]}
 	assert.Equal(t, []int{10, 0}, targets(set, file, known))
+}
+
+func TestTheFirstOutlineProvesTracksThatWereEditedBeforeTheyWereRead(t *testing.T) {
+	opened := time.Unix(100, 0)
+	proved := func(first, set *live.Set, written time.Duration) (all []int) {
+		file := setFileOf(fileOf(30, 10, "Drums", 20, "Bass"))
+		file.WrittenAt, first.At, set.At = opened.Add(written), opened.Add(time.Second), opened.Add(3*time.Second)
+		found := provedByOutline(first, set, file, opened)
+		for _, track := range set.Tracks {
+			if all = append(all, 0); found[track.ID] != nil {
+				all[len(all)-1] = found[track.ID].File.Target
+			}
+		}
+		return all
+	}
+	const beforeOpening, between, afterBoth = -time.Hour, 2 * time.Second, 4 * time.Second
+	first, unedited := liveOf("Drums", "Bass"), liveOf("Drums", "Bass")
+	unedited.Song.Unedited = true
+	assert.Equal(t, []int{10, 20}, proved(unedited, liveOf("Kit", "Sub"), beforeOpening))
+	assert.Equal(t, []int{0, 0}, proved(first, liveOf("Drums", "Bass"), beforeOpening), "either may have been replaced before the first outline")
+	assert.Equal(t, []int{10, 20, 0}, proved(first, liveOf("Drums", "Sub", "Bass"), between))
+	assert.Equal(t, []int{0, 0}, proved(first, liveOf("Drums", "Bass"), afterBoth))
+	assert.Equal(t, []int{10, 0}, proved(liveOf("Drums"), liveOf("Drums", "Bass"), between))
+
+	replaced := liveOf("Drums", "Bass")
+	replaced.Tracks[1].ID = "new"
+	assert.Equal(t, []int{10, 0}, proved(first, replaced, between))
 }

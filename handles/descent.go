@@ -20,11 +20,11 @@ func (o *Observer) placeInLine(path string, history *Handle[fileHistory], read *
 	if at := slices.IndexFunc(saves, func(s Save) bool { return s.Sum == read.Sum }); at >= 0 {
 		return saves[at]
 	}
-	if from := o.savedFrom(path, saves); from != "" {
-		if source, err := fileHistories.Get(o.store, fileID(from)); err == nil {
+	if from := o.savedFrom(path, saves, read.Set.At); from != "" {
+		if source, known := o.stateOf(from, saves); known {
 			d := untraced()
 			d.traced = true
-			return source.Body.Saves[len(source.Body.Saves)-1].next(nil, read.Set, read.Sum, d)
+			return source.next(nil, read.Set, read.Sum, d)
 		}
 		return firstSave(read.Set, read.Sum)
 	}
@@ -34,12 +34,32 @@ func (o *Observer) placeInLine(path string, history *Handle[fileHistory], read *
 	return saves[len(saves)-1].next(o.lastGood(history).Set, read.Set, read.Sum, traceBackups(path, saves, read.Set))
 }
 
+// stateOf returns the save that a path held when its Set was saved elsewhere. It may be a copy or a backup of
+// one of the saves that were seen there, which has then come back, and their line goes on from it.
+func (o *Observer) stateOf(path string, there []Save) (last Save, known bool) {
+	if history, err := fileHistories.Get(o.store, fileID(path)); err == nil {
+		last, known = history.Body.Saves[len(history.Body.Saves)-1], true
+	} else if read, err := als.ReadFile(path); err == nil {
+		last.Sum = read.Sum
+	}
+	if at := slices.IndexFunc(there, func(s Save) bool { return s.Sum == last.Sum }); at >= 0 {
+		return there[at], true
+	}
+	return last, known
+}
+
 // savedFrom returns the path that a Set had before it was saved to this one, if that came after all the saves seen here.
-func (o *Observer) savedFrom(path string, saves []Save) string {
+func (o *Observer) savedFrom(path string, saves []Save, writtenAt time.Time) string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, move := range slices.Backward(o.moves) {
-		if move.To == path && (len(saves) == 0 || move.At.Sub(saves[len(saves)-1].WrittenAt) > stampGrain) {
+		if move.To != path {
+			continue
+		} else if len(saves) == 0 {
+			return move.From
+		}
+		// A move is logged a little after the save that made it, so one that follows the last closely belongs to the nearer of the two.
+		if since := move.At.Sub(saves[len(saves)-1].WrittenAt); since > min(stampGrain, move.At.Sub(writtenAt).Abs()) {
 			return move.From
 		}
 	}

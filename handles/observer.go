@@ -28,6 +28,8 @@ type Observer struct {
 	// open is the Set as last outlined, and seen is what is stored of it, by subject.
 	open SetRef
 	seen map[string]lastReading
+	// first is the first outline of that Set's epoch. It must not be changed.
+	first *live.Set
 }
 
 // NewObserver returns the observer of a link.
@@ -77,6 +79,7 @@ func (o *Observer) noteOpen(set *live.Set) {
 	o.mu.Lock()
 	if o.open.Epoch != set.Epoch {
 		clear(o.seen)
+		o.first = set.Clone()
 	}
 	o.open = RefOf(set)
 	o.mu.Unlock()

@@ -47,6 +47,8 @@ type Song struct {
 	// RecordsAutomation is true while a value that is set would be written into the song as automation.
 	RecordsAutomation bool `json:"recordsAutomation,omitempty"`
 	TempoAutomated    bool `json:"tempoAutomated,omitempty"`
+	// Unedited is true if Live had nothing to undo, so that the Set was as it was opened.
+	Unedited bool `json:"unedited,omitempty"`
 	// Settings, SceneList and Locators are nil where they were not read. Locators are in order of time.
 	Settings  Settings  `json:"settings,omitzero"`
 	SceneList []Scene   `json:"sceneList,omitzero"`

@@ -60,7 +60,8 @@ func (t *Timeline) AtLastSave(set *live.Set) (Baseline, error) {
 	var seen *live.Set
 	// The oldest is the nearest to the save: a script that is reloaded later sees unsaved work too.
 	for _, moment := range slices.Backward(Of(all, set)) {
-		if moment.Sum == file.Sum {
+		// A save that came before the first sight has no moment of its own.
+		if after := moment.At.Sub(file.WrittenAt); moment.Sum == file.Sum || moment.Kind == Opened && after > 0 && after < promptly {
 			seen, err = t.Reading(moment)
 			break
 		}

@@ -118,13 +118,13 @@ func (t *Timeline) record(ctx context.Context, batch *handles.Batch, set *live.S
 	opening.Body.Set, opening.Body.SeenAt = handles.RefOf(set), now
 	w.outline = set.Clone()
 	complete(set, w.last)
-	// Whoever asks what an operation did since this sight must be told of any that a track of it does not show yet.
-	set.At = oldest
 	if w.last != nil && w.file.savedSince(t.Observer.File(set.Song.Path)) {
 		t.bindLast(set.Song.Path)
 	}
 	file := t.Observer.Bind(set)
 	saved := w.file.savedSince(file)
+	// Whoever asks what an operation did since this sight must be told of any that a track of it does not show yet.
+	set.At = oldest
 
 	var first *live.Set
 	var kind Kind

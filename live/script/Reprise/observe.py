@@ -51,6 +51,7 @@ def _song(objects: Objects) -> Json:
         "recording": takes.recording(song),
         "recordsAutomation": takes.records_automation(song),
         "tempoAutomated": song.master_track.mixer_device.song_tempo.automation_state != 0,
+        "unedited": not song.can_undo,
         "settings": settings.of_song(song),
         "positionBeats": song.current_song_time,
         "loop": bool(song.loop),

@@ -153,6 +153,28 @@ func TestATrackThatGetsTheNumbersOfALostOneIsNotTakenForIt(t *testing.T) {
 	assert.Equal(t, "Lead removed, Lead added", strings.Join(kinds, ", "))
 }
 
+func TestABackupThatIsSavedOverTheSetGoesOnWithItsLine(t *testing.T) {
+	r := start(t)
+	r.saveSong()
+	r.live.ByHand("song.create_midi_track(-1).name = 'Lead'")
+	r.saveSong()
+	since := r.checkpoint()
+
+	r.killDaemon()
+	backups, _ := filepath.Glob(r.path("Backup/*.als"))
+	require.Len(t, backups, 1)
+	r.live.Command("open " + backups[0])
+	r.live.ByHand("song.create_midi_track(-1).name = 'Pad'")
+	r.live.Command("save " + r.path("song.als"))
+	r.startDaemon()
+	r.connected()
+	var kinds []string
+	for _, change := range r.changesSince(since).Changes {
+		kinds = append(kinds, change.TrackName+" "+change.Kind)
+	}
+	assert.Equal(t, "Lead removed, Pad added", strings.Join(kinds, ", "))
+}
+
 func TestALaneThatOnlyTheFileShowsToDifferMakesAComparisonUnfair(t *testing.T) {
 	r := start(t)
 	song := r.path("song.als")

@@ -20,13 +20,16 @@ func Revert(ctx context.Context, observer *handles.Observer, operation *handles.
 		return nil, cannotRevert("that operation changed nothing in the Set")
 	}
 	open, err := observer.Outline(ctx)
+	if err == nil && open.Epoch != operation.Set.Epoch {
+		open, err = observer.Whole(ctx) // only that ties its tracks to the file
+	}
 	if err != nil {
 		return nil, err
 	}
-	if !observer.Relate(operation.Set, open).Proved() {
+	if !observer.Continues(operation.Set, open) {
 		return nil, cannotRevert("the open Set is not proved to be the one that this operation changed").WithNext("resume_session")
 	}
-	r := newReverting(operation, open)
+	r := newReverting(operation, open, observer.Counterpart)
 	values, err := observer.Facts(ctx, open.Epoch, r.questions()...)
 	if err != nil {
 		return nil, err
@@ -60,13 +63,16 @@ type revertible struct {
 	left, restored live.Check
 }
 
-func newReverting(operation *handles.Operation, open *live.Set) *reverting {
+// counterpart is [handles.Observer.Counterpart].
+type counterpart func(id string, tag live.Tag, open *live.Set) string
+
+func newReverting(operation *handles.Operation, open *live.Set, find counterpart) *reverting {
 	r := &reverting{Change: Change{Summary: "Put back: " + operation.Summary, Reading: open}, operation: operation}
 	for _, change := range slices.Backward(operation.Changes()) {
 		back, exists := change.Inverse()
 		if !exists {
 			r.leave(change, "cannot be put back by Reprise; Live's own Undo may still reach it")
-		} else if back, found := aim(back, change.Tag, open); !found {
+		} else if back, found := aim(back, change.Tag, open, find); !found {
 			r.leave(change, "cannot be found for certain now that the Set has been opened again; set it to %s by hand", change.Old)
 		} else {
 			fact, _ := back.Sets()
@@ -76,21 +82,27 @@ func newReverting(operation *handles.Operation, open *live.Set) *reverting {
 	return r
 }
 
-// aim points a step at its object in the open Set. Of another epoch's objects, only a track with a tag can be found.
-func aim(step live.Step, tag live.Tag, open *live.Set) (live.Step, bool) {
-	sameEpoch := step.Of == live.TheSong || live.EpochOf(step.Of) == open.Epoch
-	id, err := live.ParseID[live.TrackID]("", step.Of)
-	if err != nil || step.Fact.Kind() == live.FactSend {
+// aim points a step at its object in the open Set, and reports whether that was found. What was deleted while the Set stayed open counts as found.
+func aim(step live.Step, tag live.Tag, open *live.Set, find counterpart) (live.Step, bool) {
+	if step.Of == live.TheSong {
+		return step, true
+	}
+	sameEpoch := live.EpochOf(step.Of) == open.Epoch
+	if _, err := live.ParseID[live.TrackID]("", step.Of); err != nil && sameEpoch {
+		return step, true
+	}
+	id := find(step.Of, tag, open)
+	if id == "" {
 		return step, sameEpoch
 	}
-	track, _ := (&handles.TrackRef{ID: id, Tag: tag}).Find(open)
-	if track == nil {
-		return step, sameEpoch
+	if step.Of = id; step.Fact.Kind() == live.FactSend && !sameEpoch {
+		target := find(step.Fact.Argument(), "", open)
+		step.Fact = live.FactSend.With(target)
+		return step, target != ""
 	}
-	if name, isName := step.Value.(string); isName && step.Fact == live.FactName {
-		return track.Rename(name), true
+	if name, isName := step.Value.(string); isName && step.Fact == live.FactName && open.Track(live.TrackID(id)) != nil {
+		return open.Track(live.TrackID(id)).Rename(name), true
 	}
-	step.Of = string(track.ID)
 	return step, true
 }
 

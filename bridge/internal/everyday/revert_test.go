@@ -37,8 +37,15 @@ func ran(outcome live.Outcome, steps ...live.Step) *handles.Operation {
 	}}
 }
 
+func byIDOrTag(id string, tag live.Tag, open *live.Set) string {
+	if track, _ := (&handles.TrackRef{ID: live.TrackID(id), Tag: tag}).Find(open); track != nil {
+		return string(track.ID)
+	}
+	return ""
+}
+
 func revertIn(open *live.Set, operation *handles.Operation, now map[live.Fact]any) (*Change, error) {
-	r := newReverting(operation, open)
+	r := newReverting(operation, open, byIDOrTag)
 	var answers []live.Value
 	for _, fact := range r.questions() {
 		answers = append(answers, live.ValueOf(now[fact]))
@@ -95,7 +102,7 @@ func TestARevertLetsAutomationPlayAgainUnlessTheProducerHadOverriddenIt(t *testi
 	}
 }
 
-func TestAfterAReopeningOnlyATagPicksTheTrackToRevert(t *testing.T) {
+func TestAfterAReopeningANameNeverPicksTheTrackToRevert(t *testing.T) {
 	open, again := bassAndReverb(), live.TrackID("track_0000000000bb_7")
 	open.Epoch, open.Tracks[0].ID = live.EpochOf(again), again
 	operation, now := ran(live.Applied, live.Put(mute, true)), map[live.Fact]any{live.FactOf(again, live.FactMute): true}

@@ -34,6 +34,30 @@ func TestARevertPutsBackWhatWasSetAndKeepsALaterEdit(t *testing.T) {
 	assert.False(t, r.settled(set.OperationID).Revertible, "none of its values holds")
 }
 
+func TestARevertFindsItsTargetsThroughTheFileAfterAReopening(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("song.create_return_track()")
+	const values = "[track('Bass').mixer_device.volume.value, track('Bass').mixer_device.sends[-1].value, track('Bass').devices[0].parameters[2].value]"
+	had, bass, hall := r.live.See(values), r.track("Bass").TrackID, r.track(r.live.See("song.return_tracks[-1].name").(string))
+	mixed := do(r, api.SetTrack, api.SetTrackInput{
+		TrackID: bass, VolumeDb: new(api.Decibels(-6)), Sends: []api.SendSetting{{ReturnID: hall.TrackID, Db: new(api.Decibels(-12))}},
+	}).Operation
+	turned := do(r, api.SetDeviceParameters, api.SetDeviceParametersInput{
+		DeviceID:   call(r, api.GetTrack, api.GetTrackInput{TrackID: bass}).Devices[0].DeviceID,
+		Parameters: []api.ParameterSetting{{Name: "Osc Shape", Value: new(0.1)}},
+	}).Operation
+	drums := do(r, api.SetTrack, api.SetTrackInput{TrackID: r.track("Drums").TrackID, Mute: new(true)}).Operation
+	r.saveSong()
+	r.live.ByHand("song.duplicate_track(index('Drums')); song.delete_track(index('Drums'))")
+	r.saveSong()
+	r.live.Command("open " + r.path("song.als"))
+	r.connected()
+	do(r, api.RevertOperation, api.RevertOperationInput{OperationID: mixed.OperationID})
+	do(r, api.RevertOperation, api.RevertOperationInput{OperationID: turned.OperationID})
+	assert.Equal(t, had, r.live.See(values))
+	assert.Contains(t, refused(r, api.CodeNotEligible, api.RevertOperation, api.RevertOperationInput{OperationID: drums.OperationID}).Message, "by hand")
+}
+
 func TestARevertLetsAutomationPlayAgain(t *testing.T) {
 	r := start(t)
 	r.live.ByHand("mixer = track('Bass').mixer_device; ui.automate(mixer.volume); ui.automate(mixer.track_activator)")

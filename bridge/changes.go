@@ -48,10 +48,10 @@ func (b *Bridge) getChanges(ctx context.Context, _ call, in api.GetChangesInput)
 // entryRecords words changes with whose they are. A device's many parameters are counted apart for each author.
 func entryRecords(entries []ledger.Entry) []api.Change { return itemRecords(entries, noItem) }
 
-func noItem(diff.Change) string { return "" }
+func noItem(...diff.Change) string { return "" }
 
 // itemRecords is entryRecords with the id of the item that puts each change back.
-func itemRecords(entries []ledger.Entry, itemID func(diff.Change) string) (records []api.Change) {
+func itemRecords(entries []ledger.Entry, itemID func(...diff.Change) string) (records []api.Change) {
 	for len(entries) > 0 {
 		first := entries[0]
 		var changes []diff.Change
@@ -63,7 +63,7 @@ func itemRecords(entries []ledger.Entry, itemID func(diff.Change) string) (recor
 			if record.OperationID, record.Undoes = first.Operation, first.Undoes; first.Undoes != "" {
 				wordUndoing(&record, change)
 			} else {
-				record.ItemID = itemID(change)
+				record.ItemID = itemID(diff.Folded(changes, change)...)
 			}
 			records = append(records, record)
 		}

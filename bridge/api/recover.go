@@ -45,7 +45,7 @@ type LostItemBrief struct {
 	ItemID string `json:"itemId"`
 	Kind   string `json:"kind" enum:"clip,track,value,comparison,other"`
 	// TrackName is empty for something of the Set itself.
-	TrackName string `json:"trackName,omitempty"`
+	TrackName string `json:"trackName"`
 	Name      string `json:"name"`
 }
 
@@ -68,7 +68,7 @@ type LostItem struct {
 	LastSeenAt time.Time `json:"lastSeenAt"`
 	// ComesBack says how. With by_hand, Reason says why Reprise cannot do it.
 	ComesBack string `json:"comesBack" enum:"in_place,beside,new_track,value,rebuilt,by_hand"`
-	Reason    string `json:"reason,omitempty" enum:"not_writable,changed_since,may_be_edit,target_gone,target_unproved,automated,frozen,notes_unread,file_missing,no_recipe,set_not_open"`
+	Reason    string `json:"reason,omitempty" enum:"not_writable,changed_since,may_be_edit,not_comparable,target_gone,target_unproved,automated,frozen,notes_unread,file_missing,no_recipe,set_not_open"`
 	// Message says the same to a person, with anything that is left to do by hand.
 	Message string `json:"message"`
 	// Advice is the part of it that says what to do instead, with by_hand.

@@ -283,5 +283,6 @@ func TestBriefCountsTheParametersThatItLeavesOut(t *testing.T) {
 	brief := Brief(slices.Repeat([]Change{change}, 40))
 	require.Len(t, brief, 33)
 	assert.Equal(t, "Drift: 8 more parameters differ", Word(brief[32]).Message)
+	assert.Len(t, Folded(slices.Repeat([]Change{change}, 40), brief[32]), 8)
 	assert.Len(t, Brief(slices.Repeat([]Change{change}, 33)), 33)
 }

@@ -232,6 +232,16 @@ func envelopeLabel(c Change) string {
 // parametersSpelled is how many of one device's differing parameters are listed. Another preset changes them all.
 const parametersSpelled = 32
 
+// Folded returns the changes that one of [Brief]'s stands for: itself, unless it counts several.
+func Folded(changes []Change, brief Change) []Change {
+	more, counts := brief.New.Raw.(int)
+	if brief.Field != Parameters || !counts {
+		return []Change{brief}
+	}
+	all := Result{Changes: changes}.Where(func(c Change) bool { return c.Field == Parameter && c.Now.Device == brief.Now.Device })
+	return all[max(0, len(all)-more):]
+}
+
 // Brief replaces all but the first of a device's many differing parameters by one change that counts them.
 func Brief(changes []Change) []Change {
 	total, seen := map[*live.Device]int{}, map[*live.Device]int{}

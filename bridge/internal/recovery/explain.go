@@ -10,7 +10,8 @@ import (
 
 // ItemIDs returns the function that gives, for a change between two readings of a Set, the id under
 // which [Desk.Since] puts it back, or "" if it does not. A value's id holds while it is as the later one has it.
-func ItemIDs(contents diff.Contents, was, now *live.Set) func(diff.Change) string {
+// Several changes get one id, which is theirs joined.
+func ItemIDs(contents diff.Contents, was, now *live.Set) func(...diff.Change) string {
 	items, _ := Source{Contents: contents, FileExists: fileExists}.returningTo(was, now).Items()
 	ids := map[string]string{}
 	for _, item := range items {
@@ -18,7 +19,15 @@ func ItemIDs(contents diff.Contents, was, now *live.Set) func(diff.Change) strin
 			ids[thingOf(item.Change)] = item.ID
 		}
 	}
-	return func(c diff.Change) string { return ids[thingOf(c)] }
+	return func(changes ...diff.Change) string {
+		var all []string
+		for _, c := range changes {
+			if id := ids[thingOf(c)]; id != "" {
+				all = append(all, id)
+			}
+		}
+		return joinIDs(all)
+	}
 }
 
 // WithoutLosses leaves out the entries, which may be from any baseline, that are lost work and so nobody's edit.

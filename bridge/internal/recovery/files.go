@@ -56,6 +56,11 @@ func (l *listing) item(item *Item) error {
 			for _, remark := range side.Remarks {
 				l.linef(2, "- %s", remark.Text)
 			}
+			if track := item.Source.candidate(&side); track != nil {
+				if err := l.settings(2, item, track); err != nil {
+					return err
+				}
+			}
 		}
 	default:
 		l.linef(0, "- %s. %s", item, handWork(item.Change))
@@ -94,23 +99,28 @@ func (l *listing) clip(depth int, item *Item, clip *live.Clip) error {
 
 func (l *listing) track(item *Item, track *live.Track) error {
 	l.linef(0, "- %s (%s)", item, track.Kind)
-	if track.Content == nil {
-		return nil
-	}
-	mixer := track.Content.Mixer
-	l.linef(1, "- volume %s, pan %s", mixer.Volume.Display, mixer.Pan.Display)
-	for i, send := range mixer.Sends {
-		if send.Value > 0 {
-			l.linef(1, "- send %c: %s", 'A'+i, send.Display)
-		}
-	}
 	for i := range track.Clips {
 		if err := l.clip(1, item, &track.Clips[i]); err != nil {
 			return err
 		}
 	}
+	return l.settings(1, item, track)
+}
+
+// settings lists a track's mixer and devices.
+func (l *listing) settings(depth int, item *Item, track *live.Track) error {
+	if track.Content == nil {
+		return nil
+	}
+	mixer := track.Content.Mixer
+	l.linef(depth, "- volume %s, pan %s", mixer.Volume.Display, mixer.Pan.Display)
+	for i, send := range mixer.Sends {
+		if send.Value > 0 {
+			l.linef(depth, "- send %c: %s", 'A'+i, send.Display)
+		}
+	}
 	for device := range track.Content.AllDevices() {
-		if err := l.device(1, item, device); err != nil {
+		if err := l.device(depth, item, device); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,8 @@ package recovery
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"sync"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
@@ -21,6 +23,7 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 			}
 		}
 		s.pairing, s.rows, s.changes = now.pairing, s.rowsNow(now.rows), now.byThing
+		s.sinceReopening = sync.OnceValue(func() difference { return (&Source{Was: s.Reopened, Contents: s.Contents}).compare(s.Now) })
 	}
 	unsaved := s.unsaved()
 	sort := func(item *Item, stillLacking bool) {
@@ -86,7 +89,9 @@ func (s *Source) compare(later *live.Set, leftOut ...live.TrackID) difference {
 		ours[s.tag(&s.Was.Tracks[i])] = true
 	}
 	later = later.Clone()
-	later.Tracks = slices.DeleteFunc(later.Tracks, func(t live.Track) bool { return ours[t.Tag] || slices.Contains(leftOut, t.ID) })
+	later.Tracks = slices.DeleteFunc(later.Tracks, func(t live.Track) bool {
+		return ours[t.Tag[:min(len(t.Tag), madeTagLength)]] || slices.Contains(leftOut, t.ID)
+	})
 	d := difference{byThing: map[string]diff.Change{}, pairing: handles.Pair(s.Was, later, handles.Clues{})}
 	// A track that may or may not be there is offered, since making it overwrites nothing.
 	for i := range s.Was.Tracks {
@@ -146,7 +151,7 @@ func (s *Source) judge(item *Item, reopenedWith *diff.Value) bool {
 	if differs {
 		item.Change = now
 	} else if !trackGone {
-		return false
+		return item.Kind == Value && s.judgeUncompared(item)
 	}
 	switch {
 	case item.Kind == Clip:
@@ -174,9 +179,9 @@ func (s *Source) proved(was *live.Track) *live.Track {
 	return nil
 }
 
-// made returns the track that recovery has made for an earlier one, or nil. A copy made by hand comes after it.
-func (s *Source) made(was *live.Track) *live.Track {
-	if tagged := s.Now.Tagged(s.tag(was)); len(tagged) > 0 {
+// made returns the track that recovery has made to take an item, or nil. A copy made by hand comes after it.
+func (s *Source) made(item *Item) *live.Track {
+	if tagged := s.Now.Tagged(item.tag); len(tagged) > 0 {
 		return tagged[0]
 	}
 	return nil
@@ -184,16 +189,23 @@ func (s *Source) made(was *live.Track) *live.Track {
 
 func (s *Source) judgeClip(item *Item) bool {
 	was, clip := item.Change.Was.Track, item.Change.Was.Clip
-	made := s.made(was)
 	if why := s.unwritable(clip); why != "" {
 		item.byHand(why)
 		return true
 	}
-	if there := s.inPlaceOf(clip, made); there != nil {
-		item.Way = Beside
-		return s.halfFilled(item, clip, there)
+	item.Way, item.tag = Beside, s.tag(was)
+	// Where the producer has put a clip of their own on the track that was made, it takes another.
+	for n := 2; ; n++ {
+		there := s.inPlaceOf(clip, s.made(item))
+		if there == nil {
+			break
+		} else if s.halfFilled(item, clip, there) {
+			return true
+		} else if s.Made[item.ID] || !slices.ContainsFunc(s.readings(nil).Clips(clip, there).Changes, ofMaterial) {
+			return false
+		}
+		item.tag = s.tag(was) + live.Tag(strconv.Itoa(n))
 	}
-	item.Way = Beside
 	if target := item.Target; target != nil && !target.Frozen && clip.Slot != nil {
 		there := s.inPlaceOf(clip, target)
 		if there == nil && item.Change.Kind == diff.Removed || there != nil && s.halfFilled(item, clip, there) {
@@ -209,8 +221,8 @@ func (s *Source) judgeTrack(item *Item) bool {
 		item.byHand(NotWritable)
 		return true
 	}
-	item.Way = NewTrack
-	made := s.made(was)
+	item.Way, item.tag = NewTrack, s.tag(was)
+	made := s.made(item)
 	if made == nil {
 		return true
 	}

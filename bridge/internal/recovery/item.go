@@ -54,6 +54,7 @@ const (
 	TargetGone     Reason = "target_gone"
 	TargetUnproved Reason = "target_unproved"
 	MayBeEdit      Reason = "may_be_edit"
+	NotComparable  Reason = "not_comparable"
 	Automated      Reason = "automated"
 	Frozen         Reason = "frozen"
 	NotesUnread    Reason = "notes_unread"
@@ -81,6 +82,8 @@ type Item struct {
 
 	// reopened is the place of the thing in the first sight after reopening.
 	reopened diff.Place
+	// tag is that of the track that takes it, if one has to be made.
+	tag live.Tag
 	// put sets a value, while holds does.
 	put   live.Step
 	holds []live.Check
@@ -103,9 +106,9 @@ type Source struct {
 	Ending link.Ending
 	Path   string
 	SeenAt time.Time
-	// Comparisons are all that are on record. Begun holds the items that a recovery has started on.
+	// Comparisons are all that are on record. Begun holds the items that a recovery has started on, and Made those that one may have completed.
 	Comparisons []*comparison.Handle
-	Begun       map[string]bool
+	Begun, Made map[string]bool
 	// FileExists looks for the file of an audio clip.
 	FileExists func(path string) bool
 
@@ -113,6 +116,8 @@ type Source struct {
 	pairing diff.Pairing
 	rows    []int
 	changes map[string]diff.Change
+	// sinceReopening is from Reopened to Now, and is worked out when first needed.
+	sinceReopening func() difference
 }
 
 // Crashed reports whether the work went in a crash, and so was not given up on purpose.
@@ -138,6 +143,9 @@ func (s *Source) tag(was *live.Track) live.Tag {
 	clips, _ := was.Value(live.FactClips)
 	return live.Tag("recovered" + fingerprint(17, s.Was.Epoch, was.ID, clips))
 }
+
+// madeTagLength is that of a [Source.tag]. A further track for the same earlier one has a number after it.
+const madeTagLength = len("recovered") + 17
 
 // thingOf names what a change is about by its earlier side, so that it has one name against any later reading.
 // All that alters what a clip plays is one thing: the clip.

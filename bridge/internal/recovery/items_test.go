@@ -176,7 +176,22 @@ func TestATrackThatRecoveryMadeIsFoundAgain(t *testing.T) {
 	source.Now.Tracks = append(source.Now.Tracks, live.Track{ID: "made", Kind: live.MIDITrack, Index: 1, Tag: source.tag(&was.Tracks[0]), Content: &live.Content{}})
 	notes, clips, tracks := planned(t, source)
 	assert.Equal(t, []int{5, 1, 0}, []int{notes, clips, tracks})
-	source.Now.Tracks[1].Clips = []live.Clip{clipOf("Edited since", 0, 2)}
+	source.Now.Tracks[1].Clips = []live.Clip{clipOf("Verse", 0, 5)}
+	assert.Empty(t, ways(source))
+}
+
+func TestTheProducersClipOnARecoveredTrackIsNotTheLostOne(t *testing.T) {
+	was := opened("a", with(clipOf("Verse", 0, 5)))
+	source := crash(was, opened("b"), opened("c"))
+	add := func(tag live.Tag, clip live.Clip) {
+		source.Now.Tracks = append(source.Now.Tracks, live.Track{ID: live.TrackID(tag), Kind: live.MIDITrack, Tag: tag, Clips: []live.Clip{clip}, Content: &live.Content{}})
+	}
+	add(source.tag(&was.Tracks[0]), clipOf("Mine", 0, 2))
+	notes, clips, tracks := planned(t, source)
+	assert.Equal(t, []int{5, 1, 1}, []int{notes, clips, tracks})
+	items, _ := source.Items()
+	add(items[0].tag, clipOf("Edited since", 0, 7))
+	source.Made = map[string]bool{items[0].ID: true}
 	assert.Empty(t, ways(source))
 }
 

@@ -51,11 +51,11 @@ type Offer struct {
 	repeats map[*Item][]*Item
 }
 
-// journal holds the items that a recovery has begun, and those that one has completed since the Set was opened.
-type journal struct{ begun, ended map[string]bool }
+// journal holds the items that a recovery has begun, those that one may have completed, and those that one has completed since the Set was opened.
+type journal struct{ begun, made, ended map[string]bool }
 
 func (d *Desk) journal(open *live.Set) (journal, error) {
-	j := journal{map[string]bool{}, map[string]bool{}}
+	j := journal{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	operations, err := handles.Operations(d.Store, handles.Query{Name: Operation, Limit: lookBack})
 	for _, operation := range operations {
 		for _, write := range operation.Writes {
@@ -67,6 +67,7 @@ func (d *Desk) journal(open *live.Set) (journal, error) {
 				j.begun[id] = true
 			}
 			for _, id := range note.Ends {
+				j.made[id] = true
 				j.ended[id] = j.ended[id] || write.Outcome == live.Applied && open != nil && operation.Set.Epoch == open.Epoch
 			}
 		}
@@ -80,7 +81,7 @@ func (d *Desk) begin(open *live.Set) (o *Offer, common Source, err error) {
 	if o.journal, err = d.journal(open); err != nil {
 		return nil, common, err
 	}
-	common = Source{Contents: d.Store, Begun: o.journal.begun, FileExists: fileExists}
+	common = Source{Contents: d.Store, Begun: o.journal.begun, Made: o.journal.made, FileExists: fileExists}
 	common.Comparisons, err = comparison.Shelf.List(d.Store, 0, lookBack)
 	return o, common, err
 }

@@ -3,6 +3,7 @@ package recovery
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
@@ -39,6 +40,7 @@ func (o *Offer) Pick(ids []string, anySet bool) (picked []*Item, refused []Refus
 	case slices.Contains(ids, All):
 		return pool, nil, nil
 	}
+	ids = splitIDs(ids)
 	asked := map[string]bool{}
 	for _, id := range ids {
 		asked[id] = true
@@ -65,6 +67,20 @@ func (o *Offer) Pick(ids []string, anySet bool) (picked []*Item, refused []Refus
 		}
 	}
 	return picked, refused, nil
+}
+
+// joinIDs makes one id of several, for a change that stands for them all.
+func joinIDs(ids []string) string { return strings.ReplaceAll(strings.Join(ids, "-"), "-item_", "-") }
+
+func splitIDs(joined []string) (ids []string) {
+	for _, id := range joined {
+		if strings.HasPrefix(id, "item_") {
+			ids = append(ids, strings.Split(strings.ReplaceAll(id, "-", "-item_"), "-")...)
+		} else {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // refusedError returns the error for a request of which nothing can be done, or nil if nothing was refused.

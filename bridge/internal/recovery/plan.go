@@ -108,7 +108,7 @@ func (r *recovery) warnings(refused []Refusal) (warnings []string) {
 	for _, refusal := range refused {
 		warnings = append(warnings, refusal.Message)
 	}
-	for _, item := range r.items {
+	for _, item := range r.all() {
 		warnings = append(warnings, item.Caveats()...)
 	}
 	if more := len(warnings) - mostWarnings; more > 0 {

@@ -33,8 +33,10 @@ func (s *Source) unsaved() (u unsaved) {
 
 // judge reports whether a change that the reopened Set shows is a loss. It gives the value that the Set was reopened with, if that is known.
 func (u unsaved) judge(c diff.Change) (reopenedWith *diff.Value, lost bool) {
-	if u.unchangedSinceSave(c) {
+	if u.unchangedSinceSave(c) || u.madeSince(c) {
 		return nil, false
+	} else if u.fileHasKnob(c) {
+		return &c.New, true
 	}
 	if u.file != nil && c.Kind != diff.Added && (ofMaterial(c) && c.Field != diff.WarpMarkers || slices.Contains(inFiles, c.Field)) &&
 		(c.Was.Track == nil || c.Field == diff.Track || u.file.pairing.Pairs[c.Was.Track.ID].Now != "") {
@@ -59,6 +61,18 @@ func (u unsaved) judge(c diff.Change) (reopenedWith *diff.Value, lost bool) {
 		}
 	}
 	return u.firstSeen(c), !u.source.Late && !asOpened(u.source.Saved, c.Was.Track)
+}
+
+// madeSince reports whether something that the reopened Set has and the last sight lacks is new, and no lost deletion:
+// the file has nothing of its kind there that the last sight lacks.
+func (u unsaved) madeSince(c diff.Change) bool {
+	if u.file == nil || c.Kind != diff.Added || !slices.Contains([]diff.Field{diff.Track, diff.Clip, diff.Device, diff.Scene, diff.Locator}, c.Field) ||
+		c.Was.Track != nil && u.file.pairing.Pairs[c.Was.Track.ID].Now == "" {
+		return false
+	}
+	return !slices.ContainsFunc(u.file.changes, func(saved diff.Change) bool {
+		return saved.Kind == diff.Added && saved.Field == c.Field && saved.Was.Track == c.Was.Track
+	})
 }
 
 // firstSeen returns the value in the first sight after reopening, provided that neither an edit nor a later save can have put it there.

@@ -31,3 +31,13 @@ func TestAFaderMoveTooSmallForTheFileComesBack(t *testing.T) {
 	source.Saved = opened("a", fader(0.5))
 	assert.Empty(t, ways(source), "a later save has it, so the fader was moved after reopening")
 }
+
+func TestAClipMadeBeforeTheFirstSightIsNoLostDeletion(t *testing.T) {
+	mine := with(clipOf("Mine", 2, 3))
+	now := opened("b", mine)
+	source := crash(opened("a"), now, now)
+	source.File = opened("saved")
+	assert.Empty(t, ways(source))
+	source.File = opened("saved", mine)
+	assert.Len(t, ways(source), 1)
+}

@@ -52,6 +52,20 @@ func (s *Source) judgeValue(item *Item, reopenedWith *diff.Value) {
 	}
 }
 
+// judgeUncompared reports whether the Set still lacks a value in which it shows no difference. The diff is silent too
+// about what it cannot compare, so a value is back only if it is also seen to have moved since the reopening.
+func (s *Source) judgeUncompared(item *Item) bool {
+	c := item.Change
+	c.Was, c.Old = c.Now, c.New
+	if _, moved := s.sinceReopening().byThing[thingOf(c)]; moved {
+		return false
+	}
+	if item.byHand(NotComparable); item.Target != nil && item.Target.Frozen && c.Now.Device != nil {
+		item.byHand(Frozen)
+	}
+	return true
+}
+
 // sameOwner reports whether the clip or the device at a later place is the one at an earlier place, and not merely its best match.
 // Ids decide while a Set stays open. Across a reopening, a device is in doubt if one like it has come or gone beside it.
 func sameOwner(was, now diff.Place) bool {

@@ -105,3 +105,23 @@ func TestAKnobIsSetBackOnlyFromAValueThatIsKnownNotToBeAnEdit(t *testing.T) {
 		assert.Equal(t, c.want, found, name)
 	}
 }
+
+func TestAValueThatCannotBeComparedNowIsNotBack(t *testing.T) {
+	const before, after = "aaaaaaaaaaaa", "bbbbbbbbbbbb"
+	knob, faster := filter(1, 1), func(s *live.Set, _ *live.Track) { s.Song.Tempo = 140 }
+	for name, c := range map[string]struct{ lost, since []edit }{
+		"an automated fader": {[]edit{knob, fader(0.7)}, []edit{knob, func(_ *live.Set, t *live.Track) { t.Content.Mixer.Volume.Automated = true }}},
+		"a mapped fader":     {[]edit{knob, fader(0.7)}, []edit{knob, func(_ *live.Set, t *live.Track) { t.Content.Mixer.Volume.Enabled = false }}},
+		"an automated tempo": {[]edit{knob, faster}, []edit{knob, func(s *live.Set, _ *live.Track) { s.Song.TempoAutomated = true }}},
+		"a deleted device":   {[]edit{filter(1, 0.2)}, nil},
+	} {
+		source := crash(opened(before, c.lost...), opened(after, knob), opened(after, c.since...))
+		source.Contents = knobs{}
+		items, back := source.Items()
+		if assert.Len(t, items, 1, name) {
+			assert.Equal(t, []any{NotComparable, 0}, []any{items[0].Reason, len(back)}, name)
+		}
+		source.Now = opened(after, c.lost...)
+		assert.Empty(t, ways(source), name)
+	}
+}

@@ -111,6 +111,7 @@ var reasonWords = map[Reason]string{
 	TargetGone:     "its track is no longer there",
 	TargetUnproved: "nothing in the Set is proved to be the same one",
 	MayBeEdit:      "it may have been set since the Set was reopened, before Reprise had looked",
+	NotComparable:  "it is now automated, mapped to a macro or gone, so that it cannot be compared",
 	Automated:      "it is automated now",
 	Frozen:         "its track is frozen",
 	NotesUnread:    "its notes were never read",
@@ -153,10 +154,12 @@ func handWork(c diff.Change) string {
 		return fmt.Sprintf("Make the %s track by hand, with %s.", c.Was.Track.Kind, deviceNames(c.Was.Track.Content.Devices))
 	case c.Field == diff.Locator && c.Kind == diff.Removed:
 		return fmt.Sprintf("Add %s again by hand, at beat %g.", live.Quote(c.Was.Locator.Name), c.Was.Locator.Beats)
-	case c.Kind == diff.Removed:
-		return "Add it again by hand."
 	case c.Field == diff.Automation || c.Field == diff.Envelopes:
 		return "Draw or record it again."
+	case c.Field == diff.ClipSlot:
+		return "By hand, " + clipWords(c.Was.Clip) + " goes to " + placeOf(c.Was.Clip) + "."
+	case c.Kind == diff.Removed:
+		return "Add it again by hand."
 	case words.Old != "":
 		return "By hand, it goes back to " + words.Old + "."
 	default:
@@ -177,6 +180,9 @@ func (i *Item) Caveats() (caveats []string) {
 	was := i.Change.Was
 	if i.Kind == Clip {
 		return clipCaveats(was.Clip)
+	} else if i.Kind == Comparison {
+		return []string{"Candidates come back as their recipes made them, without knobs, faders or devices that were changed on them by hand. " +
+			"To keep a list of those settings, write the work to files first."}
 	} else if i.Way != NewTrack || was.Track.Content == nil {
 		return nil
 	}

@@ -62,7 +62,7 @@ func writesFor(set *live.Set, items []*Item) (*batch, error) {
 		case item.Way == InPlace:
 			err = b.clip(item, was.Clip, item.Target, string(item.Target.ID))
 		default:
-			err = b.clip(item, was.Clip, item.Source.made(was.Track), b.trackFor(item))
+			err = b.clip(item, was.Clip, item.Source.made(item), b.trackFor(item))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("recover %s: %w", item, err)
@@ -188,8 +188,8 @@ func readClips(write *guard.Write, track string, item *Item) {
 // trackFor returns the track that takes what is recovered of an item's earlier one, and makes it if there is none.
 func (b *batch) trackFor(item *Item) string {
 	s, was := item.Source, item.Change.Was.Track
-	tag := s.tag(was)
-	if made := s.made(was); made != nil {
+	tag := item.tag
+	if made := s.made(item); made != nil {
 		return string(made.ID)
 	} else if b.tracks[tag] != "" {
 		return b.tracks[tag]
@@ -228,7 +228,7 @@ func (b *batch) trackFor(item *Item) string {
 
 func (b *batch) track(item *Item) error {
 	s, was := item.Source, item.Change.Was.Track
-	made, name := s.made(was), b.trackFor(item)
+	made, name := s.made(item), b.trackFor(item)
 	// The Arrangement goes first, as some of its clips are made by way of an empty slot.
 	inSession := func(clip *live.Clip) int { return map[bool]int{true: 1}[clip.Slot != nil] }
 	for _, clip := range slices.SortedStableFunc(slices.Values(s.writable(was)), func(x, y *live.Clip) int { return cmp.Compare(inSession(x), inSession(y)) }) {

@@ -252,6 +252,52 @@ func TestALostComparisonComesBackWithWhatWasSaidAndAKeptWinnerWithItsSound(t *te
 	assert.Equal(t, kept, r.live.See(winner))
 }
 
+func TestALostComparisonKeepsItsTakesAndVotes(t *testing.T) {
+	r := start(t)
+	r.live.ByHand("song.tempo = 480\ntrack('Bass').clip_slots[0].clip.loop_end = 4.0")
+	r.saveSong()
+	id := r.bassRound(api.Candidate{BrowserPath: []string{"Sounds", "Bass", "Warm Bass.adv"}})
+	l := levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}.loop()
+	l.matched()
+	test := call(r, api.StartBlindTest, api.StartBlindTestInput{ComparisonID: id, Mode: "abx", Trials: 5}).BlindTest
+	for test.Trial != nil {
+		test = call(r, api.VoteBlindTest, api.VoteBlindTestInput{BlindTestID: test.BlindTestID, Trial: test.Trial.Number, Choice: "1"}).BlindTest
+	}
+	recorded := func() (takes []string) {
+		for _, take := range l.now().Takes {
+			takes = append(takes, take.Letter+" "+take.Sound+" "+take.AudioID)
+		}
+		return takes
+	}
+	takes := recorded()
+	require.Len(t, takes, 2)
+
+	r.crashWith("pass")
+	do(r, api.RecoverWork, api.RecoverWorkInput{})
+	assert.Equal(t, []any{"attached", takes}, []any{l.now().Status, recorded()})
+	assert.Equal(t, []api.BlindResult{*test.Result}, l.now().BlindTests)
+}
+
+func TestEveryKnobOfADeviceGoesBackToAnAgeThoughSomeAreOnlyCounted(t *testing.T) {
+	r := start(t)
+	const knobs = "[p.value for p in song.tracks[-1].devices[0].parameters]"
+	r.live.ByHand("ui.add_tracks(1, notes=4, parameters=60)")
+	// An age from before the timeline of an opening means its first sight.
+	r.live.Command("reload")
+	r.connected()
+	r.lostWork()
+	had := r.live.See(knobs)
+	r.live.ByHand("for p in song.tracks[-1].devices[0].parameters[1:]: p.value = p.min if p.value > p.min else p.max")
+	in := api.RecoverWorkInput{From: "2h"}
+	for _, change := range r.changesSince(in.From).Changes {
+		in.Items = append(in.Items, change.ItemID)
+	}
+	require.Len(t, in.Items, 33)
+	assert.Empty(t, do(r, api.RecoverWork, in).Refused)
+	assert.Equal(t, had, r.live.See(knobs))
+	assert.True(t, call(r, api.RecoverWork, in).AlreadyPresent)
+}
+
 func TestAnEntryOfTheTimelineCanBePutBack(t *testing.T) {
 	r := start(t)
 	r.lostWork()

@@ -31,6 +31,7 @@ const obstacles = {
   not_writable: "Live does not let Reprise put this back.",
   changed_since: "It has been changed since, so Reprise leaves it alone.",
   may_be_edit: "You may have set this since the Set was opened again, so Reprise leaves it alone.",
+  not_comparable: "It is now automated, mapped to a macro or gone, so Reprise leaves it alone.",
   target_gone: "Its track is no longer there.",
   target_unproved: "Reprise cannot be sure where in the Set this belongs.",
   automated: "It is automated now, and setting it would override that.",

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
+	"syscall"
 
 	"github.com/reprise-live/reprise/capture/audio"
 	"github.com/reprise-live/reprise/live/fault"
@@ -18,6 +20,7 @@ const (
 	FileMissing     Reason = "file_missing"
 	FileLocked      Reason = "locked_save_and_close_set"
 	FileForbidden   Reason = "file_forbidden"
+	FileUnreadable  Reason = "file_unreadable"
 	FileUndecodable Reason = "file_undecodable"
 	FileChanging    Reason = "file_changing"
 	StorageFailed   Reason = "storage_failed"
@@ -44,9 +47,22 @@ func Unreadable(err error) *Obstacle {
 		return &Obstacle{FileForbidden, fmt.Sprintf("Live's file cannot be opened: %v.", fault.WithCure(err))}
 	case errors.Is(err, audio.ErrDamaged), errors.Is(err, audio.ErrUnsupported):
 		return &Obstacle{FileUndecodable, fmt.Sprintf("Live's file cannot be decoded (%v).", err)}
+	case inUse(err):
+		return &Obstacle{FileLocked, fmt.Sprintf("Live's file cannot be opened (%v). On Windows, Live keeps a take locked "+
+			"until you save and close the Set.", err)}
 	}
-	return &Obstacle{FileLocked, fmt.Sprintf("Live's file cannot be opened (%v). On Windows, Live keeps a take locked "+
-		"until you save and close the Set.", err)}
+	return &Obstacle{FileUnreadable, fmt.Sprintf("Live's file cannot be read (%v). Check its drive, or that a cloud service "+
+		"has downloaded it.", err)}
+}
+
+// inUse reports whether another program holds the file. Only Windows has such locks; elsewhere the simulator
+// stands in for one with a link to itself.
+func inUse(err error) bool {
+	if runtime.GOOS != "windows" {
+		return errors.Is(err, syscall.ELOOP)
+	}
+	const sharingViolation, lockViolation = syscall.Errno(32), syscall.Errno(33)
+	return errors.Is(err, sharingViolation) || errors.Is(err, lockViolation) || errors.Is(err, fs.ErrPermission)
 }
 
 // CannotStore words a failure to write to the home.

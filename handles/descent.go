@@ -3,12 +3,12 @@ package handles
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/als"
+	"github.com/reprise-live/reprise/live/borrow"
 )
 
 // stampGrain allows for a backup's name, which is in whole seconds and is made just before the file that replaces it.
@@ -73,7 +73,7 @@ func traceBackups(path string, saves []Save, file *live.Set) descent {
 		d.oldest = min(d.oldest, save.NextPointeeID)
 	}
 	for _, backup := range slices.Backward(als.Backups(path)) {
-		packed, err := os.ReadFile(backup.Path)
+		packed, err := borrow.ReadFile(backup.Path)
 		if sum := sha256.Sum256(packed); err == nil && hex.EncodeToString(sum[:]) == last.Sum {
 			d.traced = true
 			break

@@ -15,7 +15,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
+
+	"github.com/reprise-live/reprise/live/borrow"
 )
 
 // File is an open audio file. Its methods may be called concurrently.
@@ -32,8 +33,7 @@ func Open(path string) (*File, error) {
 	if _, err := regular(os.Stat(path)); err != nil {
 		return nil, err
 	}
-	// O_NONBLOCK keeps a pipe that takes the file's place meanwhile from blocking forever.
-	handle, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	handle, err := borrow.OpenAtOnce(path)
 	if err != nil {
 		return nil, unreadable(err)
 	}

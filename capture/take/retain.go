@@ -16,6 +16,7 @@ import (
 	"github.com/reprise-live/reprise/capture/audio"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/borrow"
 )
 
 const (
@@ -172,7 +173,7 @@ func SumOf(path string) (Sum, error) {
 	} else if !info.Mode().IsRegular() {
 		return Sum{}, audio.ErrNotRegular
 	}
-	file, err := os.Open(path)
+	file, err := borrow.Open(path)
 	if err != nil {
 		return Sum{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/borrow"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -68,7 +69,7 @@ func decode(packed []byte) (*File, *Error) {
 
 // load returns a file's bytes. It has closed the file again before any of them is looked at.
 func load(path string) ([]byte, fs.FileInfo, *Error) {
-	file, err := openShared(path)
+	file, err := borrow.Open(path)
 	if err != nil {
 		return nil, nil, notOpened(path, err)
 	}

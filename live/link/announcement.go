@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/borrow"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/script"
 )
@@ -86,7 +87,7 @@ func epochsWith(home, extension string) ([]live.Epoch, error) {
 
 func readAnnouncement(home string, epoch live.Epoch) (Announcement, bool) {
 	var a Announcement
-	text, err := os.ReadFile(announcementPath(home, epoch))
+	text, err := borrow.ReadFile(announcementPath(home, epoch))
 	ok := err == nil && json.Unmarshal(text, &a) == nil
 	return a, ok && a.Epoch == epoch && a.PID > 0 && a.Port > 0 && a.Port < 1<<16 && len(a.Secret) <= 64
 }

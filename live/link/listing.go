@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/borrow"
 )
 
 // listingExtension ends the file in which a script names the folder of the browser that it is
@@ -18,7 +19,7 @@ const listingExtension = ".listing"
 // FatalListings returns the folders of the browser that any Live of this home died while listing.
 func (c *Conn) FatalListings() (folders [][]string) {
 	for _, file := range abandonedListings(c.home) {
-		text, err := os.ReadFile(file)
+		text, err := borrow.ReadFile(file)
 		line, _, _ := bytes.Cut(text, []byte("\n"))
 		var listed []string
 		switch {

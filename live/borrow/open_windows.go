@@ -1,4 +1,4 @@
-package als
+package borrow
 
 import (
 	"os"
@@ -8,16 +8,15 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// openShared opens a file so that Live can still move or replace it, which a file opened by os.Open prevents.
-func openShared(path string) (*os.File, error) {
+func open(path string, _ int) (*os.File, error) {
 	name, err := windows.UTF16PtrFromString(extended(path))
 	if err != nil {
-		return nil, err
+		return nil, &os.PathError{Op: "open", Path: path, Err: err}
 	}
 	const shared = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	handle, err := windows.CreateFile(name, windows.GENERIC_READ, shared, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
 	if err != nil {
-		return nil, err
+		return nil, &os.PathError{Op: "open", Path: path, Err: err}
 	}
 	return os.NewFile(uintptr(handle), path), nil
 }

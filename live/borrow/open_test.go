@@ -1,4 +1,4 @@
-package als
+package borrow
 
 import (
 	"io"
@@ -17,11 +17,11 @@ func TestLiveCanSaveOverASetThatIsBeingRead(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), strings.Repeat("Zoë's songs ", 12)+"1", strings.Repeat("Project ", 18)+"2")
 	require.NoError(t, os.MkdirAll(folder, 0o755))
 	path := filepath.Join(folder, "song.als")
-	_, err := openShared(path)
+	_, err := Open(path)
 	require.ErrorIs(t, err, fs.ErrNotExist)
 
 	require.NoError(t, os.WriteFile(path, []byte("old"), 0o644))
-	file, err := openShared(path)
+	file, err := Open(path)
 	require.NoError(t, err)
 	defer file.Close()
 	require.NoError(t, os.Rename(path, filepath.Join(folder, "backup.als")))
@@ -29,4 +29,16 @@ func TestLiveCanSaveOverASetThatIsBeingRead(t *testing.T) {
 	text, err := io.ReadAll(file)
 	require.NoError(t, err)
 	assert.Equal(t, "old", string(text))
+}
+
+func TestLiveCanDeleteAFileThatIsBeingRead(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "take.wav")
+	require.NoError(t, os.WriteFile(path, []byte("audio"), 0o644))
+	file, err := Open(path)
+	require.NoError(t, err)
+	require.NoError(t, os.Remove(path))
+	require.NoError(t, file.Close())
+	_, err = ReadFile(path)
+	require.ErrorIs(t, err, fs.ErrNotExist)
+	assert.ErrorContains(t, err, "take.wav")
 }

@@ -9,7 +9,6 @@ import shutil
 import socket
 import sys
 import tempfile
-import time
 import types
 import unittest
 from pathlib import Path
@@ -45,8 +44,9 @@ class Bench(unittest.TestCase):
         self.live = Stepped(scripts=[str(FOLDER)], quirks=self.quirks)
         self.addCleanup(self.live.close)
         self.addCleanup(lambda: self.assertEqual([line for line in self.live.log if "Traceback" in line], []))
+        looks = itertools.count()  # a tick's work is timed by these, so a slow machine takes no more ticks
         self.clock = types.SimpleNamespace(
-            time=lambda: 1e9 + self.live.now, monotonic=lambda: self.live.now, perf_counter=time.perf_counter
+            time=lambda: 1e9 + self.live.now, monotonic=lambda: self.live.now, perf_counter=lambda: next(looks) * 2e-5
         )
         for name, module in list(sys.modules.items()):
             if name.startswith("Reprise.") and hasattr(module, "time"):

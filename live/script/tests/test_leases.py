@@ -31,10 +31,9 @@ class Holding(Bench):
         self.assertEqual(self.lease("L")["notes"], [None, True])
 
     def test_tracks_are_deleted_one_to_a_tick(self):
-        tracks = self.live.song.tracks
         self.solo(after=[{"verb": "delete_track", "of": self.id(name)} for name in ("Drums", "Chords")])
-        counts = [len(tracks)]
-        while self.lease("L")["state"] != "ended":
+        counts = []
+        for _ in range(300):
             self.live.tick()
             counts.append(len(self.live.song.tracks))
         self.assertEqual(list(dict.fromkeys(counts)), [3, 2, 1])

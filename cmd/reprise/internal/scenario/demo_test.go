@@ -12,7 +12,7 @@ func TestDemoCrashesCarriesOnAndLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	r, scratch := newRig(t), t.TempDir()
 	demo := r.command("demo")
-	demo.Env = append(demo.Env, "TMPDIR="+scratch)
+	demo.Env = append(demo.Env, "TMPDIR="+scratch, "TMP="+scratch)
 	out, err := demo.CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	for _, line := range []string{"the last daemon was killed", "refused: plan_used", "The capture is complete", "from 3 tracks to 5",

@@ -9,7 +9,7 @@ import (
 // Last returns an epoch's Set as last observed, or nil; for the empty epoch, the Set observed most recently.
 // A track that was ever read in full has that Content, and its clips, with the time of that reading.
 func (o *Observer) Last(epoch live.Epoch) (*live.Set, error) {
-	o.note(o.gatherMoves())
+	o.CatchUp()
 	if epoch == "" {
 		found, err := collect(o.store, column[live.Epoch],
 			`SELECT epoch FROM sightings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1`, outlineSubject, partsSubject)

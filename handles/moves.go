@@ -35,6 +35,9 @@ func (o *Observer) loadMoves() error {
 	return err
 }
 
+// CatchUp has [Observer.Follow] know of every Save As so far. Otherwise it learns of one at the next reading.
+func (o *Observer) CatchUp() { o.note(o.gatherMoves()) }
+
 // gatherMoves copies each Save As from the scripts' logs, which know of those made while no daemon ran.
 // The moves count from now on even if they cannot be stored.
 func (o *Observer) gatherMoves() error {

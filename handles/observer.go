@@ -38,7 +38,7 @@ func NewObserver(store *Store, lives *link.Link, log *slog.Logger) (*Observer, e
 	if err := o.loadMoves(); err != nil {
 		return nil, err
 	}
-	o.note(o.gatherMoves())
+	o.CatchUp()
 	return o, nil
 }
 
@@ -74,7 +74,7 @@ func (o *Observer) noteOpen(set *live.Set) {
 	before := o.open
 	o.mu.Unlock()
 	if before.Epoch != set.Epoch || before.Path != set.Song.Path {
-		o.note(o.gatherMoves())
+		o.CatchUp()
 	}
 	o.mu.Lock()
 	if o.open.Epoch != set.Epoch {

@@ -58,6 +58,7 @@ func (t *Timeline) judged(o Opening) Opening {
 	}
 	var loggedAt time.Time
 	if o.Ending, loggedAt = t.Link.Ending(o.Set.Epoch, o.Process); o.Ending != link.NotEnded {
+		t.Observer.CatchUp() // a Set is often saved under a name as it closes
 		o.EndedAt = slices.MaxFunc([]time.Time{loggedAt.UTC(), o.SeenAt, o.OpenedAt}, time.Time.Compare)
 	}
 	return o

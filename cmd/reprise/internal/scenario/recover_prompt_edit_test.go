@@ -43,3 +43,16 @@ func TestATrackThatIsEditedBeforeItIsFirstReadIsStillKnown(t *testing.T) {
 	})
 	assert.ElementsMatch(t, []string{"Hook in_place", "volume value"}, r.lostWays())
 }
+
+func TestNothingIsLostByAFirstSaveOnTheWayOut(t *testing.T) {
+	r := start(t)
+	r.watchedWhole()
+	song := r.path("song.als")
+	r.live.ByHand("track('Chords').mixer_device.volume.value = 0.7; track('Chords').name = 'Keys'")
+	r.live.Command("save " + song)
+	r.live.Command("quit")
+	r.newestMoment("close")
+	r.startLive(song)
+	r.connected()
+	assert.Empty(t, r.lostWays())
+}

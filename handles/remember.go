@@ -191,9 +191,9 @@ func (o *Observer) flagUnread(set *live.Set) {
 
 // recall reads a last reading into v and returns its time, which is zero if there is none.
 func (o *Observer) recall(epoch live.Epoch, subject string, v any) (time.Time, error) {
+	var body []byte
 	found, err := collect(o.store, func(rows *sql.Rows) (time.Time, error) {
 		var at int64
-		var body []byte
 		if err := rows.Scan(&at, &body); err != nil {
 			return time.Time{}, err
 		}
@@ -204,7 +204,8 @@ func (o *Observer) recall(epoch live.Epoch, subject string, v any) (time.Time, e
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if known, ok := o.seen[subject]; ok && o.open.Epoch == epoch {
+	// Memory knows when this very reading last held. A newer one may just have been stored.
+	if known := o.seen[subject]; o.open.Epoch == epoch && known.digest == digestOf(body) {
 		return known.seenAt, nil
 	}
 	return found[0], nil

@@ -65,10 +65,11 @@ func (c *Conn) Fill(ctx context.Context, track *live.Track, have []live.Digest) 
 		Blobs map[live.Digest]json.RawMessage
 	}
 	body := map[string]any{"id": track.ID, "holdsClips": track.HoldsClips(), "have": append([]live.Digest{}, have...)}
+	askedAt := time.Now().UTC() // an answer may come after a write that it does not show
 	if err := c.read(ctx, "track", body, &answer); err != nil {
 		return nil, err
 	}
-	answer.Track.At = time.Now().UTC()
+	answer.Track.At = askedAt
 	track.Content, track.Clips = &answer.Track.Content, answer.Track.Clips
 	return answer.Blobs, nil
 }

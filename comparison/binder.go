@@ -165,12 +165,12 @@ func (s *Binder) rebind(stored *Handle, set *live.Set) (*View, error) {
 		if _, clip := set.Clip(side.Part.ID); clip != nil || side.Ref.ID == "" {
 			continue
 		}
-		last, err := s.Observer.LastTrack(side.Ref.ID)
+		last, err := s.Observer.LastClip(side.Ref.ID, side.Part.ID)
 		if err != nil {
 			return nil, err
 		}
-		if last != nil && last.Clip(side.Part.ID) != nil {
-			side.Part.note(last.Clip(side.Part.ID))
+		if last != nil {
+			side.Part.note(last)
 		}
 	}
 	v := Bind(h, set)

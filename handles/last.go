@@ -64,6 +64,20 @@ func (o *Observer) LastTrack(id live.TrackID) (*live.Track, error) {
 	return &track, nil
 }
 
+// LastClip returns a clip of a track as it was last read, even if the track has since been read without it, or nil.
+func (o *Observer) LastClip(track live.TrackID, id live.ClipID) (*live.Clip, error) {
+	// A clip that has left its track is stored under its own id.
+	for _, subject := range []live.TrackID{track, live.TrackID(id)} {
+		last, err := o.LastTrack(subject)
+		if err != nil {
+			return nil, err
+		} else if last != nil && last.Clip(id) != nil {
+			return last.Clip(id), nil
+		}
+	}
+	return nil, nil
+}
+
 // LastOwner returns, as last read in full, the track that is or held the object with this id, or nil.
 func LastOwner[T live.ID](o *Observer, id T) (*live.Track, error) {
 	subjects, err := collect(o.store, column[live.TrackID],

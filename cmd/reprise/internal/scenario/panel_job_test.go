@@ -30,7 +30,7 @@ func (p *tab) findSound(field, query string) {
 // finishes agrees to a plan and waits until its work is done.
 func (p *tab) finishes(name, verb string) {
 	p.t.Helper()
-	inPage[bool](p, `control("Dismiss")?.closest(".notice") && control("Dismiss").click(), true`)
+	inPage[bool](p, `document.querySelector(".notice button")?.click(), true`)
 	p.agree(name, verb)
 	p.shows(".notice", "Done")
 }

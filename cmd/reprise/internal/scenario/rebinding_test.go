@@ -260,7 +260,7 @@ func TestAClipIsFoundAgainByItsContentOrElseItsPlace(t *testing.T) {
 	r.live.ByHand("track('Bass')" + extraNote)
 	call(r, api.GetClip, api.GetClipInput{ClipID: r.part("Bass").ClipID})
 	r.live.ByHand("s = track('Bass').clip_slots; s[0].duplicate_clip_to(s[3]); s[1].duplicate_clip_to(s[0]); s[3].clip.name = 'Moved'")
-	r.track("Bass") // as the timeline may, this reads the track once the clip has left it
+	call(r, api.GetTrack, api.GetTrackInput{TrackID: r.track("Bass").TrackID}) // as the timeline may, once the clip has left the track
 	r.live.ByHand("track('Other')" + extraNote)
 	r.live.Command("save " + song)
 	r.reopenSet("open " + song)

@@ -162,6 +162,12 @@ func (b *Bridge) gapRecords(baseline timeline.Baseline, open *live.Set) (records
 			Reason: fmt.Sprintf("the timeline of this Set begins at %s", baseline.At.Format(time.RFC3339)),
 		})
 	}
+	if baseline.NearSave > 0 {
+		records = append(records, api.Unobserved{
+			Code: "near_save", What: "device parameters set within moments of the save", Count: baseline.NearSave,
+			Reason: "a file has them in other units, and Live was not read at that very instant",
+		})
+	}
 	if open == nil {
 		return records
 	}

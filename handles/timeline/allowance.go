@@ -5,7 +5,7 @@ import "time"
 const (
 	// share is the part of Live's main thread that the reads get. With their ticks, that stays under 2%.
 	share = 0.018
-	// headStart is what the first sight of a Set may take at once, which is enough for a small one.
+	// headStart is what the first sight of a Set, or of a save, may take at once, which is enough for a small one.
 	headStart = 100 * time.Millisecond
 	// savedUp is the most that is saved up otherwise.
 	savedUp = time.Duration(share * 2 * float64(beat))

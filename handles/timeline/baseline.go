@@ -18,6 +18,8 @@ type Baseline struct {
 	At      time.Time
 	// Late is true if the Set was not seen as early as was asked, so that this is the first sight of it.
 	Late bool
+	// NearSave counts the tracks whose devices were edited so close to the save that it is not known on which side of it.
+	NearSave int
 }
 
 // AtTime returns a Set as it was last seen before a time.
@@ -57,16 +59,35 @@ func (t *Timeline) AtLastSave(set *live.Set) (Baseline, error) {
 	if err != nil {
 		return Baseline{}, err
 	}
-	var seen *live.Set
+	var before, seen *live.Set
+	ofSet := Of(all, set)
 	// The oldest is the nearest to the save: a script that is reloaded later sees unsaved work too.
-	for _, moment := range slices.Backward(Of(all, set)) {
+	for i, moment := range slices.Backward(ofSet) {
 		// A save that came before the first sight has no moment of its own.
 		if after := moment.At.Sub(file.WrittenAt); moment.Sum == file.Sum || moment.Kind == Opened && after > 0 && after < promptly {
-			seen, err = t.Reading(moment)
+			if seen, err = t.Reading(moment); err == nil && moment.Kind == Saved && i+1 < len(ofSet) {
+				before, err = t.Reading(ofSet[i+1])
+			}
 			break
 		}
 	}
-	return Baseline{Set: handles.RefOf(set), Reading: asSaved(t.Store, file.Bound(), seen), At: file.WrittenAt}, err
+	return Baseline{Set: handles.RefOf(set), Reading: asSaved(t.Store, file.Bound(), seen), At: file.WrittenAt, NearSave: nearSave(before, seen)}, err
+}
+
+// nearSave counts the tracks with devices that the sight of a save may show otherwise than they were saved. Either sight may be nil.
+func nearSave(before, seen *live.Set) int {
+	if seen == nil {
+		return 0
+	}
+	return len(seen.Where(func(track *live.Track) bool {
+		if track.Content == nil || !track.Content.Undoable || len(track.Content.Devices) == 0 {
+			return false
+		} else if before == nil {
+			return true
+		}
+		earlier := before.Track(track.ID)
+		return earlier == nil || earlier.Content == nil || earlier.Content.DevicesDigest != track.Content.DevicesDigest
+	}))
 }
 
 // asSaved replaces each track of a file by what Live showed of it at the save, if that is known and the two agree.

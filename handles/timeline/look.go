@@ -33,6 +33,8 @@ type watched struct {
 	cost               map[live.TrackID]time.Duration
 	selected           live.TrackID
 	file               fileSeen
+	// staleBefore is when the last save was noticed. A track that has not been read since gets no rest.
+	staleBefore time.Time
 }
 
 // newestOf returns a whole reading less each part that the timeline has seen since, as a look may have overlapped it.
@@ -62,7 +64,8 @@ func (w *watched) due(set *live.Set, now time.Time) []*live.Track {
 	}
 	tracks := set.Where(func(t *live.Track) bool {
 		since := now.Sub(w.readAt[t.ID])
-		return t.Content == nil && (rank(t) >= 0 && affordable(w.cost[t.ID], since) || rank(t) < 0 && since >= restingTime)
+		stale := w.readAt[t.ID].Before(w.staleBefore)
+		return t.Content == nil && (stale || rank(t) >= 0 && affordable(w.cost[t.ID], since) || rank(t) < 0 && since >= restingTime)
 	})
 	slices.SortStableFunc(tracks, func(a, b *live.Track) int {
 		if rank(a) != rank(b) {
@@ -95,10 +98,14 @@ func (t *Timeline) look(ctx context.Context) error {
 		w.seenAt = set.At
 		return nil
 	}
-	savedAt := t.Observer.File(set.Song.Path).ModTime
+	file := t.Observer.File(set.Song.Path)
+	if w.file.savedSince(file) {
+		// The sight of a save stands for what the file cannot show, so as much as may be is read afresh.
+		w.staleBefore, t.allowance.balance = set.At, max(t.allowance.balance, headStart)
+	}
 	for i := range set.Tracks {
 		// What a client has had read since costs Live nothing more. A read from before the last save would pass for unsaved work.
-		after := slices.MaxFunc([]time.Time{w.readAt[set.Tracks[i].ID], savedAt}, time.Time.Compare)
+		after := slices.MaxFunc([]time.Time{w.readAt[set.Tracks[i].ID], file.ModTime}, time.Time.Compare)
 		if err := t.Observer.FillIfRead(&set.Tracks[i], after); err != nil {
 			return err
 		}

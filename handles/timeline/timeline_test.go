@@ -135,3 +135,13 @@ func TestSinceIsATimeOrAnAge(t *testing.T) {
 		assert.False(t, ok, text)
 	}
 }
+
+func TestADeviceThatChangedAroundASaveIsInDoubt(t *testing.T) {
+	sight := func(digest live.Digest, undoable bool) *live.Set {
+		return &live.Set{Tracks: []live.Track{{ID: "bass", Content: &live.Content{Devices: make([]live.Device, 1), DevicesDigest: digest, Undoable: undoable}}}}
+	}
+	assert.Zero(t, nearSave(sight("a", true), sight("a", true)))
+	assert.Zero(t, nearSave(nil, sight("a", false)), "nothing was edited since the Set was opened")
+	assert.Equal(t, 1, nearSave(sight("a", true), sight("b", true)))
+	assert.Equal(t, 1, nearSave(nil, sight("a", true)))
+}

@@ -211,3 +211,14 @@ func TestASettingThatOnlyTheFileShowsKeepsACandidateFromBeingDiscarded(t *testin
 	require.NotNil(t, refusal)
 	assert.Contains(t, refusal.Message, "its devices have been edited")
 }
+
+func TestAKnobTurnedJustBeforeASaveIsNoChangeSinceIt(t *testing.T) {
+	r := start(t)
+	r.watchedWhole()
+	r.live.ByHand("for t in song.tracks: knob = t.devices[-1].parameters[1]; knob.value = knob.min if knob.value > knob.min else knob.max")
+	r.live.Command("save " + r.path("song.als"))
+	r.until("the save", func() bool {
+		return slices.ContainsFunc(call(r, api.GetTimeline, api.GetTimelineInput{}).Entries, func(m api.Moment) bool { return m.Kind == "save" })
+	})
+	assert.Empty(t, call(r, api.GetChanges, api.GetChangesInput{Since: "last_save"}).Changes)
+}

@@ -9,7 +9,7 @@ from .objects import Stale
 from .values import Json, describe, encode
 from .wire import Request, Wire
 
-SLICE_SECONDS = 0.005
+SLICE_SECONDS = 0.006
 WATCHING_SLICE_SECONDS = 0.003  # nobody is waiting for the timeline's reads
 MAX_READS = 256
 # The daemon says "expect" as it starts to commit a write. A tick that falls within that commit

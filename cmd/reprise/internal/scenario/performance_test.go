@@ -30,7 +30,6 @@ const (
 )
 
 // largeSet starts a daemon on a Set of so many tracks, each with 512 notes and 96 parameters.
-// Watching is off, so that no benchmark is charged with it unawares.
 func largeSet(b *testing.B, tracks int, scripts ...string) *rig {
 	r := newRig(b)
 	r.live = simtest.Start(b, simtest.Options{Home: r.home, Temp: r.dir, Scripts: scripts})
@@ -41,7 +40,6 @@ func largeSet(b *testing.B, tracks int, scripts ...string) *rig {
 		r.live.ByHand("song.delete_track(0)")
 	}
 	r.startDaemon()
-	r.watch("off")
 	r.connected()
 	return r
 }
@@ -83,7 +81,6 @@ func (r *rig) forget() {
 	}
 	r.live.Command("reload")
 	r.startDaemon()
-	r.watch("off")
 }
 
 // readWhole times a checkpoint, which reads the whole Set and puts it on disk.
@@ -213,8 +210,10 @@ func (r *rig) megabytes(field string) float64 {
 	return kilobytes * 1024 / 1e6
 }
 
+// BenchmarkIdle leaves out the timeline, which has a share of its own.
 func BenchmarkIdle(b *testing.B) {
 	r := largeSet(b, benchTracks)
+	r.watch("off")
 	r.readWhole()
 	call(r, api.ResumeSession, api.ResumeInput{})
 	percentOfCore := func() float64 {

@@ -18,6 +18,7 @@ func (r *rig) watch(state string) { call(r, api.SetWatch, api.SetWatchInput{Stat
 // BenchmarkWatching charges the timeline with all that the script spends beyond what it does with watching off.
 func BenchmarkWatching(b *testing.B) {
 	r := largeSet(b, benchTracks)
+	r.watch("off")
 	var whole, idle, watching reads
 	whole.add(r, "Reprise", r.readWhole)
 	pause := func() float64 { return timed(func() { time.Sleep(30 * time.Second) }) }
@@ -36,7 +37,6 @@ func BenchmarkWatching(b *testing.B) {
 // BenchmarkFromEditToDisk reports the longest wait until a moment has the edit, by the time on that moment. Its commit follows at once.
 func BenchmarkFromEditToDisk(b *testing.B) {
 	r := largeSet(b, benchTracks)
-	r.watch("on")
 	r.watchedWhole()
 	r.live.ByHand("song.view.selected_track = song.tracks[0]")
 	edit := func(tracks ...int) float64 {

@@ -91,7 +91,7 @@ func (d *digester) element(e element) {
 		if string(name) == "Time" {
 			// A time needs the same precision however late it is.
 			d.numbers(math.Round(value.number(0)*1e5) + 0)
-		} else if e.isContent(name) {
+		} else if isContent(name) {
 			d.text(string(name))
 			d.value(value)
 		}

@@ -2,11 +2,13 @@ package als
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/xml"
@@ -18,7 +20,8 @@ const MaxDepth = 512
 const (
 	longestName = 200
 	// mostNodes bounds the elements of one track. Live's own are too long for so many to fit in [MaxSize].
-	mostNodes = 12 << 20
+	mostNodes      = 12 << 20
+	mostNodesAside = 1 << 19
 )
 
 // parser turns XML into a tree, leaving out what is only bulk.
@@ -26,11 +29,18 @@ type parser struct {
 	tree
 	input *parse.Input
 	lexer *xml.Lexer
-	// latest is the name that was read last.
+	// known gives the place of each name, and latest is the one that was read last.
+	known  map[string]uint16
 	latest uint16
 	open   []openElement
 	// The root is looked at as soon as it opens, and each track as soon as it closes, after which it is dropped.
 	onRoot, onTrack func(element) *Error
+	// aside is the track that is being looked at while the next is parsed.
+	aside struct {
+		sync.WaitGroup
+		nodes   []node
+		failure *Error
+	}
 }
 
 type openElement struct {
@@ -46,6 +56,12 @@ const trackDepth = 3
 
 // parse returns the root element, without the tracks.
 func (p *parser) parse(text []byte) (element, *Error) {
+	root, failure := p.parseAll(text)
+	p.aside.Wait()
+	return root, cmp.Or(p.aside.failure, failure)
+}
+
+func (p *parser) parseAll(text []byte) (element, *Error) {
 	p.text, p.known, p.names = text, map[string]uint16{}, []name{{}}
 	p.input = parse.NewInputBytes(text)
 	p.lexer = xml.NewLexer(p.input)
@@ -224,8 +240,7 @@ func (p *parser) attribute(spelled []byte) *Error {
 		owner.attributes = p.last(len(spelled))
 	}
 	owner.attributes.to = uint32(p.input.Offset())
-	_, failure := p.intern(p.lexer.Text())
-	return failure
+	return nil
 }
 
 func (p *parser) characters(data []byte) *Error {
@@ -256,7 +271,22 @@ func (p *parser) end(tag []byte) *Error {
 	if depth != trackDepth || string(p.open[depth-1].tag) != "Tracks" || string(p.open[depth-2].tag) != "LiveSet" {
 		return nil
 	}
-	failure := p.onTrack(element{&p.tree, uint32(at)})
-	p.nodes = p.nodes[:at]
-	return failure
+	return p.handOver(at)
+}
+
+// handOver has the track that has just closed looked at, after the one before it, and drops it from the tree.
+func (p *parser) handOver(at int) *Error {
+	if p.aside.Wait(); p.aside.failure != nil {
+		return p.aside.failure
+	}
+	whole := p.tree
+	track := element{&whole, uint32(at)}
+	// Setting it aside takes a copy of what comes before the tracks, and room for a second track.
+	if size := len(p.nodes) - at; size < at || size > mostNodesAside {
+		p.nodes = p.nodes[:at]
+		return p.onTrack(track)
+	}
+	p.nodes, p.aside.nodes = append(p.aside.nodes[:0], p.nodes[:at]...), p.nodes
+	p.aside.Go(func() { p.aside.failure = p.onTrack(track) })
+	return nil
 }

@@ -141,7 +141,7 @@ func (e element) isBlank() bool {
 		return false
 	}
 	for name := range e.attributes() {
-		if e.isContent(name) {
+		if isContent(name) {
 			return false
 		}
 	}

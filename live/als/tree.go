@@ -14,11 +14,9 @@ type tree struct {
 	text  []byte
 	nodes []node
 	names []name
-	// known gives the place of each name.
-	known map[string]uint16
 }
 
-// name is that of an element or an attribute.
+// name is that of an element.
 type name struct {
 	text string
 	role role
@@ -133,9 +131,7 @@ func (e element) attributes() iter.Seq2[raw, raw] {
 	}
 }
 
-func (t *tree) isContent(attribute raw) bool {
-	return t.names[t.known[string(attribute)]].role == content
-}
+func isContent(attribute raw) bool { return roleOf(string(attribute)) == content }
 
 func (t *tree) raw(s span) raw { return raw(t.text[s.from:s.to]) }
 

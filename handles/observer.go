@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
@@ -19,9 +20,10 @@ type Observer struct {
 	link  *link.Link
 	log   *slog.Logger
 	// gathered holds the epochs that are gone and whose moves are on record.
-	gathered sync.Map
-	files    files
-	bound    bound
+	gathered   sync.Map
+	wholeReads atomic.Int32
+	files      files
+	bound      bound
 
 	mu    sync.Mutex
 	moves []link.Move
@@ -88,10 +90,15 @@ func (o *Observer) noteOpen(set *live.Set) {
 
 // Whole reads every track in full, and the scenes and locators.
 func (o *Observer) Whole(ctx context.Context) (*live.Set, error) {
+	o.wholeReads.Add(1)
+	defer o.wholeReads.Add(-1)
 	return o.ReadWithSections(ctx, func(set *live.Set) ([]*live.Track, error) {
 		return set.Where(func(*live.Track) bool { return true }), nil
 	})
 }
+
+// ReadingWhole reports whether a call of Whole is under way.
+func (o *Observer) ReadingWhole() bool { return o.wholeReads.Load() > 0 }
 
 // Read reads the outline, and then in full the tracks that pick chooses from it.
 // If one of them is deleted in between, it begins again.

@@ -99,7 +99,8 @@ func (t *Timeline) look(ctx context.Context) error {
 		return nil
 	}
 	file := t.Observer.File(set.Song.Path)
-	if w.file.savedSince(file) {
+	saved := w.file.savedSince(file)
+	if saved {
 		// The sight of a save stands for what the file cannot show, so as much as may be is read afresh.
 		w.staleBefore, t.allowance.balance = set.At, max(t.allowance.balance, headStart)
 	}
@@ -121,8 +122,8 @@ func (t *Timeline) look(ctx context.Context) error {
 		}
 		due = due[1:]
 	}
-	// One more is always read, so that a costly outline cannot starve the rest.
-	for more := true; more && len(due) > 0; more = t.allowance.left(time.Now()) && time.Since(set.At) < beat/4 {
+	// One more is always read, so that a costly outline cannot starve the rest. What a client is reading now, the next look gets for nothing.
+	for more := !t.Observer.ReadingWhole() || saved; more && len(due) > 0; more = t.allowance.left(time.Now()) && time.Since(set.At) < beat/4 {
 		some := w.paidFor(due, t.allowance.balance)
 		if err := t.fill(ctx, batch, set, some); err != nil {
 			return err

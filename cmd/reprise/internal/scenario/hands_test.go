@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"math/rand/v2"
 	"net"
 	"net/netip"
 	"testing"
@@ -61,16 +60,17 @@ func TestAFolderThatKilledLiveIsSkippedByEveryLaterDaemonAndLive(t *testing.T) {
 
 // BenchmarkOSCPressBesideThePanels times each from its sending to the daemon's news that the switch has been made.
 func BenchmarkOSCPressBesideThePanels(b *testing.B) {
-	const rounds = 40
+	const rounds = 60
 	r := largeSet(b, benchTracks)
 	id := do(r, api.AdoptInstrumentComparison, api.AdoptComparisonInput{Original: r.part("Track 4"), Alternative: new(r.part("Track 5"))}).Comparison.ComparisonID
 	overOSC := r.oscPresser()
 	panel, err := r.client.Dial(b.Context(), client.SessionOptions{Name: "benchmark", Events: true})
 	require.NoError(b, err)
 	defer panel.Close()
-	phases := rand.New(rand.NewPCG(1, 1))
+	// Each kind of press meets every phase of the tick once, so that luck does not move its median.
+	var phase int
 	switched := func(press func()) float64 {
-		time.Sleep(20*tick + time.Duration(phases.Int64N(int64(tick))))
+		time.Sleep(20*tick + tick*time.Duration(phase)/rounds)
 		for len(panel.Events()) > 0 {
 			<-panel.Events()
 		}
@@ -90,7 +90,7 @@ func BenchmarkOSCPressBesideThePanels(b *testing.B) {
 		})
 	}
 	var panels, numbers, steps []float64
-	for range rounds {
+	for phase = range rounds {
 		numbers = append(numbers, switched(func() { overOSC("2") }))
 		panels = append(panels, switched(func() {
 			_, _ = client.Call(b.Context(), panel, api.Press, api.PressInput{ComparisonID: id, Choice: "A"})

@@ -114,12 +114,7 @@ func (a *accounting) aspect(aspect diff.Aspect, was, now *live.Track) []Entry {
 	}
 	for _, reading := range a.between {
 		if found := reading.Where(func(t *live.Track) bool { return a.find(t.ID) == now && ours.left(t, aspects[aspect]) }); len(found) > 0 {
-			left := found[0]
-			entries := a.compare(aspect, was, left)
-			for i := range entries {
-				entries[i].Now.Track = now
-			}
-			return append(entries, a.compare(aspect, left, now)...)
+			return a.byWayOf(found[0], ours.last(), aspect, was, now)
 		}
 	}
 	entries := slices.DeleteFunc(a.compare(aspect, was, now), func(e Entry) bool { return e.Operation == "" && ours.author(e.Change) != "" })
@@ -131,6 +126,25 @@ func (a *accounting) aspect(aspect diff.Aspect, was, now *live.Track) []Entry {
 	}
 	place := diff.Place{Track: now}
 	return append(entries, Entry{Change: diff.Change{Kind: diff.Edited, Field: diff.Content, Name: string(aspect), Was: place, Now: place}, Undoes: ours.last()})
+}
+
+// byWayOf compares a track with how an operation left it, and that with how it is now.
+// A clip or a device that ends as it began is told once, as that work undone.
+func (a *accounting) byWayOf(left *live.Track, operation string, aspect diff.Aspect, was, now *live.Track) []Entry {
+	net, same := a.compare(aspect, was, now), func(x, y diff.Place) bool { return x.Clip == y.Clip && x.Device == y.Device }
+	ours := slices.DeleteFunc(a.compare(aspect, was, left), func(e Entry) bool {
+		return !slices.ContainsFunc(net, func(n Entry) bool { return same(n.Was, e.Was) })
+	})
+	for i := range ours {
+		ours[i].Now.Track = now
+	}
+	since := a.compare(aspect, left, now)
+	for i, e := range since {
+		if e.Operation == "" && !slices.ContainsFunc(net, func(n Entry) bool { return same(n.Now, e.Now) }) {
+			since[i].Undoes = operation
+		}
+	}
+	return append(ours, since...)
 }
 
 // turnedSince reports whether an operation has set a parameter of one of a track's devices, which changes their digest.

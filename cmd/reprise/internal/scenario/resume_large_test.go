@@ -88,6 +88,18 @@ func TestLoadsSyncsAndDiscardsAreOursUntilTheProducerEditsThem(t *testing.T) {
 	}
 }
 
+func TestASyncThatIsTakenBackIsToldOnceAsUndone(t *testing.T) {
+	r := start(t)
+	id, _ := r.compareBass()
+	r.live.ByHand(addNoteTo("Bass"))
+	since := r.checkpoint()
+	synced := do(r, api.SyncComparisonNotes, api.SyncNotesInput{ComparisonID: id}).Operation.OperationID
+	r.live.ByHand("song.undo()")
+	changes := r.changesSince(since).Changes
+	require.Len(t, changes, 1, told(changes))
+	assert.Equal(t, []string{"notes", synced}, []string{changes[0].Code, changes[0].Undoes})
+}
+
 func TestPartialRoundListsItsStepsLeftUntilALaterOneCompletesIt(t *testing.T) {
 	r := start(t)
 	r.checkpoint()

@@ -38,19 +38,23 @@ func (r *replaying) enrol(o *operation) {
 
 // standIns returns the sides of the original's earlier comparisons that clients are shown in a new one. A winner that
 // plays in the original's place joins it, so that switching mutes it.
-func (r *replaying) standIns(o *operation, original api.TrackID) (joining []Serial) {
+func (r *replaying) standIns(o *operation, original api.TrackID) []Serial {
 	var sides []Serial
 	for c := range r.shown(o.Handle) {
 		for _, side := range c.Alternatives {
 			sides = append(sides, r.root(r.trackOf(side.TrackID)))
 		}
 	}
-	for scope, earlier := range r.members {
-		if scope != o.scope() && r.among(r.objects[string(original)].Track, earlier) {
-			joining = append(joining, slices.DeleteFunc(slices.Clone(earlier), func(track Serial) bool { return !slices.Contains(sides, r.root(track)) })...)
+	// A winner may since have lost its place to another, in a comparison of its own.
+	related := []Serial{r.objects[string(original)].Track}
+	for at := 0; at < len(related); at++ {
+		for scope, earlier := range r.members {
+			if scope != o.scope() && r.among(related[at], earlier) {
+				related = append(related, slices.DeleteFunc(slices.Clone(earlier), func(track Serial) bool { return slices.Contains(related, track) })...)
+			}
 		}
 	}
-	return joining
+	return slices.DeleteFunc(related[1:], func(track Serial) bool { return !slices.Contains(sides, r.root(track)) })
 }
 
 // carries reports whether a track of the handle that an adoption replaces keeps the letter that it had there.

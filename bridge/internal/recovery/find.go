@@ -199,9 +199,11 @@ func (s *Source) judgeClip(item *Item) bool {
 		there := s.inPlaceOf(clip, s.made(item))
 		if there == nil {
 			break
-		} else if s.halfFilled(item, clip, there) {
+		}
+		if s.halfFilled(item, clip, there) {
 			return true
-		} else if s.Made[item.ID] || !slices.ContainsFunc(s.readings(nil).Clips(clip, there).Changes, ofMaterial) {
+		}
+		if s.Made[item.ID] || !slices.ContainsFunc(s.readings(nil).Clips(clip, there).Changes, ofMaterial) {
 			return false
 		}
 		item.tag = s.tag(was) + live.Tag(strconv.Itoa(n))

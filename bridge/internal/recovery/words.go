@@ -178,12 +178,13 @@ func deviceNames(devices []live.Device) string {
 // Caveats names the parts of an item that do not come back with it.
 func (i *Item) Caveats() (caveats []string) {
 	was := i.Change.Was
-	if i.Kind == Clip {
+	switch {
+	case i.Kind == Clip:
 		return clipCaveats(was.Clip)
-	} else if i.Kind == Comparison {
+	case i.Kind == Comparison:
 		return []string{"Candidates come back as their recipes made them, without knobs, faders or devices that were changed on them by hand. " +
 			"To keep a list of those settings, write the work to files first."}
-	} else if i.Way != NewTrack || was.Track.Content == nil {
+	case i.Way != NewTrack || was.Track.Content == nil:
 		return nil
 	}
 	name, content := live.Quote(was.Track.Name), was.Track.Content

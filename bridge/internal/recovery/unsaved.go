@@ -41,10 +41,9 @@ func (u unsaved) judge(c diff.Change) (reopenedWith *diff.Value, lost bool) {
 	if u.file != nil && c.Kind != diff.Added && (ofMaterial(c) && c.Field != diff.WarpMarkers || slices.Contains(inFiles, c.Field)) &&
 		(c.Was.Track == nil || c.Field == diff.Track || u.file.pairing.Pairs[c.Was.Track.ID].Now != "") {
 		saved, differs := u.file.byThing[thingOf(c)]
-		if !differs && isGain(c) && u.sight != nil {
-			// A move too small for the file to show still shows against the sight of the save.
-			saved, differs = u.sight.byThing[thingOf(c)]
-			differs = differs && saved.New == c.New
+		if !differs && isGain(c) {
+			// A move too small for the file to show is lost if the Set reopened with what it had around the save.
+			return &c.New, slices.ContainsFunc([]*difference{u.sight, u.before}, func(d *difference) bool { return d != nil && d.byThing[thingOf(c)].New == c.New })
 		}
 		return &saved.New, differs
 	}

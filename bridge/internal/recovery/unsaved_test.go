@@ -28,7 +28,9 @@ func TestAFaderMoveTooSmallForTheFileComesBack(t *testing.T) {
 	source := crash(opened("a", fader(0.851)), now, now)
 	source.File, source.Saved = opened("saved", fader(0.851)), opened("a")
 	assert.Equal(t, []string{"volume value "}, ways(source))
-	source.Saved = opened("a", fader(0.5))
+	source.Saved, source.Before = opened("a", fader(0.851)), opened("a")
+	assert.Equal(t, []string{"volume value "}, ways(source), "it was moved straight after the save")
+	source.Saved, source.Before = opened("a", fader(0.5)), nil
 	assert.Empty(t, ways(source), "a later save has it, so the fader was moved after reopening")
 }
 

@@ -16,8 +16,8 @@ func detailComparison(detail func(*Bridge, *comparison.View, *api.Comparison)) s
 	return struct{}{}
 }
 
-// comparisonOf words a view for clients.
-func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
+// sidesOf words what a view has at hand, which is all that a press needs.
+func sidesOf(view *comparison.View) api.Comparison {
 	record := &view.Body
 	out := api.Comparison{
 		ComparisonID: view.ID, Name: record.Name, Status: string(view.Status), Reason: view.Reason, SetPath: record.Set.Path,
@@ -38,12 +38,18 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 			out.RestoreMutes[string(side.Letter)] = side.RestoreMute
 		}
 	}
+	return out
+}
+
+// comparisonOf words a view for clients.
+func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
+	out := sidesOf(view)
 	for _, each := range view.Fairness() {
 		out.Fairness = append(out.Fairness, api.Unfairness{
 			Kind: string(each.Flaw), Letter: string(each.Letter), Cause: string(each.Cause), Message: each.Message, Next: each.Next,
 		})
 	}
-	for _, letter := range record.RunnersUp() {
+	for _, letter := range view.Body.RunnersUp() {
 		out.RunnersUp = append(out.RunnersUp, string(letter))
 	}
 	b.tellSaved(view, &out)

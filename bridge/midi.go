@@ -65,24 +65,29 @@ func (p ControlPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MID
 	return conn.SetUpMIDI(ctx, setup)
 }
 
-// Active returns the attached comparison that was last worked on, or nil. If fresh, its mutes and names are as they are now.
+// Active returns the sides of the attached comparison that was last worked on, or nil. If fresh, its mutes and names are as they are now.
 // neighbour is its [comparison.View.Neighbour].
 func (p ControlPort) Active(ctx context.Context, fresh bool) (_ *api.Comparison, neighbour func(from string, direction int) string, _ error) {
-	find := p.bridge.comparisons.Active
-	if fresh {
-		find = p.bridge.comparisons.ActiveAsHeard
-	}
-	view, err := find(ctx)
-	switch {
-	case fault.Is(err, fault.NotFound, fault.NotEligible):
-		return nil, nil, nil
-	case err != nil:
+	view, err := p.bridge.activeView(ctx, fresh)
+	if view == nil || err != nil {
 		return nil, nil, err
 	}
 	neighbour = func(from string, direction int) string {
 		return string(view.Neighbour(comparison.Letter(from), direction))
 	}
-	return new(p.bridge.comparisonOf(view)), neighbour, nil
+	return new(sidesOf(view)), neighbour, nil
+}
+
+func (b *Bridge) activeView(ctx context.Context, fresh bool) (*comparison.View, error) {
+	find := b.comparisons.Active
+	if fresh {
+		find = b.comparisons.ActiveAsHeard
+	}
+	view, err := find(ctx)
+	if fault.Is(err, fault.NotFound, fault.NotEligible) {
+		return nil, nil
+	}
+	return view, err
 }
 
 // Load returns the stored mappings.
@@ -97,8 +102,11 @@ func (p ControlPort) Save(mappings []api.MIDIMapping) error {
 }
 
 func (b *Bridge) getActiveComparison(ctx context.Context, _ call, _ api.None) (api.ActiveComparison, error) {
-	active, _, err := b.Controls().Active(ctx, true)
-	return api.ActiveComparison{Comparison: active}, err
+	view, err := b.activeView(ctx, true)
+	if view == nil || err != nil {
+		return api.ActiveComparison{}, err
+	}
+	return api.ActiveComparison{Comparison: new(b.comparisonOf(view))}, nil
 }
 
 func (b *Bridge) getMIDIMappings(context.Context, call, api.None) (api.MIDIMappings, error) {

@@ -161,12 +161,16 @@ func TestListenAndBlindTestsFollowTheSoundsThatAreLeft(t *testing.T) {
 }
 
 // finishInMidMatch has the page match by soloing, which takes a while, and keeps its confirmation of a finish until release() is called.
-// It notes whether a warning ever spoke of a solo.
+// The match's own answer is kept until deliver() is called, as the two may come in either order. It notes whether a warning ever spoke of a solo.
 const finishInMidMatch = `{
 	const send = WebSocket.prototype.send;
 	WebSocket.prototype.send = function (text) {
 		const call = JSON.parse(text);
 		if (call.method === "match_comparison_levels") Object.assign(call.params, {method: "solo", beats: 16});
+		if (call.method === "match_comparison_levels" && call.params.confirmationToken) {
+			const receive = this.onmessage;
+			this.onmessage = (event) => JSON.parse(event.data).id === call.id ? (window.deliver = () => receive(event)) : receive(event);
+		}
 		if (call.params.finish && call.params.confirmationToken) window.release = () => send.call(this, text);
 		else send.call(this, JSON.stringify(call));
 	};
@@ -183,6 +187,8 @@ func TestARefusalDuringAMatchOutlastsTheMatch(t *testing.T) {
 	p.agree("Match levels…", "Match levels")
 	r.live.Until("any(t.solo for t in song.tracks)")
 	inPage[bool](p, "release(), true")
+	p.until(`Boolean(window.deliver && document.querySelector(".notice .bad"))`)
+	inPage[bool](p, "deliver(), true")
 	p.shows(".notice .good", "Done")
 	p.shows(".heading", "Levels matched")
 	require.True(t, inPage[bool](p, `Boolean(document.querySelector(".notice .bad"))`))

@@ -80,7 +80,8 @@ func (t *trial) trackOf(id *api.TrackID) Serial {
 func (t *trial) judgeReported(r report) {
 	for _, change := range r.Reply.Changes {
 		track, field := t.trackOf(change.TrackID), diff.Field(change.Code)
-		if t.truth[track] == nil || followed[field] == nil || change.Kind == string(diff.Uncertain) || field == diff.Track && t.renewed(track, r) {
+		if t.truth[track] == nil || followed[field] == nil || change.Kind == string(diff.Uncertain) || field == diff.Track && t.renewed(track, r) ||
+			t.swapped(r, track) {
 			continue
 		}
 		steady := func(what string) bool {
@@ -113,7 +114,7 @@ func (t *trial) renewed(track Serial, r report) bool {
 
 func (t *trial) judgeUnreported(r report) {
 	for track := range t.truth {
-		if t.unobserved(r, track) {
+		if t.unobserved(r, track) || t.swapped(r, track) {
 			continue
 		}
 		for field, controls := range followed {
@@ -165,6 +166,24 @@ func (t *trial) replaced(r report, track Serial) bool {
 	for other := range t.truth {
 		if other != track && t.origin(other) == t.origin(track) &&
 			(there(track, r.was) && gone(other, r.was) && there(other, r.now) || there(track, r.now) && there(other, r.was) && gone(other, r.now)) {
+			return true
+		}
+	}
+	return false
+}
+
+// swapped reports whether a track is one of two that a reloaded script must mistake for each other: a source
+// that has been renamed since the baseline, and a copy made since that still has the name.
+func (t *trial) swapped(r report, track Serial) bool {
+	if !t.last(r.now.from, "reload").at().After(r.was.to) {
+		return false
+	}
+	passesFor := func(twin, source Serial) bool {
+		was := t.truth.at(source, r.was.to)[name]
+		return was != "" && t.truth.at(twin, r.was.to) == nil && t.truth.at(twin, r.now.to)[name] == was && t.truth.at(source, r.now.to)[name] != was
+	}
+	for other := range t.truth {
+		if other != track && t.origin(other) == t.origin(track) && (passesFor(track, other) || passesFor(other, track)) {
 			return true
 		}
 	}

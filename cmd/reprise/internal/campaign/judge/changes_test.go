@@ -75,6 +75,19 @@ func TestACopyMayPassForATrackOnlyOnceThatHasGone(t *testing.T) {
 	}}.check(t)
 }
 
+func TestACopyMayPassForItsRenamedSourceOnlyAfterAReload(t *testing.T) {
+	allowance{map[string]Breach{"there was no reload": MissedEdit}, func(s *story, fault string) {
+		s.holds(bass, name, `"Bass"`)
+		checkpoint(s)
+		s.byHand(copying(bass, made))
+		s.holds(made, name, `"Bass"`)
+		if s.holds(bass, name, `"Old"`); fault == "" {
+			s.event(Event{Event: "reload"})
+		}
+		s.call("a1", api.GetChanges.Name, Args{Since: "then"}, Reply{})
+	}}.check(t)
+}
+
 func TestATrackIsCalledRemovedThoughItIsThereOnlyIfLiveReplacedTheObject(t *testing.T) {
 	allowance{map[string]Breach{"the script was reloaded": FalseChange}, func(s *story, fault string) {
 		s.event(Event{Event: "id", ID: "track_aaaaaaaaaaaa_1", Serial: bass, Track: bass})

@@ -48,6 +48,13 @@ func (s *Source) soundLacking(was, made *live.Track) bool {
 	return s.soundOf(was) != nil && (made == nil || instrumentOf(made) == nil)
 }
 
+// editedSinceLoad reports whether a track's devices are no longer as the lease of their load last saw them.
+// A plug-in or Max device may only have shown its parameters late.
+func editedSinceLoad(load live.LeaseState, now *live.Track) bool {
+	return len(load.Notes) > 0 && !load.Notes[0].Equals(now.Content.DevicesDigest) &&
+		!slices.ContainsFunc(slices.Collect(now.Content.AllDevices()), (*live.Device).Opaque)
+}
+
 // load loads the instrument onto a track that has none, and gives its parameters their lost values.
 func (d *Desk) load(ctx context.Context, run *guard.Run, epoch live.Epoch, of sound, track live.TrackID) error {
 	was := of.item.Change.Was.Track
@@ -73,17 +80,22 @@ func (d *Desk) load(ctx context.Context, run *guard.Run, epoch live.Epoch, of so
 		}
 		lineup, lease := live.FactOf(track, live.FactInstrument), live.Refocus(guard.NewLease(), string(track))
 		lease.Seconds, lease.KeepArms, lease.While = comparison.LoadWithin.Seconds(), true, []live.Check{lineup.Is(bare).Else("loaded")}
+		lease.Notes = []live.Fact{live.FactOf(track, live.FactDevices)}
 		if _, err := run.Write(guard.Write{Write: live.Write{
 			Guards: []live.Check{notRecording, lineup.Is(bare).Else(live.Quote(now.Name) + " has been given other devices meanwhile")},
 			Steps:  []live.Step{live.LoadItem(track, found.Key)}, Leases: []live.Lease{lease},
 		}}); err != nil {
 			return err
 		}
-		if _, err := run.AwaitLease(ctx, lease.ID); err != nil {
+		ended, err := run.AwaitLease(ctx, lease.ID)
+		if err != nil {
 			return err
 		}
 		if set, now, err = handles.ReadOwner(ctx, d.Observer, "", track); err != nil {
 			return err
+		}
+		if editedSinceLoad(ended, now) {
+			return fault.New(fault.WriteFailed, "the devices of %s were edited as it came back, so they keep the settings that they have", live.Quote(now.Name))
 		}
 	}
 	if instrumentOf(now) == nil {

@@ -116,6 +116,13 @@ func TestOurCopyIsNotNewToASaveMadeDuringItsOperation(t *testing.T) {
 	assert.Empty(t, told(historyOf(setOf("saved", "Bass#b", "Other#o"), setOf(first, "Bass#b", "Other#o"), copied), nil))
 }
 
+func TestWhatWasUndoneBeforeABaselineInMidOperationIsNotTold(t *testing.T) {
+	long := applied("long", first, put(first, "Bass", live.FactMute, true))
+	long.Writes[0].Deadline = noon.Add(live.WriteDeadline - 2*time.Second)
+	long.Writes = append(long.Writes, handles.Write{Deadline: noon.Add(live.WriteDeadline - time.Second), Outcome: live.NotExecuted})
+	assert.Empty(t, told(historyOf(setOf(first, "Bass"), setOf(first, "Bass"), long), nil))
+}
+
 func TestWorkLostWithAnUnsavedSetIsFoundThroughTheEpochInBetween(t *testing.T) {
 	h := historyOf(setOf(first, "Bass"), setOf(third, "Bass"), applied("mute", second, put(second, "Bass", live.FactMute, true)))
 	assert.True(t, accountOf(h, nil).Blind(), "with no reading of that epoch, the work cannot be vouched for")

@@ -75,6 +75,15 @@ func TestACopyMayPassForATrackOnlyOnceThatHasGone(t *testing.T) {
 	}}.check(t)
 }
 
+func TestATinyFaderMoveMayGoUntoldOnlyAgainstAFile(t *testing.T) {
+	allowance{map[string]Breach{"against a checkpoint": MissedEdit, "a larger one": MissedEdit}, func(s *story, fault string) {
+		checkpoint(s)
+		s.byHand(put(bass, "volume", 0.85, 0.852))
+		s.holds(bass, volume, either(fault == "a larger one", "0.86", "0.852"))
+		s.call("a1", api.GetChanges.Name, Args{Since: either(fault == "against a checkpoint", "then", LastSave)}, Reply{})
+	}}.check(t)
+}
+
 func TestACopyMayPassForItsRenamedSourceOnlyAfterAReload(t *testing.T) {
 	allowance{map[string]Breach{"there was no reload": MissedEdit}, func(s *story, fault string) {
 		s.holds(bass, name, `"Bass"`)

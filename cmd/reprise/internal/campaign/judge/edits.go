@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -216,5 +217,12 @@ func (r *replaying) judgeLeftovers() {
 		}) {
 			r.find(LeftBehind, "%s left the %s of track %d at %t", owed.by[len(owed.by)-1], c.what, c.track, now)
 		}
+	}
+}
+
+// settleMutes forgets the borrowed mutes of a comparison's sides once one has been chosen. That sets them all, also those that need no call.
+func (r *replaying) settleMutes(o *operation) {
+	if o.is(api.Press.Name, api.SelectInstrumentComparison.Name) && r.outcomes[o.ID] == api.Applied {
+		maps.DeleteFunc(r.debts, func(c control, _ debt) bool { return c.what == mute && r.member(o, c.track) })
 	}
 }

@@ -205,6 +205,7 @@ func (r *replaying) byReprise(events []Event) {
 	// A write that Live died under has no end, and no song to be heard in.
 	if last := events[len(events)-1]; first.Lease == "" && last.Member == endStep {
 		r.judgeEffect(o)
+		r.settleMutes(o)
 		r.judgeSilence(o, first.at(), last.at())
 	}
 }

@@ -15,6 +15,12 @@ func (o *operation) scope() string {
 
 // enrol takes the tracks that the client named to be fair targets for the operation and its handle.
 func (r *replaying) enrol(o *operation) {
+	// An adoption holds with no call in Live, if its tracks had their tags already.
+	for _, other := range r.owners {
+		if len(r.members[o.scope()]) == 0 && other.is(api.AdoptInstrumentComparison.Name) && !o.is(other.Name) && other.scope() == o.scope() {
+			r.enrol(other)
+		}
+	}
 	for _, track := range r.members[o.args.Replaces] {
 		if r.carries(o, track) {
 			r.members[o.scope()] = append(r.members[o.scope()], track)

@@ -87,8 +87,8 @@ func (r *rig) newTab(scripts ...string) *tab {
 			if err != nil {
 				return
 			}
-			// The browser itself reports each attempt to reach a daemon that is down.
-			unreachable := message.Source == "network" && strings.Contains(message.URL+message.Text, "/v1/") &&
+			// The browser itself reports each attempt to reach a daemon that is down, and fetches the icon when it likes.
+			unreachable := message.Source == "network" && (strings.Contains(message.URL+message.Text, "/v1/") || strings.HasSuffix(message.URL, "/icon.svg")) &&
 				(strings.Contains(message.Text, "net::ERR_") || strings.Contains(message.Text, "WebSocket"))
 			if message.Type != chromedp.ConsoleDebug && !unreachable {
 				r.t.Errorf("in the console: %s (%s:%d)", message, message.URL, message.Line+1)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -118,23 +119,35 @@ func TestASwitchCostsOneRoundTripAndTwoCommits(t *testing.T) {
 	r := start(t)
 	r.watch("off") // the timeline's commits would be counted too
 	id := r.pair().ComparisonID
-	costs := func(what string, act func()) {
+	// The Set's opening is put on record meanwhile, in two commits at most, so the fewest of three tries is the switch's own.
+	costs := func(what string, prepare func() (act func())) {
 		t.Helper()
-		r.live.ByHand("net.requests.seen.clear()")
-		before := r.commitsSoFar()
-		act()
-		assert.Equal(t, 2, r.commitsSoFar()-before, what)
-		// The link pings by itself, and asks after a write that a loaded machine is slow to answer.
-		assert.Equal(t, []any{"write"}, r.live.See(`[kind for p in net.requests.seen for kind in ('write', 'outline', 'track', 'facts')`+
-			` if p.data.startswith(b'/reprise/ask') and b'\0' + kind.encode() + b'\0' in p.data]`), what)
+		var commits []int
+		for len(commits) < 3 && !slices.Contains(commits, 2) {
+			act := prepare()
+			r.live.ByHand("net.requests.seen.clear()")
+			before := r.commitsSoFar()
+			act()
+			commits = append(commits, r.commitsSoFar()-before)
+			// The link pings by itself, and asks after a write that a loaded machine is slow to answer.
+			assert.Equal(t, []any{"write"}, r.live.See(`[kind for p in net.requests.seen for kind in ('write', 'outline', 'track', 'facts')`+
+				` if p.data.startswith(b'/reprise/ask') and b'\0' + kind.encode() + b'\0' in p.data]`), what)
+			assert.Equal(t, []string{"Other"}, r.unmuted(), what)
+			r.pressSide(id, "A")
+		}
+		assert.Equal(t, 2, slices.Min(commits), what)
 	}
-	p := plan(r, api.SelectInstrumentComparison, choosing(id, "B"))
-	costs("select", func() { assert.Equal(t, api.Matched, p.applied().Operation.Readback) })
-	costs("a press", func() { assert.Equal(t, new("A"), r.pressSide(id, "A").Comparison.Selected) })
-	r.restartDaemon()
-	r.connected()
-	costs("a new daemon's first press", func() { assert.Equal(t, new("B"), r.pressSide(id, "B").Comparison.Selected) })
-	assert.Equal(t, []string{"Other"}, r.unmuted())
+	press := func() { assert.Equal(t, new("B"), r.pressSide(id, "B").Comparison.Selected) }
+	costs("select", func() func() {
+		p := plan(r, api.SelectInstrumentComparison, choosing(id, "B"))
+		return func() { assert.Equal(t, api.Matched, p.applied().Operation.Readback) }
+	})
+	costs("a press", func() func() { return press })
+	costs("a new daemon's first press", func() func() {
+		r.restartDaemon()
+		r.connected()
+		return press
+	})
 }
 
 func TestFinishingSurvivesACrashAfterTheWriteWasSent(t *testing.T) {

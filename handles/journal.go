@@ -69,11 +69,15 @@ type Query struct {
 
 func (q Query) where() (string, []any) {
 	where, args := `WHERE seq > ? AND seq < ?`, []any{q.After, orEndless(q.Before)}
+	and := ` AND `
+	if q.Pending || q.Unsettled {
+		and += `+` // few operations are either, and the sign keeps SQLite from the index of any other column
+	}
 	for _, each := range [][2]string{
 		{"id", q.ID}, {"token", q.TokenHash}, {"name", q.Name}, {"handle", q.Handle}, {"outcome", string(q.Outcome)}, {"epoch", string(q.Epoch)},
 	} {
 		if each[1] != "" {
-			where, args = where+` AND `+each[0]+` = ?`, append(args, each[1])
+			where, args = where+and+each[0]+` = ?`, append(args, each[1])
 		}
 	}
 	if !q.Since.IsZero() {

@@ -1,6 +1,7 @@
 package handles
 
 import (
+	"database/sql"
 	"fmt"
 	"testing"
 	"time"
@@ -62,4 +63,17 @@ func TestALeaseIsFoundHoweverManyOperationsItOutlasted(t *testing.T) {
 	acted, err := ActedSince(s, began.Add(5*time.Second))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"1", "5", "7"}, idsOf(acted))
+}
+
+func TestCountingWhatIsPendingInAnEpochReadsNoOtherOperation(t *testing.T) {
+	store, err := Open(t.TempDir(), func(string, string) {})
+	require.NoError(t, err)
+	defer store.Close()
+	where, args := Query{Pending: true, Epoch: "aaaaaaaaaaaa"}.where()
+	plan, err := collect(store, func(rows *sql.Rows) (detail string, err error) {
+		err = rows.Scan(new(int), new(int), new(int), &detail)
+		return detail, err
+	}, `EXPLAIN QUERY PLAN SELECT count(*) FROM operations `+where, args...)
+	require.NoError(t, err)
+	assert.Contains(t, plan[0], "operations_pending")
 }

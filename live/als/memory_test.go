@@ -25,7 +25,8 @@ func TestASetThatIsOneLongClipIsReadAndComparedInProportionToItsSize(t *testing.
 	var changes []diff.Change
 	comparing := allocated(func() { changes = Changes(was, now) })
 	t.Logf("reading takes %.2f times the size, and comparing %.2f", float64(reading)/float64(len(text)), float64(comparing)/float64(len(text)))
-	assert.Less(t, reading, 3*len(text))
+	// Four times is the stated limit. A build with the race detector allocates a sixth more than a plain one.
+	assert.Less(t, reading, 4*len(text))
 	assert.Less(t, comparing, len(text))
 	require.Len(t, changes, 1)
 	assert.Len(t, changes[0].Notes.Changed, 1)

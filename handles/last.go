@@ -34,8 +34,11 @@ func (o *Observer) Last(epoch live.Epoch) (*live.Set, error) {
 		return nil, nil
 	}
 	set.Song.Path = o.Follow(RefOf(set)).Path
+	bound := o.bindingOf(epoch)
 	for i := range set.Tracks {
 		track := &set.Tracks[i]
+		// Which track of the file it is still holds. What the file then said of it may be older than this reading.
+		track.Saved, track.Saved.Key = bound.Tracks[track.ID], ""
 		full, err := o.LastTrack(track.ID)
 		if err != nil {
 			return nil, err

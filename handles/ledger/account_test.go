@@ -130,6 +130,19 @@ func TestWorkLostWithAnUnsavedSetIsFoundThroughTheEpochInBetween(t *testing.T) {
 	assert.Equal(t, []string{"edited Bass mute undoing mute"}, told(h, nil))
 }
 
+func TestWorkOnOneOfTwoTwinsIsNeverCalledUndoneOnTheOther(t *testing.T) {
+	twins := func(epoch live.Epoch) *live.Set { return setOf(epoch, "Bass#tag", "Copy#tag") }
+	h := historyOf(twins(third), twins(third), applied("mute", second, put(second, "Copy", live.FactMute, true)))
+	h.between = []*live.Set{twins(second)}
+	assert.Empty(t, told(h, nil))
+	assert.True(t, accountOf(h, nil).Blind(), "only likeness says which of them was muted")
+
+	for _, set := range []*live.Set{h.between[0], h.now} {
+		set.Tracks[0].Saved, set.Tracks[1].Saved = live.Bound{Line: "line", Identity: "1"}, live.Bound{Line: "line", Identity: "2"}
+	}
+	assert.Equal(t, []string{"edited Copy mute undoing mute"}, told(h, nil))
+}
+
 func TestAParameterThatWeSetIsNoEditOfTheProducersEvenAfterAReopening(t *testing.T) {
 	level := func(value float64) []live.Parameter {
 		return []live.Parameter{{Name: "Cutoff", Level: live.Level{Value: value, Enabled: true}}}

@@ -62,19 +62,23 @@ func (ids *identities) find(id live.TrackID) *live.Track {
 	if track := ids.now.Track(id); track != nil || ids.was.Track(id) != nil {
 		return track
 	}
-	if match, paired := ids.others[id]; paired && (match.Basis != diff.Likely || !ids.ownTags[ids.tags[id]]) {
+	// A copy that Reprise made is like its source, and one made by hand is like its twin, so likeness finds neither.
+	if match, paired := ids.others[id]; paired && (match.Basis != diff.Likely || !ids.ownTags[ids.tags[id]] && !ids.twinned(id)) {
 		return ids.now.Track(match.Now)
 	}
 	track, _ := (&handles.TrackRef{ID: id, Tag: ids.tags[id]}).Find(ids.now)
 	return track
 }
 
+// twinned reports whether several tracks now carry the tag of an earlier one.
+func (ids *identities) twinned(id live.TrackID) bool { return len(ids.now.Tagged(ids.tags[id])) > 1 }
+
 // subject is one spelling for an object, whichever of its ids is given: its id now if it has one, and else its tag.
 func (ids *identities) subject(of string) string {
 	if track := ids.find(live.TrackID(of)); track != nil {
 		return string(track.ID)
 	}
-	if tag := ids.tags[live.TrackID(of)]; tag != "" && ids.pairing.Doubts[live.TrackID(of)] == "" {
+	if tag := ids.tags[live.TrackID(of)]; tag != "" && ids.pairing.Doubts[live.TrackID(of)] == "" && !ids.twinned(live.TrackID(of)) {
 		return string(tag)
 	}
 	return of

@@ -164,6 +164,17 @@ func (r *reverting) deviceTracks() []*live.Track {
 	})
 }
 
+// freezable returns the track that must not be frozen for a value to go back, or nil. A freeze stops its devices, and its recording.
+func (r *reverting) freezable(value revertible) *live.Track {
+	id := live.TrackID(value.back.Of)
+	if owner, ofDevice := value.owner(); ofDevice {
+		id, _ = live.As[live.TrackID](r.now[owner])
+	} else if value.back.Fact != live.FactArm || value.back.Value != true {
+		return nil
+	}
+	return r.Reading.Track(id)
+}
+
 func (r *reverting) plan() (*Change, error) {
 	alreadyBack := false
 	for _, value := range r.values {
@@ -174,6 +185,8 @@ func (r *reverting) plan() (*Change, error) {
 			alreadyBack = true
 		case !value.left.HeldBy(now):
 			r.leave(value.Change, "has been changed since, and is left alone")
+		case r.freezable(value) != nil && r.freezable(value).Frozen:
+			r.leave(value.Change, "cannot be put back while its track is frozen")
 		default:
 			r.putBack(value, now)
 		}
@@ -194,6 +207,9 @@ func (r *reverting) putBack(value revertible, now live.Value) {
 	what := told(value.Change)
 	// The guard has the value as Live rounded it, as the script compares exactly.
 	r.require(value.left.Is(now).Else(what + " has been changed since this was planned"))
+	if track := r.freezable(value); track != nil {
+		r.requireUnfrozen(track)
+	}
 	automated, _ := value.automated()
 	if was, known := r.wasAutomated(value); known && (was || r.now[automated].Equals(true)) {
 		// From here on the automation has the value, so there is none to read back.

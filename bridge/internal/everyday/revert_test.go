@@ -78,6 +78,22 @@ func TestARevertIsRefusedOverAnEditAndIsNotDoneTwice(t *testing.T) {
 	assert.Empty(t, change.Steps)
 }
 
+func TestARevertLeavesTheDevicesOfAFrozenTrackAlone(t *testing.T) {
+	const synth live.DeviceID = "device_0000000000aa_3"
+	knob := live.FactOf(synth, live.FactParameter.With("Sweep"))
+	operation := ran(live.Applied)
+	operation.Writes[0].Request.Steps = []live.Step{live.Put(knob, 1.0)}
+	operation.Writes[0].Changes = []live.StepChange{{Was: live.ValueOf(0.5), TrackName: "Bass", What: "Sweep"}}
+	open, now := bassAndReverb(), map[live.Fact]any{knob: 1.0, live.FactOf(synth, live.FactTrack): bass}
+	change, err := revertIn(open, operation, now)
+	require.NoError(t, err)
+	assert.Contains(t, change.Write.Guards, open.Track(bass).Unfrozen())
+
+	open.Track(bass).Frozen = true
+	_, err = revertIn(open, operation, now)
+	assert.ErrorContains(t, err, `the Sweep of "Bass" cannot be put back while its track is frozen`)
+}
+
 func TestARevertLetsAutomationPlayAgainUnlessTheProducerHadOverriddenIt(t *testing.T) {
 	for state, plays := range map[live.AutomationState]bool{live.AutomationPlaying: true, live.AutomationOverridden: false} {
 		set := bassAndReverb()

@@ -18,6 +18,8 @@ type quantity struct {
 	// number is in the dimension's own unit, so that 1.2 kHz and 800 Hz compare.
 	number    float64
 	dimension string
+	// grain is what the last digit of a plain number counts, in that unit.
+	grain float64
 	// numerator tells apart fractions of one size, as 3/4 and 6/8 are different metres.
 	numerator float64
 	// form is the text with a placeholder where its number is. It is empty if a bare number could not stand for it.
@@ -66,8 +68,10 @@ func parse(shown string) quantity {
 	} else if parts := numbered.FindStringSubmatch(text); parts != nil {
 		before, after := parts[3], parts[5]
 		q.number, q.dimension, q.form = number(parts[2]+parts[4]), before+after, before+placeholder+after
+		_, decimals, _ := strings.Cut(parts[4], ".")
+		q.grain = math.Pow10(-len(decimals))
 		if s, scaled := scales[q.dimension]; scaled {
-			q.number, q.dimension = q.number*s.factor, s.dimension
+			q.number, q.grain, q.dimension = q.number*s.factor, q.grain*math.Abs(s.factor), s.dimension
 		}
 	} else {
 		q.numeric = false
@@ -119,4 +123,17 @@ func Same(a, b string) bool { return parse(a).equals(parse(b)) }
 func Number(text string) (float64, bool) {
 	q := parse(text)
 	return q.number, q.numeric
+}
+
+// Units that [Rounds] gives. A frequency is in Hertz and a time in Milliseconds, whichever multiple the text has.
+const (
+	Decibels     = "db"
+	Hertz        = "hz"
+	Milliseconds = "ms"
+)
+
+// Rounds returns a text's unit, and whether a number in that unit rounds to the one in the text, as 10023.7 does to "10,0 kHz".
+func Rounds(number float64, text string) (unit string, rounds bool) {
+	q := parse(text)
+	return q.dimension, q.grain > 0 && math.Abs(number-q.number) <= q.grain/2
 }

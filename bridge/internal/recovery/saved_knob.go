@@ -3,11 +3,11 @@ package recovery
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
+	"github.com/reprise-live/reprise/live/display"
 )
 
 // fileHasKnob reports whether the file has the very value that a parameter was first seen with after reopening, which is then no edit.
@@ -34,16 +34,12 @@ func (u unsaved) fileHasKnob(c diff.Change) bool {
 
 // sameKnob reports whether a file's number is a parameter's position, or the frequency or time that it displays.
 func sameKnob(saved float64, seen diff.Value) bool {
-	position, _ := seen.Raw.(float64)
-	switch figure, unit, _ := strings.Cut(seen.Text, " "); unit {
-	case "dB":
+	switch unit, displayed := display.Rounds(saved, seen.Text); unit {
+	case display.Decibels:
 		return false // a gain of 1 is not the top of a control
-	case "Hz", "kHz", "ms":
-		if unit == "kHz" {
-			saved /= 1000
-		}
-		_, decimals, _ := strings.Cut(figure, ".")
-		return strconv.FormatFloat(saved, 'f', len(decimals), 64) == figure
+	case display.Hertz, display.Milliseconds:
+		return displayed
 	}
+	position, _ := seen.Raw.(float64)
 	return math.Abs(saved-position) < 1e-6
 }

@@ -148,8 +148,7 @@ func TestNoVerbOrFactIsSpelledOutsideLive(t *testing.T) {
 
 func TestTracksArePairedInOnePlace(t *testing.T) {
 	assertOnlyIn(t, foldersWith(t, naming("diff.PairRest")), "handles", "live/als")
-	// Recovery looks for the tracks that it has made itself, whose tags it derives.
-	assertOnlyIn(t, foldersWith(t, func(selector *ast.SelectorExpr) bool { return selector.Sel.Name == "Tagged" }), "handles", "bridge/internal/recovery")
+	assertOnlyIn(t, foldersWith(t, func(selector *ast.SelectorExpr) bool { return selector.Sel.Name == "Tagged" }), "handles")
 }
 
 func TestATrackIsDeletedOnlyByAGuardedDeletionOrByItsLease(t *testing.T) {

@@ -21,7 +21,7 @@ type compared struct {
 func (s *Source) comparisonItems(sort func(*Item, bool)) compared {
 	found := compared{map[live.TrackID]*comparison.Side{}, map[live.TrackID]*live.Track{}}
 	for _, h := range s.Comparisons {
-		original := s.earlier(&h.Body.Sides[0])
+		original := s.earlier(h.Body.Sides[0].Ref)
 		if s.returning() || !h.Open || original == nil {
 			continue
 		}
@@ -30,7 +30,7 @@ func (s *Source) comparisonItems(sort func(*Item, bool)) compared {
 			if !recipe.Rebuildable(&side) {
 				continue
 			}
-			if was := s.candidate(&side); was != nil && s.Reopened.Tagged(was.Tag) == nil {
+			if was := s.candidate(&side); was != nil && givenTag(s.Reopened, was.Tag) == nil {
 				found.originals[original.ID], found.candidates[was.ID] = &h.Body.Sides[0], original
 			}
 			if s.lostSide(item, &side) {
@@ -51,26 +51,10 @@ func (s *Source) comparisonItems(sort func(*Item, bool)) compared {
 	return found
 }
 
-// earlier returns a side's track in the earlier reading, or nil.
-func (s *Source) earlier(side *comparison.Side) *live.Track {
-	if track := s.Was.Track(side.Ref.ID); track != nil {
-		return track
-	}
-	if tagged := s.Was.Tagged(side.Ref.Tag); len(tagged) == 1 {
-		return tagged[0]
-	}
-	for id, match := range s.pairing.Pairs {
-		if match.Now == side.Ref.ID {
-			return s.Was.Track(id)
-		}
-	}
-	return nil
-}
-
-// candidate is earlier for a side that may have been made again, with another id and another tag.
+// candidate is [Source.earlier] for a side that may have been made again, with another id and another tag.
 // Its name then only keeps the old track from being offered a second time.
 func (s *Source) candidate(side *comparison.Side) *live.Track {
-	if track := s.earlier(side); track != nil {
+	if track := s.earlier(side.Ref); track != nil {
 		return track
 	}
 	if at := slices.IndexFunc(s.Was.Tracks, func(t live.Track) bool { return t.Tag != "" && t.Name == side.Name }); at >= 0 {
@@ -84,11 +68,11 @@ func (s *Source) lostSide(item *Item, side *comparison.Side) bool {
 	if set == nil {
 		set = s.Reopened
 	}
-	there := len(set.Tagged(side.Ref.Tag)) > 0
+	there := givenTag(set, side.Ref.Tag) != nil
 	switch {
 	case live.EpochOf(side.Ref.ID) != s.Was.Epoch:
 		return s.Begun[item.ID] && (side.State != comparison.Ready || !there && live.EpochOf(side.Ref.ID) != set.Epoch)
-	case there || len(s.Reopened.Tagged(side.Ref.Tag)) > 0:
+	case there || givenTag(s.Reopened, side.Ref.Tag) != nil:
 		return false
 	case side.Missing && s.Was.Track(side.Ref.ID) == nil && s.SeenAt.After(item.Comparison.Body.WrittenAt) && !s.Begun[item.ID]:
 		return false // it was deleted by hand

@@ -171,22 +171,6 @@ func (s *Source) judge(item *Item, reopenedWith *diff.Value) bool {
 	return true
 }
 
-// proved returns the track of the open Set that an earlier one is proved to be, or nil. A Set has one main track.
-func (s *Source) proved(was *live.Track) *live.Track {
-	if match := s.pairing.Pairs[was.ID]; match.Basis != diff.Likely || was.Kind == live.MainTrack {
-		return s.Now.Track(match.Now)
-	}
-	return nil
-}
-
-// made returns the track that recovery has made to take an item, or nil. A copy made by hand comes after it.
-func (s *Source) made(item *Item) *live.Track {
-	if tagged := s.Now.Tagged(item.tag); len(tagged) > 0 {
-		return tagged[0]
-	}
-	return nil
-}
-
 func (s *Source) judgeClip(item *Item) bool {
 	was, clip := item.Change.Was.Track, item.Change.Was.Clip
 	if why := s.unwritable(clip); why != "" {

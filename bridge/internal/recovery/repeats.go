@@ -69,7 +69,7 @@ func (i *Item) partOf(whole *Item) bool {
 	if i.Kind == Clip {
 		return whole.Kind == Clip && whole.Source.halfFilled(whole, lost.Clip, made.Clip)
 	}
-	return made.Track.Tag == whole.Source.tag(lost.Track) && !slices.ContainsFunc(made.Track.Clips, func(there live.Clip) bool {
+	return mayBe(made.Track, whole.Source.tag(lost.Track)) && !slices.ContainsFunc(made.Track.Clips, func(there live.Clip) bool {
 		if whole.Kind == Clip {
 			return !whole.Source.halfFilled(whole, lost.Clip, &there)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -207,13 +208,10 @@ func (m Maker) runStages(ctx context.Context, run *guard.Run, v *comparison.View
 	return v, nil, nil
 }
 
-// editedMeanwhile reports whether the producer has touched a copy's instrument. A plug-in or Max device may still be showing its parameters.
+// editedMeanwhile reports whether the producer is seen to have touched a copy's devices.
 func (m Maker) editedMeanwhile(v *comparison.View, side *comparison.SideView) bool {
-	if slices.ContainsFunc(slices.Collect(side.Track.Content.AllDevices()), (*live.Device).Opaque) {
-		return false
-	}
 	edits, err := m.Edits(v, side)
-	return err != nil || edits.DevicesEdited()
+	return err != nil || edits.DevicesEdited() && diff.DevicesTouched(side.Baseline.Devices, side.Track, edits.Changes) == diff.Touched
 }
 
 // failSide records why a stage was never sent. The Keeper has seen to one that was.

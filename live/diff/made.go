@@ -54,6 +54,38 @@ func (m Made) Edits(now *live.Track) (fields []Field) {
 	return fields
 }
 
+// Touch says whether someone has been at the devices that Reprise has just copied or loaded.
+type Touch int
+
+// The answers.
+const (
+	Untouched Touch = iota
+	// MaybeTouched is for a difference that may be only a plug-in or Max device showing its parameters late.
+	MaybeTouched
+	Touched
+)
+
+// DevicesTouched judges the devices of a fully read track. left is their digest as Reprise left them, and changes
+// are the track's differences from a reading of that time, if one was taken. Only Untouched is proof.
+func DevicesTouched(left live.Digest, now *live.Track, changes []Change) Touch {
+	touch := Untouched
+	for _, c := range changes {
+		if c.Aspect() != OfDevices || c.Kind == Uncertain {
+			continue
+		} else if c.Field != ParameterList && c.Field != Parameters || !c.Device().Opaque() {
+			return Touched
+		}
+		touch = MaybeTouched
+	}
+	switch {
+	case left == now.Content.DevicesDigest:
+		return touch
+	case slices.ContainsFunc(slices.Collect(now.Content.AllDevices()), (*live.Device).Opaque):
+		return MaybeTouched
+	}
+	return Touched
+}
+
 // TakeEdited reports whether an audio clip is no longer as Live makes the take of a track of some name. A length of zero is not known.
 func TakeEdited(clip live.Clip, trackName string, length live.Beats) bool {
 	timing, audio := clip.Timing, clip.Audio

@@ -62,3 +62,27 @@ func TestATakeIsEditedOnceItIsNotAsLiveRecordsOne(t *testing.T) {
 		assert.True(t, TakeEdited(clip, "Mix", 8), name)
 	}
 }
+
+func TestOnlyADigestThatHoldsProvesDevicesUntouched(t *testing.T) {
+	native, plugin := &live.Device{ClassName: "Drift"}, &live.Device{ClassName: "PluginDevice"}
+	of := func(field Field, device *live.Device) []Change {
+		return []Change{{Field: field, Was: Place{Device: device}, Now: Place{Device: device}}}
+	}
+	for name, c := range map[string]struct {
+		left    live.Digest
+		changes []Change
+		devices []live.Device
+		want    Touch
+	}{
+		"as it was left":             {"now", []Change{{Field: Tempo}}, []live.Device{*plugin}, Untouched},
+		"another digest":             {"then", nil, []live.Device{*native}, Touched},
+		"a plug-in's other digest":   {"then", nil, []live.Device{*plugin}, MaybeTouched},
+		"parameters that show late":  {"then", of(ParameterList, plugin), []live.Device{*plugin}, MaybeTouched},
+		"a plug-in's knob":           {"then", of(Parameter, plugin), []live.Device{*plugin}, Touched},
+		"a knob beside a plug-in":    {"then", of(Parameter, native), []live.Device{*plugin, *native}, Touched},
+		"what the digest leaves out": {"now", of(Sidechain, native), []live.Device{*native}, Touched},
+	} {
+		track := &live.Track{Content: &live.Content{DevicesDigest: "now", Devices: c.devices}}
+		assert.Equal(t, c.want, DevicesTouched(c.left, track, c.changes), name)
+	}
+}

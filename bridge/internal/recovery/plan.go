@@ -157,7 +157,7 @@ func (r *recovery) run(ctx context.Context, run *guard.Run) error {
 	for _, each := range r.sounds {
 		err := r.load(ctx, run, r.set.Epoch, each, cmp.Or(ids[each.track], live.TrackID(each.track)))
 		if fault.Is(err, fault.NotFound, fault.NotEligible, fault.InvalidArgument, fault.WriteFailed) {
-			failure, err = cmp.Or(failure, err), run.Fail(nil, each.step)
+			failure, err = bothFailed(failure, err), run.Fail(nil, each.step)
 		}
 		if err != nil {
 			return err
@@ -174,4 +174,14 @@ func (r *recovery) run(ctx context.Context, run *guard.Run) error {
 		return err
 	}
 	return cmp.Or(run.RunWithin(ctx, part, len(r.steps)), failure)
+}
+
+// bothFailed adds a failure's words to those of an earlier one, which may be nil, as each names what is left to do by hand.
+func bothFailed(earlier, next error) error {
+	if earlier == nil {
+		return next
+	}
+	both := *fault.From(earlier)
+	both.Message += "; and " + fault.From(next).Message
+	return &both
 }

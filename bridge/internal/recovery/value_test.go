@@ -125,13 +125,3 @@ func TestAValueThatCannotBeComparedNowIsNotBack(t *testing.T) {
 		assert.Empty(t, ways(source), name)
 	}
 }
-
-func TestAKnobTurnedOnASoundAsItComesBackIsAnEdit(t *testing.T) {
-	load := live.LeaseState{Notes: []live.Value{live.ValueOf("loaded")}}
-	track := func(digest live.Digest, class string) *live.Track {
-		return &live.Track{Content: &live.Content{DevicesDigest: digest, Devices: []live.Device{{ClassName: class}}}}
-	}
-	assert.False(t, editedSinceLoad(load, track("loaded", "Drift")))
-	assert.True(t, editedSinceLoad(load, track("turned", "Drift")))
-	assert.False(t, editedSinceLoad(load, track("turned", "PluginDevice")))
-}

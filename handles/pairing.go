@@ -22,10 +22,10 @@ type Clues struct {
 func Pair(was, now *live.Set, clues Clues) diff.Pairing {
 	p := &pairer{Clues: clues, Pairing: diff.Pairing{Pairs: map[live.TrackID]diff.Match{}, Doubts: map[live.TrackID]diff.Reason{}}}
 	p.was, p.now = was.Where(anyTrack), now.Where(anyTrack)
-	p.byUnique(diff.ByID, func(t *live.Track) string { return string(t.ID) })
-	p.byUnique(diff.ByTag, func(t *live.Track) string { return string(p.tag(t)) })
+	p.byUnique(diff.ByID, p.by(func(t *live.Track) string { return string(t.ID) }))
+	p.byUnique(diff.ByTag, p.byTag())
 	if clues.Weakest != diff.ByTag {
-		p.byUnique(diff.ByFile, func(t *live.Track) string { return t.Saved.Identity })
+		p.byUnique(diff.ByFile, p.by(func(t *live.Track) string { return t.Saved.Identity }))
 	}
 	p.doubtSharedTags()
 	if clues.Weakest == "" && was.Epoch != now.Epoch {
@@ -56,12 +56,31 @@ func grouped(tracks []*live.Track, key func(*live.Track) string) map[string][]*l
 	return groups
 }
 
+// groups holds the tracks that are left on either side, by some key.
+type groups struct{ was, now map[string][]*live.Track }
+
+func (p *pairer) by(key func(*live.Track) string) groups {
+	return groups{grouped(p.was, key), grouped(p.now, key)}
+}
+
+// byTag counts a track among the carriers of a tag that it has split from, or its twin would be left to pass for it.
+func (p *pairer) byTag() groups {
+	g := p.by(func(t *live.Track) string { return string(p.tag(t)) })
+	for _, track := range p.now {
+		for _, former := range formerTags(track.Tag) {
+			if len(g.was[string(track.Tag)]) == 0 && len(g.now[string(former)]) > 0 {
+				g.now[string(former)] = append(g.now[string(former)], track)
+			}
+		}
+	}
+	return g
+}
+
 // byUnique pairs the tracks that are alone in having a key on either side. A copy made by hand shares its source's tag.
-func (p *pairer) byUnique(basis diff.Basis, key func(*live.Track) string) {
-	later := grouped(p.now, key)
-	for k, earlier := range grouped(p.was, key) {
-		if len(earlier) == 1 && len(later[k]) == 1 && (basis == diff.ByID || !earlier[0].Saved.Excludes(later[k][0].Saved) || p.Weakest == diff.ByTag) {
-			p.Pairs[earlier[0].ID] = diff.Match{Now: later[k][0].ID, Basis: basis}
+func (p *pairer) byUnique(basis diff.Basis, g groups) {
+	for k, earlier := range g.was {
+		if later := g.now[k]; len(earlier) == 1 && len(later) == 1 && (basis == diff.ByID || !earlier[0].Saved.Excludes(later[0].Saved) || p.Weakest == diff.ByTag) {
+			p.Pairs[earlier[0].ID] = diff.Match{Now: later[0].ID, Basis: basis}
 		}
 	}
 	p.dropPaired()
@@ -77,10 +96,9 @@ func (p *pairer) dropPaired() {
 }
 
 func (p *pairer) doubtSharedTags() {
-	key := func(t *live.Track) string { return string(p.tag(t)) }
-	later := grouped(p.now, key)
-	for tag, earlier := range grouped(p.was, key) {
-		p.doubt(earlier, later[tag], func(*live.Track) diff.Reason { return diff.SharedTag }, diff.SharedTag)
+	g := p.byTag()
+	for tag, earlier := range g.was {
+		p.doubt(earlier, g.now[tag], func(*live.Track) diff.Reason { return diff.SharedTag }, diff.SharedTag)
 	}
 }
 
@@ -97,8 +115,8 @@ func (p *pairer) doubt(earlier, later []*live.Track, why func(*live.Track) diff.
 
 // toldApart reports whether two tracks are proved not to be the same, however alike they are.
 func (p *pairer) toldApart(was, now *live.Track) bool {
-	return was.Kind != "" && was.Kind != now.Kind || p.tag(was) != "" && now.Tag != "" && p.tag(was) != now.Tag ||
-		p.Weakest != diff.ByTag && was.Saved.Excludes(now.Saved)
+	otherTag := p.tag(was) != "" && now.Tag != "" && p.tag(was) != now.Tag && !slices.Contains(formerTags(now.Tag), p.tag(was))
+	return was.Kind != "" && was.Kind != now.Kind || otherTag || p.Weakest != diff.ByTag && was.Saved.Excludes(now.Saved)
 }
 
 func (p *pairer) byLikeness(was, now *live.Set) {

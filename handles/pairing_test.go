@@ -74,3 +74,22 @@ func TestLikenessPairsNothingWhileTheSetHasStayedOpen(t *testing.T) {
 	now.Tracks[0].ID = "another"
 	assert.Empty(t, Pair(was, now, Clues{}).Pairs)
 }
+
+func TestATwinDoesNotPassForATrackThatWasGivenATagOfItsOwn(t *testing.T) {
+	was := opened("1", live.Track{Name: "Bass", Tag: "t"})
+	now := opened("2", live.Track{Name: "Bass", Tag: "t"}, live.Track{Name: "Copy", Tag: "t"})
+	now.Tracks[0].Tag = TagFor(now, &now.Tracks[0])
+	track, rivals := (&TrackRef{ID: "1Bass", Tag: "t"}).Find(now)
+	assert.Nil(t, track)
+	assert.Len(t, rivals, 2)
+	assert.Equal(t, diff.Match{Now: "2Bass", Basis: diff.Likely}, Pair(was, now, Clues{}).Pairs["1Bass"])
+
+	both := opened("1", now.Tracks[0], now.Tracks[1])
+	assert.Equal(t, map[live.TrackID]diff.Match{"1Bass": {Now: "2Bass", Basis: diff.ByTag}, "1Copy": {Now: "2Copy", Basis: diff.ByTag}},
+		Pair(both, now, Clues{}).Pairs, "a reading from after the split tells them apart")
+
+	now.Tracks = now.Tracks[:1]
+	track, rivals = (&TrackRef{ID: "1Bass", Tag: "t"}).Find(now)
+	assert.Nil(t, track, "it belongs to the later handle")
+	assert.Empty(t, rivals)
+}

@@ -16,8 +16,8 @@ type Content struct {
 	Settings      Settings  `json:"settings,omitzero"`
 	// InSession is true if the track did not follow the Arrangement at some time during the read.
 	InSession bool `json:"inSession,omitempty"`
-	// Undoable is true if Live had something to undo by the end of the read. If not, the track is as the Set was opened.
-	Undoable bool `json:"undoable,omitempty"`
+	// Unedited is [Song.Unedited] at the end of this read, so that the track was as the Set was opened.
+	Unedited bool `json:"unedited,omitempty"`
 	// Only a file shows Automation, which is the Arrangement's, and Stored.
 	Automation []Envelope `json:"automation,omitempty"`
 	Stored     Stored     `json:"stored,omitempty"`

@@ -80,7 +80,7 @@ func nearSave(before, seen *live.Set) int {
 		return 0
 	}
 	return len(seen.Where(func(track *live.Track) bool {
-		if track.Content == nil || !track.Content.Undoable || len(track.Content.Devices) == 0 {
+		if track.Content == nil || track.Content.Unedited || len(track.Content.Devices) == 0 {
 			return false
 		} else if before == nil {
 			return true

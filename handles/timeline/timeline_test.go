@@ -137,8 +137,8 @@ func TestSinceIsATimeOrAnAge(t *testing.T) {
 }
 
 func TestADeviceThatChangedAroundASaveIsInDoubt(t *testing.T) {
-	sight := func(digest live.Digest, undoable bool) *live.Set {
-		return &live.Set{Tracks: []live.Track{{ID: "bass", Content: &live.Content{Devices: make([]live.Device, 1), DevicesDigest: digest, Undoable: undoable}}}}
+	sight := func(digest live.Digest, edited bool) *live.Set {
+		return &live.Set{Tracks: []live.Track{{ID: "bass", Content: &live.Content{Devices: make([]live.Device, 1), DevicesDigest: digest, Unedited: !edited}}}}
 	}
 	assert.Zero(t, nearSave(sight("a", true), sight("a", true)))
 	assert.Zero(t, nearSave(nil, sight("a", false)), "nothing was edited since the Set was opened")

@@ -39,7 +39,7 @@ func clipOf(name string, slot, notes int) live.Clip {
 func opened(epoch string, edits ...func(*live.Set, *live.Track)) *live.Set {
 	set := &live.Set{Epoch: live.Epoch(epoch), Song: live.Song{Path: "song.als", Tempo: 120, Scenes: 4}, Tracks: []live.Track{{
 		ID: live.TrackID("track_" + epoch + "_1"), Kind: live.MIDITrack, Name: "Bass", Saved: live.Bound{Line: "l", Identity: "bass"},
-		Clips: []live.Clip{clipOf("Verse", 0, 4)}, Content: &live.Content{},
+		Clips: []live.Clip{clipOf("Verse", 0, 4)}, Content: &live.Content{Unedited: true},
 	}}}
 	for _, edit := range append([]func(*live.Set, *live.Track){fader(0.85)}, edits...) {
 		edit(set, &set.Tracks[0])

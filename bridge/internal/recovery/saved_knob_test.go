@@ -10,7 +10,7 @@ import (
 )
 
 func TestAKnobThatTheFileHasAsItWasFirstSeenIsNoEdit(t *testing.T) {
-	edited := func(_ *live.Set, t *live.Track) { t.Content.Undoable = true }
+	edited := func(_ *live.Set, t *live.Track) { t.Content.Unedited = false }
 	for saved, want := range map[float64]string{0.6: "value ", 0.9: "by_hand may_be_edit"} {
 		now := opened("bbbbbbbbbbbb", filter(1, 0.6), edited)
 		source := crash(opened("aaaaaaaaaaaa", filter(1, 0.2), edited), now, now)

@@ -83,9 +83,10 @@ func (u unsaved) firstSeen(c diff.Change) *diff.Value {
 }
 
 // asOpened reports whether nothing in a Set had been edited when a track of it was read. For nil, that is any of its tracks.
+// A track that was read from the file is as the Set opens.
 func asOpened(sight *live.Set, track *live.Track) bool {
 	return slices.ContainsFunc(sight.Tracks, func(t live.Track) bool {
-		return (track == nil || t.ID == track.ID) && t.Content != nil && !t.Content.Undoable
+		return (track == nil || t.ID == track.ID) && t.Content != nil && (t.Content.Unedited || t.File != nil)
 	})
 }
 

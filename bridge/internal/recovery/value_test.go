@@ -75,7 +75,7 @@ func TestLostWarpMarkersAreOfferedThoughNoFileShowsThemAsLiveDoes(t *testing.T) 
 }
 
 func TestAKnobIsSetBackOnlyFromAValueThatIsKnownNotToBeAnEdit(t *testing.T) {
-	edited := func(_ *live.Set, t *live.Track) { t.Content.Undoable = true }
+	edited := func(_ *live.Set, t *live.Track) { t.Content.Unedited = false }
 	frozen := func(_ *live.Set, t *live.Track) { t.Frozen = true }
 	lost, other := filter(1, 0.2), filter(1, 1)
 	for name, c := range map[string]struct {

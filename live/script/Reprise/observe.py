@@ -129,5 +129,5 @@ def track(objects: Objects, body: Json) -> Iterator[Any]:
     found["inSession"] = in_session or steady.in_session(target)
     if body["holdsClips"]:
         found["clips"], found["clipsDigest"] = yield from clips.all_of(objects, target, blobs)
-    found["undoable"] = bool(objects.song.can_undo)
+    found["unedited"] = not objects.song.can_undo
     yield '{"track":' + encode(found) + ',"blobs":' + blobs.text() + "}"

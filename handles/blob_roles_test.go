@@ -42,8 +42,8 @@ func TestAReadingOfTheWrongShapeIsDamageThatARepairDrops(t *testing.T) {
 	t.Parallel()
 	keys := setWith(anEpoch, 0).Tracks[0].BlobKeys()
 	const (
-		blobs     = `UPDATE blobs SET body = CAST(? AS BLOB) WHERE `
-		sightings = `UPDATE sightings SET body = CAST(? AS BLOB) WHERE `
+		blobs = `UPDATE blobs SET body = CAST(? AS BLOB) WHERE `
+		last  = `UPDATE last_readings SET body = CAST(? AS BLOB) WHERE `
 	)
 	for name, each := range map[string]struct{ change, body string }{
 		"every blob a number":        {blobs + `true`, `7`},
@@ -53,8 +53,8 @@ func TestAReadingOfTheWrongShapeIsDamageThatARepairDrops(t *testing.T) {
 		"notes that do not unpack":   {blobs + `key = '` + string(keys[0]) + `'`, `["00"]`},
 		"parameters for notes":       {blobs + `key = '` + string(keys[0]) + `'`, `[["Gain"]]`},
 		"parameters of numbers":      {blobs + `key = '` + string(keys[1]) + `'`, `[1]`},
-		"an outline as a list":       {sightings + `subject = 'outline'`, `[1]`},
-		"a track without content":    {sightings + `subject != 'outline'`, `{"id":"track_` + anEpoch + `_1"}`},
+		"an outline as a list":       {last + `subject = 'outline'`, `[1]`},
+		"a track without content":    {last + `subject != 'outline'`, `{"id":"track_` + anEpoch + `_1"}`},
 	} {
 		for _, metByACall := range []bool{true, false} {
 			t.Run(name, func(t *testing.T) {

@@ -28,12 +28,12 @@ func checkRecords(from Reader) error {
 	return checkRows(from, `SELECT 'handles', kind, body FROM handles WHERE format >= 2
 		UNION ALL SELECT 'operations', name, body FROM operations WHERE format >= 2
 		UNION ALL SELECT 'settings', key, body FROM settings WHERE key != 'probe'
-		UNION ALL SELECT '', '', body FROM blobs UNION ALL SELECT '', '', body FROM sightings`)
+		UNION ALL SELECT '', '', body FROM blobs UNION ALL SELECT '', '', body FROM last_readings`)
 }
 
 // checkReadings decodes every stored reading as a call would.
 func checkReadings(from Reader) error {
-	if err := checkRows(from, `SELECT 'sightings', subject, body FROM sightings`); err != nil {
+	if err := checkRows(from, `SELECT 'last_readings', subject, body FROM last_readings`); err != nil {
 		return err
 	}
 	found, err := unreadableBlobs(from)
@@ -62,7 +62,7 @@ func readable(table string, row map[string]any) bool {
 	if (table == "handles" || table == "operations") && row["format"] != int64(format) {
 		table = ""
 	}
-	name, _ := row[map[string]string{"handles": "kind", "settings": "key", "sightings": "subject"}[table]].(string)
+	name, _ := row[map[string]string{"handles": "kind", "settings": "key", "last_readings": "subject"}[table]].(string)
 	return !hasBody || checkBody(table, name, body) == nil
 }
 
@@ -76,7 +76,7 @@ func checkBody(table, name string, body []byte) error {
 		return err
 	case table == "settings" && settings[name] != nil:
 		return settings[name](body)
-	case table == "sightings":
+	case table == "last_readings":
 		return checkLast(name, body)
 	case !json.Valid(body):
 		return sqlite.ErrUnreadable

@@ -12,7 +12,7 @@ func (o *Observer) Last(epoch live.Epoch) (*live.Set, error) {
 	o.CatchUp()
 	if epoch == "" {
 		found, err := collect(o.store, column[live.Epoch],
-			`SELECT epoch FROM sightings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1`, outlineSubject, partsSubject)
+			`SELECT epoch FROM last_readings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1`, outlineSubject, partsSubject)
 		if err != nil || len(found) == 0 {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ func (o *Observer) LastClip(track live.TrackID, id live.ClipID) (*live.Clip, err
 // LastOwner returns, as last read in full, the track that is or held the object with this id, or nil.
 func LastOwner[T live.ID](o *Observer, id T) (*live.Track, error) {
 	subjects, err := collect(o.store, column[live.TrackID],
-		`SELECT subject FROM sightings WHERE epoch = ? AND subject NOT IN (?, ?) ORDER BY seen_at DESC`,
+		`SELECT subject FROM last_readings WHERE epoch = ? AND subject NOT IN (?, ?) ORDER BY seen_at DESC`,
 		string(live.EpochOf(id)), outlineSubject, partsSubject)
 	if err != nil {
 		return nil, err

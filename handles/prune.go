@@ -153,15 +153,15 @@ func (p *pruning) needs(o *Operation) bool {
 
 // lastReadings forgets an epoch as a whole, and never the one that was seen last.
 func (p *pruning) lastReadings(inUse func(live.Epoch) bool) error {
-	old, err := collect(p.store, column[live.Epoch], `SELECT epoch FROM sightings GROUP BY epoch HAVING max(seen_at) < ?
-		EXCEPT SELECT * FROM (SELECT epoch FROM sightings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1)`,
+	old, err := collect(p.store, column[live.Epoch], `SELECT epoch FROM last_readings GROUP BY epoch HAVING max(seen_at) < ?
+		EXCEPT SELECT * FROM (SELECT epoch FROM last_readings WHERE subject IN (?, ?) ORDER BY seen_at DESC LIMIT 1)`,
 		p.cutoff.UnixMicro(), outlineSubject, partsSubject)
 	if err != nil {
 		return err
 	}
 	for _, epoch := range slices.DeleteFunc(old, inUse) {
-		if err := p.forget(`DELETE FROM sightings WHERE rowid = ? AND epoch = ?`, func(row) bool { return p.epochs[epoch] },
-			`SELECT rowid, epoch, NULL FROM sightings WHERE rowid > ? AND epoch = ?`, string(epoch)); err != nil {
+		if err := p.forget(`DELETE FROM last_readings WHERE rowid = ? AND epoch = ?`, func(row) bool { return p.epochs[epoch] },
+			`SELECT rowid, epoch, NULL FROM last_readings WHERE rowid > ? AND epoch = ?`, string(epoch)); err != nil {
 			return err
 		}
 	}
@@ -180,7 +180,7 @@ func (p *pruning) baselines() error {
 func (p *pruning) bindings() error {
 	return p.forget(`DELETE FROM handles WHERE seq = ? AND id = ?`, func(row) bool { return false },
 		`SELECT seq, id, NULL FROM handles WHERE seq > ? AND kind = ?2 AND created_at < ?3
-		AND NOT EXISTS (SELECT 1 FROM sightings WHERE epoch = substr(id, length(?2) + 2))`, bindings.Kind, p.cutoff.UnixMicro())
+		AND NOT EXISTS (SELECT 1 FROM last_readings WHERE epoch = substr(id, length(?2) + 2))`, bindings.Kind, p.cutoff.UnixMicro())
 }
 
 // sweep deletes blobs. What a last reading stored since it was looked at refers to is pinned.

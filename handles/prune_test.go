@@ -182,7 +182,7 @@ func TestWhatNothingRefersToIsSweptOnceItsUseIsPast(t *testing.T) {
 		blobs, last int
 	}{{0, 11, 4}, {day, 8, 4}, {100 * day, 3, 2}} {
 		require.NoError(t, o.prune(t.Context(), standard, time.Now().Add(each.later)))
-		counts, err := collect(o.store, column[int], `SELECT count(*) FROM blobs UNION ALL SELECT count(*) FROM sightings`)
+		counts, err := collect(o.store, column[int], `SELECT count(*) FROM blobs UNION ALL SELECT count(*) FROM last_readings`)
 		require.NoError(t, err)
 		assert.Equal(t, []int{each.blobs, each.last}, counts, each.later)
 	}

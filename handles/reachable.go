@@ -71,7 +71,7 @@ func eachRow(from Reader, query string, visit func([]row) error, args ...any) er
 }
 
 func eachLastTrack(from Reader, visit func(row int64, track *live.Track) error) error {
-	return eachRow(from, `SELECT rowid, subject, body FROM sightings WHERE rowid > ? AND subject NOT IN (?, ?)`, func(some []row) error {
+	return eachRow(from, `SELECT rowid, subject, body FROM last_readings WHERE rowid > ? AND subject NOT IN (?, ?)`, func(some []row) error {
 		for _, each := range some {
 			var track live.Track
 			if err := decodeLast(each.body, &track); err != nil {

@@ -137,7 +137,7 @@ func (o *Observer) remember(epoch live.Epoch, blobs map[live.Digest]json.RawMess
 			}
 		}
 		for _, each := range changed {
-			if err := tx.exec(`INSERT OR REPLACE INTO sightings (epoch, subject, seen_at, body) VALUES (?, ?, ?, ?)`,
+			if err := tx.exec(`INSERT OR REPLACE INTO last_readings (epoch, subject, seen_at, body) VALUES (?, ?, ?, ?)`,
 				string(epoch), each.subject, each.seenAt.UnixMicro(), each.body); err != nil {
 				return err
 			}
@@ -198,7 +198,7 @@ func (o *Observer) recall(epoch live.Epoch, subject string, v any) (time.Time, e
 			return time.Time{}, err
 		}
 		return time.UnixMicro(at).UTC(), decodeLast(body, v)
-	}, `SELECT seen_at, body FROM sightings WHERE epoch = ? AND subject = ?`, string(epoch), subject)
+	}, `SELECT seen_at, body FROM last_readings WHERE epoch = ? AND subject = ?`, string(epoch), subject)
 	if err != nil || len(found) == 0 {
 		return time.Time{}, err
 	}

@@ -138,7 +138,7 @@ func (tx *Tx) dropIncomplete() error {
 	return errors.Join(err, eachLastTrack(tx, func(row int64, track *live.Track) error {
 		needed := blobSet{}
 		if needed.add(track.BlobKeys()); lacking(needed) {
-			return tx.exec(`DELETE FROM sightings WHERE rowid = ?`, row)
+			return tx.exec(`DELETE FROM last_readings WHERE rowid = ?`, row)
 		}
 		return nil
 	}))

@@ -57,6 +57,8 @@ CREATE TABLE moves (
 	PRIMARY KEY (epoch, moved_at)
 ) STRICT;
 `, `
+ALTER TABLE sightings RENAME TO last_readings;
+
 ALTER TABLE handles ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
 CREATE INDEX handles_to_upgrade ON handles (seq) WHERE format < 2;
 
@@ -85,7 +87,8 @@ func (s *Store) schema() *sqlite.Schema {
 		},
 		CheckRecords: func(from sqlite.Reader) error { return checkRecords(checked{from}) },
 		CheckAll:     func(from sqlite.Reader) error { return checkReadings(checked{from}) },
-		Tables:       []string{"handles", "operations", "settings", "moves", "blobs", "sightings"},
+		Tables:       []string{"handles", "operations", "settings", "moves", "blobs", "last_readings"},
+		FormerNames:  map[string]string{"last_readings": "sightings"},
 		Readable:     readable,
 	}
 }

@@ -154,6 +154,15 @@ func collect[T any](from Reader, scan func(*sql.Rows) (T, error), query string, 
 
 func column[T any](rows *sql.Rows) (T, error) { return sqlite.Column[T](rows) }
 
+// only runs a query that gives one value at most. With none, it returns the zero value.
+func only[T any](from Reader, query string, args ...any) (value T, err error) {
+	found, err := collect(from, column[T], query, args...)
+	if len(found) > 0 {
+		value = found[0]
+	}
+	return value, err
+}
+
 // failed words a failure to read, and takes the database out of use if it shows damage.
 func failed(from Reader, err error) error { return from.source().Failed(err) }
 

@@ -61,10 +61,19 @@ func TestAnUpgradeThatIsCutShortLosesNothingAndIsDoneAgain(t *testing.T) {
 }
 
 func TestARepairUpgradesWhatItSavesOfAnEarlierFormat(t *testing.T) {
+	lastReadings := func(home string) int {
+		s := openStore(t, home)
+		count, err := only[int](s, `SELECT count(*) FROM last_readings`)
+		require.NoError(t, errors.Join(err, s.Close()))
+		return count
+	}
+	all := lastReadings(formatOneHome(t))
+	require.Positive(t, all)
+
 	home := formatOneHome(t)
 	rewrite(t, filepath.Join(home, databaseFile), spoilHeader)
 	saved, err := Repair(home)
 	require.NoError(t, err)
-	assert.Equal(t, []int{9, 14}, []int{saved.Handles, saved.Operations})
+	assert.Equal(t, []int{9, 14, all}, []int{saved.Handles, saved.Operations, lastReadings(home)})
 	requireUpgraded(t, home)
 }

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -70,17 +71,28 @@ func (s *DB) salvageCopy(kept, scratch string, withLog bool, start []byte) (tabl
 	}
 	defer from.Close()
 	for _, table := range s.schema.Tables {
-		if _, err := from.Exec(`SELECT * FROM ` + table + ` LIMIT 0`); wantsRoom(err) {
+		name, err := s.schema.nameIn(from, table)
+		if err != nil {
 			return 0, err
-		} else if err != nil {
+		} else if name == "" {
 			continue
 		}
 		tables++
-		if err := s.Update(func(tx *Tx) error { return tx.salvageTable(from, table) }); err != nil {
+		if err := s.Update(func(tx *Tx) error { return tx.salvageTable(from, name, table) }); err != nil {
 			return 0, err
 		}
 	}
 	return tables, nil
+}
+
+// nameIn returns what a damaged database calls a table, or "" if that cannot be found there.
+func (schema *Schema) nameIn(from *sql.DB, table string) (string, error) {
+	for _, name := range []string{table, cmp.Or(schema.FormerNames[table], table)} {
+		if _, err := from.Exec(`SELECT * FROM ` + name + ` LIMIT 0`); err == nil || wantsRoom(err) {
+			return name, err
+		}
+	}
+	return "", nil
 }
 
 // soundFirstPage makes a database at path and returns its header and list of tables.
@@ -123,10 +135,10 @@ func copyFile(from, to string, start ...byte) error {
 	return errors.Join(err, target.Close())
 }
 
-// salvageTable reads a table in order, and after each failure looks for the next row that can be reached.
-func (tx *Tx) salvageTable(from *sql.DB, table string) error {
+// salvageTable copies the table of some name in order, and after each failure looks for the next row that can be reached.
+func (tx *Tx) salvageTable(from *sql.DB, name, table string) error {
 	for after, misses, stride := int64(0), 0, int64(1); after < lastRowID; after += stride {
-		reached, ended, err := tx.salvageRows(from, table, after)
+		reached, ended, err := tx.salvageRows(from, name, table, after)
 		if ended || err != nil {
 			return err
 		}
@@ -140,8 +152,8 @@ func (tx *Tx) salvageTable(from *sql.DB, table string) error {
 }
 
 // salvageRows copies the rows after one, up to the table's end or the first failure. Its error is the new database's.
-func (tx *Tx) salvageRows(from *sql.DB, table string, after int64) (reached int64, ended bool, err error) {
-	rows, failure := from.Query(`SELECT rowid, * FROM `+table+` WHERE rowid > ? ORDER BY rowid`, after)
+func (tx *Tx) salvageRows(from *sql.DB, name, table string, after int64) (reached int64, ended bool, err error) {
+	rows, failure := from.Query(`SELECT rowid, * FROM `+name+` WHERE rowid > ? ORDER BY rowid`, after)
 	if failure != nil {
 		return after, false, roomIn(failure)
 	}

@@ -17,6 +17,8 @@ type Schema struct {
 	// Tables are those that a repair copies. Readable judges each row, by column, which may be of an earlier format.
 	Tables   []string
 	Readable func(table string, row map[string]any) bool
+	// FormerNames gives, for a table that a migration has renamed, the name that it has in a database of an earlier format.
+	FormerNames map[string]string
 	// Mend makes what a repair has copied consistent. It is told how many commits were ever acknowledged, and may raise that count.
 	Mend func(tx *Tx, commits *int64) error
 }

@@ -182,7 +182,7 @@ func fileHistoryID(path string) string {
 func (r *rig) storeWithoutItsPlace(stored string) {
 	db, err := sql.Open("sqlite", filepath.Join(r.home, "reprise.db"))
 	require.NoError(r.t, err)
-	for _, table := range []string{"handles", "operations", "blobs", "sightings", "settings"} {
+	for _, table := range []string{"handles", "operations", "blobs", "last_readings", "settings"} {
 		_, err := db.Exec(`UPDATE `+table+` SET body = CAST(replace(CAST(body AS TEXT), ?, ?) AS BLOB)`, r.dir, storedPlace)
 		require.NoError(r.t, err)
 	}

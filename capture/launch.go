@@ -55,7 +55,7 @@ func (l *launch) ready() []live.Check {
 func (l *launch) create() guard.Write {
 	write, track := l.recorder.Create(), l.recorder.Tracks[0]
 	write.Guards, write.Performs, write.Opens = append(write.Guards, l.ready()...), []int{0}, true
-	write.Effects = []handles.Effect{{
+	write.Effects = []live.Effect{{
 		Check: track.Fact(live.FactMute).Is(true).Else("the track " + live.Quote(track.Name) + " is no longer muted"), Tag: track.Tag,
 	}}
 	write.Commit = func(tx *handles.Tx) (err error) {
@@ -108,7 +108,7 @@ func (l *launch) arm() guard.Write {
 	c, track := &l.handle.Body, l.recorder.Tracks[0]
 	write := l.recorder.Arm(c.Lease)
 	write.Guards, write.Performs = append(write.Guards, l.ready()...), []int{2}
-	write.Effects = []handles.Effect{{Check: track.Fact(live.FactTake).IsNot(nil).Else("the track holds no take"), Tag: track.Tag, Later: true}}
+	write.Effects = []live.Effect{{Check: track.Fact(live.FactTake).IsNot(nil).Else("the track holds no take"), Tag: track.Tag, Later: true}}
 
 	lease := &write.Leases[0]
 	lease.Start, lease.StartWithin = new(track.Fact(live.FactTakeBegun).Is(true)), startSeconds

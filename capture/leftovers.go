@@ -33,7 +33,7 @@ func retryWrite(track *live.Track, left []ledger.Leftover) (guard.Write, string)
 	if track != nil {
 		recorder := take.Recorder{Tracks: []*take.Track{{TrackRef: handles.TrackRef{ID: track.ID}}}}
 		lease, step = recorder.WindDown(lease.ID), "Stop the take and disarm "+live.Quote(track.Name)
-		write.Effects = []handles.Effect{{Check: live.FactOf(track.ID, live.FactArm).IsNot(true).Else("the track is armed"), Tag: track.Tag}}
+		write.Effects = []live.Effect{{Check: live.FactOf(track.ID, live.FactArm).IsNot(true).Else("the track is armed"), Tag: track.Tag}}
 	}
 	for _, each := range left {
 		if each.Track != track {

@@ -10,7 +10,7 @@ func (r *Record) Work() handles.Work {
 	work := handles.Work{Set: r.Set, At: r.WrittenAt, Partly: true}
 	for _, side := range r.Sides {
 		if side.expected() && !side.Missing && side.Ref.ID != "" {
-			work.Effects = append(work.Effects, handles.Effect{Check: live.FactOf(side.Ref.ID, live.FactTag).Is(side.Ref.Tag), Tag: side.Ref.Tag})
+			work.Effects = append(work.Effects, live.Effect{Check: live.FactOf(side.Ref.ID, live.FactTag).Is(side.Ref.Tag), Tag: side.Ref.Tag})
 		}
 	}
 	return work

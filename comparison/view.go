@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -179,6 +178,6 @@ func (s *SideView) Obstacle() string {
 func (s Side) String() string { return fmt.Sprintf("%s (%s)", s.Letter, live.Quote(s.Name)) }
 
 // Effect returns what a write leaves true of the side's track, to be found again by its tag.
-func (s *Side) Effect(check live.Check) handles.Effect {
-	return handles.Effect{Check: check, Tag: s.Ref.Tag}
+func (s *Side) Effect(check live.Check) live.Effect {
+	return live.Effect{Check: check, Tag: s.Ref.Tag}
 }

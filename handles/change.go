@@ -6,17 +6,6 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// EffectOf returns a step's effect, with the tag by which its track is found in another epoch.
-func EffectOf(reading *live.Set, step live.Step) (Effect, bool) {
-	left, leaves := step.Leaves(reading)
-	effect := Effect{Check: left.Check, Absent: left.Absent, Later: left.Later, Tag: step.Tag}
-	// A send names its return by an id, which no other epoch knows.
-	if track := reading.Owner(left.Of); track != nil && string(track.ID) == left.Of && step.Fact.Kind() != live.FactSend {
-		effect.Tag = track.Tag
-	}
-	return effect, leaves
-}
-
 // Change is a change that an operation made, or may have made.
 type Change struct {
 	live.StepChange

@@ -74,8 +74,8 @@ type Write struct {
 	// Receipt is set once the outcome is. For a write with none from the script, it holds the daemon's finding.
 	Receipt *live.Receipt `json:"receipt,omitempty"`
 	// Performs indexes the steps of the plan that this write carries out.
-	Performs []int    `json:"performs,omitempty"`
-	Effects  []Effect `json:"effects,omitempty"`
+	Performs []int         `json:"performs,omitempty"`
+	Effects  []live.Effect `json:"effects,omitempty"`
 	// Changes are those that it was to make. [Operation.Changes] gives those that it made.
 	Changes []live.StepChange `json:"changes,omitempty"`
 	// Creates is true if running it twice would make two of something.
@@ -90,30 +90,6 @@ type Write struct {
 
 // SentAt returns when the write was committed, which is just before it was sent.
 func (w *Write) SentAt() time.Time { return w.Deadline.Add(-live.WriteDeadline) }
-
-// Effect is something that a write leaves true in Live, and that can be checked again later.
-type Effect struct {
-	// The check's Reason says in plain words what is wrong when it no longer holds.
-	live.Check
-	// Tag finds the track again in another epoch.
-	Tag live.Tag `json:"tag,omitempty"`
-	// Within is, for an effect on a clip, the tag of its track.
-	Within live.Tag `json:"within,omitempty"`
-	// Absent is the effect that the object is gone.
-	Absent bool `json:"absent,omitempty"`
-	// Later is true if Live shows the value only on a later tick.
-	Later bool `json:"later,omitempty"`
-	// Replaceable is true of a starting value, which ceases to count once a later operation on the same handle sets that fact.
-	Replaceable bool `json:"yields,omitempty"`
-}
-
-// HeldBy reports whether the effect holds of a value that was read.
-func (e Effect) HeldBy(found live.Value) bool {
-	if e.Absent {
-		return found.Gone()
-	}
-	return e.Check.HeldBy(found)
-}
 
 // Lease is a lease that an operation took out, as last heard of.
 type Lease struct {
@@ -180,8 +156,8 @@ func (o *Operation) MayHaveCreated() bool {
 }
 
 // Effects returns what the writes that ran, or may have run, should have left true. Of two on one fact, the later counts.
-func (o *Operation) Effects() []Effect {
-	var effects []Effect
+func (o *Operation) Effects() []live.Effect {
+	var effects []live.Effect
 	for _, write := range o.Writes {
 		if write.Outcome == live.Running || write.Outcome == live.NotExecuted {
 			continue
@@ -190,7 +166,7 @@ func (o *Operation) Effects() []Effect {
 			if id, ok := write.Receipt.Bound[effect.Of]; ok {
 				effect.Of = string(id)
 			}
-			effects = slices.DeleteFunc(effects, func(earlier Effect) bool {
+			effects = slices.DeleteFunc(effects, func(earlier live.Effect) bool {
 				return earlier.Of == effect.Of && (earlier.Name == effect.Name || effect.Absent)
 			})
 			effects = append(effects, effect)

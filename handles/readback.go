@@ -52,7 +52,7 @@ func (r *Readback) add(state Check, why string) {
 }
 
 // Weigh adds one effect, with the value that was read for it.
-func (r *Readback) Weigh(effect Effect, found live.Value) {
+func (r *Readback) Weigh(effect live.Effect, found live.Value) {
 	if !effect.HeldBy(found) {
 		r.add(Changed, effect.Reason)
 	}
@@ -62,7 +62,7 @@ func (r *Readback) Weigh(effect Effect, found live.Value) {
 func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...*Operation) ([]Readback, error) {
 	type question struct {
 		readback *Readback
-		effect   Effect
+		effect   live.Effect
 		// named is the effect's fact before it was located.
 		named live.Fact
 	}
@@ -124,8 +124,8 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 
 // standing reduces each effect that has yielded to a later operation to the existence of its track,
 // and leaves out those on a track that a later operation deleted.
-func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, error) {
-	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e Effect) bool { return e.Replaceable }) {
+func (o *Observer) standing(operation *Operation, effects []live.Effect) ([]live.Effect, error) {
+	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e live.Effect) bool { return e.Replaceable }) {
 		return effects, nil
 	}
 	later, err := Operations(o.store, Query{Handle: operation.Handle, After: operation.Seq, Folded: true})
@@ -135,7 +135,7 @@ func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, e
 		}
 		for _, newer := range other.Effects() {
 			if newer.Absent && newer.Tag != "" {
-				effects = slices.DeleteFunc(effects, func(e Effect) bool { return e.Tag == newer.Tag || e.Within == newer.Tag })
+				effects = slices.DeleteFunc(effects, func(e live.Effect) bool { return e.Tag == newer.Tag || e.Within == newer.Tag })
 			}
 			for i, effect := range effects {
 				if effect.Replaceable && effect.Tag == newer.Tag && effect.Within == newer.Within && effect.Name == newer.Name {
@@ -149,7 +149,7 @@ func (o *Observer) standing(operation *Operation, effects []Effect) ([]Effect, e
 
 // locate points an effect at its object in the open Set, or else says what can be concluded without reading it.
 // saved is how its track was tied to the Set's file, if it was.
-func locate(effect *Effect, saved live.Bound, relation Relation, open *live.Set) (Check, string) {
+func locate(effect *live.Effect, saved live.Bound, relation Relation, open *live.Set) (Check, string) {
 	id := live.TrackID(effect.Of)
 	aboutTrack := effect.Tag != "" || strings.HasPrefix(effect.Of, "track_")
 	switch {

@@ -15,7 +15,7 @@ type Work struct {
 	// At is when its last write was sent.
 	At time.Time
 	// Effects are what it leaves true. Partly is true if they are not all of it.
-	Effects []Effect
+	Effects []live.Effect
 	Partly  bool
 }
 
@@ -85,7 +85,7 @@ func judgeSaved(work Work, file *SetFile, bound binding) Saving {
 	}
 	found, missing, hidden := false, false, work.Partly
 	for _, effect := range work.Effects {
-		if effect.Lasts() {
+		if effect.WorthSaving() {
 			check := findInFile(effect, file, bound)
 			found, missing, hidden = found || check == Matched, missing || check == Changed, hidden || check == NotObserved
 		}
@@ -124,23 +124,11 @@ func (f *SetFile) Keeps(lent Lent) bool {
 		slices.ContainsFunc(lent.Tracks, func(tag live.Tag) bool { return len(f.Set.Tagged(tag)) > 0 })
 }
 
-// lastingFacts are those of a track, a clip or a device that belong to the song, and not to what is playing.
-var lastingFacts = []live.Property{
-	live.FactExists, live.FactName, live.FactBareName, live.FactSend, live.FactInput, live.FactParameter, live.FactContent,
-	live.FactNotes, live.FactTiming, live.FactClips, live.FactDevices, live.FactInstrument, live.FactMixer,
-}
-
-// Lasts reports whether the effect is worth saving. The loop that playing moves is not.
-func (e Effect) Lasts() bool {
-	return e.Absent || e.Name == live.FactTag || e.Name == live.FactTempo ||
-		e.Of != live.TheSong && (e.Name.Saved() || slices.Contains(lastingFacts, e.Name.Kind()))
-}
-
 // FaderGrain allows for a file's gain, which is turned into a fader's position within 0.05 dB.
 const FaderGrain = 0.0015
 
 // findInFile looks for one effect in a file.
-func findInFile(effect Effect, file *SetFile, bound binding) Check {
+func findInFile(effect live.Effect, file *SetFile, bound binding) Check {
 	verdict := func(holds bool) Check { return map[bool]Check{true: Matched, false: Changed}[holds] }
 	if effect.Name == live.FactTempo {
 		return NotObserved // a file rounds it, and may have automation in its place
@@ -185,7 +173,7 @@ func savedTrackOf(id live.TrackID, tag live.Tag, file *SetFile, bound binding) (
 
 // Work returns what the operation has done, and false if none of that is worth saving.
 func (o *Operation) Work() (Work, bool) {
-	work := Work{Set: o.Set, Effects: slices.DeleteFunc(o.Effects(), func(e Effect) bool { return !e.Lasts() })}
+	work := Work{Set: o.Set, Effects: slices.DeleteFunc(o.Effects(), func(e live.Effect) bool { return !e.WorthSaving() })}
 	for _, write := range o.Writes {
 		if write.Outcome != live.NotExecuted && !write.Tidies {
 			work.At = write.SentAt()

@@ -14,12 +14,12 @@ import (
 func TestWorkIsSavedWhenItIsFoundInTheFile(t *testing.T) {
 	done := time.Unix(1000, 0)
 	before, after := done.Add(-time.Minute), done.Add(time.Minute)
-	effect := func(of string, fact live.Property, value any) []Effect {
-		return []Effect{{Check: live.FactOf(of, fact).Is(value)}}
+	effect := func(of string, fact live.Property, value any) []live.Effect {
+		return []live.Effect{{Check: live.FactOf(of, fact).Is(value)}}
 	}
 	knob := effect("device", live.FactParameter.With("Cutoff"), 0.5)
 	for name, each := range map[string]struct {
-		effects            []Effect
+		effects            []live.Effect
 		written, savedHere time.Time
 		want               Saving
 	}{
@@ -27,8 +27,8 @@ func TestWorkIsSavedWhenItIsFoundInTheFile(t *testing.T) {
 		"the same, by a clock set back":  {effect("bass", live.FactVolume, 0.7), before, before, Saving{Answer: Yes}},
 		"a fader set since":              {effect("bass", live.FactVolume, 0.5), before, before, Saving{Answer: No, Cause: FileOlder}},
 		"a newer file without it":        {effect("bass", live.FactMute, true), after, after, Saving{Answer: No, Cause: NotInFile}},
-		"a track that is not in it":      {[]Effect{{Check: live.FactOf("copy", live.FactExists).Is(true), Tag: "t"}}, after, after, Saving{Answer: No, Cause: NotInFile}},
-		"a deletion":                     {[]Effect{{Check: live.FactOf("copy", live.FactExists).Is(true), Tag: "t", Absent: true}}, after, after, Saving{Answer: Yes}},
+		"a track that is not in it":      {[]live.Effect{{Check: live.FactOf("copy", live.FactExists).Is(true), Tag: "t"}}, after, after, Saving{Answer: No, Cause: NotInFile}},
+		"a deletion":                     {[]live.Effect{{Check: live.FactOf("copy", live.FactExists).Is(true), Tag: "t", Absent: true}}, after, after, Saving{Answer: Yes}},
 		"a knob, saved by that Live":     {knob, after, after, Saving{Answer: Yes}},
 		"a knob, saved after a crash":    {knob, after, before, Saving{Answer: Unknown, Cause: FileSilent}},
 		"a track that was never in view": {effect("other", live.FactMute, true), after, before, Saving{Answer: Unknown, Cause: FileSilent}},
@@ -47,7 +47,7 @@ func TestWorkIsSavedWhenItIsFoundInTheFile(t *testing.T) {
 func TestTheLastWorkOutlastsAnyNumberOfPlaysAndOtherSets(t *testing.T) {
 	o := observe(t, t.TempDir())
 	did := func(id string, set SetRef, of string, fact live.Property) *Operation {
-		write := Write{Outcome: live.Applied, Receipt: &live.Receipt{}, Effects: []Effect{{Check: live.FactOf(of, fact).Is(true)}}}
+		write := Write{Outcome: live.Applied, Receipt: &live.Receipt{}, Effects: []live.Effect{{Check: live.FactOf(of, fact).Is(true)}}}
 		return &Operation{ID: id, Outcome: live.Applied, Set: set, Writes: []Write{write}}
 	}
 	song, reloaded := SetRef{Epoch: "b", Path: "/song.als"}, SetRef{Epoch: "c", Path: "/song.als"}

@@ -76,7 +76,7 @@ func (m Mending) write(repairs []repair) guard.Write {
 			unchanged(each.source, m.original)
 			unchanged(each.target, m.side)
 			write.Steps = append(write.Steps, live.CopyNotes(each.source.ID, each.target.ID))
-			write.Effects = append(write.Effects, handles.Effect{
+			write.Effects = append(write.Effects, live.Effect{
 				Check: live.FactOf(each.target.ID, live.FactNotes).Is(each.source.NotesDigest).
 					Else(fmt.Sprintf("the notes of %s are not those that were copied", m.side)),
 				Within: m.side.Ref.Tag, Replaceable: true,
@@ -90,14 +90,14 @@ func (m Mending) write(repairs []repair) guard.Write {
 }
 
 // lasting returns the effect by which another epoch, in which no clip can be told by its id, sees that the sync was lost.
-func (m Mending) lasting() []handles.Effect {
+func (m Mending) lasting() []live.Effect {
 	before := comparison.ClipsCheck(m.side.Track.ID, m.side.Track)
 	if after := comparison.ClipsCheck(m.side.Track.ID, m.original.Track); before.Name != after.Name || before.Value == after.Value {
 		return nil
 	}
 	effect := m.side.Effect(before.Fact.IsNot(before.Value).Else(fmt.Sprintf("%s has its earlier clips", m.side)))
 	effect.Replaceable = true
-	return []handles.Effect{effect}
+	return []live.Effect{effect}
 }
 
 // mended returns a side's clips as some repairs leave them.

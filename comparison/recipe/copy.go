@@ -79,9 +79,9 @@ func copyWrite(v *comparison.View, w *work, enrol func(*comparison.Handle), step
 var notRecording = live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live has begun to record")
 
 // copyEffects returns what stays true of a copy. Devices count only where no stage is to change them and nothing moves them.
-func copyEffects(side *comparison.Side, source *live.Track, plain bool) []handles.Effect {
+func copyEffects(side *comparison.Side, source *live.Track, plain bool) []live.Effect {
 	of := func(name live.Property) live.Fact { return live.FactOf(theCopy, name) }
-	effects := []handles.Effect{
+	effects := []live.Effect{
 		side.Effect(comparison.ClipsCheck(theCopy, source).Else(fmt.Sprintf("the clips of %s are not as they were copied", side))),
 		side.Effect(of(live.FactMute).Is(true).Else(fmt.Sprintf("%s is no longer muted", side))),
 	}

@@ -119,7 +119,7 @@ func (s stage) loadWrite(item browser.Item) guard.Write {
 	} else {
 		write.Steps = append(write.Steps, live.LoadEffect(track.ID, item.Key))
 	}
-	write.Effects = []handles.Effect{side.Effect(effect.Else(fmt.Sprintf("%s does not hold %s", side, live.Quote(title))))}
+	write.Effects = []live.Effect{side.Effect(effect.Else(fmt.Sprintf("%s does not hold %s", side, live.Quote(title))))}
 	write.Effects[0].Replaceable = true
 	write.Read = append(write.Read, of(live.FactInstrument))
 

@@ -36,7 +36,7 @@ func (r *Run) readBack() handles.Readback {
 	if len(effects) == 0 {
 		return handles.Readback{State: handles.NotObserved}
 	}
-	if !slices.ContainsFunc(effects, func(effect handles.Effect) bool {
+	if !slices.ContainsFunc(effects, func(effect live.Effect) bool {
 		value, read := r.lastValues[effect.Fact]
 		return !read || !effect.HeldBy(value)
 	}) {

@@ -22,7 +22,7 @@ type Write struct {
 	// Performs indexes the plan's steps that are done once this write is applied.
 	Performs []int
 	// Effects are what it leaves true. They are read back now, and whenever the operation is read.
-	Effects []handles.Effect
+	Effects []live.Effect
 	// Purposes says in plain words what each new lease will do.
 	Purposes map[live.LeaseID]string
 	// Creates is true if running it twice would make two of something.
@@ -46,7 +46,7 @@ func (w *Write) Do(reading *live.Set, steps ...live.Step) {
 // Expect adds the effects of steps without the steps, for what was asked and already holds.
 func (w *Write) Expect(reading *live.Set, steps ...live.Step) {
 	for _, step := range steps {
-		if effect, leaves := handles.EffectOf(reading, step); leaves {
+		if effect, leaves := step.Leaves(reading); leaves {
 			w.Effects = append(w.Effects, effect)
 		}
 	}

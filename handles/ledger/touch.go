@@ -17,7 +17,7 @@ func Touches(operation *handles.Operation, track *live.Track) bool {
 		tagged := func(tag live.Tag) bool { return earlier && tag == track.Tag }
 		// Copying a track does nothing to the source.
 		if slices.ContainsFunc(write.Request.Steps, func(s live.Step) bool { return on(s.As) || tagged(s.Tag) || !s.MakesTrack() && on(s.Of) }) ||
-			slices.ContainsFunc(write.Effects, func(e handles.Effect) bool { return on(e.Of) || tagged(e.Tag) || tagged(e.Within) }) {
+			slices.ContainsFunc(write.Effects, func(e live.Effect) bool { return on(e.Of) || tagged(e.Tag) || tagged(e.Within) }) {
 			return true
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 )
@@ -147,7 +146,7 @@ func (b *batch) clip(item *Item, clip *live.Clip, has *live.Track, track string)
 			b.holdScenes(write)
 		}
 		write.Steps = append(write.Steps, live.MakeClip(track, clip, slot, name))
-		write.Effects = append(write.Effects, handles.Effect{Check: live.FactOf(name, live.FactExists).Is(true).Else(clipWords(clip) + " has been deleted")})
+		write.Effects = append(write.Effects, live.Effect{Check: live.FactOf(name, live.FactExists).Is(true).Else(clipWords(clip) + " has been deleted")})
 		if first > 0 {
 			write.Steps = append(write.Steps, live.AddNotes(name, notes[:first]))
 		}

@@ -41,8 +41,8 @@ func (o *Operation) Changes() []Change {
 			if !made || onNewTrack && change.By.Verb == live.VerbSet {
 				continue // what it sets on a track of its own is part of making that
 			}
-			if change.By.MakesTrack() && write.Receipt != nil && write.Receipt.Bound[change.By.As] != "" {
-				newTracks[string(write.Receipt.Bound[change.By.As])] = change.TrackName
+			if id := write.Receipt.IDOf(change.By.As); change.By.MakesTrack() && id != change.By.As {
+				newTracks[id] = change.TrackName
 			} else if onNewTrack {
 				change.TrackName = name
 			}
@@ -65,11 +65,8 @@ func (c Change) setsTheSameAs(other Change) bool {
 // made corrects a planned change by the write's receipt, and reports whether it was or may have been made.
 func (w *Write) made(planned live.StepChange) (Change, bool) {
 	change := Change{StepChange: planned, By: w.Request.Steps[planned.Step]}
-	switch {
-	case w.Outcome == live.Running || w.Outcome == live.Unknown:
-		return change, true
-	case w.Outcome == live.NotExecuted || w.Outcome == live.Partial && planned.Step >= w.Receipt.Done:
-		return change, false
+	if !w.Ran(planned.Step) {
+		return change, w.Outcome.Unproved()
 	}
 	found, ran := w.Receipt.Replaced[planned.Step]
 	if ran && !found.Equals(planned.Was) {

@@ -1,8 +1,6 @@
 package handles
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"time"
 
@@ -74,7 +72,7 @@ func traceBackups(path string, saves []Save, file *live.Set) descent {
 	}
 	for _, backup := range slices.Backward(als.Backups(path)) {
 		packed, err := borrow.ReadFile(backup.Path)
-		if sum := sha256.Sum256(packed); err == nil && hex.EncodeToString(sum[:]) == last.Sum {
+		if err == nil && als.SumOf(packed) == last.Sum {
 			d.traced = true
 			break
 		}

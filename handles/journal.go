@@ -122,11 +122,7 @@ func readOperations(from Reader, source string, limit int, args ...any) ([]*Oper
 // CountOperations counts what a query picks without reading any of it. It ignores Folded and Limit.
 func CountOperations(from Reader, q Query) (int, error) {
 	where, args := q.where()
-	found, err := collect(from, column[int], `SELECT count(*) FROM operations `+where, args...)
-	if err != nil {
-		return 0, err
-	}
-	return found[0], nil
+	return only[int](from, `SELECT count(*) FROM operations `+where, args...)
 }
 
 // GetOperation returns one operation, or not_found.
@@ -144,18 +140,10 @@ func GetOperation(from Reader, id string) (*Operation, error) {
 
 // JournalPosition returns the Seq of the newest operation, or zero.
 func JournalPosition(from Reader) (int64, error) {
-	found, err := collect(from, column[int64], `SELECT coalesce(max(seq), 0) FROM operations`)
-	if err != nil {
-		return 0, err
-	}
-	return found[0], nil
+	return only[int64](from, `SELECT coalesce(max(seq), 0) FROM operations`)
 }
 
 // positionBeyond counts back a number of operations from a position, and returns the Seq of the next older one, or zero.
 func positionBeyond(from Reader, count int, before int64) (int64, error) {
-	found, err := collect(from, column[int64], `SELECT seq FROM operations WHERE seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?`, orEndless(before), count)
-	if err != nil || len(found) == 0 {
-		return 0, err
-	}
-	return found[0], nil
+	return only[int64](from, `SELECT seq FROM operations WHERE seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?`, orEndless(before), count)
 }

@@ -54,7 +54,7 @@ func (s Save) next(was, file *live.Set, sum string, d descent) Save {
 	alike := func(track *live.Track) bool { return was != nil && resembles(was.Track(track.ID), track) }
 	numbered := file.Where(func(t *live.Track) bool { return s.Identities[t.ID] != "" })
 	// The numbers are counters, which the tracks of an unrelated Set share.
-	own := slices.DeleteFunc(slices.Clone(numbered), func(t *live.Track) bool { return t.Kind == live.MainTrack || t.Kind == live.ReturnTrack })
+	own := slices.DeleteFunc(slices.Clone(numbered), func(t *live.Track) bool { return !t.Own() })
 	strangers := slices.DeleteFunc(slices.Clone(own), alike)
 	otherTag := was != nil && was.Song.Tag != "" && file.Song.Tag != "" && was.Song.Tag != file.Song.Tag
 	if !d.traced && (otherTag || len(own) == 0 || 2*len(strangers) > len(own)) {

@@ -92,9 +92,7 @@ func (o *Observer) noteOpen(set *live.Set) {
 func (o *Observer) Whole(ctx context.Context) (*live.Set, error) {
 	o.wholeReads.Add(1)
 	defer o.wholeReads.Add(-1)
-	return o.ReadWithSections(ctx, func(set *live.Set) ([]*live.Track, error) {
-		return set.Where(func(*live.Track) bool { return true }), nil
-	})
+	return o.ReadWithSections(ctx, func(set *live.Set) ([]*live.Track, error) { return set.Where(anyTrack), nil })
 }
 
 // ReadingWhole reports whether a call of Whole is under way.
@@ -171,7 +169,7 @@ func (o *Observer) conn(epoch live.Epoch) (*link.Conn, error) {
 	if conn := o.link.Conn(epoch); conn != nil {
 		return conn, nil
 	}
-	return nil, fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
+	return nil, link.ErrGone
 }
 
 // Open returns a reference to the Set in use without waiting for Live. Its tag and path are as last read, if ever.

@@ -91,6 +91,11 @@ type Write struct {
 // SentAt returns when the write was committed, which is just before it was sent.
 func (w *Write) SentAt() time.Time { return w.Deadline.Add(-live.WriteDeadline) }
 
+// Ran reports whether the receipt proves that one of the write's steps ran.
+func (w *Write) Ran(step int) bool {
+	return w.Outcome == live.Applied || w.Outcome == live.Partial && step < w.Receipt.Done
+}
+
 // Lease is a lease that an operation took out, as last heard of.
 type Lease struct {
 	live.LeaseState
@@ -144,15 +149,13 @@ func (o *Operation) Pending() bool {
 
 // Unsettled reports whether the operation is running or unknown, with no decision recorded.
 func (o *Operation) Unsettled() bool {
-	return o.Resolution == nil && (o.Outcome == live.Running || o.Outcome == live.Unknown)
+	return o.Resolution == nil && o.Outcome.Unproved()
 }
 
 // MayHaveCreated reports whether planning the same again could make a second of something.
 func (o *Operation) MayHaveCreated() bool {
 	lostWrites := o.Salvaged && o.Set.Epoch != ""
-	return o.Unsettled() && (lostWrites || slices.ContainsFunc(o.Writes, func(w Write) bool {
-		return w.Creates && (w.Outcome == live.Running || w.Outcome == live.Unknown)
-	}))
+	return o.Unsettled() && (lostWrites || slices.ContainsFunc(o.Writes, func(w Write) bool { return w.Creates && w.Outcome.Unproved() }))
 }
 
 // Effects returns what the writes that ran, or may have run, should have left true. Of two on one fact, the later counts.
@@ -163,9 +166,7 @@ func (o *Operation) Effects() []live.Effect {
 			continue
 		}
 		for _, effect := range write.Effects {
-			if id, ok := write.Receipt.Bound[effect.Of]; ok {
-				effect.Of = string(id)
-			}
+			effect.Of = write.Receipt.IDOf(effect.Of)
 			effects = slices.DeleteFunc(effects, func(earlier live.Effect) bool {
 				return earlier.Of == effect.Of && (earlier.Name == effect.Name || effect.Absent)
 			})
@@ -181,7 +182,7 @@ func (o *Operation) Judge() live.Outcome {
 	for _, write := range o.Writes {
 		switch {
 		case write.Tidies:
-		case write.Outcome == live.Running || write.Outcome == live.Unknown:
+		case write.Outcome.Unproved():
 			return write.Outcome
 		case write.Outcome != live.NotExecuted:
 			ran = true

@@ -199,8 +199,8 @@ func (p *pruning) sweep() error {
 // shrink gives free pages back to the disk.
 func (p *pruning) shrink() error {
 	const pagesAtOnce = 512
-	free, err := collect(p.store, column[int], `PRAGMA freelist_count`)
-	for i := 0; err == nil && i < free[0]; i += pagesAtOnce {
+	free, err := only[int](p.store, `PRAGMA freelist_count`)
+	for i := 0; err == nil && i < free; i += pagesAtOnce {
 		err = p.update(func(tx *Tx) error {
 			// Each step of this statement frees one page.
 			_, err := collect(tx, func(*sql.Rows) (any, error) { return nil, nil }, fmt.Sprintf(`PRAGMA incremental_vacuum(%d)`, pagesAtOnce))

@@ -112,7 +112,7 @@ func (s *Store) encode(set *live.Set) (*Draft, error) {
 		s.pins.hold(track.Saved.Key)
 		for _, key := range track.BlobKeys() {
 			s.pins.hold(key)
-			if body, unsaved := s.unsaved.Load(key); unsaved {
+			if body, ok := s.unstored.Load(key); ok {
 				bodies[key] = body.(json.RawMessage)
 			}
 		}
@@ -188,11 +188,20 @@ func (s *Store) SavedTrack(bound live.Bound) (*live.Track, error) {
 	return &track, nil
 }
 
-func (s *Store) content(key live.Digest) ([]byte, error) {
-	if body, unsaved := s.unsaved.Load(key); unsaved {
-		return body.(json.RawMessage), nil
+// decodeContent reads the notes or the parameters that are kept under a key.
+func decodeContent[T any](s *Store, key live.Digest, decode func([]byte) ([]T, error)) ([]T, error) {
+	var body []byte
+	var err error
+	if held, ok := s.unstored.Load(key); ok {
+		body = held.(json.RawMessage)
+	} else if body, err = blob(s, key); err != nil {
+		return nil, err
 	}
-	return blob(s, key)
+	decoded, err := decode(body)
+	if err != nil {
+		return nil, failed(s, sqlite.ErrUnreadable)
+	}
+	return decoded, nil
 }
 
 // Notes returns the notes of a MIDI clip that was read in full, now or at any time before.
@@ -201,26 +210,10 @@ func (s *Store) Notes(clip *live.Clip) ([]live.Note, error) {
 		return nil, fault.New(fault.LimitExceeded, "the clip %s has %d notes, which is more than Reprise reads; split it in Live",
 			live.Quote(clip.Name), clip.NoteCount)
 	}
-	body, err := s.content(clip.NotesKey)
-	if err != nil {
-		return nil, err
-	}
-	notes, err := live.DecodeNotes(body)
-	if err != nil {
-		return nil, failed(s, sqlite.ErrUnreadable)
-	}
-	return notes, nil
+	return decodeContent(s, clip.NotesKey, live.DecodeNotes)
 }
 
 // Parameters returns the parameters of a device as it was read.
 func (s *Store) Parameters(device *live.Device) ([]live.Parameter, error) {
-	body, err := s.content(device.ParametersKey)
-	if err != nil {
-		return nil, err
-	}
-	parameters, err := live.DecodeParameters(body)
-	if err != nil {
-		return nil, failed(s, sqlite.ErrUnreadable)
-	}
-	return parameters, nil
+	return decodeContent(s, device.ParametersKey, live.DecodeParameters)
 }

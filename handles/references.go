@@ -43,7 +43,7 @@ func nothingNeeded() needed {
 
 // add takes in the references of one handle, which may have been dropped.
 func (n *needed) add(from Reader, id string) error {
-	found, err := storedHandles(from, `WHERE id = ?`, id)
+	found, err := collect(from, scanStored, handleColumns+`WHERE id = ?`, id)
 	if err != nil || len(found) == 0 {
 		return err
 	}

@@ -79,9 +79,9 @@ func (b *Batch) Commit(also func(*Tx) error) error {
 	err := b.o.remember(b.epoch, b.blobs, b.readings, also)
 	for key, body := range b.blobs {
 		if err != nil {
-			b.o.store.unsaved.Store(key, body)
+			b.o.store.unstored.Store(key, body)
 		} else {
-			b.o.store.unsaved.Delete(key)
+			b.o.store.unstored.Delete(key)
 		}
 	}
 	return err

@@ -65,7 +65,7 @@ func (o *Observer) prune(ctx context.Context, keep retention, now time.Time) err
 		return err
 	}
 	if len(running) == 0 {
-		s.pins.release(now.Add(-keep.pinned), s.unsaved.Delete)
+		s.pins.release(now.Add(-keep.pinned), s.unstored.Delete)
 	}
 	if s.Outage() != nil {
 		return nil //nolint:nilerr // what is needed cannot be told
@@ -99,11 +99,7 @@ func (s *Store) prune(ctx context.Context, keep retention, now time.Time, used i
 }
 
 func (s *Store) size() (int64, error) {
-	found, err := collect(s, column[int64], `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
-	if err != nil {
-		return 0, err
-	}
-	return found[0], nil
+	return only[int64](s, `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
 }
 
 // pruneLogs deletes the receipt logs of epochs that are gone, oldest first, unless an operation may yet be judged by one.

@@ -72,13 +72,12 @@ func (o *Operation) actedUntil() any {
 // ActedSince returns the operations that may have changed Live at or after a time, oldest first. A run is its last one.
 func ActedSince(from Reader, at time.Time) ([]*Operation, error) {
 	// Writes are sent one at a time, so of the short operations only the last to begin earlier can have ended later.
-	earlier, err := collect(from, column[int64],
-		`SELECT seq - 1 FROM operations WHERE started_at < ? ORDER BY started_at DESC LIMIT 1`, at.UnixMicro())
+	earlier, err := only[int64](from, `SELECT seq - 1 FROM operations WHERE started_at < ? ORDER BY started_at DESC LIMIT 1`, at.UnixMicro())
 	if err != nil {
 		return nil, err
 	}
 	pending, err1 := Operations(from, Query{Pending: true})
-	later, err2 := Operations(from, Query{After: cmp.Or(earlier...), Folded: true})
+	later, err2 := Operations(from, Query{After: earlier, Folded: true})
 	lasting, err3 := readOperations(from, `operations INDEXED BY operations_lasting WHERE acted_until >= ?`, 0, at.UnixMicro())
 	// The later a record was read, the newer it is.
 	found := slices.DeleteFunc(slices.Concat(lasting, later, pending), func(o *Operation) bool { return !o.Pending() && o.lastActed().Before(at) })

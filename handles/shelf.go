@@ -43,26 +43,22 @@ type storedHandle struct {
 	kind string
 }
 
-func storedHandles(from Reader, where string, args ...any) ([]storedHandle, error) {
-	return collect(from, func(rows *sql.Rows) (h storedHandle, err error) {
-		var created int64
-		err = rows.Scan(&h.kind, &h.ID, &h.Seq, &h.Open, &h.Reading, &created, (*[]byte)(&h.Body))
-		h.CreatedAt = time.UnixMicro(created).UTC()
-		return h, err
-	}, `SELECT kind, id, seq, open, observation, created_at, body FROM handles `+where, args...)
+const handleColumns = `SELECT kind, id, seq, open, observation, created_at, body FROM handles `
+
+func scanStored(rows *sql.Rows) (h storedHandle, err error) {
+	var created int64
+	err = rows.Scan(&h.kind, &h.ID, &h.Seq, &h.Open, &h.Reading, &created, (*[]byte)(&h.Body))
+	h.CreatedAt = time.UnixMicro(created).UTC()
+	return h, err
 }
 
-const handleColumns = `SELECT id, seq, open, observation, created_at, body FROM handles `
-
 func scanHandle[T any](rows *sql.Rows) (*Handle[T], error) {
-	var h Handle[T]
-	var created int64
-	var body []byte
-	if err := rows.Scan(&h.ID, &h.Seq, &h.Open, &h.Reading, &created, &body); err != nil {
+	stored, err := scanStored(rows)
+	if err != nil {
 		return nil, err
 	}
-	h.CreatedAt = time.UnixMicro(created).UTC()
-	return &h, decodeRecord(body, &h.Body)
+	h := &Handle[T]{ID: stored.ID, Seq: stored.Seq, Open: stored.Open, Reading: stored.Reading, CreatedAt: stored.CreatedAt}
+	return h, decodeRecord(stored.Body, &h.Body)
 }
 
 // Get returns a handle, or not_found.

@@ -51,8 +51,8 @@ type Store struct {
 
 	recent atomic.Pointer[recent]
 	pins   pins
-	// unsaved holds blobs that the disk would not take, so that reading works even then.
-	unsaved sync.Map
+	// unstored holds blobs that the disk would not take, so that reading works even then.
+	unstored sync.Map
 }
 
 // Open opens a home's database, creating or upgrading it. It refuses a home from a newer Reprise; with any other

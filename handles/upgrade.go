@@ -21,7 +21,7 @@ func (tx *Tx) upgrade(unreadable func(table string, seq int64) error) error {
 		old = true
 		for _, each := range some {
 			var o Operation
-			err := upgradeOperation(each.body, &o)
+			err := decodeRecord(each.body, &o)
 			if err != nil {
 				err = unreadable("operations", each.id)
 			} else {
@@ -36,7 +36,7 @@ func (tx *Tx) upgrade(unreadable func(table string, seq int64) error) error {
 	if err != nil {
 		return err
 	}
-	handles, err := storedHandles(tx, `WHERE format < 2 ORDER BY seq`)
+	handles, err := collect(tx, scanStored, handleColumns+`WHERE format < 2 ORDER BY seq`)
 	if err != nil {
 		return err
 	}
@@ -66,9 +66,6 @@ func (tx *Tx) upgrade(unreadable func(table string, seq int64) error) error {
 	}
 	return nil
 }
-
-// upgradeOperation reads an operation of format 1.
-func upgradeOperation(body []byte, o *Operation) error { return decodeRecord(body, o) }
 
 // upgraded returns the body, in the current format, of a handle of format 1.
 func (s Shelf[T]) upgraded(tx *Tx, old *Handle[json.RawMessage]) ([]byte, error) {

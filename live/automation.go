@@ -21,10 +21,15 @@ const (
 // followsArrangement is the playing slot of a track on which no Session clip plays or has been stopped.
 const followsArrangement = -1
 
+// LeftArrangement reports whether a Session clip plays on the track, or has been stopped there.
+func (t *Track) LeftArrangement() bool {
+	return t.PlayingSlot != nil && *t.PlayingSlot != followsArrangement
+}
+
 // LanesHidden reports whether the track had left the Arrangement when it was read. Live then flags the
 // parameters that the playing clip's envelopes move, and none of those that have a lane.
 func (t *Track) LanesHidden() bool {
-	return t.PlayingSlot != nil && *t.PlayingSlot != followsArrangement || t.Content != nil && t.Content.InSession
+	return t.LeftArrangement() || t.Content != nil && t.Content.InSession
 }
 
 // MuteAutomated reports whether the track activator was seen to have automation, playing or overridden.

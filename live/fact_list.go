@@ -53,7 +53,7 @@ var (
 	FactVolumeDisplay   = declareFact("volume_display", factTraits{read: ofTrack})
 	FactMuteAutomated   = declareFact("mute_automated", factTraits{read: ofTrack})
 	FactVolumeAutomated = declareFact("volume_automated", factTraits{read: ofTrack})
-	FactPan             = declareFact("pan", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "pan", show: showPan, automatable: true})
+	FactPan             = declareFact("pan", factTraits{read: ofTrack, set: ofTrack, saved: true, what: "pan", show: ShowPan, automatable: true})
 	FactPanAutomated    = declareFact("pan_automated", factTraits{read: ofTrack})
 	FactSend            = declareFact("send", factTraits{read: ofTrack, set: ofTrack, what: "send", show: showSend, automatable: true}) // With the return's id
 	FactSendAutomated   = declareFact("send_automated", factTraits{read: ofTrack})                                                      // With the return's id

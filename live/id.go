@@ -2,6 +2,7 @@ package live
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/reprise-live/reprise/live/fault"
 )
@@ -49,14 +50,19 @@ func ParseID[T ID](field, text string) (T, error) {
 	default:
 		kind = "device"
 	}
+	return parseID[T](field, text, "list_tracks", kind, kind)
+}
+
+// parseID takes an id with one of some prefixes. A refusal calls its object what, and names the operation that lists such ids.
+func parseID[T ~string](field, text, lister, what string, prefixes ...string) (T, error) {
 	parts := idPattern.FindStringSubmatch(text)
 	switch {
 	case parts == nil:
-		return "", fault.New(fault.NotFound, "no %s has the id %q; a name or a position is not an id", kind, text).
-			WithField(field).WithNext("list_tracks")
-	case parts[1] != kind:
-		return "", fault.New(fault.InvalidArgument, "this is the id of a %s, not of a %s", parts[1], kind).
-			WithField(field).WithNext("list_tracks")
+		return "", fault.New(fault.NotFound, "no %s has the id %s; a name or a position is not an id", what, Quote(text)).
+			WithField(field).WithNext(lister)
+	case !slices.Contains(prefixes, parts[1]):
+		return "", fault.New(fault.InvalidArgument, "this is the id of a %s, not of a %s", parts[1], what).
+			WithField(field).WithNext(lister)
 	}
 	return T(text), nil
 }

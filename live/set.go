@@ -149,6 +149,9 @@ type Track struct {
 	Content *Content `json:"content,omitempty"`
 }
 
+// Own reports whether the track is one of the Set's own: neither a return nor the main track.
+func (t *Track) Own() bool { return t.Kind != ReturnTrack && t.Kind != MainTrack }
+
 // HoldsClips reports whether the track is of a kind that has clips of its own.
 func (t *Track) HoldsClips() bool { return t.Kind == MIDITrack || t.Kind == AudioTrack }
 
@@ -205,8 +208,20 @@ func (s *Set) Clip(id ClipID) (*Track, *Clip) {
 }
 
 // OwnTracks counts the tracks that are neither returns nor the main track.
-func (s *Set) OwnTracks() int {
-	return len(s.Where(func(t *Track) bool { return t.Kind != ReturnTrack && t.Kind != MainTrack }))
+func (s *Set) OwnTracks() int { return len(s.Where((*Track).Own)) }
+
+// Returns lists the return tracks, in the order of each track's sends.
+func (s *Set) Returns() []*Track {
+	return s.Where(func(t *Track) bool { return t.Kind == ReturnTrack })
+}
+
+// NumberTracks gives each track its Index.
+func (s *Set) NumberTracks() {
+	for _, tracks := range [][]*Track{s.Where((*Track).Own), s.Returns()} {
+		for i, track := range tracks {
+			track.Index = i
+		}
+	}
 }
 
 // Clone returns a copy whose song and tracks can be changed. Clips and content stay shared.

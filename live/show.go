@@ -48,7 +48,8 @@ func showLevel(level Decibels) string {
 	return fmt.Sprintf("%.1f dB", cmp.Or(math.Round(float64(level)*10)/10, 0)) // never -0.0
 }
 
-func showPan(position float64) string {
+// ShowPan returns a pan from -1 to 1 as Live shows it.
+func ShowPan(position float64) string {
 	switch steps := math.Round(position * 50); {
 	case steps < 0:
 		return fmt.Sprintf("%gL", -steps)

@@ -1,6 +1,9 @@
 package live
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Write is guards plus steps. The script checks the one and runs the other in one callback.
 type Write struct {
@@ -26,6 +29,9 @@ const (
 	Unknown     Outcome = "unknown"
 )
 
+// Unproved reports whether it may or may not have run.
+func (o Outcome) Unproved() bool { return o == Running || o == Unknown }
+
 // Receipt is the script's account of a write.
 type Receipt struct {
 	Write   string  `json:"write"`
@@ -45,6 +51,14 @@ type Receipt struct {
 	// Values answers the write's Read. It is empty if they could not be read.
 	Values []Value      `json:"values,omitempty"`
 	Leases []LeaseState `json:"leases,omitempty"`
+}
+
+// IDOf returns the id behind a name that the write gave to a new track. Any other name is an id already. The receipt may be nil.
+func (r *Receipt) IDOf(name string) string {
+	if r == nil {
+		return name
+	}
+	return cmp.Or(string(r.Bound[name]), name)
 }
 
 // WriteDeadline is how long after it is sent a write may still begin.

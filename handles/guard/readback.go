@@ -23,10 +23,7 @@ func (r *Run) noteValues(write live.Write, receipt *live.Receipt) {
 		return
 	}
 	for i, fact := range write.Read {
-		if id, ok := receipt.Bound[fact.Of]; ok {
-			fact.Of = string(id)
-		}
-		r.lastValues[fact] = receipt.Values[i]
+		r.lastValues[live.FactOf(receipt.IDOf(fact.Of), fact.Name)] = receipt.Values[i]
 	}
 }
 

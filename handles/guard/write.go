@@ -10,7 +10,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // settleAfter is the silence after which the daemon starts to ask what became of a write.
@@ -188,7 +188,7 @@ func (r *Run) intend(ctx context.Context, tx *handles.Tx, operation *handles.Ope
 	}
 	select {
 	case <-r.conn.Gone():
-		return fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("resume_session")
+		return link.ErrGone.WithNext("resume_session")
 	default:
 	}
 	if operation.InFlight() != nil || operation.Outcome == live.Unknown {

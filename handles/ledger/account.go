@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
@@ -178,7 +179,7 @@ func (a *accounting) addReordering() {
 }
 
 func position(index int) diff.Value {
-	return diff.Value{Raw: index, Text: string(live.ValueOf(index).RawMessage)}
+	return diff.Value{Raw: index, Text: strconv.Itoa(index)}
 }
 
 // addUndoneValues lists each value that an operation set, that no longer holds, and that no entry tells of.

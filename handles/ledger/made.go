@@ -24,7 +24,7 @@ type creation struct {
 
 // enterUnsettled notes the tracks of a write that has no receipt. Each carries a tag that only that write had.
 func (w *Work) enterUnsettled(operation string, write *handles.Write) {
-	if write.Outcome != live.Running && write.Outcome != live.Unknown {
+	if !write.Outcome.Unproved() {
 		return
 	}
 	for _, each := range write.Request.Steps {

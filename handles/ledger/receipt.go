@@ -22,19 +22,16 @@ func (s step) fact() live.Fact { return live.FactOf(s.target(), s.Fact) }
 // made is the id of the track that the step makes.
 func (s step) made() live.TrackID { return boundID(s.write, s.As) }
 
-// boundID returns the id behind a name that a write gave to a new track. Any other name is an id already.
+// boundID is [live.Receipt.IDOf] for a write that may have no receipt yet.
 func boundID(write *handles.Write, name string) live.TrackID {
-	if write.Receipt != nil && write.Receipt.Bound[name] != "" {
-		return write.Receipt.Bound[name]
-	}
-	return live.TrackID(name)
+	return live.TrackID(write.Receipt.IDOf(name))
 }
 
 // stepsRun returns the steps of a write that its receipt proves to have run.
 func stepsRun(write *handles.Write) []step {
 	var steps []step
 	for i, each := range write.Request.Steps {
-		if write.Outcome == live.Applied || write.Outcome == live.Partial && i < write.Receipt.Done {
+		if write.Ran(i) {
 			steps = append(steps, step{each, write})
 		}
 	}

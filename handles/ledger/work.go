@@ -123,7 +123,7 @@ func workOf(h history) *Work {
 		identities: identify(h), values: map[live.Fact]written{}, rewritten: map[live.Fact]rewrite{}, made: map[string]creation{},
 		deleted: map[string]string{}, recorded: map[string]string{}, shifted: map[string]string{},
 	}
-	for _, track := range h.was.Where(func(t *live.Track) bool { return t.Kind != live.ReturnTrack && t.Kind != live.MainTrack }) {
+	for _, track := range h.was.Where((*live.Track).Own) {
 		w.order = append(w.order, w.subject(string(track.ID)))
 	}
 	for _, operation := range h.operations {

@@ -120,10 +120,7 @@ func (p *Start) launch(set *live.Set, s Section, options Options) {
 
 // inSession returns the tracks that the Session view has taken over, or is about to.
 func inSession(set *live.Set) []*live.Track {
-	const followsArrangement = -1
-	return set.Where(func(track *live.Track) bool {
-		return track.HoldsClips() && (track.PlayingSlot != nil && *track.PlayingSlot != followsArrangement || launched(track))
-	})
+	return set.Where(func(t *live.Track) bool { return t.HoldsClips() && (t.LeftArrangement() || launched(t)) })
 }
 
 func launched(track *live.Track) bool {

@@ -41,7 +41,7 @@ func sendsNow(track *live.Track, was, now *live.Set) []live.Level {
 	if track.Kind == live.MainTrack || len(track.Content.Mixer.Sends) == 0 {
 		return track.Content.Mixer.Sends
 	}
-	for _, target := range now.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack }) {
+	for _, target := range now.Returns() {
 		if send := was.Send(track, target.ID); send != nil {
 			sends = append(sends, *send)
 		} else {

@@ -9,16 +9,7 @@ func (r *reader) refer(number int, fill func(live.TrackID)) {
 
 // arrange does what needs the whole file: positions, and references to tracks and scenes.
 func (r *reader) arrange() {
-	own, returns := 0, 0
-	for i := range r.Set.Tracks {
-		switch track := &r.Set.Tracks[i]; track.Kind {
-		case live.MainTrack:
-		case live.ReturnTrack:
-			track.Index, returns = returns, returns+1
-		default:
-			track.Index, own = own, own+1
-		}
-	}
+	r.Set.NumberTracks()
 	for _, each := range r.references {
 		each.fill(r.numbered[each.number])
 	}
@@ -38,7 +29,7 @@ func (r *reader) arrange() {
 
 // sendsPre gives each return its Pre/Post switch, which the file lists apart from the tracks.
 func (r *reader) sendsPre(list element) {
-	returns := r.Set.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack })
+	returns := r.Set.Returns()
 	for e := range list.children() {
 		if len(returns) > 0 {
 			store(returns[0].Content, "SendsPreFader", e.value().shared())

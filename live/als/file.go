@@ -2,7 +2,6 @@ package als
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,10 +61,12 @@ func decode(packed []byte) (*File, *Error) {
 	if failure != nil {
 		return nil, failure
 	}
-	sum := sha256.Sum256(packed)
-	file.Sum = hex.EncodeToString(sum[:])
+	file.Sum = SumOf(packed)
 	return file, nil
 }
+
+// SumOf returns the [File.Sum] of a file's bytes, without reading them as a Set.
+func SumOf(packed []byte) string { return fmt.Sprintf("%x", sha256.Sum256(packed)) }
 
 // load returns a file's bytes. It has closed the file again before any of them is looked at.
 func load(path string) ([]byte, fs.FileInfo, *Error) {

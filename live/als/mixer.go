@@ -11,8 +11,6 @@ import (
 const (
 	// silentGain is what the file holds for a fader that is all the way down, which is -70 dB.
 	silentGain = 0.000317
-	// sendHeadroom is how much lower a send is than a fader at the same position.
-	sendHeadroom = 6
 	// macroChannel stands in a mapping for the macros of the rack.
 	macroChannel = 16
 	splitStereo  = 1
@@ -57,7 +55,7 @@ func (r *reader) sends(list element, rack live.DeviceID, of string) (sends []liv
 		if holder.child("EnabledByUser").or(holder.child("Active")).value().isFalse() {
 			send.Value = 0
 		}
-		sends = append(sends, gain(send, sendHeadroom))
+		sends = append(sends, gain(send, live.SendOffset))
 	}
 	return sends
 }
@@ -94,13 +92,6 @@ func decibelText(linear float64) string {
 }
 
 func pan(level live.Level) live.Level {
-	switch steps := math.Round(level.Value * 50); {
-	case steps < 0:
-		level.Display = fmt.Sprintf("%.0fL", -steps)
-	case steps > 0:
-		level.Display = fmt.Sprintf("%.0fR", steps)
-	default:
-		level.Display = "C"
-	}
+	level.Display = live.ShowPan(level.Value)
 	return level
 }

@@ -87,7 +87,7 @@ func (r Readings) begin() scope {
 		if now.Song.File != nil {
 			s.nowWriter = now.Song.File.Writer
 		}
-		s.wasReturns = was.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack })
+		s.wasReturns = was.Returns()
 		s.rows = s.pairScenes()
 	}
 	return s

@@ -9,6 +9,9 @@ import (
 // mostAlignments bounds the work of guessing where scenes were inserted. Past it they go by their place.
 const mostAlignments = 1 << 22
 
+// Rows gives, for each scene of the earlier Set, its place in the later one, or -1 if it is gone.
+func (r Readings) Rows() []int { return r.begin().rows }
+
 // pairScenes gives each earlier scene's place now, or -1. Clips move with their scene, which is no change to them.
 func (s scope) pairScenes() []int {
 	was, now := &s.Was.Set.Song, &s.Now.Set.Song

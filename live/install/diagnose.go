@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/script"
 )
 
@@ -209,5 +211,5 @@ func scriptMismatch(version int) Diagnosis {
 }
 
 func liveTooOld(version string) Diagnosis {
-	return diagnosis(VersionMismatch, "Update Live.", "Live %s is too old: Reprise needs %s or later.", version, oldestLive)
+	return diagnosis(VersionMismatch, "Update Live.", "Live %s is too old: Reprise needs %s or later.", version, link.OldestLive)
 }

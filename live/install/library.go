@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/script"
 )
 
@@ -58,7 +59,7 @@ func (l Library) Recognised() bool { return isDir(filepath.Join(l.Path, libraryM
 func (m Machine) Libraries() (libraries []Library, problems []error) {
 	for _, live := range inUse(m.allPreferences()) {
 		if tooOld(live.name) {
-			problems = append(problems, fmt.Errorf("update Live %s: Reprise needs %s or later", live.name, oldestLive))
+			problems = append(problems, fmt.Errorf("update Live %s: Reprise needs %s or later", live.name, link.OldestLive))
 		}
 		path, err := readLibraryPath(filepath.Join(live.dir, "Library.cfg"))
 		if err != nil {

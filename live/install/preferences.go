@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/reprise-live/reprise/live/link"
 )
 
-const (
-	oldestLive = "11.3.25"
-	notBeta    = math.MaxInt
-)
+const notBeta = math.MaxInt
 
 // liveVersion is major, minor, bugfix and beta, so that a release sorts after its betas.
 type liveVersion [4]int
@@ -36,8 +35,7 @@ func parseVersion(text string) (liveVersion, bool) {
 
 func tooOld(text string) bool {
 	version, known := parseVersion(text)
-	oldest, _ := parseVersion(oldestLive)
-	return known && slices.Compare(version[:3], oldest[:3]) < 0
+	return known && slices.Compare(version[:3], link.OldestLive[:]) < 0
 }
 
 // preferences is the folder in which one version of Live keeps Library.cfg and Log.txt.

@@ -41,13 +41,13 @@ type Version [3]int
 
 func (v Version) String() string { return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2]) }
 
-// oldestLive is the first version that tells a Set's path.
-var oldestLive = Version{11, 3, 25}
+// OldestLive is the first version that tells a Set's path.
+var OldestLive = Version{11, 3, 25}
 
 // Unsupported returns why Reprise will not work with this Live and script, or nil.
 func (a Announcement) Unsupported() error {
-	if slices.Compare(a.LiveVersion[:], oldestLive[:]) < 0 {
-		return fault.New(fault.LiveUnsupported, "this is Live %s, and Reprise needs Live %s or later", a.LiveVersion, oldestLive)
+	if slices.Compare(a.LiveVersion[:], OldestLive[:]) < 0 {
+		return fault.New(fault.LiveUnsupported, "this is Live %s, and Reprise needs Live %s or later", a.LiveVersion, OldestLive)
 	}
 	if a.Version != script.Version {
 		return fault.New(fault.LiveUnsupported, "Live runs version %d of the Remote Script and this Reprise needs version %d; "+

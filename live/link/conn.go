@@ -28,7 +28,8 @@ const (
 )
 
 var (
-	errGone = fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
+	// ErrGone is the answer once the script of an epoch has unloaded, or its Live has exited.
+	ErrGone = fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
 	errBusy = fault.New(fault.LiveBusy, "Live is running but has not answered for 3 s; it may be loading or showing a dialog").
 		WithNext("get_live_state")
 )

@@ -68,7 +68,7 @@ func (x *exchange) await(ctx context.Context, silence time.Duration) (string, bo
 		case <-timer.C:
 			return "", false, nil
 		case <-x.conn.gone:
-			return "", false, errGone
+			return "", false, ErrGone
 		case <-ctx.Done():
 			return "", false, context.Cause(ctx)
 		}

@@ -42,16 +42,7 @@ func (c *Conn) Outline(ctx context.Context, extent Extent) (*live.Set, error) {
 		return nil, err
 	}
 	set.At = time.Now().UTC()
-	own, returns := 0, 0
-	for i := range set.Tracks {
-		switch track := &set.Tracks[i]; track.Kind {
-		case live.MainTrack:
-		case live.ReturnTrack:
-			track.Index, returns = returns, returns+1
-		default:
-			track.Index, own = own, own+1
-		}
-	}
+	set.NumberTracks()
 	return set, nil
 }
 

@@ -49,7 +49,7 @@ func notEmpty(why string) error {
 
 // inUse says why a Set is not a new one, as far as its outline tells, or nothing.
 func inUse(set *live.Set) string {
-	returns := set.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack })
+	returns := set.Returns()
 	switch {
 	case set.Song.Path != "":
 		return "this one has been saved"

@@ -217,7 +217,7 @@ func (b *batch) trackFor(item *Item) string {
 	}
 	set(live.FactVolume, was.Content.Mixer.Volume.Value)
 	set(live.FactPan, was.Content.Mixer.Pan.Value)
-	for _, target := range s.Was.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack }) {
+	for _, target := range s.Was.Returns() {
 		if send, now := s.Was.Send(was, target.ID), s.proved(target); send != nil && now != nil && send.Value > 0 {
 			set(live.FactSend.With(now.ID), send.Value)
 		}

@@ -142,8 +142,7 @@ func Find(set *live.Set, request Request) (Section, error) {
 		found.ID, found.Name = id, song.Locators[at].Name
 		return found, nil
 	}
-	stale := live.Stale("sectionId", id, set.Epoch)
-	return Section{}, fault.New(stale.Code, "%s", stale.Message).WithField("sectionId").WithNext(lister)
+	return Section{}, live.Stale("sectionId", id, set.Epoch).WithNext(lister)
 }
 
 func between(set *live.Set, start, end live.Beats) (Section, error) {

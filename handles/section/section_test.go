@@ -2,6 +2,7 @@ package section
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -82,6 +83,7 @@ func TestWhatNamesNoSectionIsRefusedByItsField(t *testing.T) {
 		var refusal *fault.Error
 		require.ErrorAs(t, err, &refusal)
 		assert.Equal(t, []any{each.code, each.field}, []any{refusal.Code, refusal.Field}, refusal.Message)
+		assert.Equal(t, 1, strings.Count(refusal.Message, each.field+": "), refusal.Message)
 	}
 }
 

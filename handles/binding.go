@@ -69,19 +69,19 @@ func claimedIn(known map[live.TrackID]live.Bound) map[string]bool {
 	return claimed
 }
 
-// bound is the binding that was last used.
-type bound struct {
+// lastBinding is the binding that was last used.
+type lastBinding struct {
 	mu    sync.Mutex
 	epoch live.Epoch
 	binding
 }
 
-// bindingOf returns what must not be changed. If that cannot be read it is empty, so that less is proved.
+// bindingOf returns an epoch's binding, which must not be changed. If it cannot be read it is empty, so that less is proved.
 func (o *Observer) bindingOf(epoch live.Epoch) binding {
-	o.bound.mu.Lock()
-	defer o.bound.mu.Unlock()
-	if o.bound.epoch == epoch {
-		return o.bound.binding
+	o.lastBinding.mu.Lock()
+	defer o.lastBinding.mu.Unlock()
+	if o.lastBinding.epoch == epoch {
+		return o.lastBinding.binding
 	}
 	stored, _ := bindingOf(o.store, epoch)
 	return stored
@@ -102,16 +102,16 @@ func (o *Observer) Bind(set *live.Set) *SetFile {
 	o.mu.Lock()
 	first := o.first
 	o.mu.Unlock()
-	o.bound.mu.Lock()
-	defer o.bound.mu.Unlock()
-	if o.bound.epoch != set.Epoch {
+	o.lastBinding.mu.Lock()
+	defer o.lastBinding.mu.Unlock()
+	if o.lastBinding.epoch != set.Epoch {
 		stored, err := bindingOf(o.store, set.Epoch)
 		if err != nil {
 			return file
 		}
-		o.bound.epoch, o.bound.binding = set.Epoch, stored
+		o.lastBinding.epoch, o.lastBinding.binding = set.Epoch, stored
 	}
-	known := o.bound.binding
+	known := o.lastBinding.binding
 	next := binding{Tracks: maps.Clone(known.Tracks), SavedAt: known.SavedAt}
 	var openedAt time.Time
 	if conn := o.link.Conn(set.Epoch); conn != nil {
@@ -143,7 +143,7 @@ func (o *Observer) Bind(set *live.Set) *SetFile {
 	if !maps.Equal(next.Tracks, known.Tracks) || !next.SavedAt.Equal(known.SavedAt) {
 		err := o.store.Update(func(tx *Tx) error { return bindings.Put(tx, &Handle[binding]{ID: bindingID(set.Epoch), Body: next}) })
 		if o.note(err); err == nil {
-			o.bound.binding = next
+			o.lastBinding.binding = next
 		}
 	}
 	return file

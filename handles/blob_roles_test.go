@@ -23,7 +23,7 @@ func recallAll(o *Observer) error {
 	if err != nil || last == nil {
 		return err
 	}
-	if track, err := o.LastTrack(setWith(anEpoch, 0).Tracks[0].ID); err != nil {
+	if track, err := o.lastTrack(setWith(anEpoch, 0).Tracks[0].ID); err != nil {
 		return err
 	} else if track != nil {
 		_, notes := o.store.Notes(&track.Clips[0])

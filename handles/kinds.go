@@ -34,7 +34,8 @@ var (
 	settings = map[string]func(body []byte) error{}
 )
 
-// The compiler does not see that a generic method uses kinds, so it would not make that before this package's own shelves.
+// This package's own shelves are declared here and not where they are made. The compiler does not see that a generic
+// method uses kinds, so it might initialise them before that map.
 func init() {
 	bindings.Declared()
 	fileHistories.Declared()
@@ -59,7 +60,7 @@ func DeclaredSetting[T any](key string) string {
 	return key
 }
 
-// decodeRecord is decode for a handle's body or an operation. Null and any foreign object decode without
+// decodeRecord reads a handle's body or an operation. Null and any foreign object decode without
 // complaint, so a struct must also hold something, and all that its Whole method asks for, if it has one.
 func decodeRecord[T any](body []byte, record *T) error {
 	if err := sqlite.Decode(body, record); err != nil {

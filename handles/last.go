@@ -39,7 +39,7 @@ func (o *Observer) Last(epoch live.Epoch) (*live.Set, error) {
 		track := &set.Tracks[i]
 		// Which track of the file it is still holds. What the file then said of it may be older than this reading.
 		track.Saved, track.Saved.Key = bound.Tracks[track.ID], ""
-		full, err := o.LastTrack(track.ID)
+		full, err := o.lastTrack(track.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -56,8 +56,8 @@ func sameClips(a, b *live.Track) bool {
 	return slices.EqualFunc(a.Clips, b.Clips, func(x, y live.Clip) bool { return x.ID == y.ID && x.Name == y.Name })
 }
 
-// LastTrack returns a track as it was last read in full, even if it has been deleted since, or nil.
-func (o *Observer) LastTrack(id live.TrackID) (*live.Track, error) {
+// lastTrack returns a track as it was last read in full, even if it has been deleted since, or nil.
+func (o *Observer) lastTrack(id live.TrackID) (*live.Track, error) {
 	var track live.Track
 	at, err := o.recall(live.EpochOf(id), string(id), &track)
 	if err != nil || at.IsZero() {
@@ -71,7 +71,7 @@ func (o *Observer) LastTrack(id live.TrackID) (*live.Track, error) {
 func (o *Observer) LastClip(track live.TrackID, id live.ClipID) (*live.Clip, error) {
 	// A clip that has left its track is stored under its own id.
 	for _, subject := range []live.TrackID{track, live.TrackID(id)} {
-		last, err := o.LastTrack(subject)
+		last, err := o.lastTrack(subject)
 		if err != nil {
 			return nil, err
 		} else if last != nil && last.Clip(id) != nil {
@@ -90,7 +90,7 @@ func LastOwner[T live.ID](o *Observer, id T) (*live.Track, error) {
 		return nil, err
 	}
 	for _, subject := range subjects {
-		if track, err := o.LastTrack(subject); err != nil || track != nil && Holds(track, id) {
+		if track, err := o.lastTrack(subject); err != nil || track != nil && Holds(track, id) {
 			return track, err
 		}
 	}

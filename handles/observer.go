@@ -20,10 +20,10 @@ type Observer struct {
 	link  *link.Link
 	log   *slog.Logger
 	// gathered holds the epochs that are gone and whose moves are on record.
-	gathered   sync.Map
-	wholeReads atomic.Int32
-	files      files
-	bound      bound
+	gathered    sync.Map
+	wholeReads  atomic.Int32
+	files       files
+	lastBinding lastBinding
 
 	mu    sync.Mutex
 	moves []link.Move
@@ -149,7 +149,7 @@ func (o *Observer) FillIfRead(track *live.Track, after time.Time) error {
 	if !known.seenAt.After(after) {
 		return nil
 	}
-	read, err := o.LastTrack(track.ID)
+	read, err := o.lastTrack(track.ID)
 	if read != nil {
 		track.Content, track.Clips = read.Content, read.Clips
 	}

@@ -33,7 +33,7 @@ func (p *pins) holds(key live.Digest) bool {
 	return held
 }
 
-// release lets go of the blobs that were last used before a time. No pin is taken while it tells gone of one.
+// release lets go of the blobs that were last used before a time, and calls gone for each. None can be pinned meanwhile.
 func (p *pins) release(before time.Time, gone func(key any)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

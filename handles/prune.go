@@ -26,8 +26,8 @@ type pruning struct {
 	needed
 }
 
-// watch has the store note every handle that changes, until stop is called.
-func (s *Store) watch() (stop func()) {
+// collectTouched has the store note every handle that changes, until stop is called.
+func (s *Store) collectTouched() (stop func()) {
 	set := func(touched map[string]bool) {
 		s.writing.Lock()
 		defer s.writing.Unlock()
@@ -39,7 +39,7 @@ func (s *Store) watch() (stop func()) {
 
 // pass keeps the newest operations, and what is in use, whatever their age.
 func (s *Store) pass(ctx context.Context, cutoff time.Time, newest int, used inUse) error {
-	defer s.watch()()
+	defer s.collectTouched()()
 	p := &pruning{ctx, s, cutoff, nothingNeeded()}
 	for _, id := range used.readings {
 		if err := p.blobs.follow(s, live.Digest(id)); err != nil {

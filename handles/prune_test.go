@@ -70,7 +70,7 @@ func read(t require.TestingT, o *Observer, epoch live.Epoch, n int, meanwhile fu
 
 func requireWhole(t require.TestingT, s *Store, track *live.Track) {
 	for _, key := range track.BlobKeys() {
-		_, err := s.content(key)
+		_, err := blob(s, key)
 		require.NoError(t, err)
 	}
 }
@@ -199,7 +199,7 @@ func TestHandleMadeDuringAPassKeepsWhatItNames(t *testing.T) {
 		require.NoError(t, tx.PutOperation(ended(evidence, live.Applied, time.Now())))
 		return tx.PutOperation(ended("newest", live.Applied, time.Now()))
 	}))
-	defer o.store.watch()()
+	defer o.store.collectTouched()()
 	p := &pruning{t.Context(), o.store, time.Now().Add(day), nothingNeeded()}
 	require.NoError(t, p.gather(`open`))
 	require.NoError(t, putMemo(o.store, "late", evidence))

@@ -122,8 +122,8 @@ func (o *Observer) Readbacks(ctx context.Context, open *live.Set, operations ...
 	return readbacks, nil
 }
 
-// standing reduces each effect that has yielded to a later operation to the existence of its track,
-// and leaves out those on a track that a later operation deleted.
+// standing returns the effects that still count. Of a replaceable one that a later operation has replaced, all that
+// counts is that its track exists. Those on a track that a later operation deleted are left out.
 func (o *Observer) standing(operation *Operation, effects []live.Effect) ([]live.Effect, error) {
 	if operation.Handle == "" || !slices.ContainsFunc(effects, func(e live.Effect) bool { return e.Replaceable }) {
 		return effects, nil

@@ -9,6 +9,7 @@ import (
 
 // recent is the unfinished handle that a transaction last worked on, as it is stored. A switch needs
 // its handle four times, and with nine sides, fetching and decoding it each time would add a sixth to the switch.
+// That is more than the room that BenchmarkSwitchBesidePeer has under its limit in docs/performance.md.
 // Only Shelf and Drop change an unfinished handle, and they keep this in step.
 type recent struct {
 	kind, id  string
@@ -18,8 +19,8 @@ type recent struct {
 	handle func() any
 }
 
-// remembered returns the handle that a reader has at hand, or nil.
-func remembered(from Reader) *recent {
+// recentOf returns the handle that a reader has at hand, or nil.
+func recentOf(from Reader) *recent {
 	switch from := from.(type) {
 	case *Tx:
 		return from.recent
@@ -33,8 +34,8 @@ func remembered(from Reader) *recent {
 
 func (r *recent) is(kind, id string) bool { return r != nil && r.kind == kind && r.id == id }
 
-// recall returns a copy of the handle, or nil if another one is remembered.
-func recall[T any](r *recent, kind, id string) *Handle[T] {
+// fromRecent returns a copy of the handle, or nil if another one is at hand.
+func fromRecent[T any](r *recent, kind, id string) *Handle[T] {
 	if !r.is(kind, id) {
 		return nil
 	}

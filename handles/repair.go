@@ -35,7 +35,7 @@ func Repair(home string) (saved Salvage, err error) {
 func (tx *Tx) mend(commits *int64, saved *Salvage) error {
 	drop := func(table string, seq int64) error { return tx.exec(`DELETE FROM `+table+` WHERE seq = ?`, seq) }
 	for _, step := range []func() error{
-		tx.dropUnreadableBlobs, tx.dropIncomplete, func() error { return tx.upgrade(drop) }, tx.doubtUnfinished, tx.dropAgain,
+		tx.dropUnreadableBlobs, tx.dropIncomplete, func() error { return tx.upgrade(drop) }, tx.doubtUnfinished, tx.dropNeverMade,
 	} {
 		if err := step(); err != nil {
 			return err
@@ -90,8 +90,8 @@ func (tx *Tx) doubtUnfinished() error {
 	return nil
 }
 
-// dropAgain forgets the handles that an earlier copy still had, and whose first write is known never to have run.
-func (tx *Tx) dropAgain() error {
+// dropNeverMade forgets the handles that an earlier copy still had, and whose first write is known never to have run.
+func (tx *Tx) dropNeverMade() error {
 	refused, err := Operations(tx, Query{Outcome: live.NotExecuted})
 	for _, o := range refused {
 		if err == nil && o.Dropped() {

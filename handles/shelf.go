@@ -63,7 +63,7 @@ func scanHandle[T any](rows *sql.Rows) (*Handle[T], error) {
 
 // Get returns a handle, or not_found.
 func (s Shelf[T]) Get(from Reader, id string) (*Handle[T], error) {
-	if h := recall[T](remembered(from), s.Kind, id); h != nil {
+	if h := fromRecent[T](recentOf(from), s.Kind, id); h != nil {
 		return h, nil
 	}
 	found, err := collect(from, scanHandle[T], handleColumns+`WHERE kind = ? AND id = ?`, s.Kind, id)

@@ -75,7 +75,7 @@ var (
 	FactClipCount       = declareFact("clip_count", factTraits{read: ofTrack})
 	FactDeviceCount     = declareFact("device_count", factTraits{read: ofTrack})
 	FactIDs             = declareFact("ids", factTraits{read: ofTrack})
-	FactMark            = declareFact("mark", factTraits{read: ofTrack, set: ofTrack})
+	FactScratch         = declareFact("scratch", factTraits{read: ofTrack, set: ofTrack}) // A text that only the self-test stores
 	FactPointer         = declareFact("pointer", factTraits{read: ofTrack})
 	FactNoteIDs         = declareFact("note_ids", factTraits{read: ofTrack})
 	FactClips           = declareFact("clips", factTraits{read: ofTrack})

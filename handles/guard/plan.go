@@ -60,7 +60,8 @@ type Plan struct {
 	Run func(context.Context, *Run) error
 }
 
-// recordedAsAutomation spares the caller a plan that the guard which each such write is given would refuse.
+// recordedAsAutomation reports whether Live would record one of the writes as automation. The script would
+// refuse that write, so the caller is told before confirming.
 func (p *Plan) recordedAsAutomation() bool {
 	return !p.Present && p.Reading != nil && p.Reading.Song.RecordsAutomation && slices.ContainsFunc(p.Writes, Write.Automatable)
 }

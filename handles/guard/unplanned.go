@@ -13,8 +13,8 @@ const pressLife = 3 * time.Second
 
 var errNotAnswering = fault.New(fault.LiveBusy, "Live is not answering, so nothing was sent").WithNext("get_live_state")
 
-// ErrSuperseded is the answer to a press that a later one overtook before it was sent.
-var ErrSuperseded = fault.New(fault.WriteFailed, "a later press took this one's place")
+// errSuperseded is the answer to a press that a later one overtook before it was sent.
+var errSuperseded = fault.New(fault.WriteFailed, "a later press took this one's place")
 
 // Stop runs a plan at once, ahead of the queue, having cancelled the unstarted steps of running operations.
 func (g *Guard) Stop(ctx context.Context, request Request, planner Planner) (Reply, error) {
@@ -69,7 +69,7 @@ func (g *Guard) press(ctx context.Context, ticket uint64, request Request, plann
 	latest := g.presses
 	g.mu.Unlock()
 	if ticket != latest {
-		return nil, ErrSuperseded
+		return nil, errSuperseded
 	}
 	plan, err := planner(ctx)
 	if err != nil {

@@ -6,7 +6,8 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// established keeps a plan that would not wait for Live from vouching for a handle that may yet be dropped.
+// established refuses a plan about a handle whose first write is still in flight, as that handle may yet be dropped.
+// It is for plans that take no write lock, and so do not wait for that write.
 func (g *Guard) established(plan *Plan) error {
 	for _, operation := range g.Running() {
 		if write := operation.InFlight(); operation.Handle == plan.Handle && write != nil && write.Opens && operation.Unsettled() {

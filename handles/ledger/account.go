@@ -121,7 +121,7 @@ func accountOf(h history, contents diff.Contents) Account {
 func (a *accounting) attribute(changes []diff.Change) []Entry {
 	entries := make([]Entry, len(changes))
 	for i, c := range changes {
-		entries[i] = Entry{Change: c, Operation: a.Whose(c)}
+		entries[i] = Entry{Change: c, Operation: a.whose(c)}
 	}
 	return entries
 }

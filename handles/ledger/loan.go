@@ -41,6 +41,7 @@ func (*Loan) References() handles.References { return handles.References{} }
 // loans are stored under their leases' ids, by which a Set's marks name them. One is open while it is looked for unprompted.
 var loans = handles.Shelf[Loan]{Kind: "loan", Private: true}
 
+// The shelf is declared apart from loans, which deriveLoans uses: naming it there would be an initialisation cycle.
 var _ = handles.Shelf[Loan]{Kind: loans.Kind, Private: true, Derive: deriveLoans}.Declared()
 
 // NoteLease stores what a lease had set or made, once it is over. The guard calls it in the transaction that stores news of the lease.

@@ -209,9 +209,9 @@ func (w *Work) enterLease(operation *handles.Operation, lease handles.Lease) {
 	}
 }
 
-// Whose returns the id of the operation that brought a change about, or "" if it is someone else's.
+// whose returns the id of the operation that brought a change about, or "" if it is someone else's.
 // The change may be from any earlier reading of a track to the reading that the Work was made with.
-func (w *Work) Whose(c diff.Change) string {
+func (w *Work) whose(c diff.Change) string {
 	ours := w.values[w.factOf(c)]
 	if operation := ours.author(rawValue(c.New)); operation != "" {
 		return operation
@@ -239,7 +239,7 @@ func (w *Work) Whose(c diff.Change) string {
 
 // Outside returns the edits that Reprise did not make. Stored bytes that differ may be no edit at all, and are left out.
 func (w *Work) Outside(changes []diff.Change) []diff.Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c diff.Change) bool { return c.Kind == diff.Uncertain || w.Whose(c) != "" })
+	return slices.DeleteFunc(slices.Clone(changes), func(c diff.Change) bool { return c.Kind == diff.Uncertain || w.whose(c) != "" })
 }
 
 // ofTake reports whether a change is a take appearing in a track's first slot, or growing until its recording ends.

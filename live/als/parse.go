@@ -14,8 +14,8 @@ import (
 	"github.com/tdewolff/parse/v2/xml"
 )
 
-// MaxDepth is how deep elements may nest. A rack inside a rack adds six levels to about twenty.
-const MaxDepth = 512
+// maxDepth is how deep elements may nest. A rack inside a rack adds six levels to about twenty.
+const maxDepth = 512
 
 const (
 	longestName = 200
@@ -185,8 +185,8 @@ func (p *parser) lookUp(text []byte) (uint16, *Error) {
 }
 
 func (p *parser) start(tag []byte) *Error {
-	if len(p.open) == MaxDepth {
-		return refuse(TooLarge, "nests its elements more than %d deep, which is the most that Reprise reads", MaxDepth)
+	if len(p.open) == maxDepth {
+		return refuse(TooLarge, "nests its elements more than %d deep, which is the most that Reprise reads", maxDepth)
 	}
 	at := skipped
 	if parent := p.current(); parent != nil || len(p.open) == 0 {

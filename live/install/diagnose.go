@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/link"
 	"github.com/reprise-live/reprise/live/script"
 )

@@ -19,11 +19,11 @@ const (
 // briefly makes a change to the part, tells whether the checks held then, and takes the change back.
 // All of it is one write, so no crash of the daemon's leaves the part looking edited.
 func (t *trial) briefly(change []live.Step, back live.Step, checks ...live.Check) (bool, error) {
-	mark, held := live.FactOf(t.part, live.FactMark), handles.NewTag()
+	scratch, held := live.FactOf(t.part, live.FactScratch), handles.NewTag()
 	a, err := t.write(guard.Write{Write: live.Write{
-		Steps: append(slices.Clone(change), live.Put(mark, held).If(checks...), back), Read: []live.Fact{mark},
+		Steps: append(slices.Clone(change), live.Put(scratch, held).If(checks...), back), Read: []live.Fact{scratch},
 	}})
-	return value[live.Tag](a, mark) == held, err
+	return value[live.Tag](a, scratch) == held, err
 }
 
 // material writes the part's clip again, as recovering and syncing do, and tries a name that Live numbers.

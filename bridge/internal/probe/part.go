@@ -102,10 +102,10 @@ func (t *trial) copyPart(ctx context.Context) error {
 		live.Put(copied(live.FactSolo), false).To("unsolo the copy"), live.Put(copied(live.FactArm), false).To("disarm the copy"),
 	}}
 	w := live.Write{Leases: []live.Lease{lease}, Read: knobFacts(t.part), Steps: []live.Step{
-		live.Put(source(live.FactMark), tag), live.Put(source(live.FactArm), true).Under(lease.ID), live.Put(source(live.FactSolo), true).Under(lease.ID),
+		live.Put(source(live.FactScratch), tag), live.Put(source(live.FactArm), true).Under(lease.ID), live.Put(source(live.FactSolo), true).Under(lease.ID),
 		live.DuplicateTrack(t.part, fresh, tag),
 	}}
-	for _, name := range []live.Property{live.FactIndex, live.FactName, live.FactMute, live.FactMark, live.FactArm, live.FactSolo, live.FactNoteIDs} {
+	for _, name := range []live.Property{live.FactIndex, live.FactName, live.FactMute, live.FactScratch, live.FactArm, live.FactSolo, live.FactNoteIDs} {
 		w.Read = append(w.Read, source(name), copied(name))
 	}
 	a, err := t.add(tag, w)
@@ -116,7 +116,7 @@ func (t *trial) copyPart(ctx context.Context) error {
 	offset := value[int](a, copied(live.FactIndex)) - value[int](a, source(live.FactIndex))
 	f.note("copy-place", offset == 1, "at %+d", offset)
 	f.note("copy-name-mute", value[string](a, copied(live.FactName)) == t.Name && is(copied(live.FactMute)), "")
-	f.note("copy-data", value[live.Tag](a, copied(live.FactMark)) == tag, "")
+	f.note("copy-data", value[live.Tag](a, copied(live.FactScratch)) == tag, "")
 	f.note("copy-arm-solo", is(copied(live.FactArm)) && is(copied(live.FactSolo)), "armed %t, soloed %t", is(copied(live.FactArm)), is(copied(live.FactSolo)))
 	if f.note("copy-source-arm", is(source(live.FactArm)), ""); f.differs("arm-on-select") {
 		f.skip(armFollows, "copy-source-arm")

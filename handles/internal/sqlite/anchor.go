@@ -14,7 +14,8 @@ import (
 const displaced damage = "it was deleted or replaced while in use"
 
 // anchor ties a DB to the files that it opened. SQLite goes on committing to a file that has lost
-// its name, and would open whatever has taken that name with the first one's log laid over it.
+// its name, and would open whatever has taken that name with the first one's log laid over it. Without an
+// anchor, a write would be acknowledged and then lost, and could be run a second time; anchor_test.go has each case.
 // A nil anchor notices nothing.
 type anchor struct {
 	schema       *Schema
@@ -25,8 +26,8 @@ type anchor struct {
 	opened, left [2]fs.FileInfo
 }
 
-// dropAnchor has every further connection made through an anchor. Windows lets nobody delete or replace an open database.
-func (s *DB) dropAnchor(source string) {
+// attachAnchor has every further connection made through an anchor. Windows lets nobody delete or replace an open database.
+func (s *DB) attachAnchor(source string) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if runtime.GOOS == "windows" || s.Outage() != nil {

@@ -62,7 +62,7 @@ func Open(home string, schema *Schema, troubled func()) (*DB, error) {
 		err = errors.Join(s.disconnect(), s.standIn())
 	} else {
 		s.noteRunning()
-		s.dropAnchor(source)
+		s.attachAnchor(source)
 	}
 	if err != nil {
 		return nil, err

@@ -40,7 +40,9 @@ func (s *DB) salvageFiles(kept, scratch string, withLog bool) error {
 	if err != nil || tables > 0 || sizeOf(kept) <= 2*pageBytes {
 		return err
 	}
-	// All but the header, or the first page, may be sound. Without them SQLite reads nothing, and any database of this format has much the same there.
+	// SQLite reads no record of a file whose header or first page is spoilt, although every other page may be sound.
+	// Any database of this format has much the same there, so a sound one is put in their place, in the copy.
+	// That saves all the records where none would be: see TestDamageThatNoQueryMeetsIsFoundBeforeAnythingIsWritten.
 	page, err := s.schema.soundFirstPage(scratch + ".model")
 	if err == nil {
 		tables, err = s.salvageCopy(kept, scratch, withLog, page[:headerBytes])

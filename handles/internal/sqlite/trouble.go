@@ -77,7 +77,7 @@ func (s *DB) Failed(err error) error {
 	return fault.New(fault.StorageFailed, "Reprise cannot read its home folder: %v", err).WithNext("reprise doctor")
 }
 
-// refused is failed for a change. It also remembers that the disk takes none.
+// refused is [DB.Failed] for a change. It also remembers that the disk takes none.
 func (s *DB) refused(err error) error {
 	_, ofFile := errors.AsType[*fs.PathError](err)
 	switch code := sqliteCode(err); {

@@ -208,7 +208,7 @@ READERS: Dict[str, Dict[str, Reader]] = {
         "clip_count": _of(lambda track: len(clips.placed(track))),
         "device_count": _of(lambda track: len(track.devices)),
         "ids": _content_ids,
-        "mark": _of(lambda track: track.get_data(probes.MARK_KEY, "")),
+        "scratch": _of(lambda track: track.get_data(probes.SCRATCH_KEY, "")),
         "pointer": _property("_live_ptr", str),
         "note_ids": _of(probes.note_ids),
         "clips": lambda o, track, _: whole(clips.all_of(o, track, Blobs()))[1],
@@ -290,7 +290,7 @@ SETTERS: Dict[str, Dict[str, Setter]] = {
         "input": _set_input,
         "source": takes.set_source,
         "input_channel": takes.set_channel,
-        "mark": lambda _o, track, _, value: track.set_data(probes.MARK_KEY, str(value)),
+        "scratch": lambda _o, track, _, value: track.set_data(probes.SCRATCH_KEY, str(value)),
         "back_to_arranger": _assign("back_to_arranger", bool),
     },
     "clip": {

@@ -6,7 +6,7 @@ from typing import Any, List
 from .objects import Objects, alive
 from .values import Json
 
-MARK_KEY = "reprise.mark"  # a copy is tagged afresh at once, so its tag cannot show what it inherited
+SCRATCH_KEY = "reprise.scratch"  # a copy is tagged afresh at once, so its tag cannot show what it inherited
 
 
 class Pulse:

@@ -2,6 +2,7 @@ package main
 
 import (
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -177,6 +178,16 @@ func TestNoCodeReadsASentenceBack(t *testing.T) {
 
 func TestOnlyTheGuardCanWriteToLive(t *testing.T) {
 	assert.Equal(t, []string{"handles/guard"}, foldersWith(t, func(selector *ast.SelectorExpr) bool { return selector.Sel.Name == "Sender" }))
+}
+
+func TestTheGuardsOwnTestsStartNoProcess(t *testing.T) {
+	guard, err := build.ImportDir("../../handles/guard", 0)
+	require.NoError(t, err)
+	imports := slices.Concat(guard.TestImports, guard.XTestImports)
+	assert.Contains(t, imports, "testing/synctest")
+	for _, name := range imports {
+		assert.NotRegexp(t, `^os/exec$|/live/sim`, name)
+	}
 }
 
 func TestNoPlannerCarriesItsOwnRecheck(t *testing.T) {

@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -33,7 +34,7 @@ type fakeLive struct {
 func newFakeLive() *fakeLive {
 	return &fakeLive{
 		epoch: live.EpochOf(bass), gone: make(chan struct{}), facts: map[live.Fact]any{},
-		log: link.Log{Sound: true, Began: map[string]bool{}, Receipts: map[string]*live.Receipt{}},
+		log: link.Log{Sound: true, Began: map[string]bool{}, Receipts: map[string]*live.Receipt{}, Leases: map[live.LeaseID]live.LeaseState{}},
 	}
 }
 
@@ -94,7 +95,7 @@ func (f *fakeLive) Fate(live.Epoch, link.Process) (gone, sawExit bool) {
 func (f *fakeLive) Log(live.Epoch) (log link.Log, _ error) {
 	f.do(func() {
 		log = f.log
-		log.Began, log.Receipts = maps.Clone(log.Began), maps.Clone(log.Receipts)
+		log.Began, log.Receipts, log.Leases = maps.Clone(log.Began), maps.Clone(log.Receipts), maps.Clone(log.Leases)
 	})
 	return log, nil
 }
@@ -103,8 +104,24 @@ func (*fakeLive) Listen(func(link.Notice)) func() { return func() {} }
 func (f *fakeLive) Gone() <-chan struct{}         { return f.gone }
 func (*fakeLive) Busy() bool                      { return false }
 
-func (*fakeLive) Leases(context.Context, []live.LeaseID, bool) ([]live.LeaseState, error) {
-	return nil, nil
+func (f *fakeLive) Leases(context.Context, []live.LeaseID, bool) (states []live.LeaseState, _ error) {
+	f.do(func() { states = slices.Collect(maps.Values(f.log.Leases)) })
+	return states, nil
+}
+
+// hold takes out the lease of a step, which must be its only one.
+func (f *fakeLive) hold(step live.Step, fact live.Fact) {
+	f.log.Leases[step.Lease] = live.LeaseState{ID: step.Lease, Serial: 1, Phase: live.Holding, Holds: []live.Hold{
+		{Fact: fact, Held: live.ValueOf(step.Value), Back: f.read(fact), TrackName: "Bass"},
+	}}
+}
+
+func (f *fakeLive) endLease(id live.LeaseID, reason string) {
+	holds := f.log.Leases[id].Holds
+	for _, hold := range holds {
+		f.facts[hold.Fact] = hold.Back
+	}
+	f.log.Leases[id] = live.LeaseState{ID: id, Serial: 2, Phase: live.Ended, Reason: reason, PutBack: holds}
 }
 
 func (f *fakeLive) Facts(_ context.Context, facts ...live.Fact) (values []live.Value, _ error) {
@@ -143,11 +160,17 @@ func (f *fakeLive) run(id string, deadline time.Time, write live.Write) {
 		receipt = &live.Receipt{Write: id, Outcome: live.Applied, Done: len(write.Steps)}
 		for _, step := range write.Steps {
 			if fact, sets := step.Sets(); sets {
+				if step.Lease != "" {
+					f.hold(step, fact)
+				}
 				f.facts[fact] = step.Value
 			} else if step.MakesTrack() {
 				f.copies++
+			} else if step.Verb == live.VerbEndLease {
+				f.endLease(step.Lease, step.Reason)
 			}
 		}
+		receipt.Leases = slices.Collect(maps.Values(f.log.Leases))
 	}
 	f.log.Receipts[id] = receipt
 }

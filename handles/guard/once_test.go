@@ -148,9 +148,10 @@ func TestNoBeganIsNotExecutedOnlyWithProof(t *testing.T) {
 		end  func(*bench)
 		want live.Outcome
 	}{
-		"this daemon saw Live exit": {func(b *bench) { b.live.exit(true, false) }, live.NotExecuted},
-		"the log is closed":         {func(b *bench) { b.close(); b.live.exit(false, true); b.open() }, live.NotExecuted},
-		"Live died unseen":          {func(b *bench) { b.close(); b.live.exit(false, false); b.open() }, live.Unknown},
+		"this daemon saw Live exit":     {func(b *bench) { b.live.exit(true, false) }, live.NotExecuted},
+		"the log is closed":             {func(b *bench) { b.close(); b.live.exit(false, true); b.open() }, live.NotExecuted},
+		"Live died unseen":              {func(b *bench) { b.close(); b.live.exit(false, false); b.open() }, live.Unknown},
+		"the log is damaged or missing": {func(b *bench) { b.live.do(func() { b.live.log.Sound = false }); b.live.exit(true, false) }, live.Unknown},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onBench(t, func(t *testing.T, b *bench) {

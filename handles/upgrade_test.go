@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/reprise-live/reprise/handles/internal/sqlite"
 )
 
 // trials stands for the blind tests of the stored home, under another shape.
@@ -32,6 +34,20 @@ func formatOneHome(t *testing.T) string {
 	home := t.TempDir()
 	require.NoError(t, os.CopyFS(home, os.DirFS("../testdata/homes/format-1")))
 	alter(t, filepath.Join(home, databaseFile), `DELETE FROM handles WHERE kind = 'checkpoint'`) // the tests here have another shape for those
+	return home
+}
+
+// grownFormatOneHome has the same records with each table where format 1 put it. The stored home was compacted, which moves them.
+func grownFormatOneHome(t *testing.T) string {
+	home := t.TempDir()
+	db, err := sqlite.Open(home, &sqlite.Schema{Migrations: migrations[:1]}, func() {})
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+	copying := `ATTACH '` + filepath.Join(formatOneHome(t), databaseFile) + `' AS stored`
+	for _, table := range []string{"handles", "operations", "moves", "blobs", "sightings"} {
+		copying += `; INSERT INTO ` + table + ` SELECT * FROM stored.` + table
+	}
+	alter(t, filepath.Join(home, databaseFile), copying)
 	return home
 }
 
@@ -70,10 +86,12 @@ func TestARepairUpgradesWhatItSavesOfAnEarlierFormat(t *testing.T) {
 	all := lastReadings(formatOneHome(t))
 	require.Positive(t, all)
 
-	home := formatOneHome(t)
-	rewrite(t, filepath.Join(home, databaseFile), spoilHeader)
-	saved, err := Repair(home)
-	require.NoError(t, err)
-	assert.Equal(t, []int{9, 14, all}, []int{saved.Handles, saved.Operations, lastReadings(home)})
-	requireUpgraded(t, home)
+	for _, spoil := range []func([]byte) []byte{spoilHeader, func(file []byte) []byte { clear(file[:4096]); return file }} {
+		home := grownFormatOneHome(t)
+		rewrite(t, filepath.Join(home, databaseFile), spoil)
+		saved, err := Repair(home)
+		require.NoError(t, err)
+		assert.Equal(t, []int{9, 14, all}, []int{saved.Handles, saved.Operations, lastReadings(home)})
+		requireUpgraded(t, home)
+	}
 }

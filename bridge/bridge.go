@@ -92,7 +92,7 @@ func openOnce(config Config) (*Bridge, error) {
 	}
 	b.background.Go(func() { b.observer.KeepPruning(b.ctx) })
 	b.background.Go(func() { b.timeline.Run(b.ctx) })
-	b.background.Go(func() { b.rememberLosses(b.timelineMoved) })
+	b.background.Go(func() { b.recoveries().KeepRemembering(b.ctx, b.timelineMoved, config.Log) })
 	return b, nil
 }
 

@@ -77,19 +77,11 @@ func lostClip(item *recovery.Item, clip *live.Clip) (*api.LostClip, error) {
 	return record, err
 }
 
-// noteLostWork tells a situation what is lost, so that it counts as nobody's edit.
-func (b *Bridge) noteLostWork(ctx context.Context, s *resume.Situation) (*recovery.Offer, error) {
-	offer, err := b.recoveries().Lost(ctx, s.Look)
-	if err == nil {
-		s.Account.Entries, s.LostInCrash = offer.WithoutLosses(s.Account.Entries), len(offer.Pressing())
-	}
-	return offer, err
-}
-
 // wordLostWork adds the offer to a reply. Its call goes first after a crash, as recovering mends what the others would work around.
-func wordLostWork(out *api.Resumption, offer *recovery.Offer) {
+func wordLostWork(out *api.Resumption, s *resume.Situation) {
+	offer := s.Lost
 	out.LiveStop, out.LostWork = string(offer.Stop), each(offer.Items, lostBrief)
-	if len(offer.Pressing()) > 0 {
+	if s.LostInCrash > 0 {
 		out.Next = slices.Insert(out.Next, 0, api.NextCall{
 			Call: api.RecoverWork.Name, Why: "Offer lostWork to the user; confirm only what they want back, and dismiss the rest if they say so",
 		})

@@ -17,16 +17,12 @@ import (
 var _ = handle(api.ResumeSession, (*Bridge).resumeSession)
 
 func (b *Bridge) resumeSession(ctx context.Context, c call, in api.ResumeInput) (api.Resumption, error) {
-	s, err := resume.Gather(ctx, b.checkpoints, resume.Request(in))
-	if err != nil {
-		return api.Resumption{}, err
-	}
-	offer, err := b.noteLostWork(ctx, s)
+	s, err := resume.Gather(ctx, b.recoveries(), resume.Request(in))
 	if err != nil {
 		return api.Resumption{}, err
 	}
 	out := resumptionOf(s, c.Surface)
-	wordLostWork(&out, offer)
+	wordLostWork(&out, s)
 	out.LastStop = string(b.store.LastStop())
 	if len(s.InFile) > 0 {
 		out.SaveNotice = "The Set was saved while " + s.InFile[0] + " had temporary values in it. Save it again, or the file keeps them."

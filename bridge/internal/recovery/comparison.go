@@ -16,9 +16,9 @@ type compared struct {
 	candidates map[live.TrackID]*live.Track
 }
 
-// comparisonItems gives sort an item for each open comparison that lost candidates when the Set closed.
+// comparisonItems gives add an item for each open comparison that lost candidates when the Set closed.
 // They are known from the comparison's own record, so even those that were made after the last sight are found.
-func (s *Source) comparisonItems(sort func(*Item, bool)) compared {
+func (s *Source) comparisonItems(add func(*Item, bool)) compared {
 	found := compared{map[live.TrackID]*comparison.Side{}, map[live.TrackID]*live.Track{}}
 	for _, h := range s.Comparisons {
 		original := s.earlier(h.Body.Sides[0].Ref)
@@ -46,7 +46,7 @@ func (s *Source) comparisonItems(sort func(*Item, bool)) compared {
 		} else if item.Target = s.proved(original); item.Target == nil {
 			item.byHand(TargetUnproved)
 		}
-		sort(item, len(item.Sides) > 0)
+		add(item, len(item.Sides) > 0)
 	}
 	return found
 }
@@ -83,8 +83,8 @@ func (s *Source) lostSide(item *Item, side *comparison.Side) bool {
 	})
 }
 
-// leftOver returns what is left of a change once comparisons have been made again.
-func (f compared) leftOver(c diff.Change) (left []diff.Change) {
+// uncovered returns the part of a change that making the comparisons again does not bring back.
+func (f compared) uncovered(c diff.Change) (left []diff.Change) {
 	was := c.Was.Track
 	if was == nil {
 		return []diff.Change{c}

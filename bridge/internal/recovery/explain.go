@@ -9,8 +9,8 @@ import (
 )
 
 // ItemIDs returns the function that gives, for a change between two readings of a Set, the id under
-// which [Desk.Since] puts it back, or "" if it does not. A value's id holds while it is as the later one has it.
-// Several changes get one id, which is theirs joined.
+// which [Desk.Plan], given the earlier one as From, puts it back, or "" if it does not.
+// A value's id holds while it is as the later one has it. Several changes get one id, which is theirs joined.
 func ItemIDs(contents diff.Contents, was, now *live.Set) func(...diff.Change) string {
 	items, _ := Source{Contents: contents, FileExists: fileExists}.returningTo(was, now).Items()
 	ids := map[string]string{}

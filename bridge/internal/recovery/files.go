@@ -17,8 +17,8 @@ type File struct {
 	Content []byte
 }
 
-// Files returns a MIDI file for each MIDI clip among the items, and last a list of everything.
-func Files(items []*Item) ([]File, error) {
+// filesOf returns a MIDI file for each MIDI clip among the items, and last a list of everything.
+func filesOf(items []*Item) ([]File, error) {
 	var l listing
 	var source *Source
 	for _, item := range items {

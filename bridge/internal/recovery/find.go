@@ -26,22 +26,22 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 		s.sinceReopening = sync.OnceValue(func() difference { return (&Source{Was: s.Reopened, Contents: s.Contents}).compare(s.Now) })
 	}
 	unsaved := s.unsaved()
-	sort := func(item *Item, stillLacking bool) {
+	add := func(item *Item, stillLacking bool) {
 		if stillLacking {
 			lacking = append(lacking, item)
 		} else {
 			back = append(back, item.ID)
 		}
 	}
-	compared := s.comparisonItems(sort)
+	compared := s.comparisonItems(add)
 	for _, c := range first.changes {
 		reopenedWith, lost := unsaved.judge(c)
 		if !lost || !s.isWork(c) || first.namesAnotherClip(c) {
 			continue
 		}
-		for _, c := range compared.leftOver(c) {
+		for _, c := range compared.uncovered(c) {
 			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c), reopened: c.Now}
-			sort(item, !unsaved.outgrown(s.changes[thingOf(c)]) && s.judge(item, reopenedWith))
+			add(item, !unsaved.outgrown(s.changes[thingOf(c)]) && s.judge(item, reopenedWith))
 		}
 	}
 	return lacking, back

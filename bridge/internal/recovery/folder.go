@@ -15,9 +15,9 @@ import (
 	"github.com/reprise-live/reprise/live/fault"
 )
 
-// PlanWithoutLive plans to write items to a folder or, given none, to dismiss them.
-func (o *Offer) PlanWithoutLive(ids []string, folder string) (*guard.Plan, []Refusal, error) {
-	items, refused, err := o.Pick(ids, true)
+// planWithoutLive plans to write items to a folder or, given none, to dismiss them.
+func (o *Offer) planWithoutLive(ids []string, folder string) (*guard.Plan, []Refusal, error) {
+	items, refused, err := o.pick(ids, true)
 	if err == nil && len(items) == 0 {
 		err = refusedError(refused)
 	}
@@ -45,7 +45,7 @@ func planFiles(folder string, items []*Item) (*guard.Plan, error) {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return nil, badDirectory("is a file, and not a folder")
 	}
-	files, err := Files(items)
+	files, err := filesOf(items)
 	if err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ type Item struct {
 	reopened diff.Place
 	// tag is that of the track that takes it, if one has to be made.
 	tag live.Tag
-	// put sets a value, while holds does.
+	// put sets a value, and holds are the guards for that.
 	put   live.Step
 	holds []live.Check
 }

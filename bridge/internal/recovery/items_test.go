@@ -209,13 +209,13 @@ func offerOf(s *Source) *Offer {
 
 func TestOnlyACrashLetsEverythingBeTakenUnnamed(t *testing.T) {
 	source := crash(opened("a", fader(0.7)), opened("b"), opened("b"))
-	picked, _, err := offerOf(source).Pick(nil, false)
+	picked, _, err := offerOf(source).pick(nil, false)
 	require.NoError(t, err)
 	assert.Len(t, picked, 1)
 	source.Ending = link.Closed
-	_, _, err = offerOf(source).Pick(nil, false)
+	_, _, err = offerOf(source).pick(nil, false)
 	assert.True(t, fault.Is(err, fault.InvalidArgument), err)
-	assert.Empty(t, offerOf(source).Pressing())
+	assert.Empty(t, offerOf(source).Undecided())
 }
 
 func TestReturningRefusesAValueThatChangedAfterItWasListedAndKeepsTheRest(t *testing.T) {
@@ -224,7 +224,7 @@ func TestReturningRefusesAValueThatChangedAfterItWasListedAndKeepsTheRest(t *tes
 		return offerOf(&Source{Was: opened("a"), Reopened: now, Now: now, Contents: runs{}})
 	}
 	listed := since(fader(0.7)).Items
-	picked, refused, err := since(fader(0.5)).Pick([]string{listed[0].ID, listed[1].ID, "item_nonsense"}, false)
+	picked, refused, err := since(fader(0.5)).pick([]string{listed[0].ID, listed[1].ID, "item_nonsense"}, false)
 	require.NoError(t, err)
 	require.Len(t, picked, 1)
 	require.Len(t, refused, 2)

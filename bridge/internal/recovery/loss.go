@@ -1,6 +1,8 @@
 package recovery
 
 import (
+	"context"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -43,8 +45,26 @@ type lossHandle = handles.Handle[loss]
 
 func lossID(epoch live.Epoch) string { return losses.Kind + "_" + string(epoch) }
 
-// Remember makes a record of each new closing, while the Set's file is still as that left it. It reads nothing from Live.
-func (d *Desk) Remember() error {
+// KeepRemembering makes a record of each closing as it happens, while the Set's file is still as that left it, until ctx ends.
+// moved is told of each change to the timeline. It reads nothing from Live.
+func (d *Desk) KeepRemembering(ctx context.Context, moved <-chan struct{}, log *slog.Logger) {
+	for seen := live.Epoch(""); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-moved:
+		}
+		// Nothing has closed while one Set stays open. With no Live there is no epoch.
+		if open, _ := d.Observer.Open(); open.Epoch == "" || open.Epoch != seen {
+			seen = open.Epoch
+			if err := d.remember(); err != nil && ctx.Err() == nil {
+				log.Warn("cannot record what a Set lost; trying again when asked", "error", err)
+			}
+		}
+	}
+}
+
+func (d *Desk) remember() error {
 	openings, err := d.Timeline.Openings()
 	if err == nil {
 		_, err = d.losses(openings)

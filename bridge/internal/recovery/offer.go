@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -25,10 +26,8 @@ const (
 
 // Desk finds lost work, and plans its recovery.
 type Desk struct {
-	Store    *handles.Store
-	Link     *link.Link
-	Observer *handles.Observer
-	Timeline *timeline.Timeline
+	*checkpoint.Book
+	Link *link.Link
 	// Rebuild plans to make the sides of a comparison again, from a track.
 	Rebuild func(id string, original comparison.Part, letters []string) guard.Planner
 }
@@ -45,7 +44,7 @@ type Offer struct {
 	settled map[string]bool
 	records map[*Source]*lossHandle
 	journal journal
-	// watched is true if the timeline has the open Set as it is, so that what is back would be offered again after another crash.
+	// watched is true if the timeline has the open Set as it is. Only then is what is back taken off the offer, as another crash would offer it anew.
 	watched bool
 	// repeats gives, for an item, those of earlier closings that are the same work.
 	repeats map[*Item][]*Item
@@ -96,8 +95,8 @@ func (s Source) returningTo(was, now *live.Set) *Source {
 	return &s
 }
 
-// Since offers what a Set had at an earlier time and lacks now. Both readings are whole, and of one Set.
-func (d *Desk) Since(was, now *live.Set) (*Offer, error) {
+// since offers what a Set had at an earlier time and lacks now. Both readings are whole, and of one Set.
+func (d *Desk) since(was, now *live.Set) (*Offer, error) {
 	o, source, err := d.begin(now)
 	if err != nil {
 		return nil, err
@@ -257,8 +256,8 @@ func (d *Desk) readSights(s *Source, l *loss) (err error) {
 	return nil
 }
 
-// Pressing returns the items that a crash took and that nobody has decided about.
-func (o *Offer) Pressing() []*Item {
+// Undecided returns the items that a crash took and that nobody has decided about.
+func (o *Offer) Undecided() []*Item {
 	return slices.DeleteFunc(slices.Clone(o.Items), func(item *Item) bool {
 		return !item.Source.Crashed() || item.Way == ByHand && o.records[item.Source].Body.Answered
 	})

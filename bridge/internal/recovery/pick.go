@@ -22,9 +22,9 @@ type Refusal struct {
 
 func refusalOf(item *Item) Refusal { return Refusal{item.ID, item, item.Reason, item.Message()} }
 
-// Pick returns the items with these ids, and a refusal for each id that names none and never did. No ids mean all
+// pick returns the items with these ids, and a refusal for each id that names none and never did. No ids mean all
 // that a crash took. With anySet, which is for what does not write to Live, they may be of other Sets than the open one.
-func (o *Offer) Pick(ids []string, anySet bool) (picked []*Item, refused []Refusal, err error) {
+func (o *Offer) pick(ids []string, anySet bool) (picked []*Item, refused []Refusal, err error) {
 	pool := o.Items
 	if anySet && len(pool) == 0 {
 		pool = o.Elsewhere

@@ -27,9 +27,9 @@ type recovery struct {
 	rebuild guard.Planner
 }
 
-// Plan plans to bring items back into the open Set. Those that cannot come back are refused, and the plan has the rest.
-func (d *Desk) Plan(ctx context.Context, o *Offer, ids []string) (*guard.Plan, []Refusal, error) {
-	picked, refused, err := o.Pick(ids, false)
+// planIntoSet plans to bring items back into the open Set.
+func (d *Desk) planIntoSet(ctx context.Context, o *Offer, ids []string) (*guard.Plan, []Refusal, error) {
+	picked, refused, err := o.pick(ids, false)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -109,7 +109,7 @@ func (r *recovery) warnings(refused []Refusal) (warnings []string) {
 		warnings = append(warnings, refusal.Message)
 	}
 	for _, item := range r.all() {
-		warnings = append(warnings, item.Caveats()...)
+		warnings = append(warnings, item.caveats()...)
 	}
 	if more := len(warnings) - mostWarnings; more > 0 {
 		warnings = append(warnings[:mostWarnings], fmt.Sprintf("There are %d more of these. Writing the work to files lists them all.", more))
@@ -120,7 +120,7 @@ func (r *recovery) warnings(refused []Refusal) (warnings []string) {
 	return warnings
 }
 
-// answered records that the items are being dealt with, under their newest ids only.
+// answered records that the items are being dealt with. Where earlier closings lost the same work, it is taken off their offers.
 func (r *recovery) answered(tx *handles.Tx) error {
 	if err := r.offer.settle(tx, r.offer.repeatsOf(r.all())); err != nil {
 		return err

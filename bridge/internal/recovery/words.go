@@ -68,16 +68,16 @@ func (i *Item) String() string {
 	return i.Name() + " of " + live.Quote(i.TrackName())
 }
 
-// TrackMade is the name of the track that is made for the item.
-func (i *Item) TrackMade() string {
+// madeTrackName is the name of the track that is made for the item.
+func (i *Item) madeTrackName() string {
 	if i.Kind == Track {
 		return i.TrackName()
 	}
 	return i.TrackName() + " (recovered)"
 }
 
-// Step says what bringing the item back does.
-func (i *Item) Step() string {
+// stepWords says what bringing the item back does.
+func (i *Item) stepWords() string {
 	switch was := i.Change.Was; {
 	case i.Way == AsValue:
 		return fmt.Sprintf("Set %s from %s back to %s", i, i.Change.New.Text, i.Change.Old.Text)
@@ -94,7 +94,7 @@ func (i *Item) Step() string {
 	case i.Way == InPlace:
 		return fmt.Sprintf("Put %s back in its empty slot (%s)", i, contentWords(was.Clip))
 	default:
-		return fmt.Sprintf("Put %s on the muted track %s, at %s (%s)", i, live.Quote(i.TrackMade()), placeOf(was.Clip), contentWords(was.Clip))
+		return fmt.Sprintf("Put %s on the muted track %s, at %s (%s)", i, live.Quote(i.madeTrackName()), placeOf(was.Clip), contentWords(was.Clip))
 	}
 }
 
@@ -123,7 +123,7 @@ var reasonWords = map[Reason]string{
 // Message says how the item comes back, or why not, and what is left to do by hand.
 func (i *Item) Message() string {
 	if i.Way != ByHand {
-		return strings.Join(append([]string{i.Step() + "."}, i.Caveats()...), " ")
+		return strings.Join(append([]string{i.stepWords() + "."}, i.caveats()...), " ")
 	}
 	return fmt.Sprintf("Not brought back: %s, as %s. %s", i, reasonWords[i.Reason], i.Advice())
 }
@@ -175,8 +175,8 @@ func deviceNames(devices []live.Device) string {
 	return strings.Join(names, ", ")
 }
 
-// Caveats names the parts of an item that do not come back with it.
-func (i *Item) Caveats() (caveats []string) {
+// caveats names the parts of an item that do not come back with it.
+func (i *Item) caveats() (caveats []string) {
 	was := i.Change.Was
 	switch {
 	case i.Kind == Clip:

@@ -66,7 +66,7 @@ func writesFor(set *live.Set, items []*Item) (*batch, error) {
 		if err != nil {
 			return nil, fmt.Errorf("recover %s: %w", item, err)
 		}
-		b.steps = append(b.steps, item.Step())
+		b.steps = append(b.steps, item.stepWords())
 		if last := len(b.sounds) - 1; last >= 0 && b.sounds[last].item == item {
 			b.sounds[last].step = len(b.steps) - 1
 			continue
@@ -203,7 +203,7 @@ func (b *batch) trackFor(item *Item) string {
 		create = create.After(beside.ID)
 	}
 	write := b.adding(live.NotesPerWrite)
-	write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactTagged.With(tag)).Is([]string{}).Else(live.Quote(item.TrackMade())+" has been made already"))
+	write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactTagged.With(tag)).Is([]string{}).Else(live.Quote(item.madeTrackName())+" has been made already"))
 	write.Leases = []live.Lease{live.Refocus(guard.NewLease(), name)}
 	write.Do(b.set, create)
 	set := func(fact live.Property, value any) {
@@ -211,7 +211,7 @@ func (b *batch) trackFor(item *Item) string {
 	}
 	set(live.FactMute, item.Kind != Track || was.Mute)
 	set(live.FactArm, false)
-	set(live.FactName, item.TrackMade())
+	set(live.FactName, item.madeTrackName())
 	if was.Content == nil {
 		return name
 	}

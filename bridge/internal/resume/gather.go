@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
+	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
@@ -19,12 +20,13 @@ import (
 type gathering struct {
 	*Situation
 	book *checkpoint.Book
+	desk *recovery.Desk
 }
 
 // Gather reads Live whole once, and sets everything that is remembered against that reading.
-func Gather(ctx context.Context, book *checkpoint.Book, in Request) (*Situation, error) {
-	g := gathering{&Situation{Request: in}, book}
-	for _, gather := range []func(context.Context) error{g.readLive, g.chooseTask, g.compare, g.readJournal, g.followContext} {
+func Gather(ctx context.Context, desk *recovery.Desk, in Request) (*Situation, error) {
+	g := gathering{&Situation{Request: in}, desk.Book, desk}
+	for _, gather := range []func(context.Context) error{g.readLive, g.chooseTask, g.compare, g.readJournal, g.followContext, g.findLostWork} {
 		if err := gather(ctx); err != nil {
 			return nil, err
 		}
@@ -160,4 +162,12 @@ func (g gathering) followContext(context.Context) error {
 		}
 	}
 	return nil
+}
+
+// findLostWork takes what the Set lost by closing out of the account, as that is nobody's edit.
+func (g gathering) findLostWork(ctx context.Context) (err error) {
+	if g.Lost, err = g.desk.Lost(ctx, g.Look); err == nil {
+		g.Account.Entries, g.LostInCrash = g.Lost.WithoutLosses(g.Account.Entries), len(g.Lost.Undecided())
+	}
+	return err
 }

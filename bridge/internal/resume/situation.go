@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/bridge/internal/checkpoint"
+	"github.com/reprise-live/reprise/bridge/internal/recovery"
 	"github.com/reprise-live/reprise/capture"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles"
@@ -44,7 +45,8 @@ type Situation struct {
 	// Account is since the checkpoint or, with none, since the attached comparisons. Since names that handle, if there is one.
 	Account ledger.Account
 	Since   string
-	// LostInCrash counts the items of unsaved work that a crash took and that nobody has decided about.
+	// Lost is the unsaved work that is on offer. LostInCrash counts those items that a crash took and that nobody has decided about.
+	Lost        *recovery.Offer
 	LostInCrash int
 
 	// Recent are the newest of the operations after the checkpoint, or of all with none. Ran counts them all by outcome.

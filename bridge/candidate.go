@@ -4,14 +4,11 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/bridge/api"
-	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/comparison/parts"
 	"github.com/reprise-live/reprise/comparison/recipe"
 	"github.com/reprise-live/reprise/comparison/winner"
 	"github.com/reprise-live/reprise/handles/guard"
-	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/display"
 )
 
 var (
@@ -24,22 +21,7 @@ var (
 )
 
 func (b *Bridge) recipes() recipe.Maker {
-	return recipe.Maker{Binder: b.comparisons, Resolve: b.resolveSetting}
-}
-
-// resolveSetting reads a recipe's setting as set_device_parameters reads its own.
-func (b *Bridge) resolveSetting(ctx context.Context, device *live.Device, setting comparison.Setting) (live.Parameter, display.Found, error) {
-	all, err := b.store.Parameters(device)
-	if err != nil {
-		return live.Parameter{}, display.Found{}, err
-	}
-	knobs := everyday.Knobs{Device: device, Parameters: all}
-	parameters, values, err := knobs.Targets([]everyday.Setting{{Name: setting.Name, Value: setting.Value, Display: setting.Display}},
-		func(name string) display.Format { return formatter(ctx, b, device.ID, name) })
-	if err != nil {
-		return live.Parameter{}, display.Found{}, err
-	}
-	return *parameters[0], values[0], nil
+	return recipe.Maker{Binder: b.comparisons, Resolve: b.setter().Resolve}
 }
 
 func candidatesOf(given ...api.Candidate) []recipe.Candidate {

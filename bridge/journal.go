@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/bridge/internal/everyday"
 	"github.com/reprise-live/reprise/bridge/internal/resume"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
@@ -97,8 +98,11 @@ func (b *Bridge) operationRecord(o *handles.Operation, readback handles.Readback
 		Outcome: api.Outcome(o.Outcome), Readback: api.Check(readback.State), Differences: readback.Differences,
 		Error: publicFault(o.Error), HandleID: o.Handle, Settled: !o.Unsettled() && o.Outcome != live.Partial,
 	}
-	record.Changes, record.Revertible = operationChanges(o, readback)
-	record.Saved = b.savedOf(o)
+	changes := o.Changes()
+	for _, change := range changes {
+		record.Changes = append(record.Changes, api.OperationChange{TrackName: change.TrackName, What: change.What, Old: change.Old, New: change.New})
+	}
+	record.Revertible, record.Saved = everyday.CanRevert(o.Outcome, changes, readback), b.savedOf(o)
 	if o.Dropped() {
 		record.HandleID = ""
 	}

@@ -57,6 +57,10 @@ func (c *Change) warn(format string, args ...any) {
 	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
 }
 
+func (c *Change) warnOfOverride(control string) {
+	c.warn("%s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", control)
+}
+
 // requireAutomation guards whether a control that is about to be set has automation. One that is overridden already
 // gets no guard, by which a revert knows that the override is the producer's, and is to stay.
 func (c *Change) requireAutomation(control live.Fact, from live.Level, what string) {

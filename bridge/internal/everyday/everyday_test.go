@@ -173,10 +173,10 @@ func TestWhatMovesByItselfIsNotAChangeSinceTheLastReading(t *testing.T) {
 	was.Name, is.Name, is.Index = "1-Drift", "2-Drift", 1
 	was.Content.Mixer.Volume.Automated = true
 	is.Content.Mixer.Volume = live.Level{Value: 0.2, Automated: true, Enabled: true}
-	change.WarnIfTrackChanged(nil, was, is)
+	change.warnIfTrackChanged(nil, was, is)
 	assert.Empty(t, change.Warnings)
 
 	is.Mute = true
-	change.WarnIfTrackChanged(nil, was, is)
+	change.warnIfTrackChanged(nil, was, is)
 	assert.Equal(t, []string{`"2-Drift" has changed since it was last read: mute was off, now on.`}, change.Warnings)
 }

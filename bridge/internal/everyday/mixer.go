@@ -74,7 +74,7 @@ func (c *trackChange) move(field string, control live.Property, from live.Level,
 	step := live.Put(c.fact(control), to.Value).Showing(from.Display, to.Text)
 	c.requireAutomation(c.fact(control), from, "the "+what)
 	if from.Automated {
-		c.warn("The %s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", what)
+		c.warnOfOverride("The " + what)
 	} else {
 		c.require(c.fact(control).Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", what, from.Display)))
 	}

@@ -45,9 +45,9 @@ func CheckSettings(settings []Setting) error {
 	return nil
 }
 
-// Targets finds the parameter that each setting names and the value that it asks for.
+// targets finds the parameter that each setting names and the value that it asks for.
 // format returns the formatter of a parameter, by name.
-func (k Knobs) Targets(settings []Setting, format func(name string) display.Format) ([]*live.Parameter, []display.Found, error) {
+func (k Knobs) targets(settings []Setting, format func(name string) display.Format) ([]*live.Parameter, []display.Found, error) {
 	chosen := make([]*live.Parameter, len(settings))
 	for i, setting := range settings {
 		parameter, err := k.named(setting.Name)
@@ -76,7 +76,7 @@ func (k Knobs) Targets(settings []Setting, format func(name string) display.Form
 
 // SetParameters plans to change a device. format returns the formatter of a parameter, by name.
 func SetParameters(set *live.Set, track *live.Track, knobs Knobs, settings []Setting, format func(name string) display.Format) (*Change, error) {
-	chosen, targets, err := knobs.Targets(settings, format)
+	chosen, targets, err := knobs.targets(settings, format)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (c *Change) turn(device live.DeviceID, from *live.Parameter, to display.Fou
 	value := live.FactOf(device, live.FactParameter.With(from.Name))
 	was, becomes := worded(from.Value, from.Display), worded(to.Value, to.Text)
 	if from.Automated {
-		c.warn("%s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", live.Quote(from.Name))
+		c.warnOfOverride(live.Quote(from.Name))
 		c.require(value.IsNot(nil).Else(fmt.Sprintf("the device no longer has %s", live.Quote(from.Name))))
 	} else {
 		c.require(value.Is(from.Value).Else(fmt.Sprintf("%s is no longer %s", live.Quote(from.Name), was)))

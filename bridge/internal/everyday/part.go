@@ -57,8 +57,8 @@ func (p Part) launchable(set *live.Set) error {
 	return nil
 }
 
-// sense completes parts from Live.
-func sense(ctx context.Context, observer *handles.Observer, epoch live.Epoch, parts []Part) error {
+// readPlayState fills in the fields of parts that an outline does not have.
+func readPlayState(ctx context.Context, observer *handles.Observer, epoch live.Epoch, parts []Part) error {
 	const perPart = 3
 	var facts []live.Fact
 	for _, part := range parts {

@@ -13,7 +13,7 @@ func PlayTransport(set *live.Set) (*Change, error) {
 	if set.Song.Playing {
 		return c, nil
 	}
-	if err := c.recordNothing(set, nil); err != nil {
+	if err := c.requireNoRecording(set, nil); err != nil {
 		return nil, err
 	}
 	c.step("Start the transport from the start marker", live.StartPlaying().If(song(live.FactPlaying).Is(false)))
@@ -52,8 +52,8 @@ func (c *Change) warnOfSilence(track *live.Track) {
 	}
 }
 
-// recordNothing sees to it that playing neither starts a recording nor cuts one short.
-func (c *Change) recordNothing(set *live.Set, parts []Part) error {
+// requireNoRecording sees to it that playing neither starts a recording nor cuts one short.
+func (c *Change) requireNoRecording(set *live.Set, parts []Part) error {
 	switch {
 	case !set.Song.Recording:
 		c.require(song(live.FactRecording).Is(false).Ineligible("a record button has been switched on in Live since this was planned"))
@@ -86,7 +86,7 @@ func (c *Change) launch(set *live.Set, parts []Part, loop bool) error {
 	if set.Song.Playing && together(parts) {
 		return nil
 	}
-	if err := c.recordNothing(set, parts); err != nil {
+	if err := c.requireNoRecording(set, parts); err != nil {
 		return err
 	}
 	// Each clip may have a quantization of its own, and with none they need not start in one audio buffer.

@@ -61,7 +61,7 @@ func (p Player) Play(ctx context.Context, target Target, loop bool) (*Change, er
 	if err != nil {
 		return nil, err
 	}
-	if err := sense(ctx, p.Observer, found.set.Epoch, found.parts); err != nil {
+	if err := readPlayState(ctx, p.Observer, found.set.Epoch, found.parts); err != nil {
 		return nil, err
 	}
 	change, err := Play(found.set, found.name, found.parts, loop)
@@ -94,7 +94,7 @@ func (p Player) playSection(ctx context.Context, target Target, loop bool) (*Cha
 		for _, track := range found.Tracks(set) {
 			clips = append(clips, Part{Track: track, Clip: found.Clips(track)[0]})
 		}
-		if err := sense(ctx, p.Observer, set.Epoch, clips); err != nil {
+		if err := readPlayState(ctx, p.Observer, set.Epoch, clips); err != nil {
 			return nil, err
 		}
 	}

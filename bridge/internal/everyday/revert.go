@@ -42,6 +42,11 @@ func Revert(ctx context.Context, observer *handles.Observer, operation *handles.
 	return r.plan()
 }
 
+// CanRevert reports whether any of an operation's changes has an inverse and, by its readback, is still in the Set.
+func CanRevert(outcome live.Outcome, changes []handles.Change, readback handles.Readback) bool {
+	return outcome != live.Running && slices.ContainsFunc(changes, func(c handles.Change) bool { return c.HasInverse() && !readback.Lost(c) })
+}
+
 func cannotRevert(why string) *fault.Error { return ineligible("%s", why).WithField("operationId") }
 
 // reverting is the work of putting one operation back.
@@ -107,15 +112,15 @@ func aim(step live.Step, tag live.Tag, open *live.Set, find counterpart) (live.S
 }
 
 func (r *reverting) leave(change handles.Change, format string, args ...any) {
-	what := told(change)
+	what := subjectOf(change)
 	if change.By.Verb != live.VerbSet {
 		what += " (" + change.New + ")"
 	}
 	r.stay = append(r.stay, what+" "+fmt.Sprintf(format, args...))
 }
 
-// told names what a change is to.
-func told(change handles.Change) string {
+// subjectOf names what a change is to.
+func subjectOf(change handles.Change) string {
 	if change.TrackName == "" {
 		return "the " + change.What
 	} else if change.By.MakesTrack() || change.By.Verb == live.VerbDeleteTrack {
@@ -204,7 +209,7 @@ func (r *reverting) plan() (*Change, error) {
 }
 
 func (r *reverting) putBack(value revertible, now live.Value) {
-	what := told(value.Change)
+	what := subjectOf(value.Change)
 	// The guard has the value as Live rounded it, as the script compares exactly.
 	r.require(value.left.Is(now).Else(what + " has been changed since this was planned"))
 	if track := r.freezable(value); track != nil {
@@ -222,7 +227,7 @@ func (r *reverting) putBack(value revertible, now live.Value) {
 		r.warn("Live plays the automation of %s again only once Re-Enable Automation is pressed.", what)
 	}
 	if fact := value.back.Fact; fact == live.FactArm || fact == live.FactImplicitArm {
-		r.mindRecording(value.TrackName, value.back.Value == true)
+		r.guardRecording(value.TrackName, value.back.Value == true)
 	}
 }
 

@@ -47,7 +47,7 @@ func (c *Change) launchScene(set *live.Set, scene section.Section, clips []Part,
 	for _, track := range set.Where((*live.Track).HoldsClips) {
 		everyTrack = append(everyTrack, Part{Track: track})
 	}
-	if err := c.recordNothing(set, everyTrack); err != nil {
+	if err := c.requireNoRecording(set, everyTrack); err != nil {
 		return err
 	}
 	for _, part := range clips {
@@ -76,5 +76,5 @@ func (c *Change) mayMovePlayhead(set *live.Set, parts []Part) error {
 	if set.Song.Recording && set.Song.Playing {
 		return ineligible("Live is recording, and moving the playhead would record over another place").WithNext("stop")
 	}
-	return c.recordNothing(set, parts)
+	return c.requireNoRecording(set, parts)
 }

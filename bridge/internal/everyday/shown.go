@@ -37,8 +37,8 @@ func (s *Shown) NoteDevice(client string, device *live.Device) {
 	s.devices.put(client, device.ID, *device)
 }
 
-// Track returns a track as this client last read it, or else as anyone did, or nil.
-func (s *Shown) Track(client string, id live.TrackID) (*live.Track, error) {
+// lastTrack returns a track as this client last read it, or else as anyone did, or nil.
+func (s *Shown) lastTrack(client string, id live.TrackID) (*live.Track, error) {
 	if shown := s.tracks.get(client, id); shown != nil {
 		return shown, nil
 	}
@@ -50,8 +50,8 @@ func (s *Shown) Track(client string, id live.TrackID) (*live.Track, error) {
 	return last.Track(id), nil
 }
 
-// Device returns a device as this client last read it, or else as anyone did, or nil.
-func (s *Shown) Device(client string, id live.DeviceID) (*live.Device, error) {
+// lastDevice returns a device as this client last read it, or else as anyone did, or nil.
+func (s *Shown) lastDevice(client string, id live.DeviceID) (*live.Device, error) {
 	if shown := s.devices.get(client, id); shown != nil {
 		return shown, nil
 	}

@@ -10,8 +10,8 @@ import (
 // changesTold is how many changes a warning spells out.
 const changesTold = 8
 
-// WarnIfTrackChanged compares a track with an earlier reading, which may be nil or an outline.
-func (c *Change) WarnIfTrackChanged(contents diff.Contents, was, now *live.Track) {
+// warnIfTrackChanged compares a track with an earlier reading, which may be nil or an outline.
+func (c *Change) warnIfTrackChanged(contents diff.Contents, was, now *live.Track) {
 	if was == nil {
 		return
 	}
@@ -22,8 +22,8 @@ func (c *Change) WarnIfTrackChanged(contents diff.Contents, was, now *live.Track
 	}))
 }
 
-// WarnIfDeviceChanged compares a device with an earlier reading, which may be nil.
-func (c *Change) WarnIfDeviceChanged(contents diff.Contents, was, now *live.Device) {
+// warnIfDeviceChanged compares a device with an earlier reading, which may be nil.
+func (c *Change) warnIfDeviceChanged(contents diff.Contents, was, now *live.Device) {
 	if was != nil {
 		reading := diff.Reading{Contents: contents}
 		c.warnOf(now.Name, diff.Readings{Was: reading, Now: reading}.Devices(was, now).Changes)

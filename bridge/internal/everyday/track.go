@@ -41,7 +41,8 @@ func (s TrackSettings) Check() error {
 	return nil
 }
 
-func (s TrackSettings) applyTo(track *live.Track) error {
+// checkFor refuses what this track has no control for.
+func (s TrackSettings) checkFor(track *live.Track) error {
 	lacks := func(field string) error {
 		return ineligible("does not apply to the %s track %s", track.Kind, live.Quote(track.Name)).WithField(field)
 	}
@@ -68,7 +69,7 @@ type trackChange struct {
 
 // SetTrack plans to change a track that was read in full.
 func SetTrack(set *live.Set, track *live.Track, to TrackSettings, format MixerFormat) (*Change, error) {
-	if err := to.applyTo(track); err != nil {
+	if err := to.checkFor(track); err != nil {
 		return nil, err
 	}
 	c := &trackChange{Change{Summary: fmt.Sprintf("Change track %s", live.Quote(track.Name)), Reading: set}, track}
@@ -110,7 +111,7 @@ func SetTrack(set *live.Set, track *live.Track, to TrackSettings, format MixerFo
 
 func (c *trackChange) fact(name live.Property) live.Fact { return live.FactOf(c.track.ID, name) }
 
-// put adds a step that changes something, and of one that does not only the effect.
+// put adds a step if it changes something. Otherwise the value is only read back.
 func (c *trackChange) put(changes bool, step live.Step, from, to string) {
 	if !changes {
 		c.Write.Expect(c.Reading, step)
@@ -135,7 +136,7 @@ func (c *trackChange) mute(on bool) {
 	}
 	c.requireAutomation(c.fact(live.FactMute), live.Level{Automated: c.track.MuteAutomated(), Overridden: *state == live.AutomationOverridden}, "the "+what)
 	if *state == live.AutomationPlaying {
-		c.warn("The %s is automated. Setting it overrides the automation until Re-Enable Automation is pressed.", what)
+		c.warnOfOverride("The " + what)
 	}
 }
 
@@ -149,12 +150,12 @@ func (c *trackChange) arm(on bool) {
 		c.flip(live.FactImplicitArm, *implicit, false)
 	}
 	if on != c.track.Armed() {
-		c.mindRecording(c.track.Name, on)
+		c.guardRecording(c.track.Name, on)
 	}
 }
 
-// mindRecording tells what arming or disarming a track does to a take, or sees to it that there is none.
-func (c *Change) mindRecording(track string, on bool) {
+// guardRecording warns of what arming or disarming a track does to a take. If Live is not recording, it guards that.
+func (c *Change) guardRecording(track string, on bool) {
 	switch {
 	case !c.Reading.Song.Recording:
 		c.require(song(live.FactRecording).Is(false).Else("a record button has been switched on in Live since this was planned"))

@@ -128,22 +128,6 @@ func analysisReply(format audio.Format, a audio.Analysis) api.Analysis {
 	return reply
 }
 
-// figure drops the digits that lie below the accuracy of any measurement.
-func figure[T ~float64](value *T) *float64 {
-	if value == nil {
-		return nil
-	}
-	return new(toDecimals(float64(*value), 3))
-}
-
-func toDecimals(value float64, decimals int) float64 {
-	scale := math.Pow10(decimals)
-	if rounded := math.Round(value*scale) / scale; rounded != 0 {
-		return rounded
-	}
-	return 0 // never -0
-}
-
 func analysisWarnings(in api.AnalyzeInput, format audio.Format, a audio.Analysis) []string {
 	var warnings []string
 	warn := func(when bool, text string, args ...any) {

@@ -13,11 +13,6 @@ var (
 	_ = handle(api.GetBlindTest, (*Bridge).getBlindTest)
 	_ = handle(api.VoteBlindTest, (*Bridge).voteBlindTest)
 	_ = handle(api.AbandonBlindTest, (*Bridge).abandonBlindTest)
-	_ = detailComparison(func(_ *Bridge, view *comparison.View, out *api.Comparison) {
-		for _, result := range view.Body.BlindTests {
-			out.BlindTests = append(out.BlindTests, blindResultOf(result))
-		}
-	})
 )
 
 func (b *Bridge) startBlindTest(ctx context.Context, _ call, in api.StartBlindTestInput) (api.BlindTestReply, error) {

@@ -59,10 +59,7 @@ func (b *Bridge) getCapture(ctx context.Context, _ call, in api.GetCaptureInput)
 	// The records are read before the Set, so that the Set has every track that they name.
 	var found []*capture.Handle
 	if in.CaptureID == "" {
-		found, out.NextCursor, err = page(in.Page, func(h *capture.Handle) int64 { return h.Seq },
-			func(before int64, limit int) ([]*capture.Handle, error) {
-				return capture.Shelf.List(b.store, before, limit)
-			})
+		found, out.NextCursor, err = shelfPage(in.Page, capture.Shelf, b.store)
 	} else {
 		found = make([]*capture.Handle, 1)
 		found[0], err = capture.Shelf.Get(b.store, in.CaptureID)
@@ -70,19 +67,16 @@ func (b *Bridge) getCapture(ctx context.Context, _ call, in api.GetCaptureInput)
 	if err != nil || len(found) == 0 {
 		return out, err
 	}
-	set, observed, _, err := b.nowOrLast(ctx, b.observer.Outline)
+	look, err := b.observer.Look(ctx, b.observer.Outline)
 	if err != nil {
 		return out, err
 	}
-	if observed.Live != api.Connected {
-		set = nil
-	}
-	views, err := b.captures.Views(ctx, set, found...)
+	views, err := b.captures.Views(ctx, look.Open(), found...)
 	if err != nil {
 		return out, err
 	}
 	for _, view := range views {
-		out.Captures = append(out.Captures, captureRecord(view, observed))
+		out.Captures = append(out.Captures, captureRecord(view, observedOf(look)))
 	}
 	if in.CaptureID == "" {
 		return out, nil

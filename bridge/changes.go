@@ -138,9 +138,7 @@ func oneLine(records []api.Unobserved) api.Unobserved {
 	line := records[0]
 	var whats, tracks []string
 	for _, record := range records {
-		if !slices.Contains(whats, record.What) {
-			whats = append(whats, record.What)
-		}
+		whats = appendNew(whats, record.What)
 		if record.TrackID != "" && !slices.Contains(line.TrackIDs, record.TrackID) {
 			line.TrackIDs, tracks = append(line.TrackIDs, record.TrackID), append(tracks, record.TrackName)
 		}

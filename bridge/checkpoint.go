@@ -74,18 +74,6 @@ func cannotClose(unmet []checkpoint.Criterion) error {
 		strings.Join(open, "; ")).WithField("close").WithNext("save_checkpoint")
 }
 
-// each converts a list. It keeps a list that was left out, which is nil, apart from an empty one.
-func each[T, U any](items []T, convert func(T) U) []U {
-	if items == nil {
-		return nil
-	}
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 func storedTask(t api.Task) checkpoint.Task {
 	claim := func(c api.Claim) checkpoint.Claim { return checkpoint.Claim(c) }
 	return checkpoint.Task{

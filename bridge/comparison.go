@@ -26,10 +26,7 @@ func (b *Bridge) getComparison(ctx context.Context, _ call, in api.GetComparison
 		}
 		return api.GetComparisonOutput{Comparison: new(b.comparisonOf(view))}, nil
 	}
-	stored, next, err := page(in.Page, func(h *comparison.Handle) int64 { return h.Seq },
-		func(before int64, limit int) ([]*comparison.Handle, error) {
-			return comparison.Shelf.List(b.store, before, limit)
-		})
+	stored, next, err := shelfPage(in.Page, comparison.Shelf, b.store)
 	if err != nil {
 		return out, err
 	}

@@ -7,15 +7,6 @@ import (
 	"github.com/reprise-live/reprise/comparison"
 )
 
-// comparisonDetails holds the code that adds other areas' fields to a comparison. Each file adds its own with detailComparison.
-var comparisonDetails []func(*Bridge, *comparison.View, *api.Comparison)
-
-// detailComparison adds to every report of a comparison. detail must not wait for Live.
-func detailComparison(detail func(*Bridge, *comparison.View, *api.Comparison)) struct{} {
-	comparisonDetails = append(comparisonDetails, detail)
-	return struct{}{}
-}
-
 // sidesOf words what a view has at hand, which is all that a press needs.
 func sidesOf(view *comparison.View) api.Comparison {
 	record := &view.Body
@@ -41,7 +32,7 @@ func sidesOf(view *comparison.View) api.Comparison {
 	return out
 }
 
-// comparisonOf words a view for clients.
+// comparisonOf words a view for clients. It never waits for Live.
 func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 	out := sidesOf(view)
 	for _, each := range view.Fairness() {
@@ -53,9 +44,8 @@ func (b *Bridge) comparisonOf(view *comparison.View) api.Comparison {
 		out.RunnersUp = append(out.RunnersUp, string(letter))
 	}
 	b.tellSaved(view, &out)
-	for _, detail := range comparisonDetails {
-		detail(b, view, &out)
-	}
+	b.addLevels(view, &out)
+	out.BlindTests = each(view.Body.BlindTests, blindResultOf)
 	return out
 }
 
@@ -97,9 +87,5 @@ func recipeOf(recipe *comparison.Recipe) *api.Candidate {
 }
 
 func remarksOf(remarks []comparison.Remark) []api.Remark {
-	var out []api.Remark
-	for _, remark := range remarks {
-		out = append(out, api.Remark(remark))
-	}
-	return out
+	return each(remarks, func(remark comparison.Remark) api.Remark { return api.Remark(remark) })
 }

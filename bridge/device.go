@@ -20,18 +20,13 @@ func (b *Bridge) getDevice(ctx context.Context, c call, in api.GetDeviceInput) (
 		return api.Device{}, err
 	}
 	b.shown.NoteDevice(c.Client, device)
-	out := api.Device{Observed: observed, DeviceSummary: deviceSummary(device), TrackID: api.TrackID(track.ID)}
-	for _, each := range parameters {
-		out.Parameters = append(out.Parameters, parameter(each))
-	}
-	for _, chain := range device.Chains {
-		out.Chains = append(out.Chains, rackChain(chain))
-	}
+	out := api.Device{Observed: observed, DeviceSummary: deviceSummary(*device), TrackID: api.TrackID(track.ID)}
+	out.Parameters, out.Chains = each(parameters, parameter), each(device.Chains, rackChain)
 	return out, nil
 }
 
 func rackChain(chain live.Chain) api.Chain {
-	out := api.Chain{Name: chain.Name, Mute: chain.Mute, Solo: chain.Solo, Return: chain.Return, Devices: deviceSummaries(chain.Devices)}
+	out := api.Chain{Name: chain.Name, Mute: chain.Mute, Solo: chain.Solo, Return: chain.Return, Devices: each(chain.Devices, deviceSummary)}
 	if chain.Volume != nil {
 		out.Volume = chain.Volume.Display
 	}
@@ -41,7 +36,7 @@ func rackChain(chain live.Chain) api.Chain {
 	return out
 }
 
-func deviceSummary(device *live.Device) api.DeviceSummary {
+func deviceSummary(device live.Device) api.DeviceSummary {
 	kind, known := map[live.DeviceType]string{
 		live.Instrument: "instrument", live.AudioEffect: "audio_effect", live.MIDIEffect: "midi_effect",
 	}[device.Type]
@@ -51,14 +46,6 @@ func deviceSummary(device *live.Device) api.DeviceSummary {
 	return api.DeviceSummary{
 		DeviceID: api.DeviceID(device.ID), Name: device.Name, ClassName: device.ClassName, Kind: kind, Active: device.Active, Plugin: device.Opaque(),
 	}
-}
-
-func deviceSummaries(devices []live.Device) []api.DeviceSummary {
-	var summaries []api.DeviceSummary
-	for i := range devices {
-		summaries = append(summaries, deviceSummary(&devices[i]))
-	}
-	return summaries
 }
 
 func parameter(p live.Parameter) api.Parameter {

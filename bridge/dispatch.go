@@ -75,11 +75,3 @@ func publicFault(f *fault.Error) *api.Fault {
 	}
 	return &api.Fault{Code: api.Code(f.Code), Message: f.Message, Next: f.Next}
 }
-
-// orNil returns a pointer to a value, or nil for the zero value, which JSON shows as null.
-func orNil[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
-}

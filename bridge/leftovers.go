@@ -14,8 +14,7 @@ import (
 var _ = handle(api.ClearLeftovers, (*Bridge).clearLeftovers)
 
 func (b *Bridge) clearLeftovers(ctx context.Context, c call, in api.ClearLeftoversInput) (api.WriteReply, error) {
-	reply, _, err := b.write(ctx, c, b.guard.Submit, resume.Clear(b.checkpoints.Ledger, in.OperationID))
-	return reply, err
+	return b.submit(ctx, c, resume.Clear(b.checkpoints.Ledger, in.OperationID))
 }
 
 // leftoversSpelled is how many of the leftovers that one call clears are put in words.

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"slices"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/comparison"
@@ -11,10 +10,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-var (
-	_ = handle(api.MatchComparisonLevels, (*Bridge).matchLevels)
-	_ = detailComparison((*Bridge).detailLevels)
-)
+var _ = handle(api.MatchComparisonLevels, (*Bridge).matchLevels)
 
 func (b *Bridge) matchLevels(ctx context.Context, c call, in api.MatchLevelsInput) (api.ComparisonReply, error) {
 	if in.Remove && (in.Beats != 0 || in.Again || in.Method != "" || sectionRequest(in.SectionInput).Given()) {
@@ -31,15 +27,13 @@ func (b *Bridge) matchLevels(ctx context.Context, c call, in api.MatchLevelsInpu
 	})
 	if !in.Remove && out.Operation != nil && out.Operation.Outcome == api.Applied && out.Comparison != nil && out.Comparison.Levels != nil {
 		for _, warning := range out.Comparison.Levels.Warnings {
-			if !slices.Contains(out.Warnings, warning) {
-				out.Warnings = append(out.Warnings, warning)
-			}
+			out.Warnings = appendNew(out.Warnings, warning)
 		}
 	}
 	return out, err
 }
 
-func (b *Bridge) detailLevels(view *comparison.View, out *api.Comparison) {
+func (b *Bridge) addLevels(view *comparison.View, out *api.Comparison) {
 	for i := range view.Sides {
 		side := &out.Original
 		if i > 0 {
@@ -72,12 +66,4 @@ func (b *Bridge) detailLevels(view *comparison.View, out *api.Comparison) {
 		}
 		out.Takes = append(out.Takes, each)
 	}
-}
-
-// hundredths rounds a level to a hundredth of a decibel.
-func hundredths[T ~float64](level *T) *float64 {
-	if level == nil {
-		return nil
-	}
-	return new(toDecimals(float64(*level), 2))
 }

@@ -70,7 +70,7 @@ func resumptionOf(s *resume.Situation, surface api.Surface) api.Resumption {
 	rank := map[string]int{string(comparison.OtherSet): 1}
 	slices.SortStableFunc(out.Comparisons, func(a, b api.ComparisonBrief) int { return rank[a.Status] - rank[b.Status] })
 	wordVerdict(&out, s)
-	out.Summary = landed(s) + "\n" + remains(&out)
+	out.Summary = summaryOfPast(s) + "\n" + summaryOfNext(&out)
 	return out
 }
 

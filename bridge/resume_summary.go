@@ -11,8 +11,8 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// landed is the first line of a summary: what was applied, and what is under way.
-func landed(s *resume.Situation) string {
+// summaryOfPast is the first line of a summary: what was applied, and what is under way.
+func summaryOfPast(s *resume.Situation) string {
 	text := "Nothing has been applied"
 	switch {
 	case s.Ran[live.Applied] > 0:
@@ -51,8 +51,8 @@ func landed(s *resume.Situation) string {
 	return fmt.Sprintf("%s. Under way: %s.", text, strings.Join(going, ", "))
 }
 
-// remains is the second line of a summary.
-func remains(out *api.Resumption) string {
+// summaryOfNext is the second line of a summary.
+func summaryOfNext(out *api.Resumption) string {
 	var first string
 	if out.Verdict == string(resume.Ask) {
 		return "Ask first: " + shorten(out.Question, 400)

@@ -38,19 +38,12 @@ func wordVerdict(out *api.Resumption, s *resume.Situation) {
 		out.Fields = append(out.Fields, field)
 	}
 	listed := map[string]bool{}
-	out.Next = slices.DeleteFunc(append(out.Next, onward(s, out)...), func(c api.NextCall) bool {
+	out.Next = slices.DeleteFunc(append(out.Next, onwardCalls(s, out)...), func(c api.NextCall) bool {
 		key := fmt.Sprint(c.Call, c.Arguments)
 		repeated := listed[key]
 		listed[key] = true
 		return repeated
 	})
-}
-
-func appendNew(texts []string, text string) []string {
-	if slices.Contains(texts, text) {
-		return texts
-	}
-	return append(texts, text)
 }
 
 func callTo(name, argument, id, why string) []api.NextCall {
@@ -188,8 +181,8 @@ func lookAt(kind, id, why string) []api.NextCall {
 	return callTo(reader[0], reader[1], id, why)
 }
 
-// onward returns the calls that carry the work on.
-func onward(s *resume.Situation, out *api.Resumption) (calls []api.NextCall) {
+// onwardCalls returns the calls that carry the work on.
+func onwardCalls(s *resume.Situation, out *api.Resumption) (calls []api.NextCall) {
 	for _, leftover := range out.Leftovers {
 		call := api.NextCall{Call: leftover.Call, Arguments: leftover.Arguments, Why: "Plan, then confirm, to clear leftovers"}
 		switch call.Call {

@@ -18,8 +18,7 @@ func (b *Bridge) bench() probe.Bench {
 }
 
 func (b *Bridge) beginSelftest(ctx context.Context, c call, _ api.SelftestInput) (api.WriteReply, error) {
-	out, _, err := b.write(ctx, c, b.guard.Submit, b.bench().Begin)
-	return out, err
+	return b.submit(ctx, c, b.bench().Begin)
 }
 
 func (b *Bridge) getSelftest(context.Context, call, api.None) (api.Selftest, error) {
@@ -35,6 +34,5 @@ func (b *Bridge) getSelftest(context.Context, call, api.None) (api.Selftest, err
 }
 
 func (b *Bridge) endSelftest(ctx context.Context, c call, _ api.SelftestInput) (api.WriteReply, error) {
-	out, _, err := b.write(ctx, c, b.guard.Submit, b.bench().End)
-	return out, err
+	return b.submit(ctx, c, b.bench().End)
 }

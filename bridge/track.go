@@ -45,7 +45,7 @@ func (b *Bridge) getTrack(ctx context.Context, c call, in api.GetTrackInput) (ap
 			parameter(live.Parameter{Name: "Volume", Level: mixer.Volume, Max: 1}),
 			parameter(live.Parameter{Name: "Pan", Level: mixer.Pan, Min: -1, Max: 1}),
 		},
-		Input: routing(track.Content.Input), Output: routing(track.Content.Output), Devices: deviceSummaries(track.Content.Devices),
+		Input: routing(track.Content.Input), Output: routing(track.Content.Output), Devices: each(track.Content.Devices, deviceSummary),
 	}
 	for i, send := range mixer.Sends {
 		out.Mixer = append(out.Mixer, parameter(live.Parameter{Name: fmt.Sprintf("Send %c", 'A'+i), Level: send, Max: 1}))

@@ -51,6 +51,12 @@ func (b *Bridge) write(ctx context.Context, c call, through way, planner guard.P
 	return out, reply, nil
 }
 
+// submit is write for a planned operation whose reply has nothing more.
+func (b *Bridge) submit(ctx context.Context, c call, planner guard.Planner) (api.WriteReply, error) {
+	out, _, err := b.write(ctx, c, b.guard.Submit, planner)
+	return out, err
+}
+
 // progress tells every listener of an operation's progress, and its caller until hangUp: an operation may outlive its call.
 func (b *Bridge) progress(caller func(api.Progress)) (tell func(id string, done, total int, message string), hangUp func()) {
 	var mu sync.Mutex

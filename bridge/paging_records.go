@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/reprise-live/reprise/bridge/api"
+	"github.com/reprise-live/reprise/handles"
 )
 
 // page returns one page of a list that is sorted newest first, and the cursor of the next.
@@ -20,4 +21,11 @@ func page[T any](p api.Page, seq func(T) int64, list func(before int64, limit in
 	}
 	items = items[:p.Size()]
 	return items, strconv.FormatInt(seq(items[len(items)-1]), 10), nil
+}
+
+// shelfPage is page for the records of one kind.
+func shelfPage[T any](p api.Page, shelf handles.Shelf[T], store *handles.Store) ([]*handles.Handle[T], string, error) {
+	return page(p, func(h *handles.Handle[T]) int64 { return h.Seq }, func(before int64, limit int) ([]*handles.Handle[T], error) {
+		return shelf.List(store, before, limit)
+	})
 }

@@ -17,6 +17,7 @@
 package api
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -67,12 +68,7 @@ var catalogue = map[string]*Operation{}
 
 // Catalogue returns every operation, sorted by name.
 func Catalogue() []*Operation {
-	all := make([]*Operation, 0, len(catalogue))
-	for _, op := range catalogue {
-		all = append(all, op)
-	}
-	slices.SortFunc(all, func(a, b *Operation) int { return strings.Compare(a.Name, b.Name) })
-	return all
+	return slices.SortedFunc(maps.Values(catalogue), func(a, b *Operation) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // Lookup finds an operation by its exact name.

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 )
@@ -72,12 +73,7 @@ type Page struct {
 const DefaultLimit = 20
 
 // Size is the number of items asked for.
-func (p Page) Size() int {
-	if p.Limit == 0 {
-		return DefaultLimit
-	}
-	return p.Limit
-}
+func (p Page) Size() int { return cmp.Or(p.Limit, DefaultLimit) }
 
 // Paging asks for part of a list that is read whole each time. A cursor is refused once that list has changed.
 type Paging struct {

@@ -107,8 +107,7 @@ func verify(conn net.Conn, request *http.Request, want wire.Proof) error {
 func pause(ctx context.Context, length time.Duration) error {
 	select {
 	case <-time.After(length):
-		return ctx.Err()
 	case <-ctx.Done():
-		return ctx.Err()
 	}
+	return ctx.Err()
 }

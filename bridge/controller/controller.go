@@ -95,9 +95,9 @@ func Start(config Config) (*Controller, error) {
 	c.osc.settings = settings
 	ctx, cancel := context.WithCancel(context.Background())
 	messages := make(chan link.MIDIMessage, backlog)
-	deafen := config.Port.Listen(func(message link.MIDIMessage) { offer(messages, message) })
+	stopListening := config.Port.Listen(func(message link.MIDIMessage) { offer(messages, message) })
 	c.stop = func() {
-		deafen()
+		stopListening()
 		cancel()
 	}
 	news, _ := config.Feed.Subscribe(events.Position{})

@@ -82,15 +82,22 @@ func hasLight(action string) bool {
 	return !slices.Contains([]string{next, previous, hold, stop}, action)
 }
 
+// heardSide returns the one side that is heard and its number, which is 0 if there is none. The comparison may be nil.
+func heardSide(comparison *api.Comparison) (api.Side, int) {
+	if comparison != nil && comparison.Selected != nil {
+		for i, side := range comparison.Numbered() {
+			if side.Letter == *comparison.Selected {
+				return side, i + 1
+			}
+		}
+	}
+	return api.Side{}, 0
+}
+
 // litActions lights the number of the side that is heard, and favourite if it is one.
 func litActions(comparison *api.Comparison) map[string]bool {
-	if comparison == nil || comparison.Selected == nil {
-		return nil
-	}
-	for i, side := range comparison.Numbered() {
-		if side.Letter == *comparison.Selected {
-			return map[string]bool{strconv.Itoa(i + 1): true, favourite: side.Favourite}
-		}
+	if side, number := heardSide(comparison); number > 0 {
+		return map[string]bool{strconv.Itoa(number): true, favourite: side.Favourite}
 	}
 	return nil
 }

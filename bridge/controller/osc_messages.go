@@ -137,13 +137,10 @@ func lightLevel(on bool) float32 {
 // feedback is all that a surface is told of the active comparison, which may be nil.
 func feedback(comparison *api.Comparison) (state []*osc.Message) {
 	var sides []api.Side
-	var heard api.Side
 	if comparison != nil {
 		sides = comparison.Numbered()
-		if at := slices.IndexFunc(sides, func(s api.Side) bool { return comparison.Selected != nil && s.Letter == *comparison.Selected }); at >= 0 {
-			heard = sides[at]
-		}
 	}
+	heard, _ := heardSide(comparison)
 	state = append(state, osc.NewMessage(heardAddress, heard.Letter, heard.Name))
 	lit := litActions(comparison)
 	for _, action := range actions {

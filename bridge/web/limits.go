@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"sync/atomic"
 	"time"
@@ -49,10 +50,12 @@ func roomFor(operation string, limit int64) int64 {
 	return limit
 }
 
-const nextWhenCrowded = "Wait for other calls or connections to end, then call again."
+// crowdedError is the cause of a refusal that passes once other calls or connections end.
+type crowdedError struct{ error }
 
 func tooMany(limit int, what string) *api.Error {
-	return api.Errorf(api.CodeLimitExceeded, "more than %d %s", limit, what).WithNext(nextWhenCrowded)
+	return api.Errorf(api.CodeLimitExceeded, "%w", crowdedError{fmt.Errorf("more than %d %s", limit, what)}).
+		WithNext("Wait for other calls or connections to end, then call again.")
 }
 
 // surplus marks a connection that is kept only to be told of the limit.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
@@ -123,7 +124,7 @@ func (s *server) serveProof(w http.ResponseWriter, r *http.Request) {
 func WriteError(w http.ResponseWriter, err error) {
 	failure := api.AsError(err)
 	status := failure.HTTPStatus()
-	if failure.Next == nextWhenCrowded {
+	if _, crowded := errors.AsType[crowdedError](failure); crowded {
 		status = http.StatusTooManyRequests
 	}
 	writeJSON(w, status, failureBody(failure))

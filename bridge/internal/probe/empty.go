@@ -57,16 +57,12 @@ func inUse(set *live.Set) string {
 		return "Live is recording"
 	case set.Song.Playing:
 		return "Live is playing"
-	case hasClips(set):
+	case len(set.Where(func(t *live.Track) bool { return len(t.Clips) > 0 })) > 0:
 		return "this one has clips"
 	case set.OwnTracks() > newSetTracks || len(returns) > newSetReturns:
 		return fmt.Sprintf("this one has more than %d tracks or %d returns", newSetTracks, newSetReturns)
 	}
 	return ""
-}
-
-func hasClips(set *live.Set) bool {
-	return len(set.Where(func(t *live.Track) bool { return len(t.Clips) > 0 })) > 0
 }
 
 // workedOn says what shows that someone has worked on a fully read track, or nothing.

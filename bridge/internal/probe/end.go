@@ -84,26 +84,24 @@ func (b Bench) End(ctx context.Context) (*guard.Plan, error) {
 	}
 	tracks := m.own(open, b.Observer.Relate(m.Set, open).Proved())
 	plan := &guard.Plan{Summary: "Remove what the self-test made", Set: handles.RefOf(open), Warnings: slices.Clone(m.Left)}
-	var calm []live.Step
+	var stopping []live.Step
 	if open.Epoch == m.Set.Epoch {
-		calm = append(calm, live.EndLease(m.Focus, "done"))
+		stopping = append(stopping, live.EndLease(m.Focus, "done"))
 		// With a clip of the producer's in the Set, the playing may be theirs.
 		if len(open.Where(func(t *live.Track) bool { return len(t.Clips) > 0 && !slices.Contains(tracks, t) })) == 0 {
-			calm = append(calm, live.StopPlaying().If(song(live.FactPlaying).Is(true)))
+			stopping = append(stopping, live.StopPlaying().If(song(live.FactPlaying).Is(true)))
 		}
 	}
-	for _, track := range tracks {
-		plan.Steps = append(plan.Steps, fmt.Sprintf("Delete track %d, %s, unless it has been worked on", track.Index+1, live.Quote(track.Name)))
-	}
-	plan.Steps = append(plan.Steps, "End the self-test")
 	basis := []string{m.Name}
 	for _, track := range tracks {
 		basis = append(basis, string(track.ID))
+		plan.Steps = append(plan.Steps, fmt.Sprintf("Delete track %d, %s, unless it has been worked on", track.Index+1, live.Quote(track.Name)))
 	}
+	plan.Steps = append(plan.Steps, "End the self-test")
 	plan.Basis, plan.Reading = basis, open
 	plan.Run = func(ctx context.Context, run *guard.Run) error {
-		if len(calm) > 0 {
-			if _, err := run.Write(guard.Write{Write: live.Write{Steps: calm}}); err != nil {
+		if len(stopping) > 0 {
+			if _, err := run.Write(guard.Write{Write: live.Write{Steps: stopping}}); err != nil {
 				return err
 			}
 		}

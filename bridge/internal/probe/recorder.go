@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// afterthoughts is how long Live is watched for changing a new track by itself. The latest on record came after 0.6 s.
-	afterthoughts = time.Second
-	lateSeconds   = 0.4
+	// lateChanges is how long Live is watched for changing a new track by itself. The latest on record came after 0.6 s.
+	lateChanges = time.Second
+	lateSeconds = 0.4
 )
 
 // addRecorder adds an audio track, checks what Live does with a new track, and routes it for a take.
@@ -22,8 +22,8 @@ func (t *trial) addRecorder(ctx context.Context) error {
 	f, tag := t.Findings, handles.NewTag()
 	of := func(name live.Property) live.Fact { return live.FactOf(fresh, name) }
 	watches := []live.Lease{
-		watch(song(live.FactSelectedTrack).Is(t.main), afterthoughts),
-		watch(of(live.FactMonitoring).Is(live.MonitorOff), afterthoughts),
+		watch(song(live.FactSelectedTrack).Is(t.main), lateChanges),
+		watch(of(live.FactMonitoring).Is(live.MonitorOff), lateChanges),
 		watch(of(live.FactCanResample).Is(false), patience),
 	}
 	a, err := t.add(tag, live.Write{

@@ -106,9 +106,7 @@ func (f findings) recorded(ctx context.Context, take live.Take, ranOut bool, sec
 	format, err := formatOf(take.Path)
 	prompt := err == nil && !format.Recovered
 	for deadline := time.Now().Add(releaseWait); err != nil && time.Now().Before(deadline); format, err = formatOf(take.Path) {
-		select {
-		case <-time.After(releaseWait / 20):
-		case <-ctx.Done():
+		if !guard.Pause(ctx, releaseWait/20) {
 			return context.Cause(ctx)
 		}
 	}

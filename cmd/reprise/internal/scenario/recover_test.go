@@ -252,6 +252,30 @@ func TestALostComparisonComesBackWithWhatWasSaidAndAKeptWinnerWithItsSound(t *te
 	assert.Equal(t, kept, r.live.See(winner))
 }
 
+func TestALostPlugInGetsItsValuesAndThoseThatShowLateAreNamed(t *testing.T) {
+	const knob = "track('Bass').devices[0].parameters[1]"
+	loseTurned := func(r *rig, sound api.Candidate) any {
+		r.saveSong()
+		do(r, api.KeepCandidate, api.KeepCandidateInput{ComparisonID: r.bassRound(sound), Choice: "B"})
+		r.live.Until("len(track('Bass').devices[0].parameters) > 1")
+		r.live.ByHand("knob = " + knob + "; knob.value = knob.min if knob.value > knob.min else knob.max")
+		turned := r.live.See(knob + ".value")
+		r.crashWith("pass")
+		return turned
+	}
+	t.Run("plug-in", func(t *testing.T) {
+		r := start(t)
+		turned := loseTurned(r, monolith)
+		do(r, api.RecoverWork, api.RecoverWorkInput{})
+		assert.Equal(t, turned, r.live.See(knob+".value"))
+	})
+	t.Run("Max device", func(t *testing.T) {
+		r := start(t, "late-max-parameters")
+		loseTurned(r, api.Candidate{BrowserPath: []string{"User Library", "Presets", "Instruments", "Patchwork.amxd"}})
+		assert.Contains(t, plan(r, api.RecoverWork, api.RecoverWorkInput{}).refused(api.CodeWriteFailed).Message, "By hand, set")
+	})
+}
+
 func TestALostComparisonKeepsItsTakesAndVotes(t *testing.T) {
 	r := start(t)
 	r.live.ByHand("song.tempo = 480\ntrack('Bass').clip_slots[0].clip.loop_end = 4.0")

@@ -47,7 +47,11 @@ With --client or --skill, set up an agent instead.`,
 			if (given("client") || given("skill")) && !given("dir") {
 				return nil
 			}
-			return installScript(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), expandTilde(dir))
+			self, err := os.Executable()
+			if err != nil {
+				return fmt.Errorf("find this program: %w", err)
+			}
+			return installScript(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), expandTilde(dir), self)
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
@@ -68,7 +72,8 @@ func expandTilde(path string) string {
 }
 
 // installScript installs into the library at dir or, with no dir, into all that can be found.
-func installScript(ctx context.Context, out, warnings io.Writer, dir string) error {
+// Then program takes over from a daemon of another build.
+func installScript(ctx context.Context, out, warnings io.Writer, dir, program string) error {
 	libraries, err := chooseLibraries(warnings, dir)
 	if err != nil {
 		return err
@@ -105,7 +110,7 @@ func installScript(ctx context.Context, out, warnings io.Writer, dir string) err
 2. %s
 3. Run "reprise doctor" to check.
 `, install.SelectInLive)
-		failures = append(failures, replaceOtherDaemon(ctx, home))
+		failures = append(failures, replaceOtherDaemon(ctx, home, program))
 	}
 	return errors.Join(failures...)
 }

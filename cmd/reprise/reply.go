@@ -21,6 +21,14 @@ const cliName = "cli"
 
 // newClient returns a client that starts this very program as the daemon.
 func newClient(name string) (*client.Client, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, api.Errorf(api.CodeDaemonUnavailable, "find this program: %w", err)
+	}
+	return newClientStarting(self, name)
+}
+
+func newClientStarting(program, name string) (*client.Client, error) {
 	home, err := homeDir()
 	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return nil, refusal
@@ -29,11 +37,7 @@ func newClient(name string) (*client.Client, error) {
 	} else if err != nil {
 		return nil, api.Errorf(api.CodeDaemonUnavailable, "%w", err).WithNext(fixHome)
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return nil, api.Errorf(api.CodeDaemonUnavailable, "find this program: %w", err)
-	}
-	return client.New(home, client.Options{Name: name, Executable: self}), nil
+	return client.New(home, client.Options{Name: name, Executable: program}), nil
 }
 
 // printJSON writes a body on one line, or indented on a terminal.

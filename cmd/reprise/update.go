@@ -52,7 +52,7 @@ It downloads nothing.`,
 			fmt.Fprintf(cmd.OutOrStdout(), "%s is now %s. Restart your agents, so that they list its tools.\n", safeText(installed), version())
 			// The program goes first: an agent starts the daemon again as soon as it has stopped.
 			return errors.Join(restartDaemon(cmd.Context(), home, installed),
-				installScript(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), expandTilde(dir)))
+				installScript(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), expandTilde(dir), installed))
 		},
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "the User Library `folder`, instead of the one that Live's settings name")
@@ -143,13 +143,9 @@ func restartDaemon(ctx context.Context, home, program string) error {
 }
 
 // replaceOtherDaemon restarts a daemon of another build, which may refuse the script that this one has installed.
-func replaceOtherDaemon(ctx context.Context, home string) error {
+func replaceOtherDaemon(ctx context.Context, home, program string) error {
 	if address, err := daemon.ReadAddress(home); err != nil || address.Build == buildLine() {
 		return nil //nolint:nilerr // with no address there is no daemon
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return fmt.Errorf("find this program: %w", err)
-	}
-	return restartDaemon(ctx, home, self)
+	return restartDaemon(ctx, home, program)
 }

@@ -27,6 +27,10 @@ func (t target) bundle(version string, files []file) (name string, archive []byt
 }
 
 func (t target) manifest(version, program string) object {
+	args := []string{"mcp", "--install-script=${user_config.install_script}"}
+	if t.os == "windows" {
+		args = append(args, "--daemon-from-copy")
+	}
 	return object{
 		"manifest_version": "0.3",
 		"name":             "reprise",
@@ -42,7 +46,7 @@ func (t target) manifest(version, program string) object {
 			"entry_point": program,
 			"mcp_config": object{
 				"command": "${__dirname}/" + program,
-				"args":    []string{"mcp", "--install-script=${user_config.install_script}"},
+				"args":    args,
 			},
 		},
 		"user_config": object{"install_script": object{

@@ -29,6 +29,14 @@ func TestABundlesManifestNamesAProgramThatCanRun(t *testing.T) {
 	require.EqualValues(t, 0o755, program.Mode())
 }
 
+func TestOnlyTheWindowsBundleRunsItsDaemonFromACopy(t *testing.T) {
+	args := func(system string) any {
+		return target{system, "amd64"}.manifest("v1.2.3", "reprise")["server"].(object)["mcp_config"].(object)["args"]
+	}
+	require.Contains(t, args("windows"), "--daemon-from-copy")
+	require.NotContains(t, args("darwin"), "--daemon-from-copy")
+}
+
 func TestAnyReleaseNameGivesASemanticVersion(t *testing.T) {
 	for name, want := range map[string]string{
 		"v1.2.3": "1.2.3", "1.2": "1.2.0", "v1.2.3-4-gabc-dirty": "1.2.3-4-gabc-dirty", "5ebd970": "0.0.0-g5ebd970", "1234567": "0.0.0-g1234567",

@@ -37,7 +37,13 @@ func newComputer(t *testing.T) computer {
 		require.NoError(t, os.MkdirAll(r.path(preferences), 0o755))
 		require.NoError(t, os.WriteFile(r.path(preferences+"/Library.cfg"), []byte(config), 0o644))
 	}
-	t.Cleanup(func() { r.cli("shutdown") })
+	t.Cleanup(func() {
+		r.cli("shutdown")
+		// A daemon lets go of its home just before it ends, and until then Windows will not delete its program.
+		for _, folder := range []string{r.path("bin"), filepath.Join(r.home, "program")} {
+			r.until("the daemon to end", func() bool { return os.RemoveAll(folder) == nil })
+		}
+	})
 	return computer{r, library.ScriptDir()}
 }
 
@@ -70,14 +76,22 @@ func (c computer) openLive() {
 // agent runs a program as an MCP server, and returns a function that asks it for Live's state.
 func (c computer) agent(path string, args ...string) (liveState func() string) {
 	c.t.Helper()
+	session := c.agentSession(path, args...)
+	return func() string { return c.liveStateOf(session) }
+}
+
+func (c computer) agentSession(path string, args ...string) *mcp.ClientSession {
+	c.t.Helper()
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(c.t.Context(), &mcp.CommandTransport{Command: c.program(path, args...)}, nil)
 	require.NoError(c.t, err)
 	c.t.Cleanup(func() { assert.NoError(c.t, session.Close()) })
-	return func() string {
-		result, err := session.CallTool(c.t.Context(), &mcp.CallToolParams{Name: api.GetLiveState.Name})
-		require.NoError(c.t, err)
-		return result.Content[0].(*mcp.TextContent).Text
-	}
+	return session
+}
+
+func (c computer) liveStateOf(session *mcp.ClientSession) string {
+	result, err := session.CallTool(c.t.Context(), &mcp.CallToolParams{Name: api.GetLiveState.Name})
+	require.NoError(c.t, err)
+	return result.Content[0].(*mcp.TextContent).Text
 }
 
 func (c computer) daemonAddress() daemon.Address {
@@ -86,17 +100,33 @@ func (c computer) daemonAddress() daemon.Address {
 	return address
 }
 
+// makeDaemonAnEarlierBuild has the running daemon pass for one that an earlier release left behind.
+func (c computer) makeDaemonAnEarlierBuild() daemon.Address {
+	earlier := c.daemonAddress()
+	earlier.Build = ""
+	text, err := json.Marshal(earlier)
+	require.NoError(c.t, err)
+	require.NoError(c.t, os.WriteFile(filepath.Join(c.home, "daemon.json"), text, 0o600))
+	return earlier
+}
+
+// placeProgram writes a build of the program that differs from others by its tail, and returns its size.
+func (c computer) placeProgram(path, tail string) int64 {
+	program, err := os.ReadFile(binary)
+	require.NoError(c.t, err)
+	require.NoError(c.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	require.NoError(c.t, os.WriteFile(path, append(program, tail...), 0o755))
+	// Another test's child may hold the file open for writing until it has started its own program.
+	c.until("the copy to run", func() bool { return c.program(path, "version").Run() == nil })
+	return int64(len(program) + len(tail))
+}
+
 func TestTheBundlesCommandAloneConnectsLive(t *testing.T) {
 	c := newComputer(t)
 	assert.Contains(t, c.agent(binary, "mcp", "--install-script=false")(), `"offline"`)
 	assert.NoDirExists(t, c.scriptDir)
 
-	// An earlier bundle has left its daemon running.
-	earlier := c.daemonAddress()
-	earlier.Build = ""
-	text, err := json.Marshal(earlier)
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(c.home, "daemon.json"), text, 0o600))
+	earlier := c.makeDaemonAnEarlierBuild()
 	liveState := c.agent(binary, "mcp", "--install-script=true")
 	current := c.daemonAddress()
 	assert.NotEqual(t, earlier.PID, current.PID)
@@ -110,6 +140,29 @@ func TestTheBundlesCommandAloneConnectsLive(t *testing.T) {
 	assert.Contains(t, c.succeeds("doctor"), fmt.Sprintf("%s (version %d)", c.scriptDir, script.Version))
 }
 
+func TestABundleCanBeRemovedWhileItsDaemonRuns(t *testing.T) {
+	c := newComputer(t)
+	bundled := filepath.Join(c.path("bundle"), filepath.Base(binary))
+	useAndRemove := func(version string) daemon.Address {
+		size := c.placeProgram(bundled, version)
+		session := c.agentSession(bundled, "mcp", "--install-script=true", "--daemon-from-copy")
+		assert.Contains(t, c.liveStateOf(session), `"offline"`)
+		require.NoError(t, session.Close())
+		// Linux, too, refuses to write to a running program.
+		c.until("the bundle's program to be free", func() bool { return os.WriteFile(bundled, nil, 0o755) == nil })
+		require.NoError(t, os.RemoveAll(c.path("bundle")))
+		copied, err := os.Stat(filepath.Join(c.home, "program", filepath.Base(binary)))
+		require.NoError(t, err)
+		assert.Equal(t, size, copied.Size())
+		address, err := c.client.Address(t.Context())
+		require.NoError(t, err, "the daemon still runs")
+		return address
+	}
+	useAndRemove("first")
+	earlier := c.makeDaemonAnEarlierBuild()
+	assert.NotEqual(t, earlier.Build, useAndRemove("second").Build)
+}
+
 func TestUpdatingReplacesAProgramThatAnAgentIsRunning(t *testing.T) {
 	c := newComputer(t)
 	installed := filepath.Join(c.path("bin"), filepath.Base(binary))
@@ -119,11 +172,7 @@ func TestUpdatingReplacesAProgramThatAnAgentIsRunning(t *testing.T) {
 	require.Error(t, err)
 	assert.Contains(t, string(out), "is not Reprise")
 
-	program, err := os.ReadFile(binary)
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(installed, append(program, "older"...), 0o755))
-	// Another test's child may hold the file open for writing until it has started its own program.
-	c.until("the copy to run", func() bool { return c.program(installed, "version").Run() == nil })
+	size := c.placeProgram(installed, "older") - int64(len("older"))
 	liveState := c.agent(installed, "mcp")
 	assert.Contains(t, liveState(), `"offline"`)
 	before := c.daemonAddress()
@@ -131,7 +180,7 @@ func TestUpdatingReplacesAProgramThatAnAgentIsRunning(t *testing.T) {
 	assert.Contains(t, c.succeeds("update"), "Installed the script")
 	now, err := os.Stat(installed)
 	require.NoError(t, err)
-	assert.EqualValues(t, len(program), now.Size())
+	assert.Equal(t, size, now.Size())
 	assert.NotEqual(t, before.PID, c.daemonAddress().PID)
 	c.openLive()
 	c.connected()

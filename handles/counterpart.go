@@ -25,8 +25,8 @@ func (o *Observer) Continues(ref SetRef, open *live.Set) bool {
 // nothing proves it. That may rest on the saved file, so it may pick a target only for a plan that is confirmed.
 func (o *Observer) Counterpart(id string, tag live.Tag, open *live.Set) string {
 	find := func(id live.TrackID, tag live.Tag) live.TrackID {
-		was := &live.Set{Tracks: []live.Track{{ID: id, Tag: tag, Saved: o.FirstSaved(id)}}}
-		return Pair(was, open, Clues{Weakest: diff.ByFile}).Pairs[id].Now
+		now, _ := findProved(live.Track{ID: id, Tag: tag, Saved: o.FirstSaved(id)}, open)
+		return now
 	}
 	if track, err := live.ParseID[live.TrackID]("", id); err == nil {
 		return string(find(track, tag))
@@ -37,6 +37,12 @@ func (o *Observer) Counterpart(id string, tag live.Tag, open *live.Set) string {
 		return string(sameDevice(device, was, open.Track(find(was.ID, was.Tag))))
 	}
 	return ""
+}
+
+// findProved is [Pair] for one track, by anything but likeness. With no match it returns "", and whether several may be it.
+func findProved(was live.Track, in *live.Set) (now live.TrackID, inDoubt bool) {
+	pairing := Pair(&live.Set{Tracks: []live.Track{was}}, in, Clues{Weakest: diff.ByFile})
+	return pairing.Pairs[was.ID].Now, pairing.Doubts[was.ID] != ""
 }
 
 // sameDevice finds a device by its place, on a track that has the same devices in the same order. now may be nil.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
 )
 
@@ -160,15 +159,15 @@ func locate(effect *live.Effect, saved live.Bound, relation Relation, open *live
 	case relation == SameEpoch && (!aboutTrack || open.Track(id) != nil):
 		return "", ""
 	}
-	pairing := Pair(&live.Set{Tracks: []live.Track{{ID: id, Tag: effect.Tag, Saved: saved}}}, open, Clues{Weakest: diff.ByFile})
-	switch match, found := pairing.Pairs[id]; {
+	now, inDoubt := findProved(live.Track{ID: id, Tag: effect.Tag, Saved: saved}, open)
+	switch found := now != ""; {
 	// A send names its return by an id that has lapsed.
 	case found && (relation == SameEpoch || effect.Name.Kind() != live.FactSend):
-		effect.Of = string(match.Now)
+		effect.Of = string(now)
 		return "", ""
 	case found || relation != SameEpoch && effect.Tag == "":
 		return NotObserved, "the Set has been opened again since, and this has no tag to find it by"
-	case pairing.Doubts[id] != "":
+	case inDoubt:
 		return NotObserved, "several tracks carry the tag of the one that was changed"
 	case effect.Absent && relation == SamePath:
 		return NotObserved, "the Set was opened again without its tags"

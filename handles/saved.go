@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/reprise-live/reprise/live"
-	"github.com/reprise-live/reprise/live/diff"
 )
 
 // Work is something that Reprise has done to a Set.
@@ -167,8 +166,8 @@ func findInFile(effect live.Effect, file *SetFile, bound binding) Check {
 // savedTrackOf finds a track of Live in a file. It reports false if there was nothing to seek it by.
 func savedTrackOf(id live.TrackID, tag live.Tag, file *SetFile, bound binding) (*live.Track, bool) {
 	was := live.Track{ID: id, Tag: tag, Saved: bound.Tracks[id]}
-	pairing := Pair(&live.Set{Tracks: []live.Track{was}}, file.Bound(), Clues{Weakest: diff.ByFile})
-	return file.Set.Track(pairing.Pairs[id].Now), pairing.Doubts[id] == "" && (tag != "" || was.Saved.Line == file.Line)
+	saved, inDoubt := findProved(was, file.Bound())
+	return file.Set.Track(saved), !inDoubt && (tag != "" || was.Saved.Line == file.Line)
 }
 
 // Work returns what the operation has done, and false if none of that is worth saving.

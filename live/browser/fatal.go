@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 // fatalFolders returns the folders that must not be listed, because a Live died listing them.
@@ -32,7 +34,7 @@ func foldersIn(in root, folders []Path) []Path {
 func skipNotice(folders []Path) string {
 	names := make([]string, len(folders))
 	for i, folder := range folders {
-		names[i] = `"` + folder.String() + `"`
+		names[i] = live.Quote(folder.String())
 	}
 	return fmt.Sprintf("Live died while its browser was listing %s, so Reprise skips that. To risk it again, save the Set and search with retrySkipped",
 		strings.Join(names, " and "))

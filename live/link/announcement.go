@@ -66,8 +66,15 @@ var epochPattern = regexp.MustCompile(`^[0-9a-f]{12}$`)
 
 func folder(home string) string { return filepath.Join(home, "live") }
 
-func announcementPath(home string, epoch live.Epoch) string {
-	return filepath.Join(folder(home), string(epoch)+".json")
+// The endings of the files that a script keeps in the home.
+const (
+	announcementExtension = ".json"
+	logExtension          = ".log"
+)
+
+// fileOf returns the path of one of an epoch's files.
+func fileOf(home string, epoch live.Epoch, extension string) string {
+	return filepath.Join(folder(home), string(epoch)+extension)
 }
 
 // epochsWith lists the epochs that have a file with this extension.
@@ -87,7 +94,7 @@ func epochsWith(home, extension string) ([]live.Epoch, error) {
 
 func readAnnouncement(home string, epoch live.Epoch) (Announcement, bool) {
 	var a Announcement
-	text, err := borrow.ReadFile(announcementPath(home, epoch))
+	text, err := borrow.ReadFile(fileOf(home, epoch, announcementExtension))
 	ok := err == nil && json.Unmarshal(text, &a) == nil
 	return a, ok && a.Epoch == epoch && a.PID > 0 && a.Port > 0 && a.Port < 1<<16 && len(a.Secret) <= 64
 }
@@ -97,7 +104,7 @@ const startSlack = 5 * time.Second
 
 // Announcements returns the scripts that are running, oldest first. Dead and unreadable announcements are ignored.
 func Announcements(home string) ([]Instance, error) {
-	epochs, err := epochsWith(home, ".json")
+	epochs, err := epochsWith(home, announcementExtension)
 	if err != nil {
 		return nil, err
 	}

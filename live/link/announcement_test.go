@@ -28,10 +28,10 @@ func TestOnlyTheAnnouncementOfARunningScriptCounts(t *testing.T) {
 		a.Port = 1
 		text, err := json.Marshal(a)
 		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(announcementPath(home, a.Epoch), text, 0o600))
+		require.NoError(t, os.WriteFile(fileOf(home, a.Epoch, announcementExtension), text, 0o600))
 	}
-	require.NoError(t, os.WriteFile(logPath(home, "00000000000d"), []byte(`{"event":"opened"}`+"\n"+`{"event":"closed","began":0}`+"\n"), 0o600))
-	require.NoError(t, os.WriteFile(announcementPath(home, "00000000000e"), []byte(`{"epoch":`), 0o600))
+	require.NoError(t, os.WriteFile(fileOf(home, "00000000000d", logExtension), []byte(`{"event":"opened"}`+"\n"+`{"event":"closed","began":0}`+"\n"), 0o600))
+	require.NoError(t, os.WriteFile(fileOf(home, "00000000000e", announcementExtension), []byte(`{"epoch":`), 0o600))
 
 	running, err := Announcements(home)
 	require.NoError(t, err)
@@ -50,7 +50,7 @@ func TestAClockThatWasSetDoesNotHideAScriptThatHoldsItsPort(t *testing.T) {
 	a := Announcement{Epoch: "00000000000a", PID: os.Getpid(), Port: socket.LocalAddr().(*net.UDPAddr).Port, AnnouncedAt: 1}
 	text, err := json.Marshal(a)
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(announcementPath(home, a.Epoch), text, 0o600))
+	require.NoError(t, os.WriteFile(fileOf(home, a.Epoch, announcementExtension), text, 0o600))
 	running, err := Announcements(home)
 	require.NoError(t, err)
 	assert.Len(t, running, 1)

@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/borrow"
 )
 
@@ -49,12 +47,8 @@ func abandonedListings(home string) (files []string) {
 	running, _ := Announcements(home)
 	for _, epoch := range epochs {
 		if !slices.ContainsFunc(running, func(i Instance) bool { return i.Epoch == epoch }) {
-			files = append(files, listingPath(home, epoch))
+			files = append(files, fileOf(home, epoch, listingExtension))
 		}
 	}
 	return files
-}
-
-func listingPath(home string, epoch live.Epoch) string {
-	return filepath.Join(folder(home), string(epoch)+listingExtension)
 }

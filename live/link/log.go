@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/reprise-live/reprise/live"
@@ -31,10 +30,6 @@ type Move struct {
 	At       time.Time
 	From, To string
 	Tag      live.Tag
-}
-
-func logPath(home string, epoch live.Epoch) string {
-	return filepath.Join(folder(home), string(epoch)+".log")
 }
 
 // ParseLog reads a receipt log, however it was cut or damaged.
@@ -76,7 +71,7 @@ func ParseLog(epoch live.Epoch, text []byte) Log {
 }
 
 func (l *Link) logText(epoch live.Epoch) ([]byte, error) {
-	text, err := os.ReadFile(logPath(l.home, epoch))
+	text, err := os.ReadFile(fileOf(l.home, epoch, logExtension))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read receipt log: %w", err)
 	}
@@ -102,16 +97,17 @@ func (l *Link) Moves(epoch live.Epoch) ([]Move, error) {
 }
 
 // Logged lists the epochs that have a receipt log.
-func (l *Link) Logged() ([]live.Epoch, error) { return epochsWith(l.home, ".log") }
+func (l *Link) Logged() ([]live.Epoch, error) { return epochsWith(l.home, logExtension) }
 
 // LogInfo tells the size of an epoch's log, and when it was last written.
-func (l *Link) LogInfo(epoch live.Epoch) (fs.FileInfo, error) { return os.Stat(logPath(l.home, epoch)) }
+func (l *Link) LogInfo(epoch live.Epoch) (fs.FileInfo, error) {
+	return os.Stat(fileOf(l.home, epoch, logExtension))
+}
 
 // Forget deletes the files of an epoch, which must be gone.
 func (l *Link) Forget(epoch live.Epoch) error {
-	announcement := announcementPath(l.home, epoch)
-	for _, path := range []string{announcement + ".tmp", announcement, watchingPath(l.home, epoch), logPath(l.home, epoch)} {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for _, extension := range []string{announcementExtension + ".tmp", announcementExtension, watchingExtension, logExtension} {
+		if err := os.Remove(fileOf(l.home, epoch, extension)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("forget epoch: %w", err)
 		}
 	}
@@ -120,7 +116,7 @@ func (l *Link) Forget(epoch live.Epoch) error {
 
 // logClosed reports whether the log's last line is the script's farewell.
 func logClosed(home string, epoch live.Epoch) bool {
-	file, err := os.Open(logPath(home, epoch))
+	file, err := os.Open(fileOf(home, epoch, logExtension))
 	if err != nil {
 		return false
 	}

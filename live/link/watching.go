@@ -3,7 +3,6 @@ package link
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -46,10 +45,6 @@ func (c *Conn) askMetered(ctx context.Context, kind string, body, answer any) er
 
 // DiedWatching reports whether an epoch that has crashed did so within a read made with [Watching].
 func (l *Link) DiedWatching(epoch live.Epoch) bool {
-	info, err := os.Stat(watchingPath(l.home, epoch))
+	info, err := os.Stat(fileOf(l.home, epoch, watchingExtension))
 	return err == nil && info.Size() > 0
-}
-
-func watchingPath(home string, epoch live.Epoch) string {
-	return filepath.Join(folder(home), string(epoch)+watchingExtension)
 }

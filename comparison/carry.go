@@ -99,7 +99,7 @@ func (y *survey) assign(old *View, named []placed, letters []string) (assigned m
 	}
 	for _, fits := range []func(*SideView, *live.Track) bool{
 		func(side *SideView, t *live.Track) bool { return y.ownTrack(side) == t },
-		func(side *SideView, t *live.Track) bool { return y.ownTrack(side) == nil && side.Ref.Tag == t.Tag },
+		func(side *SideView, t *live.Track) bool { return y.ownTrack(side) == nil && side.Ref.MayBe(t) },
 		func(side *SideView, t *live.Track) bool { return y.ownTrack(side) == nil && side.Name == t.Name },
 		func(side *SideView, _ *live.Track) bool { return y.ownTrack(side) == nil || whole },
 	} {

@@ -37,7 +37,7 @@ func (v *View) suspects() []*live.Track {
 	mayBe := v.Body.Set.MayBe(v.Set)
 	return v.Set.Where(func(t *live.Track) bool {
 		return t.HoldsClips() && v.Holding(t.ID) == nil &&
-			(mayBe || slices.ContainsFunc(lost, func(s *SideView) bool { return s.Name == t.Name || s.Ref.Tag == t.Tag }))
+			(mayBe || slices.ContainsFunc(lost, func(s *SideView) bool { return s.remembered().Suggests(t) }))
 	})
 }
 

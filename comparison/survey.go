@@ -202,7 +202,7 @@ func (y *survey) silenced(track *live.Track) *SideView {
 func (y *survey) tagFor(track *live.Track) live.Tag {
 	for _, v := range y.open {
 		// A hand-made copy of a deleted side is alone with that tag, and would take its place at the next opening.
-		if v.Status == Attached && slices.ContainsFunc(v.Sides, func(s SideView) bool { return s.Ref.Tag == track.Tag }) {
+		if v.Status == Attached && slices.ContainsFunc(v.Sides, func(s SideView) bool { return s.Ref.MayBe(track) }) {
 			return handles.NewTag()
 		}
 	}

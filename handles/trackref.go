@@ -55,6 +55,11 @@ func (r *TrackRef) ByTag(open *live.Set) *live.Track {
 	return track
 }
 
+// MayBe reports whether a track would be paired with this one if it had no rival: it is this one, or a copy made by hand.
+func (r *TrackRef) MayBe(track *live.Track) bool {
+	return r.ByTag(&live.Set{Tracks: []live.Track{*track}}) != nil
+}
+
 // Returned is [TrackRef.ByTag] for a track that has been deleted, which proves nothing once a copy is known to have been made.
 func (r *TrackRef) Returned(open *live.Set) *live.Track {
 	if len(r.Twins) > 0 {

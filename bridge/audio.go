@@ -25,7 +25,7 @@ const AudioRoute = "/v1/audio/{id}"
 func (b *Bridge) ServeAudio(w http.ResponseWriter, r *http.Request) error {
 	wav, err := b.openAudio(r.Context(), r.PathValue("id"))
 	if err != nil {
-		return publicError(err)
+		return publicError(err, false)
 	}
 	if closer, ok := wav.(io.Closer); ok {
 		defer closer.Close()

@@ -11,7 +11,7 @@ import (
 func sidesOf(view *comparison.View) api.Comparison {
 	record := &view.Body
 	out := api.Comparison{
-		ComparisonID: view.ID, Name: record.Name, Status: string(view.Status), Reason: view.Reason, SetPath: record.Set.Path,
+		ComparisonID: view.ID, Name: record.Name, Status: string(view.Status), Reason: view.Reason.Full, SetPath: record.Set.Path,
 		Selected: orNil(string(view.Selected())), RestoreMutes: map[string]bool{}, RestorationBasis: string(record.Basis),
 		ReadinessErrors: view.ReadinessErrors(), Remarks: remarksOf(record.Remarks),
 		Winner: orNil(string(record.Winner)), Replaces: record.Replaces, ReplacedBy: record.ReplacedBy,

@@ -51,27 +51,27 @@ func (b *Bridge) Call(ctx context.Context, caller api.Caller, name string, args 
 		result, err = turnPage(c, result)
 	}
 	if err != nil {
-		return nil, publicError(err)
+		return nil, publicError(err, caller.Plain)
 	}
 	return result, nil
 }
 
 // publicError words any error of the layers below as a client sees it.
-func publicError(err error) *api.Error {
+func publicError(err error, plain bool) *api.Error {
 	if public, ok := errors.AsType[*api.Error](err); ok {
 		return public
 	}
 	f := fault.From(err)
-	public := api.Errorf(api.Code(f.Code), "%s", f.Message).WithField(f.Field)
+	public := api.Errorf(api.Code(f.Code), "%s", f.Text().In(plain)).WithField(f.Field)
 	if f.Next != "" {
 		return public.WithNext(f.Next)
 	}
 	return public
 }
 
-func publicFault(f *fault.Error) *api.Fault {
+func publicFault(f *fault.Error, plain bool) *api.Fault {
 	if f == nil {
 		return nil
 	}
-	return &api.Fault{Code: api.Code(f.Code), Message: f.Message, Next: f.Next}
+	return &api.Fault{Code: api.Code(f.Code), Message: f.Text().In(plain), Next: f.Next}
 }

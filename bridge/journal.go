@@ -19,7 +19,7 @@ var (
 	_ = handle(api.ResolveOperation, (*Bridge).resolveOperation)
 )
 
-func (b *Bridge) getOperation(ctx context.Context, _ call, in api.GetOperationInput) (out api.GetOperationOutput, err error) {
+func (b *Bridge) getOperation(ctx context.Context, c call, in api.GetOperationInput) (out api.GetOperationOutput, err error) {
 	switch {
 	case in.OperationID == "" && in.WaitSeconds > 0:
 		return out, api.Invalid("waitSeconds", "needs the operationId to wait for")
@@ -29,7 +29,7 @@ func (b *Bridge) getOperation(ctx context.Context, _ call, in api.GetOperationIn
 		waiting, cancel := context.WithTimeout(ctx, time.Duration(in.WaitSeconds*float64(time.Second)))
 		defer cancel()
 		operation, err := b.guard.Await(waiting, in.OperationID)
-		reply, err := b.operationReply(ctx, operation, err)
+		reply, err := b.operationReply(ctx, c, operation, err)
 		return api.GetOperationOutput{Operation: reply.Operation}, err
 	}
 	list, err := resume.History(ctx, b.checkpoints, resume.Filter{Unsettled: in.Unsettled, TrackID: string(in.TrackID), Since: in.Since})
@@ -45,23 +45,23 @@ func (b *Bridge) getOperation(ctx context.Context, _ call, in api.GetOperationIn
 		return out, err
 	}
 	for i, operation := range operations {
-		out.Operations = append(out.Operations, b.journalRecord(operation, readbacks[i]))
+		out.Operations = append(out.Operations, b.journalRecord(operation, readbacks[i], c.Plain))
 	}
 	out.NextCursor = next
 	return out, nil
 }
 
 // journalRecord is operationRecord for a reader who comes later, by when a partial operation may have been dealt with.
-func (b *Bridge) journalRecord(operation *handles.Operation, readback handles.Readback) api.OperationRecord {
-	record := b.operationRecord(operation, readback)
+func (b *Bridge) journalRecord(operation *handles.Operation, readback handles.Readback, plain bool) api.OperationRecord {
+	record := b.operationRecord(operation, readback, plain)
 	outstanding, err := resume.Outstanding(b.checkpoints, operation)
 	record.Settled = err == nil && !outstanding
 	return record
 }
 
-func (b *Bridge) cancelOperation(ctx context.Context, _ call, in api.CancelOperationInput) (api.OperationReply, error) {
+func (b *Bridge) cancelOperation(ctx context.Context, c call, in api.CancelOperationInput) (api.OperationReply, error) {
 	operation, err := b.guard.Cancel(ctx, in.OperationID)
-	return b.operationReply(ctx, operation, err)
+	return b.operationReply(ctx, c, operation, err)
 }
 
 func (b *Bridge) resolveOperation(ctx context.Context, c call, in api.ResolveOperationInput) (api.OperationReply, error) {
@@ -70,14 +70,14 @@ func (b *Bridge) resolveOperation(ctx context.Context, c call, in api.ResolveOpe
 		resolution.Decision = "dismissed"
 	}
 	operation, err := b.guard.Resolve(in.OperationID, resolution)
-	return b.operationReply(ctx, operation, err)
+	return b.operationReply(ctx, c, operation, err)
 }
 
-func (b *Bridge) operationReply(ctx context.Context, operation *handles.Operation, err error) (api.OperationReply, error) {
+func (b *Bridge) operationReply(ctx context.Context, c call, operation *handles.Operation, err error) (api.OperationReply, error) {
 	if err != nil {
 		return api.OperationReply{}, err
 	}
-	return api.OperationReply{Operation: new(b.journalRecord(operation, b.readbackIfAnswered(ctx, operation)))}, nil
+	return api.OperationReply{Operation: new(b.journalRecord(operation, b.readbackIfAnswered(ctx, operation), c.Plain))}, nil
 }
 
 // readbacks checks operations against Live now. It troubles Live only if one of them left something to check.
@@ -92,11 +92,11 @@ func (b *Bridge) readbacks(ctx context.Context, operations ...*handles.Operation
 	return b.observer.Readbacks(ctx, open, operations...)
 }
 
-func (b *Bridge) operationRecord(o *handles.Operation, readback handles.Readback) api.OperationRecord {
+func (b *Bridge) operationRecord(o *handles.Operation, readback handles.Readback, plain bool) api.OperationRecord {
 	record := api.OperationRecord{
 		OperationID: o.ID, Name: o.Name, Client: o.Client, Summary: o.Summary, StartedAt: o.StartedAt, EndedAt: orNil(o.EndedAt),
 		Outcome: api.Outcome(o.Outcome), Readback: api.Check(readback.State), Differences: readback.Differences,
-		Error: publicFault(o.Error), HandleID: o.Handle, Settled: !o.Unsettled() && o.Outcome != live.Partial,
+		Error: publicFault(o.Error, plain), HandleID: o.Handle, Settled: !o.Unsettled() && o.Outcome != live.Partial,
 	}
 	changes := o.Changes()
 	for _, change := range changes {
@@ -107,12 +107,13 @@ func (b *Bridge) operationRecord(o *handles.Operation, readback handles.Readback
 		record.HandleID = ""
 	}
 	for _, step := range o.Steps {
-		record.Steps = append(record.Steps, api.Step{Description: step.Description, State: string(step.State)})
+		description := step.Text().In(plain)
+		record.Steps = append(record.Steps, api.Step{Description: description, State: string(step.State)})
 		switch step.State {
 		case handles.StepDone:
-			record.StepsDone = append(record.StepsDone, step.Description)
+			record.StepsDone = append(record.StepsDone, description)
 		case handles.NotStarted:
-			record.StepsLeft = append(record.StepsLeft, step.Description)
+			record.StepsLeft = append(record.StepsLeft, description)
 		default:
 		}
 	}

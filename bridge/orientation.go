@@ -17,7 +17,7 @@ func (b *Bridge) getOrientation(ctx context.Context, _ call, _ api.None) (out ap
 	if set, out.Observed, out.Reason, err = b.nowOrLast(ctx, b.readSelection); err != nil {
 		return out, err
 	}
-	defer func() { out.Storage = publicFault(b.store.Trouble()) }()
+	defer func() { out.Storage = publicFault(b.store.Trouble(), false) }()
 	if out.Unfinished, err = b.countUnfinished(); err != nil || set == nil {
 		return out, err
 	}

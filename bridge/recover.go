@@ -50,7 +50,7 @@ func (b *Bridge) recoverWork(ctx context.Context, c call, in api.RecoverWorkInpu
 }
 
 func refusalRecord(refusal recovery.Refusal) api.RefusedItem {
-	record := api.RefusedItem{Code: string(refusal.Reason), Message: refusal.Message}
+	record := api.RefusedItem{Code: string(refusal.Reason), Message: refusal.Message.Full}
 	if record.ItemID, record.Kind = refusal.ID, string(recovery.Other); refusal.Item != nil {
 		record.LostItemBrief = lostBrief(refusal.Item)
 	}

@@ -98,7 +98,7 @@ func unfinishedBrief(o checkpoint.Operation) api.OperationBrief {
 
 func comparisonBrief(v *comparison.View) api.ComparisonBrief {
 	return api.ComparisonBrief{
-		ComparisonID: v.ID, Name: v.Body.Name, Status: string(v.Status), Reason: v.Reason, Selected: orNil(string(v.Selected())),
+		ComparisonID: v.ID, Name: v.Body.Name, Status: string(v.Status), Reason: v.Reason.Full, Selected: orNil(string(v.Selected())),
 		Sides: each(checkpoint.Sides(v), func(side comparison.SideView) api.SideBrief {
 			return api.SideBrief{Letter: string(side.Letter), Name: side.Name, State: string(side.State), Missing: side.Missing}
 		}),

@@ -18,6 +18,7 @@ import (
 	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 func quietSituation() *resume.Situation {
@@ -44,7 +45,7 @@ func TestAResumptionStaysSmallWhateverHasHappenedAndKeepsTheTaskExact(t *testing
 		s.Account.Unseen = append(s.Account.Unseen, diff.Unseen{Field: diff.Automation, Reason: diff.LanesUnread, Place: place})
 		side := comparison.SideView{Side: &comparison.Side{Name: long, State: comparison.Failed}}
 		s.Comparisons = append(s.Comparisons, &comparison.View{
-			Handle: &comparison.Handle{ID: id}, Status: comparison.Detached, Reason: long, Sides: slices.Repeat([]comparison.SideView{side}, 16),
+			Handle: &comparison.Handle{ID: id}, Status: comparison.Detached, Reason: say.F("%s", long), Sides: slices.Repeat([]comparison.SideView{side}, 16),
 		})
 		s.Captures = append(s.Captures, &capture.View{Handle: &capture.Handle{ID: id}, Verdict: capture.Verdict{Status: capture.Failed}})
 		s.Leftovers = append(s.Leftovers, ledger.Leftover{Kind: ledger.TemporaryTrack, Hold: live.Hold{TrackName: long}, Loan: &ledger.Loan{Operation: id}})

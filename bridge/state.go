@@ -57,7 +57,7 @@ func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.
 		out.TempoBPM, out.Playing, out.Recording = &song.Tempo, &song.Playing, &song.Recording
 		out.StateVersion, out.SetFingerprint = new(int64(b.link.StateVersion())), new(set.Fingerprint())
 	}
-	out.Storage = publicFault(b.store.Trouble())
+	out.Storage = publicFault(b.store.Trouble(), false)
 	if watch, err := b.watch(); err == nil && watch.State != "on" {
 		out.Watch = &watch
 	}

@@ -50,7 +50,7 @@ func stopByHand(c call, err error) error {
 	if err == nil || c.operation.Name != api.Stop.Name {
 		return err
 	}
-	public := *publicError(err)
+	public := *publicError(err, c.Plain)
 	if public.Code == api.CodeStorageFailed {
 		public.Message = "nothing was stopped: press Stop or the space bar in Live itself. " + public.Message
 	}

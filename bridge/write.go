@@ -7,6 +7,7 @@ import (
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // way is one of the guard's three ways in: Submit, Stop or Press.
@@ -29,24 +30,25 @@ func (b *Bridge) write(ctx context.Context, c call, through way, planner guard.P
 	defer hangUp()
 
 	reply, err := through(ctx, request, planner)
-	out := api.WriteReply{Warnings: reply.Warnings}
+	out := api.WriteReply{Warnings: say.All(reply.Warnings, c.Plain)}
 	if reply.Operation != nil {
 		if reply.Readback.State == "" {
 			reply.Readback = b.readbackIfAnswered(ctx, reply.Operation)
 		}
-		out.Operation = new(b.operationRecord(reply.Operation, reply.Readback))
+		out.Operation = new(b.operationRecord(reply.Operation, reply.Readback, c.Plain))
 	}
+	worded := func(sentences []string) []string { return say.All(reply.Plan.Texts(sentences), c.Plain) }
 	switch {
 	case err != nil && out.Operation != nil:
-		return api.WriteReply{}, reply, publicError(err).WithOperation(out.Operation)
+		return api.WriteReply{}, reply, publicError(err, c.Plain).WithOperation(out.Operation)
 	case err != nil:
 		return api.WriteReply{}, reply, err
 	case reply.Token != "":
 		out.OperationID = reply.OperationID
-		out.Plan = &api.Plan{Summary: reply.Plan.Summary, Steps: reply.Plan.Steps, Warnings: reply.Plan.Warnings}
+		out.Plan = &api.Plan{Summary: reply.Plan.Summary, Steps: worded(reply.Plan.Steps), Warnings: worded(reply.Plan.Warnings)}
 		out.Confirmation = &api.Confirmation{Token: reply.Token, ExpiresAt: reply.ExpiresAt.UTC()}
 	case reply.Plan != nil:
-		out.AlreadyPresent, out.Warnings = true, reply.Plan.Warnings
+		out.AlreadyPresent, out.Warnings = true, worded(reply.Plan.Warnings)
 	}
 	return out, reply, nil
 }

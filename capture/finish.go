@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-live/reprise/handles/ledger"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // stopWait is how long a cancelled take gets to end: the lease's own 3 s, and time for a Live that stalls.
@@ -33,7 +34,8 @@ func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Pla
 	c := &h.Body
 	switch {
 	case c.underWay() && !how.Cancel:
-		return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or end it now (`pass cancel`)", c.judge().Status).WithNext(Shelf.Lister)
+		return nil, fault.New(fault.NotEligible, "the capture is still %s; wait for it, or end it now%s", c.judge().Status, say.Aside("pass cancel")).
+			WithNext(Shelf.Lister)
 	case c.underWay() && how.RemoveTrack:
 		return nil, fault.New(fault.NotEligible, "a track is deleted only once its audio has been copied; cancel the capture first, and then remove the track").
 			WithField("removeTrack")

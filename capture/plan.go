@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // subject says what is recorded.
@@ -53,7 +54,7 @@ func planCapture(now situation, request Request) (*guard.Plan, error) {
 	}
 	for _, h := range unreleased {
 		if h.Body.underWay() && h.Body.Set.Epoch == open.Epoch {
-			return nil, fault.New(fault.NotEligible, "the capture %s (`%s`) is still recording", live.Quote(h.Body.Name), h.ID).WithNext(Shelf.Lister)
+			return nil, fault.New(fault.NotEligible, "the capture %s%s is still recording", live.Quote(h.Body.Name), say.Aside("%s", h.ID)).WithNext(Shelf.Lister)
 		}
 	}
 	if !open.Song.Playing && now.section == nil {
@@ -81,7 +82,7 @@ func planCapture(now situation, request Request) (*guard.Plan, error) {
 	if played := now.section; played != nil {
 		l.handle.Body.Section, l.handle.Body.StartBeats = played.String(), played.StartBeats
 		start := played.Start(open, section.Options{Lease: capture.Lease})
-		fire, cautions = strings.Join(append(start.Words, fire), ". "), append(cautions, start.Warnings...)
+		fire, cautions = strings.Join(append(start.Words, fire), ". "), append(cautions, say.Each(start.Warnings)...)
 		if !open.Song.Playing {
 			fire += ", stops playback"
 		}
@@ -89,31 +90,32 @@ func planCapture(now situation, request Request) (*guard.Plan, error) {
 	if others := recorder.Others(); others != "" {
 		fire = fmt.Sprintf("Disarm %s. %s, and arms %s again", others, fire, others)
 	}
-	return &guard.Plan{
+	plan := &guard.Plan{
 		Summary: fmt.Sprintf("Record %g beats of %s onto a new muted track %s", request.Beats, capture.subject(), live.Quote(request.Name)),
 		Steps: []string{
 			fmt.Sprintf("Add a muted audio track %s at the end of the Set", live.Quote(request.Name)),
 			fmt.Sprintf("Set its input to %s and its monitoring to off", route),
 			fire,
 		},
-		Warnings: cautions, Basis: []any{request.Beats, l.handle.Body.Section, open.Song.Playing}, Set: recorder.Set, Kind: Kind, Handle: l.handle.ID,
+		Basis: []any{request.Beats, l.handle.Body.Section, open.Song.Playing}, Set: recorder.Set, Kind: Kind, Handle: l.handle.ID,
 		Reading: open, Writes: []guard.Write{l.create()}, Run: l.run,
-	}, nil
+	}
+	plan.Warn(cautions...)
+	return plan, nil
 }
 
-func warnings(open *live.Set, unreleased []*Handle, request Request) []string {
-	var found []string
+func warnings(open *live.Set, unreleased []*Handle, request Request) (found []say.Text) {
 	for _, h := range unreleased {
 		if c := &h.Body; c.Set.MayBe(open) && len(found) < likenessesNamed {
-			found = append(found, fmt.Sprintf("The earlier capture %s (`%s`) may be the same work (%g beats, %s). Finish it once it has served.",
-				live.Quote(c.Name), h.ID, c.Beats, c.judge().Status))
+			found = append(found, say.F("The earlier capture %s%s may be the same work (%g beats, %s). Finish it once it has served.",
+				live.Quote(c.Name), say.Aside("%s", h.ID), c.Beats, c.judge().Status))
 		}
 	}
 	if len(open.Where(func(t *live.Track) bool { return t.Name == request.Name })) > 0 {
-		found = append(found, fmt.Sprintf("The Set already has a track called %s; it is left alone, and a second one is added.", live.Quote(request.Name)))
+		found = append(found, say.F("The Set already has a track called %s; it is left alone, and a second one is added.", live.Quote(request.Name)))
 	}
 	for _, track := range open.Where(func(t *live.Track) bool { return t.Solo && request.Track == "" }) {
-		found = append(found, fmt.Sprintf("%s is soloed, so tracks that are not will be missing from the capture.", live.Quote(track.Name)))
+		found = append(found, say.F("%s is soloed, so tracks that are not will be missing from the capture.", live.Quote(track.Name)))
 	}
 	return found
 }

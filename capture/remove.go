@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // planRemoval adds to the plan the deletion of the capture's track, unless that has gone already.
@@ -20,8 +21,8 @@ func (d *Deck) planRemoval(ctx context.Context, plan *guard.Plan, h *Handle) err
 		return err
 	}
 	refuse := func(why string) error {
-		return fault.New(fault.NotEligible, "the track of the capture %s is not deleted, as %s; finish and leave the track (`without removeTrack`)", live.Quote(c.Name), why).
-			WithField("removeTrack")
+		return fault.New(fault.NotEligible, "the track of the capture %s is not deleted, as %s; finish and leave the track%s",
+			live.Quote(c.Name), why, say.Aside("without removeTrack")).WithField("removeTrack")
 	}
 	track, rivals := c.Track.Find(open)
 	switch {

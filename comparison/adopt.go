@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // mostAdopted bounds the parts of one adoption, whose guards all run in one callback.
@@ -69,12 +70,13 @@ func adoptionPlan(opening *Opening) *guard.Plan {
 	for _, side := range v.Bound() {
 		sides, tracks[side.Letter] = append(sides, side.String()), side.Track.ID
 	}
-	step := fmt.Sprintf("Give the Set and the tracks of %s a hidden tag to find them by, and remember their mutes", strings.Join(sides, ", "))
+	step := say.F("Give the Set and the tracks of %s a hidden tag to find them by, and remember their mutes", strings.Join(sides, ", "))
 	if v.Body.Replaces != "" {
-		step += ". Take over the letters and history of the earlier comparison (`" + v.Body.Replaces + "`), which ends"
+		step = say.F("%s. Take over the letters and history of the earlier comparison%s, which ends", step, say.Aside("%s", v.Body.Replaces))
 	}
 	plan := v.Plan("Adopt " + strings.Join(sides, ", ") + " as a comparison")
-	plan.Steps, plan.Warnings, plan.Writes, plan.Basis = []string{step}, opening.Warnings, []guard.Write{adoptWrite(v)}, tracks
+	plan.Steps, plan.Writes, plan.Basis = []string{plan.Say(step)}, []guard.Write{adoptWrite(v)}, tracks
+	plan.Warn(opening.Warnings...)
 	return plan
 }
 
@@ -124,18 +126,19 @@ func (y *survey) adoption(id string, parts []Part, replaces string, letters []st
 	return &Opening{View: v, Warnings: append(warnings, adoptionWarnings(v, tracks)...)}, nil
 }
 
-func adoptionWarnings(v *View, named []*live.Track) (warnings []string) {
+func adoptionWarnings(v *View, named []*live.Track) (warnings []say.Text) {
 	for i, track := range named {
 		if side := v.Holding(track.ID); side.Letter != letterAt(i) {
-			warnings = append(warnings, fmt.Sprintf("%s becomes side %s, with that side's history. To give it another letter, say which (`letters`).", live.Quote(track.Name), side.Letter))
+			warnings = append(warnings, say.F("%s becomes side %s, with that side's history. To give it another letter, say which%s.",
+				live.Quote(track.Name), side.Letter, say.Aside("letters")))
 		}
-		warnings = append(warnings, MuteAutomationWarnings(track)...)
+		warnings = append(warnings, say.Each(MuteAutomationWarnings(track))...)
 	}
 	for _, side := range v.lost() {
-		warnings = append(warnings, fmt.Sprintf("No track was named for %s, which keeps its letter and history and is missing.", side))
+		warnings = append(warnings, say.F("No track was named for %s, which keeps its letter and history and is missing.", side))
 	}
 	for _, flaw := range v.Drifted() {
-		warnings = append(warnings, "This is not a fair test yet: "+flaw.Message+".")
+		warnings = append(warnings, say.F("This is not a fair test yet: %s.", flaw.Message))
 	}
 	return warnings
 }
@@ -155,12 +158,12 @@ func (v *View) holdsAll(named []placed, letters []string, clips bool) bool {
 
 // replaceable refuses to replace a comparison that is over, or that belongs elsewhere. old is nil unless it is open.
 func replaceable(old *View, id string) error {
-	var why string
+	var why say.Text
 	switch {
 	case id == "":
 		return nil
 	case old == nil:
-		why = "it is finished"
+		why = say.F("it is finished")
 	case old.Status == OtherSet && !old.Body.Set.MayBe(old.Set):
 		why = old.Reason
 	default:

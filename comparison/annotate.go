@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // maxRemarks bounds the remarks on one side, or on the whole, as every report carries them all.
@@ -47,7 +48,7 @@ func annotate(h *Handle, o Opinion) error {
 	}
 	remarks := &h.Body.Remarks
 	if lettered {
-		named, err := newView(h, Offline, "").Named("letter", o.Letter)
+		named, err := newView(h, Offline, say.Text{}).Named("letter", o.Letter)
 		if err != nil {
 			return err
 		}

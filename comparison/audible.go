@@ -102,14 +102,14 @@ func (v *View) ReadinessErrors() []string {
 	case Finished:
 		return nil
 	default:
-		return []string{v.Reason}
+		return []string{v.Reason.Full}
 	}
 	var errs []string
 	for i := range v.Sides {
 		switch side := &v.Sides[i]; {
 		case side.Discarded:
-		case side.Obstacle() != "":
-			errs = append(errs, side.Obstacle())
+		case !side.CanBeChosen():
+			errs = append(errs, side.Obstacle().Full)
 		default:
 			errs = append(errs, v.Muffled(side)...)
 		}

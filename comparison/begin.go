@@ -2,19 +2,19 @@ package comparison
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Opening is the start of a comparison. Its view has yet to be stored, unless Present says that it is the open one that already holds the track.
 type Opening struct {
 	View     *View
 	Present  bool
-	Warnings []string
+	Warnings []say.Text
 }
 
 // Begin reads a track that is to be compared. The new comparison has it as its original, and letters reserved for so many candidates.
@@ -54,17 +54,17 @@ func (y *survey) opening(id string, part Part, name string, candidates int) (*Op
 
 // takeInWinners deals with the tracks that an earlier comparison of the original left playing, which would sound under every side.
 // One that plays in the original's place becomes a side, so that switching mutes it. One that plays along with it is the producer's layering.
-func (y *survey) takeInWinners(record *Record, original *live.Track, named []*live.Track) (warnings []string) {
+func (y *survey) takeInWinners(record *Record, original *live.Track, named []*live.Track) (warnings []say.Text) {
 	for _, track := range y.leftPlaying(original) {
 		switch {
 		case slices.Contains(named, track) || y.silenced(track) != nil:
 		case (original.Mute || y.silenced(original) != nil) && track.Content != nil && y.holder(track.ID) == nil && y.contested(track) == nil:
 			side := y.side(record.NextLetter(0), placed{track: track}, original)
 			record.Sides = append(record.Sides, side)
-			warnings = append(warnings, fmt.Sprintf("%s won an earlier comparison and plays in the place of %s, so it joins this one as side %s. Restoring brings it back.",
+			warnings = append(warnings, say.F("%s won an earlier comparison and plays in the place of %s, so it joins this one as side %s. Restoring brings it back.",
 				live.Quote(track.Name), live.Quote(original.Name), side.Letter))
 		default:
-			warnings = append(warnings, fmt.Sprintf("%s, from an earlier comparison of %s, is not muted and will sound under every side.",
+			warnings = append(warnings, say.F("%s, from an earlier comparison of %s, is not muted and will sound under every side.",
 				live.Quote(track.Name), live.Quote(original.Name)))
 		}
 	}

@@ -2,20 +2,20 @@ package comparison
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Bind sets an open comparison against a Set. The handle's path must have been followed through each Save As.
 // Clips are found only on tracks that were read in full.
 func Bind(h *Handle, set *live.Set) *View {
 	relation := h.Body.Set.Relate(set)
-	v := newView(h, Attached, "")
+	v := newView(h, Attached, say.Text{})
 	v.Set, v.ObservedAt = set, set.At
 	if !relation.Proved() {
 		v.Status, v.Reason = unproved(relation, h.Body.Set, set)
@@ -45,8 +45,8 @@ func Bind(h *Handle, set *live.Set) *View {
 	v.bindClips()
 	if len(doubled) > 0 {
 		v.Status = Ambiguous
-		v.Reason = fmt.Sprintf("several tracks carry the tag of %s, as after duplicating one by hand; "+
-			"adopt the right ones"+withReplaces, strings.Join(doubled, " and of "))
+		v.Reason = say.F("several tracks carry the tag of %s, as after duplicating one by hand; "+
+			"adopt the right ones%s", strings.Join(doubled, " and of "), withReplaces)
 	}
 	return v
 }
@@ -102,22 +102,22 @@ func (v *View) bindClips() {
 	}
 }
 
-func unproved(relation handles.Relation, ref handles.SetRef, set *live.Set) (Status, string) {
-	const carryOn = "; if the tracks are there, adopt them" + withReplaces
+func unproved(relation handles.Relation, ref handles.SetRef, set *live.Set) (Status, say.Text) {
+	carryOn := say.F("if the tracks are there, adopt them%s", withReplaces)
 	switch {
 	case relation == handles.SamePath:
-		return Detached, "the open Set is at the same path but lacks this comparison's tags, so it was probably not saved afterwards" + carryOn
+		return Detached, say.F("the open Set is at the same path but lacks this comparison's tags, so it was probably not saved afterwards; %s", carryOn)
 	case relation == handles.SameTag && (ref.Path == "" || set.Song.Path == ""):
-		return Detached, "the open Set has this comparison's tags, but with no path to go by it could be any Set made from the same template" + carryOn
+		return Detached, say.F("the open Set has this comparison's tags, but with no path to go by it could be any Set made from the same template; %s", carryOn)
 	case relation == handles.SameTag:
-		return Detached, fmt.Sprintf("the open Set has this comparison's tags but is not at %s, so it may be a copy or a moved project", ref.Path) + carryOn
+		return Detached, say.F("the open Set has this comparison's tags but is not at %s, so it may be a copy or a moved project; %s", ref.Path, carryOn)
 	case ref.MayBe(set):
-		return OtherSet, "it was made in a Set that was never saved, and nothing shows that the open one is that Set; " +
-			"if Live has recovered it after a crash, adopt the tracks" + withReplaces
+		return OtherSet, say.F("it was made in a Set that was never saved, and nothing shows that the open one is that Set; "+
+			"if Live has recovered it after a crash, adopt the tracks%s", withReplaces)
 	case ref.Path == "":
-		return OtherSet, "it was made in another Set, which was not seen to be saved"
+		return OtherSet, say.F("it was made in another Set, which was not seen to be saved")
 	default:
-		return OtherSet, fmt.Sprintf("it belongs to %s, and another Set is open", ref.Path)
+		return OtherSet, say.F("it belongs to %s, and another Set is open", ref.Path)
 	}
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Binder sets stored comparisons against Live. Register [Keep] with its guard.
@@ -151,9 +152,9 @@ func (s *Binder) followed(h *Handle) *Handle {
 
 func finished(h *Handle) *View {
 	if h.Body.ReplacedBy != "" {
-		return newView(h, Finished, "it was replaced by a later one (`"+h.Body.ReplacedBy+"`)")
+		return newView(h, Finished, say.F("it was replaced by a later one%s", say.Aside("%s", h.Body.ReplacedBy)))
 	}
-	return newView(h, Finished, "it was ended, and is kept as history")
+	return newView(h, Finished, say.F("it was ended, and is kept as history"))
 }
 
 // rebind binds a comparison to a Set that was read after the handle was, and stores what it learns.
@@ -228,7 +229,7 @@ func (s *Binder) offline(stored *Handle, silence error) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := newView(h, Offline, silence.Error())
+	v := newView(h, Offline, say.F("%v", silence))
 	v.silence = silence
 	return v, nil
 }

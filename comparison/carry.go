@@ -7,6 +7,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // carryOn returns the record of old with every side under its letter, and the extra parts under new ones.
@@ -93,8 +94,8 @@ func (y *survey) assign(old *View, named []placed, letters []string) (assigned m
 		at := slices.IndexFunc(sides, func(s *SideView) bool { return y.ownTrack(s) == part.track })
 		if whole && at >= 0 && at != i {
 			return nil, nil, fault.New(fault.NotEligible, "alternative %d, %s, is side %s by its tag, which is not its place in this list. "+
-				"List the tracks in the order of their letters, or say which letter each is to have (`letters`)", i+1, live.Quote(part.track.Name), sides[at].Letter).
-				WithField(fmt.Sprintf("alternatives[%d]", i))
+				"List the tracks in the order of their letters, or say which letter each is to have%s",
+				i+1, live.Quote(part.track.Name), sides[at].Letter, say.Aside("letters")).WithField(fmt.Sprintf("alternatives[%d]", i))
 		}
 	}
 	for _, fits := range []func(*SideView, *live.Track) bool{

@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Consent gathers, for one plan, the edits that the caller has agreed to lose and those that stand in the way.
 type Consent struct {
 	given              []*SideView
 	warnings, refusals []string
-	lacking            []string
+	lacking            []*SideView
 	// unchecked holds the letters of the sides for which each thing could not be checked, in the order of first mention.
 	unchecked map[string][]string
 	order     []string
@@ -37,7 +39,7 @@ func (c *Consent) Weigh(side *SideView, d Doubts) {
 	switch {
 	case !c.Allows(side, d):
 		c.refusals = append(c.refusals, fmt.Sprintf("%s is not proved unedited: %s", side, d.Why()))
-		c.lacking = append(c.lacking, `"`+string(side.Letter)+`"`)
+		c.lacking = append(c.lacking, side)
 	case len(d.Blocking) > 0:
 		c.warnings = append(c.warnings, fmt.Sprintf("%s is overwritten as asked, although %s.", side, d.Why()))
 	}
@@ -56,7 +58,7 @@ func (c *Consent) Warnings() []string {
 	}
 	parts := make([]string, len(c.order))
 	for i, what := range c.order {
-		parts[i] = fmt.Sprintf("on %s, %s", Listed(c.unchecked[what]), what)
+		parts[i] = fmt.Sprintf("on %s, %s", listed(c.unchecked[what]), what)
 	}
 	return append(slices.Clone(c.warnings), "An edit would be lost unseen where Reprise could not check: "+strings.Join(parts, "; ")+".")
 }
@@ -66,8 +68,13 @@ func (c *Consent) Refusal(operation string) error {
 	if len(c.refusals) == 0 {
 		return nil
 	}
-	return fault.New(fault.NotEligible, "%s. That is kept unless the producer agrees to lose it (`overwrite: [%s]`)",
-		strings.Join(c.refusals, "; "), strings.Join(c.lacking, ", ")).WithField("overwrite").WithNext(operation)
+	return fault.New(fault.NotEligible, "%s. That is kept unless the producer agrees to lose it%s",
+		strings.Join(c.refusals, "; "), Overwriting(c.lacking...)).WithField("overwrite").WithNext(operation)
+}
+
+// Overwriting tells a caller the argument that agrees to lose the edits of some sides.
+func Overwriting(sides ...*SideView) say.Text {
+	return say.Aside("overwrite: [%s]", live.QuoteAll(letters(sides)))
 }
 
 // NamedAll returns the sides that a caller listed in field, each once.
@@ -86,16 +93,17 @@ func (v *View) NamedAll(field string, letters []string) ([]*SideView, error) {
 }
 
 // LettersOf lists sides by letter.
-func LettersOf(sides []*SideView) string {
-	letters := make([]string, len(sides))
-	for i, side := range sides {
-		letters[i] = string(side.Letter)
+func LettersOf(sides []*SideView) string { return strings.Join(letters(sides), ", ") }
+
+func letters(sides []*SideView) (found []string) {
+	for _, side := range sides {
+		found = append(found, string(side.Letter))
 	}
-	return strings.Join(letters, ", ")
+	return found
 }
 
-// Listed joins words as a sentence does: "B", "B and C", "B, C and D".
-func Listed(words []string) string {
+// listed joins words as a sentence does: "B", "B and C", "B, C and D".
+func listed(words []string) string {
 	if last := len(words) - 1; last > 0 {
 		return strings.Join(words[:last], ", ") + " and " + words[last]
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprise-live/reprise/comparison/internal/fixture"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 func flawsOf(v *View) (found []string) {
@@ -59,7 +60,7 @@ func TestNotBeingAbleToLookMendsNoFlaw(t *testing.T) {
 	seen := studied(h, set)
 	want := []string{"notes_differ B", "automation_differs B", "inaudible Cinstrument_off"}
 	assert.Equal(t, want, flawsOf(seen))
-	assert.Equal(t, want, flawsOf(newView(seen.Handle, Offline, "")))
+	assert.Equal(t, want, flawsOf(newView(seen.Handle, Offline, say.Text{})))
 	assert.Equal(t, want, flawsOf(Bind(seen.Handle, lawSet(laterEpoch, "/other", ""))))
 
 	set.Tracks[0].Content.Devices[0].Automated, set.Tracks[0].PlayingSlot = nil, new(0)

@@ -10,14 +10,17 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // clipsPerCheck is the most clips whose notes one check reads. A write's checks all run in one callback, which holds Live up.
 const clipsPerCheck = 24
 
 // Present returns the plan for what already holds.
-func Present(v *View, warnings ...string) *guard.Plan {
-	return &guard.Plan{Present: true, Kind: Kind, Handle: v.ID, Warnings: warnings}
+func Present(v *View, warnings ...say.Text) *guard.Plan {
+	plan := &guard.Plan{Present: true, Kind: Kind, Handle: v.ID}
+	plan.Warn(warnings...)
+	return plan
 }
 
 // Plan returns a plan on the view's comparison, which has yet to be given its steps.

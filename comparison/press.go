@@ -79,7 +79,7 @@ func (v *View) Neighbour(from Letter, direction int) Letter {
 		at = 0
 	}
 	for range v.Sides {
-		if at = (at + direction + len(v.Sides)) % len(v.Sides); v.Sides[at].Obstacle() == "" && !v.Sides[at].Rejected {
+		if at = (at + direction + len(v.Sides)) % len(v.Sides); v.Sides[at].CanBeChosen() && !v.Sides[at].Rejected {
 			return v.Sides[at].Letter
 		}
 	}

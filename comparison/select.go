@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-live/reprise/handles/playhead"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 var errPressed = fault.New(fault.GuardFailed, "someone has pressed a side since this was planned, and a press wins; look before planning again").
@@ -82,7 +83,7 @@ func planSelect(v *View, choice string, finishing bool, back playhead.Return) (*
 			return nil, Choosable(chosen)
 		}
 		_, staying := v.TrimsOff(winner)
-		return finishOnly(v, winner, append(staying, fmt.Sprintf("Its status is %s, so nothing is written to Live and no mute changes.", v.Status))), nil
+		return finishOnly(v, winner, append(staying, say.F("Its status is %s, so nothing is written to Live and no mute changes.", v.Status))), nil
 	case v.Status != Attached:
 		return nil, v.Refusal()
 	}
@@ -94,7 +95,8 @@ func planSelect(v *View, choice string, finishing bool, back playhead.Return) (*
 	if chosen != nil {
 		plan.Summary = fmt.Sprintf("Hear %s", chosen)
 	}
-	plan.Steps, plan.Warnings = change.Steps(v), warnings
+	plan.Steps = change.Steps(v)
+	plan.Warn(warnings...)
 	if len(plan.Steps) == 0 && !finishing {
 		return Present(v, warnings...), nil
 	}
@@ -111,7 +113,7 @@ func planSelect(v *View, choice string, finishing bool, back playhead.Return) (*
 }
 
 // selecting returns the switch that lets a side be heard, or for nil restores, with what to warn of.
-func selecting(v *View, chosen *SideView, finishing bool) (change Switch, warnings []string) {
+func selecting(v *View, chosen *SideView, finishing bool) (change Switch, warnings []say.Text) {
 	change = Switch{Confirmed: true, Finish: finishing}
 	if chosen != nil {
 		change.Mutes, change.Winner = v.Only(chosen.Letter), chosen.Letter
@@ -126,19 +128,19 @@ func selecting(v *View, chosen *SideView, finishing bool) (change Switch, warnin
 	}
 	for _, side := range v.Playable() {
 		if !change.Mutes[side.Letter] {
-			warnings = append(warnings, change.Muffled(v, side)...)
+			warnings = append(warnings, v.StillMuffled(side)...)
 		} else if side.Track.Solo {
-			warnings = append(warnings, fmt.Sprintf("%s is soloed, and may be heard although it is muted", side))
+			warnings = append(warnings, say.F("%s is soloed, and may be heard although it is muted", side))
 		}
 		if chosen != nil && !finishing && !side.Made {
-			warnings = append(warnings, MuteAutomationWarnings(side.Track)...)
+			warnings = append(warnings, say.Each(MuteAutomationWarnings(side.Track))...)
 		}
 	}
 	for _, side := range v.lost() {
-		warnings = append(warnings, fmt.Sprintf("%s is missing, and is left out", side))
+		warnings = append(warnings, say.F("%s is missing, and is left out", side))
 	}
 	if finishing {
-		var stuck []string
+		var stuck []say.Text
 		change.Faders, stuck = v.TrimsOff(change.Winner)
 		silenced := change.Silence(v, nil)
 		warnings = slices.Concat(warnings, stuck, change.trimsStaying(v), silenced)
@@ -178,7 +180,7 @@ func (v *View) MutesHold() (guards []live.Check) {
 
 // Choosable refuses a side that cannot be heard. nil stands for "restore".
 func Choosable(side *SideView) error {
-	if side == nil || side.Obstacle() == "" {
+	if side == nil || side.CanBeChosen() {
 		return nil
 	}
 	return fault.New(fault.NotEligible, "%s", side.Obstacle()).WithField("choice").WithNext("get_instrument_comparison")
@@ -210,10 +212,10 @@ func (c Switch) outdatedBy(side Side) bool {
 }
 
 // finishOnly plans to end a handle without touching Live.
-func finishOnly(v *View, winner Letter, warnings []string) *guard.Plan {
-	return &guard.Plan{
+func finishOnly(v *View, winner Letter, warnings []say.Text) *guard.Plan {
+	plan := &guard.Plan{
 		Summary: "Finish the comparison " + live.Quote(v.Body.Name), Steps: []string{"Finish the comparison, changing nothing in Live"},
-		Warnings: warnings, Kind: Kind, Handle: v.ID, Basis: v.Body.Presses,
+		Kind: Kind, Handle: v.ID, Basis: v.Body.Presses,
 		Run: func(_ context.Context, r *guard.Run) error {
 			return r.Local(func(tx *handles.Tx) error {
 				h, err := v.ForWriting(tx)
@@ -228,4 +230,6 @@ func finishOnly(v *View, winner Letter, warnings []string) *guard.Plan {
 			}, 0)
 		},
 	}
+	plan.Warn(warnings...)
+	return plan
 }

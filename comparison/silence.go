@@ -1,8 +1,9 @@
 package comparison
 
 import (
-	"fmt"
 	"slices"
+
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // A track whose mute is automated stays muted only while that is overridden, which ends with Re-Enable Automation or
@@ -20,7 +21,7 @@ func (c Switch) leavesToLane(side *SideView) bool {
 }
 
 // Silence turns down the sides that a finish holds muted, less any that are to be deleted, and returns what to warn of.
-func (c *Switch) Silence(v *View, going []*SideView) (warnings []string) {
+func (c *Switch) Silence(v *View, going []*SideView) (warnings []say.Text) {
 	var silenced, exposed []*SideView
 	for _, side := range v.Bound() {
 		asFound := side.MuteLane == LaneOverridden && side.RestoreMute && !side.Made && !side.FoundSilenced
@@ -36,11 +37,11 @@ func (c *Switch) Silence(v *View, going []*SideView) (warnings []string) {
 		}
 	}
 	if len(silenced) > 0 {
-		warnings = append(warnings, fmt.Sprintf("The mute of %s is automated, and would open again with Re-Enable Automation or when the Set is reopened, "+
+		warnings = append(warnings, say.F("The mute of %s is automated, and would open again with Re-Enable Automation or when the Set is reopened, "+
 			"so the fader goes right down too. Keeping or comparing that side later brings it back up.", LettersOf(silenced)))
 	}
 	if len(exposed) > 0 {
-		warnings = append(warnings, fmt.Sprintf("The mute and the fader of %s are automated, so it stays silent only while that is overridden. Delete the track "+
+		warnings = append(warnings, say.F("The mute and the fader of %s are automated, so it stays silent only while that is overridden. Delete the track "+
 			"or its automation, or it will sound again once Re-Enable Automation is pressed or the Set is opened again.", LettersOf(exposed)))
 	}
 	return warnings
@@ -57,11 +58,11 @@ func (c Switch) faders(v *View) FaderMoves {
 	return moves
 }
 
-// Muffled is [View.Muffled] once the switch has brought up what an earlier finish silenced.
-func (c Switch) Muffled(v *View, side *SideView) (reasons []string) {
+// StillMuffled says why a side will not be heard once it is unmuted, and a switch has brought up what an earlier finish silenced.
+func (v *View) StillMuffled(side *SideView) (reasons []say.Text) {
 	for _, each := range v.silencers(side) {
 		if each.Cause != FaderDown || !side.Trim.silences(side.Track) {
-			reasons = append(reasons, each.Message)
+			reasons = append(reasons, say.F("%s", each.Message))
 		}
 	}
 	return reasons

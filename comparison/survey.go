@@ -2,13 +2,13 @@ package comparison
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Part is a track, and optionally the clip of it to play, as a caller names them.
@@ -149,8 +149,8 @@ func (y *survey) without(id string) (*View, *survey) {
 // free refuses a track that is, or may be, in an open comparison.
 func (y *survey) free(track *live.Track, field string) error {
 	if v := y.holder(track.ID); v != nil {
-		return fault.New(fault.NotEligible, "%s is side %s of the comparison %s (`%s`), and a track is in one comparison at a time; finish that one first",
-			live.Quote(track.Name), v.Holding(track.ID).Letter, live.Quote(v.Body.Name), v.ID).WithField(field).WithNext("select_instrument_comparison")
+		return fault.New(fault.NotEligible, "%s is side %s of the comparison %s, and a track is in one comparison at a time; finish that one first",
+			live.Quote(track.Name), v.Holding(track.ID).Letter, v.Label()).WithField(field).WithNext("select_instrument_comparison")
 	}
 	return y.contested(track)
 }
@@ -160,8 +160,8 @@ func (y *survey) contested(track *live.Track) error {
 	for _, v := range y.open {
 		for _, side := range v.Sides {
 			if slices.Contains(side.rivals, track) {
-				return fault.New(fault.NotEligible, "%s may be side %s of the comparison %s (`%s`), which is ambiguous; "+
-					"carry that one on by adopting its tracks%s, or finish it", live.Quote(track.Name), side.Letter, live.Quote(v.Body.Name), v.ID, withReplaces).
+				return fault.New(fault.NotEligible, "%s may be side %s of the comparison %s, which is ambiguous; "+
+					"carry that one on by adopting its tracks%s, or finish it", live.Quote(track.Name), side.Letter, v.Label(), withReplaces).
 					WithNext("adopt_instrument_comparison")
 			}
 		}
@@ -220,16 +220,15 @@ func (y *survey) begin(id string, record Record) *View {
 }
 
 // lookalikes warns of comparisons that are not bound, but may be the same work as one of these tracks.
-func (y *survey) lookalikes(tracks ...*live.Track) []string {
-	var warnings []string
+func (y *survey) lookalikes(tracks ...*live.Track) (warnings []say.Text) {
 	for _, v := range y.open {
 		if v.Body.Set.MayBe(y.set) && slices.ContainsFunc(v.lost(), func(side *SideView) bool { return side.remembered().Resembles(tracks...) }) {
-			state := "is " + v.Status.words()
+			state := say.F("is %s", v.Status.words())
 			if v.Status == Attached {
-				state = "has a missing side"
+				state = say.F("has a missing side")
 			}
-			warnings = append(warnings, fmt.Sprintf("The comparison %s (`%s`) %s and may be the same work. "+
-				"Look at it first; adopting its tracks%s carries it on.", live.Quote(v.Body.Name), v.ID, state, withReplaces))
+			warnings = append(warnings, say.F("The comparison %s %s and may be the same work. "+
+				"Look at it first; adopting its tracks%s carries it on.", v.Label(), state, withReplaces))
 		}
 	}
 	return warnings

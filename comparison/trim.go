@@ -9,6 +9,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // faderGrain is the float32 rounding of a fader's position.
@@ -146,9 +147,12 @@ func (m FaderMoves) has(letter Letter) bool {
 	return slices.ContainsFunc(m, func(move FaderMove) bool { return move.Letter == letter })
 }
 
+// withRemove tells a caller how trims are removed.
+var withRemove = say.Aside("%s with remove", LevelsOperation)
+
 // TrimsOff returns the moves that take the trim off the original, and off every side unless a candidate has won.
 // Its warnings name the trims that it cannot take off.
-func (v *View) TrimsOff(winner Letter) (moves FaderMoves, warnings []string) {
+func (v *View) TrimsOff(winner Letter) (moves FaderMoves, warnings []say.Text) {
 	for i := range v.Sides {
 		side := &v.Sides[i]
 		if side.Discarded || side.keepsTrim(winner) {
@@ -157,13 +161,13 @@ func (v *View) TrimsOff(winner Letter) (moves FaderMoves, warnings []string) {
 		cut := side.Trim.Decibels() != 0
 		if side.Track == nil || side.Track.Content == nil {
 			if cut {
-				warnings = append(warnings, fmt.Sprintf("The track of %s is not found, so its trim stays. "+
-					"Removing the trims (`%s with remove`) puts its fader back once it is.", side, LevelsOperation))
+				warnings = append(warnings, say.F("The track of %s is not found, so its trim stays. "+
+					"Removing the trims%s puts its fader back once it is.", side, withRemove))
 			}
 		} else if fader := side.Track.Content.Mixer.Volume; side.Trim.InForce(fader.Value) != 0 && (!fader.Moves() || fader.Overridden) {
 			moves = append(moves, side.MoveFader(side.Trim.Own(fader.Value)))
 		} else if cut && !SameFader(fader.Value, side.Trim.From) {
-			warnings = append(warnings, fmt.Sprintf("The fader of %s has been moved or automated since it was trimmed, and is left alone.", side))
+			warnings = append(warnings, say.F("The fader of %s has been moved or automated since it was trimmed, and is left alone.", side))
 		}
 	}
 	return moves, warnings
@@ -175,12 +179,11 @@ func (s *Side) keepsTrim(winner Letter) bool {
 }
 
 // trimsStaying warns of the trims that a finish leaves on.
-func (c Switch) trimsStaying(v *View) []string {
-	var warnings []string
+func (c Switch) trimsStaying(v *View) (warnings []say.Text) {
 	for _, side := range v.Bound() {
 		if cut := side.Trimmed(); cut != nil && *cut != 0 && side.keepsTrim(c.Winner) && !c.Faders.has(side.Letter) {
-			warnings = append(warnings, fmt.Sprintf("%s stays turned down by %.1f dB. Removing the trims (`%s with remove`) puts its fader back, also after finishing.",
-				side, -*cut, LevelsOperation))
+			warnings = append(warnings, say.F("%s stays turned down by %.1f dB. Removing the trims%s puts its fader back, also after finishing.",
+				side, -*cut, withRemove))
 		}
 	}
 	return warnings

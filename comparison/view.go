@@ -9,6 +9,7 @@ import (
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Status tells what can be proved about a comparison and the open Set.
@@ -25,22 +26,22 @@ const (
 )
 
 // words gives the status as it reads after "is". A caller gets the name too, where that differs.
-func (s Status) words() string {
+func (s Status) words() say.Text {
 	if s == OtherSet {
-		return "of another Set (`other_set`)"
+		return say.F("of another Set%s", say.Aside("%s", s))
 	}
-	return string(s)
+	return say.F("%s", s)
 }
 
-// withReplaces tells a caller how a comparison is carried on. The panel leaves out whatever stands (`like this`).
-const withReplaces = " (`adopt_instrument_comparison with replaces`)"
+// withReplaces tells a caller how a comparison is carried on.
+var withReplaces = say.Aside("adopt_instrument_comparison with replaces")
 
 // View is a comparison set against one reading of Live. Its Handle is its own copy, with current ids.
 type View struct {
 	*Handle
 	Status Status
 	// Reason says why it is not attached.
-	Reason string
+	Reason say.Text
 	// Set is the reading, with the sides' tracks, their groups and the main track in full. It is nil when Offline or Finished.
 	Set        *live.Set
 	ObservedAt time.Time
@@ -67,7 +68,7 @@ type SideView struct {
 }
 
 // newView returns a view in which nothing is bound.
-func newView(h *Handle, status Status, reason string) *View {
+func newView(h *Handle, status Status, reason say.Text) *View {
 	v := &View{Handle: cloned(h), Status: status, Reason: reason, ObservedAt: cmp.Or(h.Body.ReadAt, h.Body.SeenAt)}
 	for i := range v.Body.Sides {
 		v.Sides = append(v.Sides, SideView{Side: &v.Body.Sides[i]})
@@ -156,22 +157,26 @@ func (v *View) Refusal() error {
 }
 
 func (v *View) ineligible() *fault.Error {
-	return fault.New(fault.NotEligible, "the comparison %s (`%s`) is %s: %s", live.Quote(v.Body.Name), v.ID, v.Status.words(), v.Reason)
+	return fault.New(fault.NotEligible, "the comparison %s is %s: %s", v.Label(), v.Status.words(), v.Reason)
 }
 
-// Obstacle says why a side of an attached comparison cannot be chosen, or is empty.
-func (s *SideView) Obstacle() string {
-	switch {
+// Label names the comparison for a sentence, and gives a caller its id.
+func (v *View) Label() say.Text { return say.F("%s%s", live.Quote(v.Body.Name), say.Aside("%s", v.ID)) }
+
+// CanBeChosen reports whether a side of an attached comparison is ready and has its track.
+func (s *SideView) CanBeChosen() bool { return !s.Discarded && s.State == Ready && s.Track != nil }
+
+// Obstacle says why a side cannot be chosen.
+func (s *SideView) Obstacle() say.Text {
+	switch state := say.Aside("%s", s.State); {
 	case s.Discarded:
-		return fmt.Sprintf("%s has been discarded", s)
+		return say.F("%s has been discarded", s)
 	case s.State != Ready && s.Reason != "":
-		return fmt.Sprintf("%s is not ready (`%s`): %s", s, s.State, s.Reason)
+		return say.F("%s is not ready%s: %s", s, state, s.Reason)
 	case s.State != Ready:
-		return fmt.Sprintf("%s is not ready (`%s`)", s, s.State)
-	case s.Track == nil:
-		return fmt.Sprintf("%s is missing: no track in this Set is proved to be it", s)
+		return say.F("%s is not ready%s", s, state)
 	}
-	return ""
+	return say.F("%s is missing: no track in this Set is proved to be it", s)
 }
 
 // String names the side for a person.

@@ -1,23 +1,22 @@
 package comparison
 
 import (
-	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
-func TestWhatOnlyACallerNeedsStandsWhereThePanelLeavesItOut(t *testing.T) {
-	aside := regexp.MustCompile(" \\(`[^`]*`\\)")
-	check := func(text string, forCallers ...string) {
+func TestOnlyACallerIsToldIdsOperationsAndArguments(t *testing.T) {
+	check := func(text say.Text, forCallers ...string) {
 		t.Helper()
 		for _, each := range forCallers {
-			assert.Contains(t, text, each)
+			assert.Contains(t, text.Full, each)
 		}
-		assert.NotRegexp(t, "[_`]|replaces", aside.ReplaceAllString(text, ""))
+		assert.NotRegexp(t, "[_`]|replaces", text.Plain)
 	}
 	h, set := lawTrio(t, "/song")
 	h.ID = "comparison_0123456789ab"
@@ -25,13 +24,13 @@ func TestWhatOnlyACallerNeedsStandsWhereThePanelLeavesItOut(t *testing.T) {
 
 	doubled := lawSet(laterEpoch, "/song", "set", "Bass=a", "Warm=b", "Cold=c", "Twin=b")
 	ambiguous := Bind(h, doubled)
-	check(ambiguous.ineligible().Message, h.ID, "ambiguous", adopt)
-	check(fault.From(lawSurvey(doubled, ambiguous).contested(&doubled.Tracks[3])).Message, h.ID, adopt)
-	check(Bind(h, lawSet(laterEpoch, "/else", "")).ineligible().Message, h.ID, "other_set")
+	check(ambiguous.ineligible().Text(), h.ID, "ambiguous", adopt)
+	check(fault.From(lawSurvey(doubled, ambiguous).contested(&doubled.Tracks[3])).Text(), h.ID, adopt)
+	check(Bind(h, lawSet(laterEpoch, "/else", "")).ineligible().Text(), h.ID, "other_set")
 
 	bare := lawSet(laterEpoch, "/song", "", "Bass", "Warm", "Cold")
 	detached := Bind(h, bare)
-	check(detached.ineligible().Message, h.ID, "detached", adopt)
+	check(detached.ineligible().Text(), h.ID, "detached", adopt)
 	warnings := lawSurvey(bare, detached).lookalikes(&bare.Tracks[0])
 	require.Len(t, warnings, 1)
 	check(warnings[0], h.ID, adopt)

@@ -29,3 +29,10 @@ func TestACopyThatOutlivedATrackIsNeverTakenForIt(t *testing.T) {
 		assert.Equal(t, twins == nil, track != nil)
 	}
 }
+
+func TestATrackMayBeARememberedOneOnlyByItsTag(t *testing.T) {
+	ref := TrackRef{ID: "own", Tag: "tag", Twins: []live.TrackID{"copy"}}
+	assert.True(t, ref.MayBe(&live.Track{ID: "copy", Tag: "tag"}))
+	assert.False(t, ref.MayBe(&live.Track{ID: "other", Tag: "other"}))
+	assert.False(t, new(TrackRef).MayBe(&live.Track{ID: "untagged"}))
+}

@@ -1,6 +1,7 @@
 package handles
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Operation is the journal's record of one confirmed call. Its JSON is part of the stored format.
@@ -61,8 +63,15 @@ const (
 
 // Step is one line of a plan.
 type Step struct {
-	Description string    `json:"description"`
-	State       StepState `json:"state"`
+	Description string `json:"description"`
+	// Plain is the description for a person, if that differs.
+	Plain string    `json:"plain,omitempty"`
+	State StepState `json:"state"`
+}
+
+// Text returns the description in both its wordings.
+func (s Step) Text() say.Text {
+	return say.Text{Full: s.Description, Plain: cmp.Or(s.Plain, s.Description)}
 }
 
 // Write is one write of an operation. It is on disk before it is sent.

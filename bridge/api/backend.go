@@ -21,6 +21,8 @@ type Caller struct {
 	// Session identifies a connection, whose plans die with it. It is empty for HTTP.
 	Session string
 	Surface Surface
+	// Plain asks for plans, warnings and refusals as a person reads them, with no ids, operations or arguments in brackets.
+	Plain bool
 	// Progress is told how a long call advances. It may be nil.
 	Progress func(Progress)
 }

@@ -105,7 +105,7 @@ func (c *session) hello(request wire.Message) {
 		c.answer(response(request.ID, nil, err))
 		return
 	}
-	c.caller.Client = clientName(hello.Client, c.caller.Client)
+	c.caller.Client, c.caller.Plain = clientName(hello.Client, c.caller.Client), hello.Plain
 	if hello.Surface == wire.SurfaceMCP {
 		c.caller.Surface = api.MCP
 	}

@@ -176,6 +176,10 @@ func TestNoCodeReadsASentenceBack(t *testing.T) {
 	assertOnlyIn(t, foldersWith(t, reads), "cmd/reprise/internal/campaign/judge")
 }
 
+func TestWhatOnlyACallerNeedsIsAnAside(t *testing.T) {
+	assertOnlyIn(t, foldersWith(t, func(text *ast.BasicLit) bool { return strings.Contains(text.Value, " (`") }), "live/say")
+}
+
 func TestOnlyTheGuardCanWriteToLive(t *testing.T) {
 	assert.Equal(t, []string{"handles/guard"}, foldersWith(t, func(selector *ast.SelectorExpr) bool { return selector.Sel.Name == "Sender" }))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 const kind = "blind"
@@ -29,7 +30,7 @@ func Start(tx *handles.Tx, test *Test) (*Handle, error) {
 	case running.Body.Mode == test.Mode && len(running.Body.Trials) == len(test.Trials) && slices.Equal(running.Body.Sources, test.Sources):
 		return running, nil
 	}
-	return nil, fault.New(fault.NotEligible, "a blind test (`%s`) is running on this comparison; finish or abandon it first", running.ID).
+	return nil, fault.New(fault.NotEligible, "a blind test%s is running on this comparison; finish or abandon it first", say.Aside("%s", running.ID)).
 		WithNext("abandon_blind_test")
 }
 

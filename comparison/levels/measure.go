@@ -21,6 +21,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 const (
@@ -84,7 +85,7 @@ func unreadTakes(obstacle *take.Obstacle) error {
 		when = "Save the Set and open it again, and matching again"
 	}
 	return ineligible("the takes cannot be read yet, so no trim was applied. %s They are kept. "+
-		"%s completes from them (`pass again to record afresh instead`)", obstacle.Message, when).WithNext(comparison.LevelsOperation)
+		"%s completes from them%s", obstacle.Message, when, say.Aside("pass again to record afresh instead")).WithNext(comparison.LevelsOperation)
 }
 
 // uselessError marks a recording that no later attempt could complete from. apart is set if the other method may do better.

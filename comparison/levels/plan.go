@@ -3,7 +3,6 @@ package levels
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/handles/section"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 const (
@@ -61,7 +61,8 @@ func (m Matcher) Match(ctx context.Context, request Request) (*guard.Plan, error
 		}
 		asked.section = &found
 	}
-	plan := &guard.Plan{Set: v.Body.Set, Kind: comparison.Kind, Handle: v.ID, Reading: v.Set, Warnings: matchWarnings(v)}
+	plan := v.Plan("")
+	plan.Warn(matchWarnings(v)...)
 	switch match, pending := v.Body.Levels.Match, v.Body.Levels.Pending; {
 	case pending != nil && asked.servedBy(v, pending) && m.survives(pending):
 		return plan, m.planCompletion(plan, v)
@@ -94,9 +95,11 @@ func (m Matcher) mixRestored(ctx context.Context) error {
 		case at < 0:
 			return nil
 		case !pending[at].Stopped:
-			return ineligible("levels are being measured (`%s`); wait for that, or cancel it", pending[at].ID).WithNext("get_operation")
+			return ineligible("levels are being measured%s; wait for that, or cancel it", say.Aside("%s", pending[at].ID)).
+				WithNext("get_operation")
 		case time.Now().After(deadline):
-			return ineligible("a level match (`%s`) was interrupted, and Live has yet to put the mix back; wait for that", pending[at].ID).WithNext("get_operation")
+			return ineligible("a level match%s was interrupted, and Live has yet to put the mix back; wait for that", say.Aside("%s", pending[at].ID)).
+				WithNext("get_operation")
 		}
 		if !guard.Pause(ctx, restorePoll) {
 			return context.Cause(ctx)
@@ -123,20 +126,19 @@ func measurable(v *comparison.View) error {
 	return nil
 }
 
-func matchWarnings(v *comparison.View) []string {
-	var warnings []string
+func matchWarnings(v *comparison.View) (warnings []say.Text) {
 	for i := range v.Sides {
 		switch side := &v.Sides[i]; {
 		case side.Discarded:
-		case side.Obstacle() != "":
-			warnings = append(warnings, side.Obstacle()+". It is left out.")
+		case !side.CanBeChosen():
+			warnings = append(warnings, say.F("%s. It is left out.", side.Obstacle()))
 		case side.Rejected:
-			warnings = append(warnings, fmt.Sprintf("%s is rejected, and is left out.", side))
+			warnings = append(warnings, say.F("%s is rejected, and is left out.", side))
 		}
 	}
 	for _, each := range v.Drifted() {
 		if !v.Side(each.Letter).Rejected {
-			warnings = append(warnings, fmt.Sprintf("The takes will not be of the same part: %s.", each.Message))
+			warnings = append(warnings, say.F("The takes will not be of the same part: %s.", each.Message))
 		}
 	}
 	return warnings
@@ -150,8 +152,8 @@ func (m Matcher) planRetrim(plan *guard.Plan, v *comparison.View) (*guard.Plan, 
 		return nil, err
 	}
 	if !slices.ContainsFunc(change.Faders, func(move comparison.FaderMove) bool { return !comparison.SameFader(move.Was, move.To) }) {
-		return comparison.Present(v, append(slices.Clone(last.Warnings), "Nothing that can be seen has changed since the levels were matched. "+
-			"After a change inside a plug-in, measure afresh (`again: true`).")...), nil
+		return comparison.Present(v, append(say.Each(last.Warnings), say.F("Nothing that can be seen has changed since the levels were matched. "+
+			"After a change inside a plug-in, measure afresh%s.", say.Aside("again: true")))...), nil
 	}
 	plan.Summary, plan.Steps = "Match the remaining sides from the takes that are already recorded", []string{trimWords}
 	m.planTrimming(plan, v, change)

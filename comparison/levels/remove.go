@@ -16,7 +16,8 @@ func (m Matcher) RemoveTrims(ctx context.Context, id string) (*guard.Plan, error
 		return nil, err
 	}
 	moves, warnings := v.TrimsOff("")
-	plan := &guard.Plan{Summary: "Remove the level trims", Kind: comparison.Kind, Handle: id, Steps: moves.Steps(), Warnings: warnings}
+	plan := &guard.Plan{Summary: "Remove the level trims", Kind: comparison.Kind, Handle: id, Steps: moves.Steps()}
+	plan.Warn(warnings...)
 	switch levels := v.Body.Levels; {
 	case len(moves) > 0:
 		m.planTrimming(plan, v, trimmed{Faders: moves})

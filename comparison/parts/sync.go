@@ -14,6 +14,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Sync plans to give the sides with these letters, or every ready one, the original's clips.
@@ -69,7 +70,7 @@ func planSync(v *comparison.View, contents diff.Contents, editsOf func(*comparis
 		synced = append(synced, side)
 	}
 	if len(synced) == 0 {
-		return comparison.Present(v, plan.Warnings...), nil
+		return comparison.Present(v, plan.Texts(plan.Warnings)...), nil
 	}
 	plan.Summary = fmt.Sprintf("Copy the clips of %s to %s", original, comparison.LettersOf(synced))
 	plan.Warnings = append(plan.Warnings, agreed.Warnings()...)
@@ -161,16 +162,16 @@ func (m Mending) describe() string {
 	return fmt.Sprintf("Give %s the original's clips: %d with new notes or loops, %d deleted, %d copied whole", m.side, rewritten, deleted, copied)
 }
 
-func (m Mending) warnings(set *live.Set) (warnings []string) {
+func (m Mending) warnings(set *live.Set) (warnings []say.Text) {
 	some := func(holds func(repair) bool) bool { return slices.ContainsFunc(m.repairs, holds) }
 	if some(func(r repair) bool { return r.source != nil && r.target != nil && r.source.HasEnvelopes }) {
-		warnings = append(warnings, fmt.Sprintf("Envelopes are not copied with notes, so %s keeps those that it has.", m.side))
+		warnings = append(warnings, say.F("Envelopes are not copied with notes, so %s keeps those that it has.", m.side))
 	}
 	if some(func(r repair) bool { return r.source == nil && r.target.Playing }) {
-		warnings = append(warnings, fmt.Sprintf("The clip that %s is playing is deleted, so it stops; play the comparison again.", m.side))
+		warnings = append(warnings, say.F("The clip that %s is playing is deleted, so it stops; play the comparison again.", m.side))
 	}
 	if set.Song.Playing && some(func(r repair) bool { return r.target == nil && r.source.Slot == nil }) {
-		warnings = append(warnings, "Live may move the playhead when a clip is copied in the Arrangement.")
+		warnings = append(warnings, say.F("Live may move the playhead when a clip is copied in the Arrangement."))
 	}
 	return warnings
 }

@@ -38,11 +38,7 @@ var noteSynced = comparison.NoteKind("synced", func(_ *handles.Tx, h *comparison
 func (m Mending) AddTo(plan *guard.Plan, v *comparison.View, edits comparison.Edits) {
 	step, clips := len(plan.Steps), m.side.Track.Clips
 	plan.Steps = append(plan.Steps, m.describe())
-	for _, warning := range m.warnings(v.Set) {
-		if !slices.Contains(plan.Warnings, warning) {
-			plan.Warnings = append(plan.Warnings, warning)
-		}
-	}
+	plan.Warn(m.warnings(v.Set)...)
 	for at := 0; at < len(m.repairs); at += repairsPerWrite {
 		some := m.repairs[at:min(at+repairsPerWrite, len(m.repairs))]
 		write, news := m.write(some), synced{Letter: m.side.Letter}

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/names"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Change plans to apply a recipe to a candidate that is there already. An instrument takes the place
@@ -55,14 +56,14 @@ func changeable(v *comparison.View, letter string) (*comparison.SideView, error)
 	if err != nil {
 		return nil, err
 	}
-	var why string
+	var why say.Text
 	switch {
 	case side.Letter == comparison.Original:
-		why = fmt.Sprintf("%s is the original, whose devices are never changed", side)
+		why = say.F("%s is the original, whose devices are never changed", side)
 	case side.Track == nil:
 		why = side.Obstacle()
 	case side.Track.Frozen:
-		why = fmt.Sprintf("%s is frozen; unfreeze it in Live", side)
+		why = say.F("%s is frozen; unfreeze it in Live", side)
 	default:
 		return side, roomFor(v.Set, "", 0)
 	}
@@ -70,11 +71,11 @@ func changeable(v *comparison.View, letter string) (*comparison.SideView, error)
 }
 
 // keepsName says so if a side that is already as asked was asked for under another name.
-func keepsName(side *comparison.SideView, name string) []string {
+func keepsName(side *comparison.SideView, name string) []say.Text {
 	if name == "" || live.ReadsAs(name, side.Name) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s is that candidate already, so no track is called %s; rename its track instead (`set_track`).", side, live.Quote(name))}
+	return []say.Text{say.F("%s is that candidate already, so no track is called %s; rename its track instead%s.", side, live.Quote(name), say.Aside("set_track"))}
 }
 
 func (m Maker) planChange(ctx context.Context, v *comparison.View, side *comparison.SideView, asked request, items catalogue,

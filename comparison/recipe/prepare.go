@@ -7,6 +7,7 @@ import (
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Prepare plans a comparison of a track with a muted copy for each candidate, or with none one plain copy
@@ -41,8 +42,7 @@ func (m Maker) Prepare(part comparison.Part, name string, candidates []Candidate
 		again := &matcher{round: &round{view: v}, repeated: true}
 		plan, err := m.planRequests(ctx, again, requests, items)
 		if err == nil && !plan.Present {
-			plan.Warnings = append(plan.Warnings, "This track is being compared already, so this adds to the comparison "+
-				live.Quote(v.Body.Name)+" (`"+v.ID+"`) and starts no new one.")
+			plan.Warn(say.F("This track is being compared already, so this adds to the comparison %s and starts no new one.", v.Label()))
 		}
 		return plan, err
 	}
@@ -61,10 +61,9 @@ func askedBefore(v *comparison.View, requests []request) bool {
 	})
 }
 
-func inAnother(v *comparison.View, side *comparison.SideView) string {
-	return "Nothing was made: " + live.Quote(side.Name) + " is side " + string(side.Letter) + " of the comparison " + live.Quote(v.Body.Name) +
-		" (`" + v.ID + "`), and a track is in one comparison at a time. Add to that one (`add_comparison_candidates`), " +
-		"or finish it first (`select_instrument_comparison`)."
+func inAnother(v *comparison.View, side *comparison.SideView) say.Text {
+	return say.F("Nothing was made: %s is side %s of the comparison %s, and a track is in one comparison at a time. Add to that one%s, or finish it first%s.",
+		live.Quote(side.Name), side.Letter, v.Label(), say.Aside("add_comparison_candidates"), say.Aside("select_instrument_comparison"))
 }
 
 // Add plans another round of candidates, less those that the comparison has.

@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // proveStep is last in a plan with stages, so that the operation is applied only on proof and not once Live has been asked.
@@ -58,8 +59,9 @@ func (m Maker) planRound(ctx context.Context, r *round, items catalogue) (*guard
 // describe names the new sides, and returns the plan but for its Run.
 func (r *round) describe(ctx context.Context, t tuner, items catalogue) (*guard.Plan, error) {
 	v := r.view
-	plan := &guard.Plan{Set: v.Body.Set, Kind: comparison.Kind, Handle: v.ID, Reading: v.Set}
-	warnings := slices.Concat(r.warnings, items.warnings(r.stages()))
+	plan := v.Plan("")
+	plan.Warn(r.warnings...)
+	warnings := items.warnings(r.stages())
 	var names []string
 	var rests []basis
 	for _, w := range r.works {
@@ -89,11 +91,7 @@ func (r *round) describe(ctx context.Context, t tuner, items catalogue) (*guard.
 	if len(r.stages()) > 0 {
 		plan.Steps = append(plan.Steps, proveStep)
 	}
-	for _, warning := range warnings {
-		if !slices.Contains(plan.Warnings, warning) {
-			plan.Warnings = append(plan.Warnings, warning)
-		}
-	}
+	plan.Warn(say.Each(warnings)...)
 	plan.Summary, plan.Basis = fmt.Sprintf("Compare %s with %s", live.Quote(v.Sides[0].Name), strings.Join(names, ", ")), rests
 	return plan, nil
 }

@@ -1,12 +1,12 @@
 package recipe
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // work is what is left to do for one candidate.
@@ -30,11 +30,11 @@ func (w *work) left() []comparison.Recipe { return w.side.Stages[w.side.Done:] }
 type round struct {
 	view     *comparison.View
 	works    []*work
-	warnings []string
+	warnings []say.Text
 }
 
 func (r *round) warn(format string, args ...any) {
-	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
+	r.warnings = append(r.warnings, say.F(format, args...))
 }
 
 func (r *round) copies() (count int) {
@@ -111,7 +111,8 @@ func (m *matcher) add(asked request) error {
 			return m.repeated && madeFor(side) && !takenBack(side.Side) && (!holds(side) || side.State == comparison.Ready || side.Cause == comparison.Undone)
 		}
 		if side := m.claim(decided); side != nil {
-			m.warn("%s was made for that, and has since been discarded, deleted or changed. Add the candidate to make it again (`add_comparison_candidates`).", side)
+			m.warn("%s was made for that, and has since been discarded, deleted or changed. Add the candidate to make it again%s.",
+				side, say.Aside("add_comparison_candidates"))
 			return nil
 		}
 		if side := m.claim(is(comparison.Failed)); side != nil {
@@ -156,7 +157,7 @@ func copyable(source *comparison.SideView, asked request) error {
 		field = ""
 	}
 	switch {
-	case source.Obstacle() != "":
+	case !source.CanBeChosen():
 		return fault.New(fault.NotEligible, "%s", source.Obstacle()).WithField(field).WithNext("get_instrument_comparison")
 	case source.Track.Frozen:
 		return fault.New(fault.NotEligible, "%s is frozen, so a copy's devices could not be changed; unfreeze it in Live", source).WithField(field)

@@ -16,9 +16,10 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
-const leavesSilence = "This leaves every side muted; choose another (`select_instrument_comparison`)"
+var leavesSilence = say.F("This leaves every side muted; choose another%s", say.Aside("select_instrument_comparison"))
 
 // situation is all that the planners go by.
 type situation struct {
@@ -75,7 +76,7 @@ func newDraft(v *comparison.View, agreed *comparison.Consent, summary string) *d
 
 func (d *draft) finished(binder *comparison.Binder) *guard.Plan {
 	if len(d.Steps) == 0 {
-		return comparison.Present(d.view, d.Warnings...)
+		return comparison.Present(d.view, d.Texts(d.Warnings)...)
 	}
 	d.Basis = d.struck
 	d.Run = func(ctx context.Context, r *guard.Run) error {
@@ -124,9 +125,9 @@ func (s situation) discarding(letters, overwrite []string) (*draft, error) {
 			agreed.Weigh(side, s.edits[side.Letter].OfTrack())
 		}
 		if side.Letter == v.Body.Winner {
-			d.Warnings = append(d.Warnings, fmt.Sprintf("%s is the winner.", side))
+			d.Warn(say.F("%s is the winner.", side))
 		} else if side.Favourite {
-			d.Warnings = append(d.Warnings, fmt.Sprintf("%s is a favourite.", side))
+			d.Warn(say.F("%s is a favourite.", side))
 		}
 	}
 	d.Warnings = append(d.Warnings, agreed.Warnings()...)
@@ -143,10 +144,11 @@ func (s situation) discarding(letters, overwrite []string) (*draft, error) {
 		default:
 			d.discard(side)
 			if v.Open {
-				d.Steps[len(d.Steps)-1] += ". " + leavesSilence
-				d.Warnings = append(d.Warnings, fmt.Sprintf("%s is the side being heard. %s.", side, leavesSilence))
+				last := &d.Steps[len(d.Steps)-1]
+				*last = d.Say(say.F("%s. %s", *last, leavesSilence))
+				d.Warn(say.F("%s is the side being heard. %s.", side, leavesSilence))
 			} else {
-				d.Warnings = append(d.Warnings, fmt.Sprintf("%s is the side being heard. This leaves every side muted; unmute another (`set_track`).", side))
+				d.Warn(say.F("%s is the side being heard. This leaves every side muted; unmute another%s.", side, say.Aside("set_track")))
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/handles/playhead"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // before follows the name of an original whose place a winner has taken.
@@ -145,6 +146,7 @@ func (s situation) losers(d *draft, chosen *comparison.SideView, which Losers, w
 		}
 		why := s.undeletable(side, append(slices.Clone(going), side))
 		var doubts comparison.Doubts
+		var remedy say.Text
 		if side.Track != nil {
 			doubts = s.edits[side.Letter].OfTrack()
 		}
@@ -155,12 +157,12 @@ func (s situation) losers(d *draft, chosen *comparison.SideView, which Losers, w
 		case s.inPlace(chosen) && !side.Track.Mute:
 			why = "has been unmuted since"
 		case !d.agreed.Allows(side, doubts):
-			why = fmt.Sprintf("is not proved unedited: %s (`overwrite: [\"%s\"]`)", doubts.Why(), side.Letter)
+			why, remedy = "is not proved unedited: "+doubts.Why(), comparison.Overwriting(side)
 		case len(listening(whole, side.Track.ID)) > 0:
 			why = "is listened to by " + listening(whole, side.Track.ID)[0]
 		}
 		if why != "" {
-			d.Warnings = append(d.Warnings, fmt.Sprintf("%s stays, as it %s.", side, why))
+			d.Warn(say.F("%s stays, as it %s%s.", side, why, remedy))
 			continue
 		}
 		d.agreed.Weigh(side, doubts)
@@ -177,12 +179,12 @@ func (s situation) syncFirst(d *draft, chosen *comparison.SideView) error {
 	}
 	if own := edits.OfPart(); len(own.Blocking) > 0 {
 		if original.Track.Content.ClipsDigest == chosen.Baseline.Source {
-			d.Warnings = append(d.Warnings, fmt.Sprintf("%s keeps its own clips, which differ from the original's.", chosen))
+			d.Warn(say.F("%s keeps its own clips, which differ from the original's.", chosen))
 			return nil
 		}
 		if !d.agreed.Given(chosen) {
 			return fault.New(fault.NotEligible, "the original's clips have been edited since %s got them, and it is not proved unedited either: %s. "+
-				"Make the two agree in Live, or give it the original's (`overwrite: [\"%s\"]`)", chosen, own.Why(), chosen.Letter).
+				"Make the two agree in Live, or give it the original's%s", chosen, own.Why(), comparison.Overwriting(chosen)).
 				WithField("overwrite").WithNext("keep_candidate")
 		}
 		d.agreed.Weigh(chosen, own)
@@ -226,7 +228,7 @@ func (s situation) swap(d *draft, chosen *comparison.SideView, level Level, goin
 	news := kept{Switch: comparison.Switch{Mutes: v.Only(chosen.Letter), Finish: true, Winner: chosen.Letter}}
 	if v.SilentBefore() && chosen.MuteLane == comparison.NoLane {
 		news.Mutes[chosen.Letter] = true
-		d.Warnings = append(d.Warnings, fmt.Sprintf("The original was muted before the comparison, so %s is too.", chosen))
+		d.Warn(say.F("The original was muted before the comparison, so %s is too.", chosen))
 	}
 	news.Release(chosen)
 	news.Faders, takes.Fader = s.faders(d, chosen, level, going)
@@ -252,7 +254,7 @@ func (s situation) swap(d *draft, chosen *comparison.SideView, level Level, goin
 		})
 	}
 	d.Writes = append(d.Writes, write)
-	d.Warnings = slices.Concat(d.Warnings, news.Muffled(v, chosen), silenced, back.Warnings)
+	d.Warn(slices.Concat(v.StillMuffled(chosen), silenced, say.Each(back.Warnings))...)
 	for _, flaw := range v.Drifted() {
 		if flaw.Letter == chosen.Letter && flaw.Flaw == comparison.AutomationDiffers {
 			d.Warnings = append(d.Warnings, flaw.Message+".")

@@ -41,8 +41,8 @@ func lookForLanes(ctx context.Context, binder *comparison.Binder, r *guard.Run, 
 		}
 		switch track := set.Track(id); {
 		case track != nil && track.Content != nil && comparison.ShowsLanes(binder.Store, track):
-			return fault.New(fault.NotEligible, "%s has automation, which Live was hiding. It is kept unless the producer agrees to lose it (`overwrite: [\"%s\"]`)",
-				side, side.Letter).WithField("overwrite").WithNext("discard_candidates")
+			return fault.New(fault.NotEligible, "%s has automation, which Live was hiding. It is kept unless the producer agrees to lose it%s",
+				side, comparison.Overwriting(side)).WithField("overwrite").WithNext("discard_candidates")
 		case track == nil || track.Content != nil || time.Now().After(deadline):
 			return nil
 		}

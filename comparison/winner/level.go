@@ -29,7 +29,7 @@ func (s situation) faders(d *draft, chosen *comparison.SideView, level Level, go
 		return move.Letter == chosen.Letter && !now.Moves() || slices.Contains(going, s.view.Side(move.Letter))
 	})
 	position, warning := s.fader(chosen, level)
-	if d.Warnings = append(d.Warnings, warnings...); warning != "" {
+	if d.Warn(warnings...); warning != "" {
 		d.Warnings = append(d.Warnings, warning)
 	}
 	// A trim that stays becomes the producer's own fader, so that removing the trims leaves the song as it was kept.

@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Request is a call that would write.
@@ -37,6 +38,8 @@ type Plan struct {
 	// Steps are in plain words. The operation is applied once each of them is done.
 	Steps    []string
 	Warnings []string
+	// Plain holds a person's wording of each step and warning that has an aside. [Plan.Say] fills it.
+	Plain map[string]string
 	// Present says that what was asked already holds, so there is nothing to confirm.
 	Present bool
 	// Set is the Set that the plan writes to. It is empty for a plan that only changes the store.
@@ -60,6 +63,34 @@ type Plan struct {
 	Run func(context.Context, *Run) error
 }
 
+// Say returns a text as Steps and Warnings hold it, and keeps its plain wording.
+func (p *Plan) Say(text say.Text) string {
+	if text.Plain != text.Full {
+		if p.Plain == nil {
+			p.Plain = map[string]string{}
+		}
+		p.Plain[text.Full] = text.Plain
+	}
+	return text.Full
+}
+
+// Warn adds those of some warnings that the plan lacks.
+func (p *Plan) Warn(warnings ...say.Text) {
+	for _, warning := range warnings {
+		if !slices.Contains(p.Warnings, warning.Full) {
+			p.Warnings = append(p.Warnings, p.Say(warning))
+		}
+	}
+}
+
+// Texts returns the plan's Steps or its Warnings in both their wordings.
+func (p *Plan) Texts(sentences []string) (texts []say.Text) {
+	for _, full := range sentences {
+		texts = append(texts, say.Text{Full: full, Plain: cmp.Or(p.Plain[full], full)})
+	}
+	return texts
+}
+
 // recordedAsAutomation reports whether Live would record one of the writes as automation. The script would
 // refuse that write, so the caller is told before confirming.
 func (p *Plan) recordedAsAutomation() bool {
@@ -78,7 +109,7 @@ type Reply struct {
 	// Operation is also set beside an error that is about a confirmed operation.
 	Operation *handles.Operation
 	// Warnings are those of the plan that ran.
-	Warnings []string
+	Warnings []say.Text
 	// Readback has no State unless it was read during this call.
 	Readback handles.Readback
 	// Result is what the plan's Run passed to [Run.Keep].
@@ -145,8 +176,10 @@ func (g *Guard) EndSession(session string) {
 	maps.DeleteFunc(g.plans, func(_ string, o *offer) bool { return session != "" && o.request.Session == session })
 }
 
+var withoutToken = say.Aside("without confirmationToken")
+
 func expired(why string) error {
-	return fault.New(fault.PlanExpired, "%s; nothing ran. Plan again without confirmationToken", why)
+	return fault.New(fault.PlanExpired, "%s; nothing ran. Plan again%s", why, withoutToken)
 }
 
 func (g *Guard) confirm(ctx context.Context, request Request) (Reply, error) {
@@ -172,8 +205,8 @@ func (g *Guard) confirm(ctx context.Context, request Request) (Reply, error) {
 		used = stored // one that cannot be stored is halted, and sends nothing
 	}
 	if used.Name != request.Name || used.CallHash != "" && used.CallHash != hashOf(request.Arguments) {
-		return Reply{}, fault.New(fault.PlanMismatch, "this token was used for another call, which became operation %s (%s); "+
-			"this call did not run. Plan it without confirmationToken", used.ID, used.Summary)
+		return Reply{}, fault.New(fault.PlanMismatch, "this token was used for another call, which became an operation%s: %s; "+
+			"this call did not run. Plan it%s", say.Aside("%s", used.ID), used.Summary, withoutToken)
 	}
 	return Reply{OperationID: used.ID, Operation: used},
 		fault.New(fault.PlanUsed, "this token has been used, and nothing ran again; that operation is %s", used.Outcome).WithNext("get_operation")

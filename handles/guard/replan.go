@@ -30,7 +30,7 @@ func (r *Run) replan() (*Plan, error) {
 	case !confirmed.sameWork(again):
 		return nil, cmp.Or(r.brokenGuard(ctx), error(errPlannedOtherwise))
 	}
-	for _, warning := range again.Warnings {
+	for _, warning := range again.Texts(again.Warnings) {
 		if !slices.Contains(r.reply.Warnings, warning) {
 			r.reply.Warnings = append(r.reply.Warnings, warning)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // thenAs plans a copy, and changes each later plan of it.
@@ -34,7 +35,7 @@ func TestTheLaterPlanRunsIfItDoesTheSameWorkAndTheReplyHasAllWarnings(t *testing
 		}))
 		reply, err := b.confirm(request)
 		require.NoError(t, err)
-		assert.Equal(t, []any{handle, []string{"first", "later"}, 1}, []any{reply.Operation.Handle, reply.Warnings, b.live.made()})
+		assert.Equal(t, []any{handle, say.Each([]string{"first", "later"}), 1}, []any{reply.Operation.Handle, reply.Warnings, b.live.made()})
 	})
 }
 

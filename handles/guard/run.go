@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -80,7 +79,7 @@ func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *s
 		operation.CallHash = hashOf(request.Arguments)
 	}
 	for _, step := range plan.Steps {
-		operation.Steps = append(operation.Steps, handles.Step{Description: step, State: handles.NotStarted})
+		operation.Steps = append(operation.Steps, handles.Step{Description: step, Plain: plan.Plain[step], State: handles.NotStarted})
 	}
 	if plan.Set.Epoch == "" {
 		conn = nil
@@ -88,7 +87,7 @@ func (g *Guard) admit(id, tokenHash string, request Request, plan *Plan, conn *s
 		operation.Process = conn.Process
 	}
 	r := g.newRun(operation)
-	r.request, r.plan, r.conn, r.reply.Warnings = request, plan, conn, slices.Clone(plan.Warnings)
+	r.request, r.plan, r.conn, r.reply.Warnings = request, plan, conn, plan.Texts(plan.Warnings)
 	return r, nil
 }
 
@@ -177,7 +176,7 @@ func (r *Run) perform() (err error) {
 			return err
 		}
 		if plan.Present {
-			r.reply.Plan, r.reply.Warnings = plan, plan.Warnings
+			r.reply.Plan, r.reply.Warnings = plan, plan.Texts(plan.Warnings)
 			return nil
 		}
 		r.plan = plan
@@ -243,7 +242,7 @@ func (g *Guard) wait(ctx context.Context, r *Run) (Reply, error) {
 	err := r.store()
 	reply := Reply{OperationID: r.Operation().ID, Operation: r.Operation()}
 	if r.offer != nil {
-		reply.Warnings = r.offer.plan.Warnings
+		reply.Warnings = r.offer.plan.Texts(r.offer.plan.Warnings)
 	}
 	return reply, err
 }

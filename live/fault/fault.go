@@ -4,8 +4,11 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
+	"slices"
+
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Code is one of the public error codes.
@@ -36,6 +39,8 @@ const (
 type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// Plain is the message for a person, if that differs.
+	Plain string `json:"plain,omitempty"`
 	// Next names the call that clears the obstacle, if there is one.
 	Next string `json:"next,omitempty"`
 	// Field names the argument at fault, if one is.
@@ -44,9 +49,17 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// New returns an error with a formatted message.
+// Text returns the message in both its wordings.
+func (e *Error) Text() say.Text { return say.Text{Full: e.Message, Plain: cmp.Or(e.Plain, e.Message)} }
+
+// New returns an error with a message that is formatted as by [say.F].
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	text := say.F(format, args...)
+	e := &Error{Code: code, Message: text.Full}
+	if text.Plain != text.Full {
+		e.Plain = text.Plain
+	}
+	return e
 }
 
 // WithNext returns a copy that names the call to make next.
@@ -57,9 +70,15 @@ func (e *Error) WithNext(next string) *Error {
 }
 
 // WithField returns a copy that names the argument at fault, in its message too.
+// A person is told the name only for an invalid argument, where it is the subject of the sentence.
 func (e *Error) WithField(field string) *Error {
 	c := *e
 	c.Field, c.Message = field, field+": "+e.Message
+	if e.Code != InvalidArgument {
+		c.Plain = e.Text().Plain
+	} else if e.Plain != "" {
+		c.Plain = field + ": " + e.Plain
+	}
 	return &c
 }
 
@@ -73,14 +92,8 @@ func From(err error) *Error {
 
 // Is reports whether err carries one of the codes.
 func Is(err error, codes ...Code) bool {
-	if found, ok := errors.AsType[*Error](err); ok {
-		for _, code := range codes {
-			if found.Code == code {
-				return true
-			}
-		}
-	}
-	return false
+	found, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(codes, found.Code)
 }
 
 // Unanswered reports whether err means that Live could not be read just now.

@@ -15,6 +15,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // passingWait is how long a passing state gets to show.
@@ -25,6 +26,8 @@ type Change struct {
 	Summary  string
 	Steps    []string
 	Warnings []string
+	// leftOut warns of the sides of a comparison that are not played.
+	leftOut []say.Text
 	// Reading is what it was planned from.
 	Reading *live.Set
 	Write   guard.Write
@@ -34,7 +37,7 @@ type Change struct {
 
 // Plan returns the change as the guard runs it.
 func (c *Change) Plan(set handles.SetRef) *guard.Plan {
-	return &guard.Plan{
+	plan := &guard.Plan{
 		Summary: c.Summary, Steps: c.Steps, Warnings: c.Warnings, Present: len(c.Steps) == 0,
 		Set: set, Reading: c.Reading, Writes: []guard.Write{c.Write},
 		Run: func(ctx context.Context, r *guard.Run) error {
@@ -45,6 +48,8 @@ func (c *Change) Plan(set handles.SetRef) *guard.Plan {
 			return err
 		},
 	}
+	plan.Warn(c.leftOut...)
+	return plan
 }
 
 // step adds a line to the plan, and what carries it out.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/live"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // PlayTransport plans what Live's Play button does.
@@ -28,7 +29,7 @@ func Play(set *live.Set, what string, parts []Part, loop bool) (*Change, error) 
 	case !slices.ContainsFunc(parts, Part.inSession):
 		err = c.playArrangement(set, parts, loop)
 	case slices.ContainsFunc(parts, func(p Part) bool { return !p.inSession() }):
-		err = ineligible("Session clips and Arrangement parts cannot start on one boundary; play each by itself (`clipId`)")
+		err = ineligible("Session clips and Arrangement parts cannot start on one boundary; play each by itself%s", say.Aside("clipId"))
 	default:
 		err = c.launch(set, parts, loop)
 	}

@@ -2,7 +2,6 @@ package everyday
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/reprise-live/reprise/comparison"
@@ -13,6 +12,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // stopPatience is how long a stop waits for a busy Live to say where its clips are.
@@ -68,7 +68,7 @@ func (p Player) Play(ctx context.Context, target Target, loop bool) (*Change, er
 	if err != nil {
 		return nil, err
 	}
-	change.Warnings = append(change.Warnings, found.warnings...)
+	change.leftOut = found.warnings
 	return change, playhead.Memory{Store: p.Store, Observer: p.Observer}.Remember(ctx, found.set, &change.Write)
 }
 
@@ -140,7 +140,7 @@ type playable struct {
 	name  string
 	parts []Part
 	// warnings name the sides that are left out.
-	warnings []string
+	warnings []say.Text
 }
 
 func (p Player) find(ctx context.Context, target Target, toStop bool) (playable, error) {
@@ -174,9 +174,9 @@ func comparedClips(view *comparison.View, toStop bool) (playable, error) {
 		switch {
 		case side.Discarded:
 		case side.Clip == nil:
-			found.warnings = append(found.warnings, fmt.Sprintf("%s has no clip in this Set, and is left out.", side.Side))
+			found.warnings = append(found.warnings, say.F("%s has no clip in this Set, and is left out.", side.Side))
 		case side.State != comparison.Ready && !toStop:
-			found.warnings = append(found.warnings, fmt.Sprintf("%s is not ready (`%s`), and is left out.", side.Side, side.State))
+			found.warnings = append(found.warnings, say.F("%s is not ready%s, and is left out.", side.Side, say.Aside("%s", side.State)))
 		default:
 			found.parts = append(found.parts, Part{Track: side.Track, Clip: side.Clip})
 		}

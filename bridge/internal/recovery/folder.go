@@ -31,7 +31,7 @@ func (o *Offer) planWithoutLive(ids []string, folder string) (*guard.Plan, []Ref
 		return nil, nil, err
 	}
 	for _, refusal := range refused {
-		plan.Warnings = append(plan.Warnings, refusal.Message)
+		plan.Warn(refusal.Message)
 	}
 	return plan, refused, nil
 }

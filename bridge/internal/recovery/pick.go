@@ -1,12 +1,12 @@
 package recovery
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // All stands for every item where ids are asked for.
@@ -17,10 +17,12 @@ type Refusal struct {
 	ID      string
 	Item    *Item
 	Reason  Reason
-	Message string
+	Message say.Text
 }
 
-func refusalOf(item *Item) Refusal { return Refusal{item.ID, item, item.Reason, item.Message()} }
+func refusalOf(item *Item) Refusal {
+	return Refusal{item.ID, item, item.Reason, say.F("%s", item.Message())}
+}
 
 // pick returns the items with these ids, and a refusal for each id that names none and never did. No ids mean all
 // that a crash took. With anySet, which is for what does not write to Live, they may be of other Sets than the open one.
@@ -63,7 +65,7 @@ func (o *Offer) pick(ids []string, anySet bool) (picked []*Item, refused []Refus
 			changed.byHand(ChangedSince)
 			refused = append(refused, refusalOf(&changed))
 		} else if !o.settled[id] {
-			refused = append(refused, Refusal{ID: id, Reason: NoSuchItem, Message: fmt.Sprintf("Not brought back: %s, as %s.", live.Quote(id), reasonWords[NoSuchItem])})
+			refused = append(refused, Refusal{ID: id, Reason: NoSuchItem, Message: say.F("Not brought back: %s, as %s.", live.Quote(id), reasonWords[NoSuchItem])})
 		}
 	}
 	return picked, refused, nil
@@ -93,7 +95,7 @@ func refusedError(refused []Refusal) error {
 		code = fault.NotFound
 	}
 	if more := len(refused) - 1; more > 0 {
-		message += fmt.Sprintf(" Nor can %s come back.", live.Count(more, "other item"))
+		message = say.F("%s Nor can %s come back.", message, live.Count(more, "other item"))
 	}
 	return fault.New(code, "%s", message).WithField("items").WithNext("resume_session")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // mostWarnings is how many things to do by hand a plan spells out.
@@ -41,13 +42,13 @@ func (d *Desk) planIntoSet(ctx context.Context, o *Offer, ids []string) (*guard.
 		case item.Way == ByHand:
 			refused = append(refused, refusalOf(item))
 		case item.Kind != Comparison && r.needsOthersScenes(item) || item.Kind == Comparison && r.rebuilt != nil:
-			refused = append(refused, Refusal{item.ID, item, NextTime, fmt.Sprintf("Not brought back yet: %s. %s", item, askAgain)})
+			refused = append(refused, Refusal{item.ID, item, NextTime, say.F("Not brought back yet: %s. %s", item, askAgain)})
 		case item.Kind != Comparison:
 			r.items = append(r.items, item)
 		default:
 			rebuild := d.Rebuild(item.Comparison.ID, comparison.Part{Track: item.Target.ID}, letters(item.Sides))
 			if part, err := rebuild(ctx); fault.Is(err, fault.NotEligible, fault.InvalidArgument, fault.NotFound) {
-				refused = append(refused, Refusal{item.ID, item, NoRecipe, fmt.Sprintf("Not brought back: %s: %v.", item, err)})
+				refused = append(refused, Refusal{item.ID, item, NoRecipe, say.F("Not brought back: %s: %s.", item, fault.From(err).Text())})
 			} else if err != nil {
 				return nil, nil, err
 			} else if !part.Present {
@@ -55,7 +56,7 @@ func (d *Desk) planIntoSet(ctx context.Context, o *Offer, ids []string) (*guard.
 			}
 		}
 	}
-	plan.Warnings = r.warnings(refused)
+	plan.Warnings = r.warnings(plan, refused)
 	if plan.Present = len(r.items) == 0 && r.rebuilt == nil; plan.Present {
 		if len(ids) > 0 && !slices.Contains(ids, All) {
 			err = refusedError(refused)
@@ -104,9 +105,9 @@ func (r *recovery) summary() string {
 	return "Bring back " + r.all()[0].String()
 }
 
-func (r *recovery) warnings(refused []Refusal) (warnings []string) {
+func (r *recovery) warnings(plan *guard.Plan, refused []Refusal) (warnings []string) {
 	for _, refusal := range refused {
-		warnings = append(warnings, refusal.Message)
+		warnings = append(warnings, plan.Say(refusal.Message))
 	}
 	for _, item := range r.all() {
 		warnings = append(warnings, item.caveats()...)

@@ -60,6 +60,7 @@ type Error struct {
 type Hello struct {
 	Client  string `json:"client,omitempty"`
 	Surface string `json:"surface,omitempty"`
+	Plain   bool   `json:"plain,omitempty"`
 	Events  *bool  `json:"events,omitempty"`
 	events.Position
 }

@@ -128,17 +128,16 @@ function drawerView(comparison) {
 
 /** @param {Comparison} comparison */
 function notesView(comparison) {
-  const { comparisonId, status, winner, kept, fairness, readinessErrors, levels } = comparison;
+  const { comparisonId, status, winner, kept, fairness, levels } = comparison;
   if (status === "finished") {
     const trimmed = sidesOf(comparison).some(({ trimDb }) => trimDb);
     const next = [trimmed && removeTrimsButton(comparisonId), winner && !kept && keepButton(comparisonId, winner)];
     return note("good", `Finished · ${ending(comparison)}`, liveAnswers() && next);
   }
   if (status !== "attached") return note(status === "offline" ? "plain" : "warn", outOfReach[status]);
+  // What is wrong with one side is shown on its pad and under it.
   const general = fairness.filter(({ letter }) => !letter).map(({ message }) => message);
-  const warnings = new Set([...readinessErrors, ...general, ...(levels?.warnings ?? [])]);
-  for (const { letter, message } of fairness) if (letter) warnings.delete(message); // shown under its pad
-  return Array.from(warnings, (text) => note("warn", sentence(text)));
+  return [...general, ...(levels?.warnings ?? [])].map((text) => note("warn", sentence(text)));
 }
 
 export function compareView() {

@@ -100,7 +100,7 @@ function converse(listener) {
 /** @param {Listener} listener */
 async function greet(listener) {
   /** @type {{run: string, seq: number}} */
-  const { run, seq } = await send("hello", { client: "panel", run: link.run, seq: link.seq });
+  const { run, seq } = await send("hello", { client: "panel", plain: true, run: link.run, seq: link.seq });
   Object.assign(link, { presence: "here", run, seq });
   listener.arrived();
 }

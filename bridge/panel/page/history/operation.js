@@ -10,7 +10,7 @@ import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { complain } from "../ui/notice.js";
 import { propose } from "../ui/plan.js";
-import { changeWords, count, dotted, sentence, spoken, when } from "../ui/words.js";
+import { changeWords, count, dotted, sentence, when } from "../ui/words.js";
 import { entryView } from "./entry.js";
 
 /** @type {Record<OperationRecord["outcome"], [Tone, string]>} */
@@ -131,7 +131,7 @@ export function operationView(operation, presses = 1) {
           "ol.steps",
           {},
           steps.map(({ description, state }) =>
-            h("li", {}, spoken(description), " ", h("span.quiet", {}, `(${stepWords[state]})`)),
+            h("li", {}, description, " ", h("span.quiet", {}, `(${stepWords[state]})`)),
           ),
         ),
       ),

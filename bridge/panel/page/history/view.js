@@ -10,13 +10,17 @@ import { dotted, saveWords, sentence, when } from "../ui/words.js";
 import { lostView } from "./lost.js";
 import { changeView, timelineView } from "./timeline.js";
 
+/** What tells a change from every other since one baseline. @param {Change} change */
+const identityOf = ({ kind, code, trackId, clipId, oldClipId, deviceId, what, operationId }) =>
+  JSON.stringify([kind, code, trackId, clipId, oldClipId, deviceId, what, operationId]);
+
 /** @param {Changes} changes @param {Change[]} outside Those that are edits, and neither Reprise's work nor lost work. */
 function editsView({ changes, notObserved, live, since }, outside) {
   if (live !== "connected") return h("p", {}, "Live is not answering, so nothing could be compared.");
   if (notObserved.some(({ code }) => code === "whole_set"))
     return h("p", {}, "Nothing could be compared: the checkpoint does not show the Set that is open now.");
-  const told = new Set(outside.map(({ message }) => message));
-  const edits = changes.filter(({ message }) => told.has(message));
+  const told = new Set(outside.map(identityOf));
+  const edits = changes.filter((change) => told.has(identityOf(change)));
   return [
     edits.length
       ? h(

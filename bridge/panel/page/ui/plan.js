@@ -9,7 +9,7 @@ import { note } from "./controls.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { clearTrouble, complain, tell } from "./notice.js";
-import { sentence, spoken } from "./words.js";
+import { sentence } from "./words.js";
 
 /** @typedef {{[N in Name]: Operations[N]["planned"] extends true ? N : never}[Name]} Planned */
 
@@ -77,7 +77,7 @@ const planView = (plan, again) => [
   h(
     "ol.steps",
     {},
-    plan.steps.map((step) => h("li", {}, spoken(step))),
+    plan.steps.map((step) => h("li", {}, step)),
   ),
 ];
 

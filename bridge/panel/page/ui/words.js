@@ -30,19 +30,12 @@ export function when(time) {
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-/**
- * Leaves out what a message says only to a caller: an id, an operation or an argument, (`like this`). A quoted name stays whole.
- * @param {string} text
- */
-export const spoken = (text) => text.replace(/("[^"]*")| \(`[^`]*`\)/g, "$1");
-
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The daemon's messages are often fragments. @param {string} message */
 export function sentence(message) {
-  const text = spoken(message);
-  return capitalised(text) + (/[.!?…]$/.test(text) ? "" : ".");
+  return capitalised(message) + (/[.!?…]$/.test(message) ? "" : ".");
 }
 
 const andList = new Intl.ListFormat("en-GB");

@@ -68,8 +68,8 @@ func (d *Deck) Close() {
 
 func (d *Deck) copyPath(id string) string { return filepath.Join(d.Home, copiesFolder, id+".wav") }
 
-// note logs the failure of housekeeping that no caller waits for, and that is done again later.
-func (d *Deck) note(what string, err error) {
+// logFailure logs the failure of housekeeping that no caller waits for, and that is done again later.
+func (d *Deck) logFailure(what string, err error) {
 	if err != nil {
 		d.Log.Warn(what, "error", err)
 	}

@@ -74,7 +74,7 @@ func (d *Deck) recordingFolders(setPath string) []string {
 		folders = append(folders, recordedFolder(project))
 	}
 	earlier, err := Shelf.List(d.Store, 0, recentCaptures)
-	d.note("cannot list captures", err)
+	d.logFailure("cannot list captures", err)
 	for _, h := range earlier {
 		if path := h.Body.Take.Path; path != "" {
 			folders = append(folders, filepath.Dir(path))
@@ -93,6 +93,11 @@ func Forbidden(store *handles.Store) (found []Capture, _ error) {
 		}
 	}
 	return found, err
+}
+
+// verified reports whether a file is seen to have the given content.
+func verified(path string, want take.Sum) bool {
+	return isTrue(holds(path, want, new(int64(readingBudget))))
 }
 
 // holds tells whether a file has the given content, or nil if that cannot be seen. Reading it is paid for out of budget.

@@ -98,7 +98,7 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 	if err != nil {
 		return nil, err
 	}
-	left := seen(all.Of(h.ID), ledger.HeldValue)
+	left := provedLeft(all.Of(h.ID), ledger.HeldValue)
 	if len(left) == 0 && (len(c.CleanupErrors) == 0 || track == nil || !h.Open) {
 		return nil, nil
 	}

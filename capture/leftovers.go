@@ -16,8 +16,8 @@ func (d *Deck) leftovers(open *live.Set) (ledger.Left, error) {
 	return ledger.Ledger{Store: d.Store, Observer: d.Observer}.Leftovers(open)
 }
 
-// seen returns those of the leftovers that are of one kind, and proved to be there.
-func seen(left []ledger.Leftover, kind ledger.LeftoverKind) (found []ledger.Leftover) {
+// provedLeft returns those of the leftovers that are of one kind, and proved to be there.
+func provedLeft(left []ledger.Leftover, kind ledger.LeftoverKind) (found []ledger.Leftover) {
 	for _, each := range left {
 		if each.Seen && each.Kind == kind {
 			found = append(found, each)

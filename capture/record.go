@@ -67,7 +67,7 @@ func (d *Deck) Record(ctx context.Context, writes *guard.Guard, request Request)
 	}
 	for _, h := range unreleased {
 		if h.Body.Set = d.Observer.Follow(h.Body.Set); h.Body.holdsName(request.Name, open) {
-			return present(h, request, now), nil
+			return alreadyCaptured(h, request, now), nil
 		}
 	}
 	if unseen != nil {
@@ -95,8 +95,8 @@ func (c *Capture) holdsName(name string, open *live.Set) bool {
 	return c.Set.Relate(open) >= handles.SamePath || len(c.Track.Carriers(open)) > 0
 }
 
-// present answers a request whose name is taken, and says how that capture differs from what was asked.
-func present(h *Handle, request Request, now situation) *guard.Plan {
+// alreadyCaptured answers a request whose name is taken, and says how that capture differs from what was asked.
+func alreadyCaptured(h *Handle, request Request, now situation) *guard.Plan {
 	plan := &guard.Plan{Present: true, Kind: Kind, Handle: h.ID, Warnings: []string{fmt.Sprintf(
 		"Nothing new is recorded: this is the capture of that name from %s. To record again, finish it or choose another name.",
 		h.CreatedAt.Local().Format("2 Jan 2006, 15:04"))}}

@@ -32,7 +32,7 @@ func (d *Deck) planRemoval(ctx context.Context, plan *guard.Plan, h *Handle) err
 		return refuse("several tracks could be it")
 	case track == nil:
 		return nil
-	case c.unread() || c.Pruned || c.copied() && !isTrue(holds(d.copyPath(h.ID), c.Evidence.Copy, new(int64(readingBudget)))):
+	case c.unread() || c.Pruned || c.copied() && !verified(d.copyPath(h.ID), c.Evidence.Copy):
 		return refuse("Reprise has no verified copy of its audio")
 	}
 	operation, err := handles.GetOperation(d.Store, c.OperationID)

@@ -44,13 +44,13 @@ func (c *Capture) existsElsewhere(setPath string) bool {
 		return true
 	}
 	path := collected(c.Take.Path, setPath)
-	return setPath != "" && within(filepath.Dir(setPath), path) && isTrue(holds(path, c.Evidence.Source, new(int64(readingBudget))))
+	return setPath != "" && within(filepath.Dir(setPath), path) && verified(path, c.Evidence.Source)
 }
 
 // isCopy reports whether a file is seen to hold just what the kept copy does. A link to the kept copy would go with it.
 func (c *Capture) isCopy(path string) bool {
 	info, err := os.Lstat(path)
-	return err == nil && info.Mode().IsRegular() && isTrue(holds(path, c.Evidence.Copy, new(int64(readingBudget))))
+	return err == nil && info.Mode().IsRegular() && verified(path, c.Evidence.Copy)
 }
 
 func within(folder, path string) bool {
@@ -84,5 +84,5 @@ func resolved(path string) string {
 
 func (d *Deck) prune() {
 	_, err := d.Storage.Prune()
-	d.note("cannot prune kept audio", err)
+	d.logFailure("cannot prune kept audio", err)
 }

@@ -52,7 +52,7 @@ func (d *Deck) verify(id string) {
 func (d *Deck) attempt(id string, v *verification) (done bool) {
 	h, err := Shelf.Get(d.Store, id)
 	if err != nil || h.Body.underWay() { // the news of its end is not committed yet
-		d.note("cannot read a capture", err)
+		d.logFailure("cannot read a capture", err)
 		return false
 	}
 	c := &h.Body

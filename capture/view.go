@@ -35,8 +35,6 @@ type View struct {
 	Copy string
 	// Leftovers says what the capture has left armed or disarmed in the open Set. Cancelling it clears them.
 	Leftovers []string
-	// ArmedCopies are in Message too. Cancelling leaves them alone.
-	ArmedCopies []ledger.Leftover
 }
 
 // RemainingSeconds is how long a take has still to run. It is nil unless the status is Recording.
@@ -128,11 +126,11 @@ func (d *Deck) view(ctx context.Context, open *live.Set, h *Handle, left []ledge
 		v.TrackID, v.ClipID = c.Track.ID, c.Take.ClipID
 	} else if v.Relation = c.Set.Relate(open); v.Relation.Proved() {
 		track, _ := c.Track.Find(open)
-		for _, each := range seen(left, ledger.HeldValue) {
+		for _, each := range provedLeft(left, ledger.HeldValue) {
 			v.Leftovers = append(v.Leftovers, each.String())
 		}
-		v.ArmedCopies = seen(left, ledger.ArmedCopy)
-		for _, each := range v.ArmedCopies {
+		// Cancelling leaves an armed copy alone, so it is told apart from Leftovers.
+		for _, each := range provedLeft(left, ledger.ArmedCopy) {
 			v.Message = sentence(v.Message, each.String()+".")
 		}
 		if track != nil {
@@ -176,7 +174,7 @@ func (d *Deck) remember(id string, stored, now *Capture) {
 	if now.underWay() || !moved && now.Track.ID == stored.Track.ID && slices.Equal(now.Track.Twins, stored.Track.Twins) {
 		return
 	}
-	d.note("cannot store where a capture is", d.change(id, func(c *Capture) {
+	d.logFailure("cannot store where a capture is", d.change(id, func(c *Capture) {
 		if c.Track = now.Track; moved {
 			c.Take.Path = now.Take.Path
 		}
@@ -214,7 +212,7 @@ func (d *Deck) Copy(ctx context.Context, id string) (string, error) {
 		return refuse(fault.NotEligible, sentence("there is no audio of this capture, whose status is "+string(verdict.Status)+".", verdict.Message))
 	case !exists(path):
 		return refuse(fault.NotFound, "the kept copy has been deleted from Reprise's home")
-	case !isTrue(holds(path, c.Evidence.Copy, new(int64(readingBudget)))):
+	case !verified(path, c.Evidence.Copy):
 		return refuse(fault.StorageFailed, "the kept copy has been changed, or cannot be read")
 	}
 	return path, nil

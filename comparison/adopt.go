@@ -178,23 +178,12 @@ func adoptWrite(v *View) guard.Write {
 	write.Guards = v.MutesHold()
 	for _, side := range v.Bound() {
 		write.Guards = append(write.Guards, side.AsRead(live.FactDevices)...)
-		if clip := side.Clip; clip != nil {
-			changed := fmt.Sprintf("the clip of %s has changed since this was planned", side)
-			write.Guards = append(write.Guards, live.FactOf(clip.ID, live.FactTrack).Is(side.Track.ID).Else(changed),
-				live.FactOf(clip.ID, live.FactContent).Is(clip.Digest).Else(changed))
+		if side.Clip != nil {
+			write.Guards = append(write.Guards, side.ClipAsRead(side.Clip, "the clip")...)
 		}
 		write.Effects = append(write.Effects, side.Effect(live.FactOf(side.Track.ID, live.FactTag).Is(side.Ref.Tag).Else(fmt.Sprintf("%s has lost its tag", side))))
 	}
 	after := v.Tag(&write.Write)
-	write.Commit = func(tx *handles.Tx) error {
-		h, err := v.ForWriting(tx)
-		if err == nil {
-			err = observe(tx, h, after)
-		}
-		if err != nil {
-			return err
-		}
-		return Shelf.Put(tx, h)
-	}
+	write.Commit = v.Commit(func(tx *handles.Tx, h *Handle) error { return observe(tx, h, after) })
 	return write
 }

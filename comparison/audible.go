@@ -30,14 +30,6 @@ func inaudible(v *View) (found []Unfairness) {
 	return found
 }
 
-// Muffled says why a side would not be heard even when unmuted.
-func (v *View) Muffled(side *SideView) (reasons []string) {
-	for _, each := range v.silencers(side) {
-		reasons = append(reasons, each.Message)
-	}
-	return reasons
-}
-
 // Silenced says why a side would be silent even with every solo and mute lifted, or is nil.
 func (v *View) Silenced(side *SideView) error {
 	for _, each := range v.silencers(side) {
@@ -111,7 +103,9 @@ func (v *View) ReadinessErrors() []string {
 		case !side.CanBeChosen():
 			errs = append(errs, side.Obstacle().Full)
 		default:
-			errs = append(errs, v.Muffled(side)...)
+			for _, each := range v.silencers(side) {
+				errs = append(errs, each.Message)
+			}
 		}
 	}
 	return errs

@@ -35,7 +35,7 @@ func Bind(h *Handle, set *live.Set) *View {
 		if side.cameBack(set) {
 			side.Discarded, side.DiscardedAt = false, time.Time{}
 		}
-		if side.expected() {
+		if side.needsTrack() {
 			side.bind(set)
 		}
 		if len(side.rivals) > 0 {

@@ -96,9 +96,9 @@ func (s *Binder) Resolve(ctx context.Context, stored ...*Handle) ([]*View, error
 
 func (s *Binder) resolve(ctx context.Context, stored []*Handle, likely bool) ([]*View, error) {
 	var set *live.Set
-	var silence error
+	var unanswered error
 	if slices.ContainsFunc(stored, func(h *Handle) bool { return h.Open }) {
-		set, silence = s.Observer.Read(ctx, func(set *live.Set) (tracks []*live.Track, _ error) {
+		set, unanswered = s.Observer.Read(ctx, func(set *live.Set) (tracks []*live.Track, _ error) {
 			for _, h := range stored {
 				if v := Bind(s.followed(h), set); h.Open && likely {
 					tracks = slices.Concat(tracks, v.needs(), v.suspects())
@@ -108,11 +108,11 @@ func (s *Binder) resolve(ctx context.Context, stored []*Handle, likely bool) ([]
 			}
 			return tracks, nil
 		})
-		if silence != nil && !fault.Unanswered(silence) {
-			return nil, silence
+		if unanswered != nil && !fault.Unanswered(unanswered) {
+			return nil, unanswered
 		}
 	}
-	return s.against(set, silence, stored, likely)
+	return s.against(set, unanswered, stored, likely)
 }
 
 // Against is Resolve for a Set that has just been read in full, or for nil if Live gave none.
@@ -120,7 +120,7 @@ func (s *Binder) Against(set *live.Set, stored ...*Handle) ([]*View, error) {
 	return s.against(set, fault.New(fault.LiveOffline, "Live is not answering").WithNext("get_live_state"), stored, true)
 }
 
-func (s *Binder) against(set *live.Set, silence error, stored []*Handle, likely bool) ([]*View, error) {
+func (s *Binder) against(set *live.Set, unanswered error, stored []*Handle, likely bool) ([]*View, error) {
 	views := make([]*View, len(stored))
 	for i, h := range stored {
 		var err error
@@ -129,7 +129,7 @@ func (s *Binder) against(set *live.Set, silence error, stored []*Handle, likely 
 			s.readings.Delete(h.ID)
 			views[i] = finished(s.followed(h))
 		case set == nil:
-			views[i], err = s.offline(h, silence)
+			views[i], err = s.offline(h, unanswered)
 		default:
 			views[i], err = s.rebind(h, set)
 		}
@@ -187,7 +187,7 @@ func (s *Binder) rebind(stored *Handle, set *live.Set) (*View, error) {
 		}
 		return v, err
 	}
-	s.study(v)
+	s.takeInReading(v)
 	whole := !slices.ContainsFunc(v.needs(), func(t *live.Track) bool { return t.Content == nil })
 	if whole {
 		s.readings.Store(v.ID, set)
@@ -214,23 +214,23 @@ func (s *Binder) rebind(stored *Handle, set *live.Set) (*View, error) {
 	return v, nil
 }
 
-// study brings a record in line with the reading that it has just been bound to.
-func (s *Binder) study(v *View) {
+// takeInReading brings a record in line with the reading that it has just been bound to.
+func (s *Binder) takeInReading(v *View) {
 	v.soloing = s.soloing.Load() > 0
 	v.followSounds()
 	v.followAutomation(s.Store)
-	v.judge(s.Store)
+	v.judgeFairness(s.Store)
 	s.OnReading(v)
 }
 
 // offline returns the view of a comparison for which Live gave no reading.
-func (s *Binder) offline(stored *Handle, silence error) (*View, error) {
+func (s *Binder) offline(stored *Handle, unanswered error) (*View, error) {
 	h, err := s.lastSeen(stored)
 	if err != nil {
 		return nil, err
 	}
-	v := newView(h, Offline, say.F("%v", silence))
-	v.silence = silence
+	v := newView(h, Offline, say.F("%v", unanswered))
+	v.unanswered = unanswered
 	return v, nil
 }
 
@@ -244,7 +244,7 @@ func (s *Binder) lastSeen(stored *Handle) (*Handle, error) {
 	if last != nil && last.At.After(h.Body.SeenAt) {
 		ref := h.Body.Set
 		seen := Bind(h, last)
-		seen.judge(s.Store)
+		seen.judgeFairness(s.Store)
 		s.OnReading(seen)
 		h = seen.Handle
 		if h.Body.Set, h.Body.SeenAt = ref, last.At; !h.Body.ReadAt.IsZero() {
@@ -254,14 +254,11 @@ func (s *Binder) lastSeen(stored *Handle) (*Handle, error) {
 	if reflect.DeepEqual(h.Body.Levels, stored.Body.Levels) {
 		return h, nil
 	}
-	if err := s.Store.Update(func(tx *handles.Tx) error {
-		return Shelf.Change(tx, h.ID, func(now *Handle) error {
-			if reflect.DeepEqual(now, stored) {
-				now.Body.Levels = h.Body.Levels
-			}
-			return nil
-		})
-	}); err != nil {
+	if err := s.Store.Update(Alter(h.ID, func(now *Handle) {
+		if reflect.DeepEqual(now, stored) {
+			now.Body.Levels = h.Body.Levels
+		}
+	})); err != nil {
 		s.Log.Warn("cannot store that a comparison's levels are stale; the next call finds it again", "comparison", h.ID, "error", err)
 	}
 	return h, nil

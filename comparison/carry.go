@@ -33,7 +33,7 @@ func (y *survey) carryOn(old *View, assigned map[Letter]placed, extra []placed) 
 		switch {
 		case part.track != nil:
 			y.move(side, part, part.track == own, original)
-		case side.expected():
+		case side.needsTrack():
 			// Its old tag may be on several tracks, or on another side's.
 			side.Ref, side.Missing = handles.TrackRef{ID: side.Ref.ID, Tag: handles.NewTag()}, true
 			if y.set.Track(side.Ref.ID) != nil {
@@ -51,7 +51,7 @@ func (y *survey) carryOn(old *View, assigned map[Letter]placed, extra []placed) 
 func (y *survey) ownTrack(side *SideView) *live.Track {
 	track := side.Track
 	switch {
-	case track != nil || !side.expected():
+	case track != nil || !side.needsTrack():
 	case side.Missing:
 		track = side.Ref.Returned(y.set)
 	default:
@@ -85,7 +85,7 @@ func (y *survey) assign(old *View, named []placed, letters []string) (assigned m
 	}
 	var sides []*SideView
 	for i := 1; i < len(old.Sides); i++ {
-		if old.Sides[i].expected() {
+		if old.Sides[i].needsTrack() {
 			sides = append(sides, &old.Sides[i])
 		}
 	}

@@ -36,18 +36,19 @@ type Unfairness struct {
 // Fairness lists why a comparison is not a fair test. One that cannot be looked at keeps the flaws that were last seen.
 func (v *View) Fairness() []Unfairness {
 	if v.Status != Attached {
-		return slices.Concat(v.Drifted(), v.stored(true), v.StaleLevels())
+		return slices.Concat(v.Drifted(), v.lastSeenFlaws(true), v.StaleLevels())
 	}
 	return slices.Concat(v.Drifted(), notPlaying(v), inaudible(v), v.StaleLevels())
 }
 
 // Drifted lists the sides whose part or automation was not the original's when both were last read.
-func (v *View) Drifted() []Unfairness { return v.stored(false) }
+func (v *View) Drifted() []Unfairness { return v.lastSeenFlaws(false) }
 
-func (v *View) stored(silences bool) (found []Unfairness) {
+// lastSeenFlaws returns those of the stored flaws that make a side inaudible, or else all the others.
+func (v *View) lastSeenFlaws(inaudible bool) (found []Unfairness) {
 	for _, side := range v.Sides {
 		for _, flaw := range side.Flaws {
-			if side.State == Ready && !side.Discarded && !side.Missing && (flaw.Flaw == Inaudible) == silences {
+			if side.State == Ready && !side.Discarded && !side.Missing && (flaw.Flaw == Inaudible) == inaudible {
 				found = append(found, flaw)
 			}
 		}
@@ -55,9 +56,9 @@ func (v *View) stored(silences bool) (found []Unfairness) {
 	return found
 }
 
-// judge compares each side that was read in full with the original, and keeps the result on the side.
+// judgeFairness compares each side that was read in full with the original, and keeps the result on the side.
 // That spares a press the work, and lets a flaw outlast the sight of it.
-func (v *View) judge(contents diff.Contents) {
+func (v *View) judgeFairness(contents diff.Contents) {
 	original := &v.Sides[0]
 	if original.Track == nil || original.Track.Content == nil {
 		return

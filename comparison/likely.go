@@ -21,7 +21,7 @@ type Likely struct {
 func (v *View) lost() []*SideView {
 	var lost []*SideView
 	for i := range v.Sides {
-		if side := &v.Sides[i]; v.Set != nil && side.expected() && side.Track == nil && (side.Missing || v.Status != Attached) {
+		if side := &v.Sides[i]; v.Set != nil && side.needsTrack() && side.Track == nil && (side.Missing || v.Status != Attached) {
 			lost = append(lost, side)
 		}
 	}

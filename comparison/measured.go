@@ -138,14 +138,6 @@ func (l *Levels) Recordings() (recordings []*Recording) {
 	return recordings
 }
 
-// Readings returns those that the store must keep.
-func (l *Levels) Readings() (readings []handles.ReadingID) {
-	for _, recording := range l.Recordings() {
-		readings = append(readings, recording.Baseline)
-	}
-	return readings
-}
-
 // Loudness returns that of a side at the producer's own fader, or false unless it was measured and its sound and mixer are as they were.
 func (v *View) Loudness(letter Letter) (lufs float64, ok bool) {
 	if match := v.Body.Levels.Match; match != nil {

@@ -2,6 +2,7 @@ package comparison
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -43,6 +44,12 @@ func (s *SideView) AsRead(names ...live.Property) []live.Check {
 	return s.Track.AsRead(s.String(), names...)
 }
 
+// ClipAsRead returns guards that a clip is still on the side's track, and as it was read. label names the clip.
+func (s *SideView) ClipAsRead(clip *live.Clip, label string) []live.Check {
+	why := fmt.Sprintf("%s of %s has changed since this was planned", label, s)
+	return []live.Check{live.FactOf(clip.ID, live.FactTrack).Is(s.Track.ID).Else(why), live.FactOf(clip.ID, live.FactContent).Is(clip.Digest).Else(why)}
+}
+
 // noteDiscarded takes the letter of the side whose track the write deletes. If it is not
 // known whether the write ran, the side stays, and is missing or not as the Set has it.
 var noteDiscarded = NoteKind("discarded", func(_ *handles.Tx, h *Handle, write *handles.Write, letter Letter) error {
@@ -59,9 +66,9 @@ func (v *View) Deletion(side *SideView, guards ...live.Check) guard.Write {
 	return write
 }
 
-// ForWriting returns the view's handle as the store has it, or else the new record that the view holds.
+// forWriting returns the view's handle as the store has it, or else the new record that the view holds.
 // It refuses one that has been finished since the view was made.
-func (v *View) ForWriting(tx *handles.Tx) (*Handle, error) {
+func (v *View) forWriting(tx *handles.Tx) (*Handle, error) {
 	if v.unstored {
 		h := cloned(v.Handle)
 		return h, v.adoptBaselines(tx, h)
@@ -73,9 +80,33 @@ func (v *View) ForWriting(tx *handles.Tx) (*Handle, error) {
 	return h, err
 }
 
+// Commit returns the Commit of a write that changes the view's handle before it is sent.
+func (v *View) Commit(change func(*handles.Tx, *Handle) error) func(*handles.Tx) error {
+	return func(tx *handles.Tx) error {
+		h, err := v.forWriting(tx)
+		if err == nil {
+			err = change(tx, h)
+		}
+		if err != nil {
+			return err
+		}
+		return Shelf.Put(tx, h)
+	}
+}
+
+// Alter returns the transaction that changes a stored comparison, open or not.
+func Alter(id string, change func(*Handle)) func(*handles.Tx) error {
+	return func(tx *handles.Tx) error {
+		return Shelf.Change(tx, id, func(h *Handle) error {
+			change(h)
+			return nil
+		})
+	}
+}
+
 // StillOpen is the Commit of a write that stores nothing before it is sent.
 func (v *View) StillOpen(tx *handles.Tx) error {
-	_, err := v.ForWriting(tx)
+	_, err := v.forWriting(tx)
 	return err
 }
 
@@ -139,12 +170,9 @@ func (s *Binder) Reread(ctx context.Context, earlier *View, letter Letter) (*Vie
 	return v, v.Refusal()
 }
 
-// Matching refuses to end a comparison whose levels are being matched, which would go on to trim it.
-func (s *Binder) Matching(id string) error {
-	if slices.ContainsFunc(s.Guard.Running(), func(o *handles.Operation) bool { return o.Name == LevelsOperation && o.Handle == id }) {
-		return fault.New(fault.NotEligible, "its levels are being matched; wait until that ends, or stop it").WithNext("get_operation")
-	}
-	return nil
+// BeingMatched reports whether a level match is running on a comparison.
+func (s *Binder) BeingMatched(id string) bool {
+	return slices.ContainsFunc(s.Guard.Running(), func(o *handles.Operation) bool { return o.Name == LevelsOperation && o.Handle == id })
 }
 
 // InUse returns, for each side of a finished comparison whose track an open one has taken over, the name of that one.

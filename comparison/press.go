@@ -16,10 +16,10 @@ import (
 // Press plans a person's choice of a side, for [guard.Guard.Press]. With no id it is of the active comparison. It goes by
 // the latest reading, and reads Live only if the ids prove stale. The result that it keeps is the [View] after the write.
 func (s *Binder) Press(ctx context.Context, id, choice string) (*guard.Plan, error) {
-	if err := s.measuring(); err != nil {
+	if err := s.refuseWhileSoloing(); err != nil {
 		return nil, err
 	}
-	v, err := s.toPress(ctx, id)
+	v, err := s.pressedOn(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,8 @@ func (s *Binder) Press(ctx context.Context, id, choice string) (*guard.Plan, err
 	return plan, nil
 }
 
-func (s *Binder) toPress(ctx context.Context, id string) (*View, error) {
+// pressedOn returns the comparison that a press is meant for.
+func (s *Binder) pressedOn(ctx context.Context, id string) (*View, error) {
 	if id == "" {
 		return s.Active(ctx)
 	}
@@ -92,17 +93,10 @@ func (s *Binder) press(r *guard.Run, v *View, letter Letter) error {
 	}
 	write := Switch{Mutes: v.Only(letter)}.Write(v)
 	write.Performs = []int{0}
-	write.Commit = func(tx *handles.Tx) error {
-		if err := s.measuring(); err != nil {
-			return err
-		}
-		h, err := v.ForWriting(tx)
-		if err != nil {
-			return err
-		}
+	write.Commit = v.Commit(func(_ *handles.Tx, h *Handle) error {
 		h.Body.Presses++
-		return Shelf.Put(tx, h)
-	}
+		return s.refuseWhileSoloing()
+	})
 	if _, err := r.Write(write); err != nil {
 		return err
 	}
@@ -116,7 +110,7 @@ func (s *Binder) HoldSwitching() (release func()) {
 	return func() { s.soloing.Add(-1) }
 }
 
-func (s *Binder) measuring() error {
+func (s *Binder) refuseWhileSoloing() error {
 	if s.soloing.Load() > 0 {
 		return fault.New(fault.NotEligible, "levels are being measured, and switching would spoil the takes; wait, or stop").WithNext("get_operation")
 	}

@@ -33,7 +33,7 @@ func (s *Binder) recall(h *Handle) *View {
 		set = set.Clone()
 		for _, side := range h.Body.Sides {
 			track := set.Track(side.Ref.ID)
-			if side.expected() && side.Ref.ID != "" && (track == nil) != side.Missing {
+			if side.needsTrack() && side.Ref.ID != "" && (track == nil) != side.Missing {
 				return nil
 			}
 			if track != nil && h.Body.SeenAt.After(set.At) {
@@ -96,7 +96,7 @@ func (s *Binder) ActiveAsHeard(ctx context.Context) (*View, error) {
 		if side.Track != nil {
 			facts = append(facts, live.FactOf(side.Track.ID, live.FactMute), live.FactOf(side.Track.ID, live.FactName))
 			known = append(known, side.Track.Mute, side.Track.Name)
-		} else if side.expected() { // an undo may have brought it back
+		} else if side.needsTrack() { // an undo may have brought it back
 			return s.Attached(ctx, v.ID)
 		}
 	}

@@ -184,8 +184,8 @@ func (r *Record) RunnersUp() []Letter {
 // Discard records that the side has been thrown away.
 func (s *Side) Discard() { s.Discarded, s.DiscardedAt = true, time.Now().UTC() }
 
-// expected reports whether the side should have a track in the Set.
-func (s *Side) expected() bool { return !s.Discarded && s.State != NotStarted }
+// needsTrack reports whether the side should have a track in the Set.
+func (s *Side) needsTrack() bool { return !s.Discarded && s.State != NotStarted }
 
 // cloned returns a copy whose sides can be changed.
 func cloned(h *Handle) *Handle {
@@ -206,7 +206,7 @@ func finish(h *Handle, winner Letter) {
 
 // FinishIfEmpty finishes a comparison in which no candidate has a track.
 func FinishIfEmpty(h *Handle) {
-	if !slices.ContainsFunc(h.Body.Sides[1:], func(side Side) bool { return side.expected() }) {
+	if !slices.ContainsFunc(h.Body.Sides[1:], func(side Side) bool { return side.needsTrack() }) {
 		finish(h, "")
 	}
 }

@@ -9,7 +9,7 @@ import (
 func (r *Record) Work() handles.Work {
 	work := handles.Work{Set: r.Set, At: r.WrittenAt, Partly: true}
 	for _, side := range r.Sides {
-		if side.expected() && !side.Missing && side.Ref.ID != "" {
+		if side.needsTrack() && !side.Missing && side.Ref.ID != "" {
 			work.Effects = append(work.Effects, live.Effect{Check: live.FactOf(side.Ref.ID, live.FactTag).Is(side.Ref.Tag), Tag: side.Ref.Tag})
 		}
 	}

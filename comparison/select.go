@@ -37,7 +37,7 @@ func (s *Binder) Select(ctx context.Context, id, choice string, finishing bool) 
 	// Drafting the baseline now leaves the confirmation little to do.
 	after := v.Set.Clone()
 	change := plan.Writes[0].Note.(Note[Switch]).Body //nolint:forcetypeassert // planSelect has no other write
-	if s.Matching(v.ID) != nil {
+	if s.BeingMatched(v.ID) {
 		// The Set has the match's temporary tracks, which belong in no baseline.
 		change.Confirmed = false
 		plan.Writes[0].Note = noteSwitched(change)
@@ -46,7 +46,7 @@ func (s *Binder) Select(ctx context.Context, id, choice string, finishing bool) 
 		after.Track(v.Side(letter).Track.ID).Mute = mute
 	}
 	baseline, err := s.Store.Draft(after)
-	plan.Writes[0].Commit = func(tx *handles.Tx) error { return v.commitSwitch(tx, change, baseline) }
+	plan.Writes[0].Commit = v.Commit(func(tx *handles.Tx, h *Handle) error { return v.commitSwitch(tx, h, change, baseline) })
 	plan.Run = func(_ context.Context, r *guard.Run) error {
 		if err := r.WriteAll(); err != nil {
 			return err
@@ -57,10 +57,11 @@ func (s *Binder) Select(ctx context.Context, id, choice string, finishing bool) 
 	return plan, err
 }
 
-// Ending refuses to end a comparison that is being matched, and returns what puts back the loop that playing it has moved.
+// Ending refuses to end a comparison that is being matched, as the match would go on to trim it.
+// It returns what puts back the loop that playing the comparison has moved.
 func (s *Binder) Ending(ctx context.Context, v *View) (playhead.Return, error) {
-	if err := s.Matching(v.ID); err != nil {
-		return playhead.Return{}, err
+	if s.BeingMatched(v.ID) {
+		return playhead.Return{}, fault.New(fault.NotEligible, "its levels are being matched; wait until that ends, or stop it").WithNext("get_operation")
 	}
 	return playhead.Memory{Store: s.Store, Observer: s.Observer}.Back(ctx, v.Set, v.CreatedAt)
 }
@@ -187,20 +188,14 @@ func Choosable(side *SideView) error {
 }
 
 // commitSwitch lets a confirmed switch be sent only if nobody has pressed since, as a press does not wait for the write lock.
-func (v *View) commitSwitch(tx *handles.Tx, change Switch, baseline *handles.Draft) error {
-	h, err := v.ForWriting(tx)
+func (v *View) commitSwitch(tx *handles.Tx, h *Handle, change Switch, baseline *handles.Draft) error {
 	switch {
-	case err != nil:
-		return err
 	case h.Body.Presses != v.Body.Presses:
 		return errPressed
 	case slices.ContainsFunc(h.Body.Sides, change.outdatedBy):
 		return fault.New(fault.GuardFailed, "the comparison's candidates have changed since this was planned; plan again")
 	}
-	if err := proposeDraft(tx, h, baseline); err != nil {
-		return err
-	}
-	return Shelf.Put(tx, h)
+	return proposeDraft(tx, h, baseline)
 }
 
 // outdatedBy reports whether a side, as it is stored now, would be heard when it should not: unknown to the switch, or no longer ready.
@@ -208,7 +203,7 @@ func (c Switch) outdatedBy(side Side) bool {
 	if mute, planned := c.Mutes[side.Letter]; planned {
 		return !mute && side.Letter == c.Winner && side.State != Ready
 	}
-	return side.expected() && !side.Missing && !side.Mute
+	return side.needsTrack() && !side.Missing && !side.Mute
 }
 
 // finishOnly plans to end a handle without touching Live.
@@ -217,17 +212,13 @@ func finishOnly(v *View, winner Letter, warnings []say.Text) *guard.Plan {
 		Summary: "Finish the comparison " + live.Quote(v.Body.Name), Steps: []string{"Finish the comparison, changing nothing in Live"},
 		Kind: Kind, Handle: v.ID, Basis: v.Body.Presses,
 		Run: func(_ context.Context, r *guard.Run) error {
-			return r.Local(func(tx *handles.Tx) error {
-				h, err := v.ForWriting(tx)
-				if err != nil {
-					return err
-				}
+			return r.Local(v.Commit(func(_ *handles.Tx, h *Handle) error {
 				if h.Body.Presses != v.Body.Presses {
 					return errPressed
 				}
 				finish(h, winner)
-				return Shelf.Put(tx, h)
-			}, 0)
+				return nil
+			}), 0)
 		},
 	}
 	plan.Warn(warnings...)

@@ -21,7 +21,7 @@ import (
 func studied(h *Handle, set *live.Set) *View {
 	v := Bind(h, set)
 	v.followAutomation(fixture.Contents{})
-	v.judge(fixture.Contents{})
+	v.judgeFairness(fixture.Contents{})
 	return v
 }
 

@@ -215,7 +215,7 @@ func (y *survey) begin(id string, record Record) *View {
 	v := Bind(&Handle{ID: id, Open: true, Body: record}, y.set)
 	v.unstored = true
 	v.followAutomation(y.contents)
-	v.judge(y.contents)
+	v.judgeFairness(y.contents)
 	return v
 }
 

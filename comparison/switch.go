@@ -84,11 +84,7 @@ func (c Switch) Write(v *View) guard.Write {
 		write.Steps = append(write.Steps, live.ReEnable(live.FactOf(v.Side(letter).Track.ID, live.FactMute)))
 	}
 	for _, side := range v.lost() {
-		carriers := []live.TrackID{}
-		for _, track := range side.Ref.Carriers(v.Set) {
-			carriers = append(carriers, track.ID)
-		}
-		slices.Sort(carriers)
+		carriers := live.SortedIDs(side.Ref.Carriers(v.Set))
 		write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactTagged.With(string(side.Ref.Tag))).Is(carriers).
 			Else(fmt.Sprintf("%s was missing, and may be back", side)))
 	}

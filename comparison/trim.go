@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
@@ -19,9 +18,9 @@ const faderGrain = 1e-6
 func SameFader(a, b float64) bool { return math.Abs(a-b) <= faderGrain }
 
 // LookAlike reports whether Live shows two fader positions as one level.
-func LookAlike(a, b float64) bool {
-	return live.FactVolume.Show(live.ValueOf(a)) == live.FactVolume.Show(live.ValueOf(b))
-}
+func LookAlike(a, b float64) bool { return shownLevel(a) == shownLevel(b) }
+
+func shownLevel(position float64) string { return live.FactVolume.Show(live.ValueOf(position)) }
 
 // Cut is one turning down of a fader: From where the producer had it, To where Reprise put it.
 type Cut struct {
@@ -200,10 +199,6 @@ func (m FaderMoves) Steps() []string {
 		}
 	}
 	return steps
-}
-
-func shownLevel(position float64) string {
-	return strings.Replace(fmt.Sprintf("%.1f dB", live.VolumeDB(position)), "Inf", "inf", 1)
 }
 
 // AddTo has a write make the moves, provided that each fader is still where it was seen.

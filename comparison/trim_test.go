@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/reprise-live/reprise/live"
 )
 
 func TestAFaderAtAnyPositionThatWasEverATrimIsTrimmed(t *testing.T) {
@@ -22,4 +24,9 @@ func TestAPositionThatIsMadeTheProducersOwnIsNoTrimAgain(t *testing.T) {
 	trim := Trim{}.Then(Cut{0.85, 0.7}).Then(Cut{0.7, 0.7}).Then(Cut{0.7, 0.6})
 	assert.Zero(t, trim.InForce(0.7))
 	assert.InDelta(t, 0.7, trim.Own(0.6), 0)
+}
+
+func TestAPlanShowsAFaderAsLiveDoes(t *testing.T) {
+	moves := FaderMoves{{Was: live.FaderAt(-0.03), To: 0, side: &Side{Letter: "B", Name: "Warm"}}}
+	assert.Equal(t, []string{`Move the fader of B ("Warm") from 0.0 dB to -inf dB`}, moves.Steps())
 }

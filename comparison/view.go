@@ -48,8 +48,8 @@ type View struct {
 	// Sides matches Body.Sides.
 	Sides []SideView
 
-	// silence is why Live could not be read.
-	silence error
+	// unanswered is why Live could not be read.
+	unanswered error
 	// unstored is true if the record is new, or newly bound, and has yet to be stored by its first write.
 	unstored bool
 	// soloing is true while a level match solos the sides in turn.
@@ -125,7 +125,7 @@ func (v *View) Known(side *SideView) bool {
 	if v.Set != nil {
 		return side.Track != nil
 	}
-	return side.expected() && !side.Missing && side.Ref.ID != ""
+	return side.needsTrack() && !side.Missing && side.Ref.ID != ""
 }
 
 // Selected returns the letter of the only side that is not muted, or "". A failed side is never the one.
@@ -148,7 +148,7 @@ func (v *View) Refusal() error {
 	case Attached:
 		return nil
 	case Offline:
-		return v.silence
+		return v.unanswered
 	case Ambiguous, Detached:
 		return v.ineligible().WithNext("adopt_instrument_comparison")
 	default:

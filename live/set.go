@@ -192,6 +192,16 @@ func (s *Set) Where(keep func(*Track) bool) []*Track {
 	return found
 }
 
+// SortedIDs returns the ids of some tracks as a fact lists them: in order, and never null.
+func SortedIDs(tracks []*Track) []TrackID {
+	ids := make([]TrackID, len(tracks))
+	for i, track := range tracks {
+		ids[i] = track.ID
+	}
+	slices.Sort(ids)
+	return ids
+}
+
 // Tagged returns the tracks that carry a tag. No track carries the empty one.
 func (s *Set) Tagged(tag Tag) []*Track {
 	return s.Where(func(t *Track) bool { return tag != "" && t.Tag == tag })

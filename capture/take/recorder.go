@@ -117,11 +117,7 @@ func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact)
 
 // idle guards that nothing records, and that nothing would but the tracks that the plan disarms.
 func (r *Recorder) idle() []live.Check {
-	armed := []live.TrackID{}
-	for _, track := range r.armed {
-		armed = append(armed, track.ID)
-	}
-	slices.Sort(armed)
+	armed := live.SortedIDs(r.armed)
 	same := song(live.FactArmed).Is(armed).Else("a track has been armed or disarmed since this was planned")
 	if len(armed) == 0 {
 		same = same.Ineligible("a track has been armed since this was planned")

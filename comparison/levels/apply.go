@@ -1,7 +1,6 @@
 package levels
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -86,13 +85,7 @@ func trimWrite(v *comparison.View, change trimmed) guard.Write {
 // planTrimming makes a plan of one write, which moves faders.
 func (m Matcher) planTrimming(plan *guard.Plan, v *comparison.View, change trimmed) {
 	plan.Set, plan.Reading, plan.Writes = v.Body.Set, v.Set, []guard.Write{trimWrite(v, change)}
-	plan.Run = func(ctx context.Context, r *guard.Run) error {
-		err := r.WriteAll()
-		if err == nil && v.Open {
-			m.ObserveAfter(ctx, r, v.ID)
-		}
-		return err
-	}
+	plan.Run = m.WriteAndObserve(v.ID)
 }
 
 // apply trims the sides by their measured takes, as one step of a run.

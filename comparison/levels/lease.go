@@ -137,12 +137,7 @@ func (a *audition) mix(turn int) []live.Check {
 	if a.together {
 		return checks
 	}
-	soloed := []live.TrackID{}
-	for _, track := range a.soloedIn(turn) {
-		soloed = append(soloed, track.ID)
-	}
-	slices.Sort(soloed)
-	return append(checks, song(live.FactSoloed).Is(soloed).Else("a solo was changed"))
+	return append(checks, song(live.FactSoloed).Is(live.SortedIDs(a.soloedIn(turn))).Else("a solo was changed"))
 }
 
 // sounds returns what costs too much to watch on every tick, and so is guarded at each switch.

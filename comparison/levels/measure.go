@@ -45,15 +45,14 @@ var _ = comparison.OnEvent(func(tx *handles.Tx, event guard.Event) error {
 	if event.Operation.Name != comparison.LevelsOperation || event.Lease == nil || !event.Lease.Over() || len(event.Lease.Notes) == 0 {
 		return nil
 	}
-	return comparison.Shelf.Change(tx, event.Operation.Handle, func(h *comparison.Handle) error {
+	return comparison.Alter(event.Operation.Handle, func(h *comparison.Handle) {
 		if pending := h.Body.Levels.Pending; pending != nil && pending.Lease == event.Lease.ID {
 			pending.Files = make([]live.Take, len(event.Lease.Notes))
 			for i, note := range event.Lease.Notes {
 				pending.Files[i], _ = live.As[live.Take](note)
 			}
 		}
-		return nil
-	})
+	})(tx)
 })
 
 func (m Matcher) allKept(takes []comparison.Take) bool {
@@ -122,14 +121,11 @@ func (m Matcher) complete(ctx context.Context, r *guard.Run, v *comparison.View,
 	if obstacle, stuck := errors.AsType[*take.Obstacle](err); stuck {
 		recording.Obstacle, err = obstacle.Message, unreadTakes(obstacle)
 	}
-	store := func(tx *handles.Tx) error {
-		return comparison.Shelf.Change(tx, v.ID, func(h *comparison.Handle) error {
-			if h.Body.Levels.Pending = recording; isUseless {
-				h.Body.Levels.Pending, h.Body.Levels.Apart = nil, lost.apart
-			}
-			return nil
-		})
-	}
+	store := comparison.Alter(v.ID, func(h *comparison.Handle) {
+		if h.Body.Levels.Pending = recording; isUseless {
+			h.Body.Levels.Pending, h.Body.Levels.Apart = nil, lost.apart
+		}
+	})
 	switch {
 	case lost.apart != "" && mayFallBack:
 		return cmp.Or(r.Local(store), errApart)

@@ -1,7 +1,6 @@
 package levels
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
@@ -20,17 +19,15 @@ type part struct {
 	Downstream []*live.Track
 }
 
-// partsOf gives each side that is matched its compared clip. A side that has none gets the one in the place of the first side's.
-// With a section, each gets its first clip that sounds there.
+// partsOf gives each side that is matched its compared clip. With a section, each gets its first clip that sounds there.
 func partsOf(v *comparison.View, played *section.Section) ([]part, error) {
 	sides := contenders(v)
-	lead := cmp.Or(sides[0].Clip, likelyClip(v.Set.Song, sides[0].Track))
-	if lead == nil {
+	if sides[0].Clip == nil {
 		return nil, ineligible("%s has no clip, so there is nothing to measure it over", sides[0])
 	}
 	var parts []part
 	for _, side := range sides {
-		clip := cmp.Or(side.Clip, clipWhere(side.Track, func(c *live.Clip) bool { return samePlace(c, lead) }))
+		clip := side.Clip
 		if played != nil {
 			clip = clipWhere(side.Track, func(c *live.Clip) bool { return sounds(c) && slices.Contains(played.Clips(side.Track), c) })
 		}
@@ -47,16 +44,6 @@ func partsOf(v *comparison.View, played *section.Section) ([]part, error) {
 	return parts, nil
 }
 
-// likelyClip returns the clip that a track plays, or else the one that it would play first, or nil.
-func likelyClip(now live.Song, track *live.Track) *live.Clip {
-	return cmp.Or(
-		clipWhere(track, func(c *live.Clip) bool { return c.Playing || c.Triggered }),
-		clipWhere(track, func(c *live.Clip) bool {
-			return c.Slot == nil && sounds(c) && c.StartBeats <= now.PositionBeats && now.PositionBeats < c.EndBeats
-		}),
-		clipWhere(track, sounds))
-}
-
 func sounds(c *live.Clip) bool { return !c.Timing.Muted && (!c.MIDI || c.NoteCount > 0) }
 
 func clipWhere(track *live.Track, fits func(*live.Clip) bool) *live.Clip {
@@ -66,13 +53,6 @@ func clipWhere(track *live.Track, fits func(*live.Clip) bool) *live.Clip {
 		}
 	}
 	return nil
-}
-
-func samePlace(a, b *live.Clip) bool {
-	if a.Slot == nil || b.Slot == nil {
-		return a.Slot == b.Slot && near(a.StartBeats, b.StartBeats)
-	}
-	return *a.Slot == *b.Slot
 }
 
 // sentElsewhere reports whether the part's output goes to a track that is not on its usual way out.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/reprise-live/reprise/comparison"
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 )
 
@@ -26,12 +25,7 @@ func (m Matcher) RemoveTrims(ctx context.Context, id string) (*guard.Plan, error
 	default:
 		plan.Steps = []string{"Forget the level match, moving no fader"}
 		plan.Run = func(_ context.Context, r *guard.Run) error {
-			return r.Local(func(tx *handles.Tx) error {
-				return comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
-					noteTrimsRemoved(h)
-					return nil
-				})
-			}, 0)
+			return r.Local(comparison.Alter(id, noteTrimsRemoved), 0)
 		}
 	}
 	return plan, nil

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/reprise-live/reprise/comparison"
-	"github.com/reprise-live/reprise/handles"
 )
 
 // State is how a comparison's level match stands.
@@ -23,7 +22,7 @@ const (
 
 // State tells how a view's level match stands, or stood when it was last seen, and why.
 func (m Matcher) State(v *comparison.View) (State, string) {
-	if slices.ContainsFunc(m.Guard.Running(), func(o *handles.Operation) bool { return o.Name == comparison.LevelsOperation && o.Handle == v.ID }) {
+	if m.BeingMatched(v.ID) {
 		return Measuring, ""
 	}
 	return stateOf(v)

@@ -56,9 +56,7 @@ func (m Mending) write(repairs []repair) guard.Write {
 	var write guard.Write
 	write.Guards = m.side.AsRead(live.FactFrozen)
 	unchanged := func(clip *live.Clip, side *comparison.SideView) {
-		why := fmt.Sprintf("%s of %s has changed since this was planned", diff.ClipLabel(clip), side)
-		write.Guards = append(write.Guards,
-			live.FactOf(clip.ID, live.FactTrack).Is(side.Track.ID).Else(why), live.FactOf(clip.ID, live.FactContent).Is(clip.Digest).Else(why))
+		write.Guards = append(write.Guards, side.ClipAsRead(clip, diff.ClipLabel(clip))...)
 	}
 	for _, each := range repairs {
 		switch {
@@ -117,19 +115,15 @@ func mended(clips []live.Clip, repairs []repair) []live.Clip {
 
 // propose returns the Commit that stores the baseline which a write will leave.
 func (m Mending) propose(v *comparison.View, clips []live.Clip, otherEdits bool) func(*handles.Tx) error {
-	return func(tx *handles.Tx) error {
-		h, err := v.ForWriting(tx)
-		if err != nil {
-			return err
-		}
+	return v.Commit(func(tx *handles.Tx, h *comparison.Handle) (err error) {
 		baseline := &h.Body.Side(m.side.Letter).Baseline
 		if otherEdits {
 			baseline.Remember(diff.OfClips)
 		}
 		baseline.Proposed, err = baseline.Rewritten(tx, func(track *live.Track) { track.Clips = clips })
-		if err != nil && !fault.Is(err, fault.NotFound) {
-			return err
+		if fault.Is(err, fault.NotFound) {
+			return nil // a side with no baseline has none to move along
 		}
-		return comparison.Shelf.Put(tx, h)
-	}
+		return err
+	})
 }

@@ -112,20 +112,19 @@ func (m Maker) planChange(ctx context.Context, v *comparison.View, side *compari
 		warnings = append(warnings, fmt.Sprintf("%s is being heard, and Live may fall silent while it loads.", side))
 	}
 	w.side.Baseline.Outlast(edits, replaced)
-	return &guard.Plan{
-		Summary: fmt.Sprintf("Change %s to %s", side, live.Quote(defaultName(asked.Recipe, item, side.Name))), Steps: append(steps, proveStep),
-		Warnings: slices.Concat(items.warnings(w.left()), warnings, automationWarnings(m.tuner(), side.Track, w.left(), items), agreed.Warnings()),
-		Set:      v.Body.Set, Kind: comparison.Kind, Handle: v.ID, Reading: v.Set,
-		Basis: basis{Letter: side.Letter, Track: side.Track.ID, Devices: side.Track.Content.DevicesDigest, Stages: len(steps)},
-		Run: func(ctx context.Context, run *guard.Run) error {
-			_, failure, err := m.runStages(ctx, run, v, w, items, 0)
-			if awaitLeases(ctx, run); err != nil || failure != nil {
-				return cmp.Or(err, failure)
-			}
-			m.ObserveAfter(ctx, run, v.ID)
-			return run.Local(nil, len(steps))
-		},
-	}, nil
+	plan := v.Plan(fmt.Sprintf("Change %s to %s", side, live.Quote(defaultName(asked.Recipe, item, side.Name))))
+	plan.Steps = slices.Concat(steps, []string{proveStep})
+	plan.Warnings = slices.Concat(items.warnings(w.left()), warnings, automationWarnings(m.tuner(), side.Track, w.left(), items), agreed.Warnings())
+	plan.Basis = basis{Letter: side.Letter, Track: side.Track.ID, Devices: side.Track.Content.DevicesDigest, Stages: len(steps)}
+	plan.Run = func(ctx context.Context, run *guard.Run) error {
+		_, failure, err := m.runStages(ctx, run, v, w, items, 0)
+		if awaitLeases(ctx, run); err != nil || failure != nil {
+			return cmp.Or(err, failure)
+		}
+		m.ObserveAfter(ctx, run, v.ID)
+		return run.Local(nil, len(steps))
+	}
+	return plan, nil
 }
 
 // changing returns the work of applying a request to a side, and the device that its item may replace.

@@ -56,11 +56,7 @@ func copyWrite(v *comparison.View, w *work, enrol func(*comparison.Handle), step
 		write.Guards = append(write.Guards, source.AsRead(live.FactMute)...)
 		before = v.Tag(&write.Write)
 	}
-	write.Commit = func(tx *handles.Tx) error {
-		h, err := v.ForWriting(tx)
-		if err != nil {
-			return err
-		}
+	write.Commit = v.Commit(func(tx *handles.Tx, h *comparison.Handle) (err error) {
 		if err := comparison.Propose(tx, h, before); err != nil {
 			return err
 		}
@@ -68,11 +64,9 @@ func copyWrite(v *comparison.View, w *work, enrol func(*comparison.Handle), step
 		stored := h.Body.Side(side.Letter)
 		side.Remarks, side.Favourite, side.Rejected = stored.Remarks, stored.Favourite, stored.Rejected
 		*stored = side
-		if stored.Baseline.Reading, err = comparison.PutTrack(tx, v.Set, asCopied(source.Track, &side)); err != nil {
-			return err
-		}
-		return comparison.Shelf.Put(tx, h)
-	}
+		stored.Baseline.Reading, err = comparison.PutTrack(tx, v.Set, asCopied(source.Track, &side))
+		return err
+	})
 	return write
 }
 

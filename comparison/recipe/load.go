@@ -40,14 +40,10 @@ func (s stage) begin(awaits live.LeaseID) guard.Write {
 	write, id := guard.Write{Performs: []int{s.step}}, s.side.Track.ID
 	write.Guards = append(s.side.AsRead(live.FactFrozen), notRecording)
 	write.Read = []live.Fact{live.FactOf(id, live.FactDevices), live.FactOf(id, live.FactName)}
-	write.Commit = func(tx *handles.Tx) error {
-		h, err := s.view.ForWriting(tx)
-		if err != nil {
-			return err
-		}
+	write.Commit = s.view.Commit(func(_ *handles.Tx, h *comparison.Handle) error {
 		h.Body.Side(s.side.Letter).BeginStage(s.making, awaits)
-		return comparison.Shelf.Put(tx, h)
-	}
+		return nil
+	})
 	return write
 }
 

@@ -145,10 +145,7 @@ func abandonStages(tx *handles.Tx, event guard.Event) error {
 		if !ok || write.Outcome != live.Applied {
 			continue
 		}
-		if err := comparison.Shelf.Change(tx, event.Operation.Handle, func(h *comparison.Handle) error {
-			abandon(h.Body.Side(news.Letter))
-			return nil
-		}); err != nil {
+		if err := comparison.Alter(event.Operation.Handle, func(h *comparison.Handle) { abandon(h.Body.Side(news.Letter)) })(tx); err != nil {
 			return err
 		}
 	}

@@ -214,14 +214,11 @@ func (m Maker) editedMeanwhile(v *comparison.View, side *comparison.SideView) bo
 
 // failSide records why a stage was never sent. The Keeper has seen to one that was.
 func failSide(id string, letter comparison.Letter, why error) func(*handles.Tx) error {
-	return func(tx *handles.Tx) error {
-		return comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
-			if side := h.Body.Side(letter); side.State == comparison.Loading {
-				side.Fail(comparison.Refused, why.Error())
-			}
-			return nil
-		})
-	}
+	return comparison.Alter(id, func(h *comparison.Handle) {
+		if side := h.Body.Side(letter); side.State == comparison.Loading {
+			side.Fail(comparison.Refused, why.Error())
+		}
+	})
 }
 
 // awaitLeases waits until Live has stopped moving the selection, so that what is selected after the reply stays selected.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/browser"
@@ -59,14 +58,11 @@ func (m Maker) takeBack(ctx context.Context, run *guard.Run, earlier *comparison
 
 // finishIfEmpty ends a new comparison whose every copy has been taken back, as it would hold the track against a corrected request.
 func (m Maker) finishIfEmpty(id string) {
-	err := m.Store.Update(func(tx *handles.Tx) error {
-		return comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
-			if slices.ContainsFunc(h.Body.Sides, func(side comparison.Side) bool { return takenBack(&side) }) {
-				comparison.FinishIfEmpty(h)
-			}
-			return nil
-		})
-	})
+	err := m.Store.Update(comparison.Alter(id, func(h *comparison.Handle) {
+		if slices.ContainsFunc(h.Body.Sides, func(side comparison.Side) bool { return takenBack(&side) }) {
+			comparison.FinishIfEmpty(h)
+		}
+	}))
 	if err != nil && !fault.Is(err, fault.NotFound) {
 		m.Log.Warn("a comparison with no candidates stays open", "comparison", id, "error", err)
 	}

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
@@ -57,7 +56,7 @@ func Discard(ctx context.Context, binder *comparison.Binder, id string, letters,
 	if err != nil {
 		return nil, err
 	}
-	return d.finished(binder), nil
+	return d.plan(binder), nil
 }
 
 // draft is a plan with the sides to strike off once its writes are done. Those have no track to delete.
@@ -74,7 +73,8 @@ func newDraft(v *comparison.View, agreed *comparison.Consent, summary string) *d
 	return &draft{v.Plan(summary), v, map[int]comparison.Letter{}, agreed, map[int]*comparison.SideView{}}
 }
 
-func (d *draft) finished(binder *comparison.Binder) *guard.Plan {
+// plan completes the draft with what carries it out.
+func (d *draft) plan(binder *comparison.Binder) *guard.Plan {
 	if len(d.Steps) == 0 {
 		return comparison.Present(d.view, d.Texts(d.Warnings)...)
 	}
@@ -96,7 +96,7 @@ func (d *draft) finished(binder *comparison.Binder) *guard.Plan {
 			}
 		}
 		for step, letter := range d.struck {
-			if err := r.Local(func(tx *handles.Tx) error { return strikeOff(tx, d.view.ID, letter) }, step); err != nil {
+			if err := r.Local(comparison.Alter(d.view.ID, func(h *comparison.Handle) { h.Body.Side(letter).Discard() }), step); err != nil {
 				return err
 			}
 		}
@@ -195,11 +195,4 @@ func (d *draft) discard(side *comparison.SideView, guards ...live.Check) {
 		words += ", unless returning it to the Arrangement shows that it has automation"
 	}
 	d.Steps, d.Writes = append(d.Steps, words), append(d.Writes, write)
-}
-
-func strikeOff(tx *handles.Tx, id string, letter comparison.Letter) error {
-	return comparison.Shelf.Change(tx, id, func(h *comparison.Handle) error {
-		h.Body.Side(letter).Discard()
-		return nil
-	})
 }

@@ -59,7 +59,7 @@ func Keep(ctx context.Context, binder *comparison.Binder, asked Request) (*guard
 	if err != nil {
 		return nil, err
 	}
-	return d.finished(binder), nil
+	return d.plan(binder), nil
 }
 
 // keeping is the whole plan. whole is the view's Set with every track in full.
@@ -247,12 +247,7 @@ func (s situation) swap(d *draft, chosen *comparison.SideView, level Level, goin
 		write.Performs, d.Steps = append(write.Performs, len(d.Steps)), append(d.Steps, word)
 	}
 	write.Note = noteKept(news)
-	write.Commit = func(tx *handles.Tx) error {
-		return comparison.Shelf.Change(tx, v.ID, func(h *comparison.Handle) error {
-			h.Body.Kept = &takes
-			return nil
-		})
-	}
+	write.Commit = comparison.Alter(v.ID, func(h *comparison.Handle) { h.Body.Kept = &takes })
 	d.Writes = append(d.Writes, write)
 	d.Warn(slices.Concat(v.StillMuffled(chosen), silenced, say.Each(back.Warnings))...)
 	for _, flaw := range v.Drifted() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/reprise-live/reprise/comparison"
-	"github.com/reprise-live/reprise/handles"
 	"github.com/reprise-live/reprise/handles/guard"
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/diff"
@@ -32,12 +31,8 @@ func (m Maker) refuseIfOutdated(ctx context.Context, run *guard.Run, v *comparis
 		return err
 	}
 	refusal := fault.New(fault.GuardFailed, "%s has changed since this was planned (clips); plan again", w.source)
-	if err := run.Fail(func(tx *handles.Tx) error {
-		return comparison.Shelf.Change(tx, v.ID, func(h *comparison.Handle) error {
-			h.Body.Side(side.Letter).Fail(comparison.Refused, refusal.Message)
-			return nil
-		})
-	}, step); err != nil {
+	fail := comparison.Alter(v.ID, func(h *comparison.Handle) { h.Body.Side(side.Letter).Fail(comparison.Refused, refusal.Message) })
+	if err := run.Fail(fail, step); err != nil {
 		return err
 	}
 	awaitLeases(ctx, run)

@@ -199,7 +199,7 @@ func TestAnEarlierWinnerNeverSoundsUnderEverySideUnsaid(t *testing.T) {
 	set.Tracks[1].Mute = false
 	layered := begin()
 	assert.Equal(t, "A:Bass", lawBinding(layered.View))
-	assert.Contains(t, layered.Warnings[0], "under every side")
+	assert.Contains(t, layered.Warnings[0].Full, "under every side")
 
 	set.Tracks[0].Mute = true
 	v := begin().View

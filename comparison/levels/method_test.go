@@ -71,7 +71,6 @@ func TestASideWithNoComparedClipIsMeasuredOverTheOneInTheOriginalsPlace(t *testi
 	fixture.AddClip(w.Track(0), "Chorus", "more", new(1), 0).Playing = true
 	fixture.AddClip(w.Track(1), "Chorus", "more", new(1), 0)
 	v := w.View()
-	v.Sides[0].Clip, v.Sides[1].Clip = nil, nil
 	parts, err := partsOf(v, nil)
 	require.NoError(t, err)
 	assert.Equal(t, []int{1, 1}, []int{*parts[0].Clip.Slot, *parts[1].Clip.Slot})

@@ -229,7 +229,7 @@ func TestReturningRefusesAValueThatChangedAfterItWasListedAndKeepsTheRest(t *tes
 	require.Len(t, picked, 1)
 	require.Len(t, refused, 2)
 	assert.Equal(t, []any{"tempo", ChangedSince, NoSuchItem}, []any{picked[0].Name(), refused[0].Reason, refused[1].Reason})
-	assert.Contains(t, refused[0].Message, `volume of "Bass"`)
+	assert.Contains(t, refused[0].Message.Full, `volume of "Bass"`)
 }
 
 func TestLostWorkIsNoOutsideEditButWhatWasDoneSinceIs(t *testing.T) {

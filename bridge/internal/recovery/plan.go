@@ -182,7 +182,8 @@ func bothFailed(earlier, next error) error {
 	if earlier == nil {
 		return next
 	}
-	both := *fault.From(earlier)
-	both.Message += "; and " + fault.From(next).Message
-	return &both
+	first := fault.From(earlier)
+	both := fault.New(first.Code, "%s; and %s", first.Text(), fault.From(next).Text()).WithNext(first.Next)
+	both.Field = first.Field
+	return both
 }

@@ -177,7 +177,7 @@ func TestNoCodeReadsASentenceBack(t *testing.T) {
 }
 
 func TestWhatOnlyACallerNeedsIsAnAside(t *testing.T) {
-	assertOnlyIn(t, foldersWith(t, func(text *ast.BasicLit) bool { return strings.Contains(text.Value, " (`") }), "live/say")
+	assertOnlyIn(t, foldersWith(t, func(text *ast.BasicLit) bool { return text.Value[0] == '"' && strings.Contains(text.Value, " (`") }), "live/say")
 }
 
 func TestOnlyTheGuardCanWriteToLive(t *testing.T) {

@@ -129,3 +129,27 @@ func TestNotEvenAPressIsWrittenIntoAutomation(t *testing.T) {
 		assert.NoError(t, press(live.FactOf(bass, live.FactSolo)), "Live cannot automate a solo")
 	})
 }
+
+func TestAPersonsWordingOfAPlanOutlastsItsConfirmation(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		text := say.F("Copy it%s", say.Aside("track_1"))
+		_, request := b.offer(func(context.Context) (*Plan, error) {
+			plan := copyPlan(theSet, bass, 1, nil)
+			plan.Steps[0] = plan.Say(text)
+			plan.Warn(text, text)
+			return plan, nil
+		})
+		reply, err := b.confirm(request)
+		require.NoError(t, err)
+		assert.Equal(t, []say.Text{text}, reply.Warnings)
+		stored, err := b.guard.Operation(reply.Operation.ID)
+		require.NoError(t, err)
+		assert.Equal(t, text, stored.Steps[0].Text())
+	})
+}
+
+func TestAPersonIsToldToPlanAgainWithNoWordOfTheToken(t *testing.T) {
+	refusal := fault.From(expired("it has lapsed")).Text()
+	assert.Equal(t, "it has lapsed; nothing ran. Plan again", refusal.Plain)
+	assert.Contains(t, refusal.Full, "without confirmationToken")
+}

@@ -130,9 +130,7 @@ export function operationView(operation, presses = 1) {
         h(
           "ol.steps",
           {},
-          steps.map(({ description, state }) =>
-            h("li", {}, description, " ", h("span.quiet", {}, `(${stepWords[state]})`)),
-          ),
+          steps.map(({ description, state }) => h("li", {}, description, " ", h("span.quiet", {}, `(${stepWords[state]})`))),
         ),
       ),
   );

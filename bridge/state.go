@@ -71,7 +71,7 @@ func (b *Bridge) getLiveState(ctx context.Context, _ call, _ api.None) (out api.
 			if set != nil && set.Epoch == conn.Epoch {
 				instance.SetPath = set.Song.Path
 			}
-		} else if values, err := conn.Facts(ctx, live.FactOf(live.TheSong, live.FactPath)); err == nil {
+		} else if values, err := conn.Facts(ctx, live.OfSong(live.FactPath)); err == nil {
 			instance.SetPath, _ = live.As[string](values[0])
 		}
 		out.Instances = append(out.Instances, instance)

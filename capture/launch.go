@@ -36,18 +36,16 @@ type launch struct {
 	parts   func(context.Context) (*live.Set, error)
 }
 
-func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
-
 // ready guards both the first write and the last.
 func (l *launch) ready() []live.Check {
-	playing := song(live.FactPlaying).Is(true).Ineligible("Live is no longer playing")
+	playing := live.OfSong(live.FactPlaying).Is(true).Ineligible("Live is no longer playing")
 	if !l.planned.Song.Playing {
-		playing = song(live.FactPlaying).Is(false).Else("Live has been started since this was planned")
+		playing = live.OfSong(live.FactPlaying).Is(false).Else("Live has been started since this was planned")
 	}
 	return []live.Check{
 		playing,
-		song(live.FactTempo).Is(l.planned.Song.Tempo).Else("the tempo has changed since this was planned"),
-		song(live.FactSceneTriggered).Is(false).Ineligible("a scene is about to launch, which would stop the take"),
+		live.OfSong(live.FactTempo).Is(l.planned.Song.Tempo).Else("the tempo has changed since this was planned"),
+		live.OfSong(live.FactSceneTriggered).Is(false).Ineligible("a scene is about to launch, which would stop the take"),
 	}
 }
 
@@ -130,19 +128,19 @@ func (l *launch) conditions() (conditions []live.Check) {
 			conditions = append(conditions, check.Else(string(reason)))
 		}
 	}
-	ends(trackDeleted, song(live.FactTagged.With(track.Tag)).IsNot([]string{}))
+	ends(trackDeleted, live.OfSong(live.FactTagged.With(track.Tag)).IsNot([]string{}))
 	if track.Source != "" {
 		ends(sourceDeleted, live.FactOf(track.Source, live.FactExists).Is(true))
 	}
 	// Moving a track may make it a new object, which has the tag but none of the old one's facts.
 	ends(trackMoved, of(live.FactIndex).Stays())
-	playing, noScene, tempo := song(live.FactPlaying).Is(true), song(live.FactSceneTriggered).Is(false), song(live.FactTempo).Stays()
+	playing, noScene, tempo := live.OfSong(live.FactPlaying).Is(true), live.OfSong(live.FactSceneTriggered).Is(false), live.OfSong(live.FactTempo).Stays()
 	// Starting a section brings these about, so they count only once the take has begun.
 	if !l.planned.Song.Playing {
 		playing = playing.OnceStarted()
 	}
 	if l.section != nil && l.section.Slot != nil {
-		noScene, tempo = noScene.OnceStarted(), song(live.FactTempo).Is(c.Tempo).OnceStarted()
+		noScene, tempo = noScene.OnceStarted(), live.OfSong(live.FactTempo).Is(c.Tempo).OnceStarted()
 	}
 	ends(playbackStopped, playing)
 	ends(sceneLaunched, noScene, of(live.FactCutByScene.With(c.Beats)).IsNot(true).OnceStarted())

@@ -125,7 +125,7 @@ func (d *Deck) takeInLive(ctx context.Context, c *Capture) (live.Take, bool) {
 	if err != nil {
 		return live.Take{}, false
 	}
-	values, err := conn.Facts(ctx, song(live.FactTagged.With(string(c.Track.Tag))))
+	values, err := conn.Facts(ctx, live.OfSong(live.FactTagged.With(string(c.Track.Tag))))
 	if err != nil {
 		return live.Take{}, false
 	}

@@ -247,7 +247,7 @@ func (v *View) Tag(write *live.Write) *live.Set {
 		write.Steps = append(write.Steps, live.Put(fact, tag))
 		*now = tag
 	}
-	put(live.FactOf(live.TheSong, live.FactTag), &after.Song.Tag, v.Body.Set.Tag)
+	put(live.OfSong(live.FactTag), &after.Song.Tag, v.Body.Set.Tag)
 	for _, side := range v.Bound() {
 		put(live.FactOf(side.Track.ID, live.FactTag), &after.Track(side.Track.ID).Tag, side.Ref.Tag)
 	}

@@ -57,10 +57,10 @@ func (v *View) Only(chosen Letter) map[Letter]bool {
 func (c Switch) Write(v *View) guard.Write {
 	c.Faders = c.faders(v)
 	write := guard.Write{Note: noteSwitched(c)}
-	write.Read = []live.Fact{live.FactOf(live.TheSong, live.FactPlaying)}
+	write.Read = []live.Fact{live.OfSong(live.FactPlaying)}
 	if anySolo(v.Set) {
 		// This looks at every track. Otherwise the sides themselves show whether a solo has come to matter.
-		write.Read = append(write.Read, live.FactOf(live.TheSong, live.FactSoloed))
+		write.Read = append(write.Read, live.OfSong(live.FactSoloed))
 	}
 	var unmutes []live.Step
 	for _, side := range v.Bound() {
@@ -85,7 +85,7 @@ func (c Switch) Write(v *View) guard.Write {
 	}
 	for _, side := range v.lost() {
 		carriers := live.SortedIDs(side.Ref.Carriers(v.Set))
-		write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactTagged.With(string(side.Ref.Tag))).Is(carriers).
+		write.Guards = append(write.Guards, live.OfSong(live.FactTagged.With(string(side.Ref.Tag))).Is(carriers).
 			Else(fmt.Sprintf("%s was missing, and may be back", side)))
 	}
 	c.Faders.AddTo(&write)
@@ -147,7 +147,7 @@ func (s *Binder) keepSwitched(r *guard.Run, v *View) {
 func afterSwitch(v *View, write *handles.Write) *live.Set {
 	set := v.Set.Clone()
 	Refresh(write, live.TheSong, live.FactPlaying, &set.Song.Playing)
-	if solos, ok := ReadBack[[]live.TrackID](write, live.FactOf(live.TheSong, live.FactSoloed)); ok {
+	if solos, ok := ReadBack[[]live.TrackID](write, live.OfSong(live.FactSoloed)); ok {
 		for i := range set.Tracks {
 			set.Tracks[i].Solo = slices.Contains(solos, set.Tracks[i].ID)
 		}

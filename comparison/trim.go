@@ -219,7 +219,7 @@ func (m FaderMoves) AddTo(write *guard.Write) {
 	}
 	if len(m) > 0 {
 		write.Guards = append(write.Guards,
-			live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live is recording, and could write the faders' moves as automation"))
+			live.OfSong(live.FactRecording).Is(false).Ineligible("Live is recording, and could write the faders' moves as automation"))
 	}
 }
 

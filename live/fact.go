@@ -21,6 +21,9 @@ type Fact struct {
 // FactOf returns the named fact about an object.
 func FactOf[T ~string](of T, name Property) Fact { return Fact{string(of), name} }
 
+// OfSong returns the named fact about the Set as a whole.
+func OfSong(name Property) Fact { return FactOf(TheSong, name) }
+
 // Is returns the check that the fact has this value.
 func (f Fact) Is(value any) Check { return Check{Fact: f, Value: value} }
 

@@ -34,7 +34,7 @@ func (r *Recorder) StopPlaying(before *live.Set, launched map[live.TrackID]int) 
 		}
 	}
 	return live.StopPlaying().If(
-		song(live.FactPlaying).Is(true), song(live.FactSceneTriggered).Is(false), song(live.FactInUseBesides.With(strings.Join(known, ","))).Is(false),
+		live.OfSong(live.FactPlaying).Is(true), live.OfSong(live.FactSceneTriggered).Is(false), live.OfSong(live.FactInUseBesides.With(strings.Join(known, ","))).Is(false),
 	).To("stop playback")
 }
 

@@ -113,16 +113,14 @@ func Created(receipt *live.Receipt) live.TrackID { return receipt.Bound[alias(0)
 // Others names the tracks that Arm disarms. It is empty if there are none.
 func (r *Recorder) Others() string { return live.TrackNames(r.armed) }
 
-func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
-
 // idle guards that nothing records, and that nothing would but the tracks that the plan disarms.
 func (r *Recorder) idle() []live.Check {
 	armed := live.SortedIDs(r.armed)
-	same := song(live.FactArmed).Is(armed).Else("a track has been armed or disarmed since this was planned")
+	same := live.OfSong(live.FactArmed).Is(armed).Else("a track has been armed or disarmed since this was planned")
 	if len(armed) == 0 {
 		same = same.Ineligible("a track has been armed since this was planned")
 	}
-	return []live.Check{song(live.FactRecording).Is(false).Ineligible("Live is recording"), same}
+	return []live.Check{live.OfSong(live.FactRecording).Is(false).Ineligible("Live is recording"), same}
 }
 
 // Create returns the write that adds the tracks at the end of the Set, muted, named and tagged, and puts the selection back.
@@ -135,7 +133,7 @@ func (r *Recorder) Create() guard.Write {
 			live.CreateAudioTrack(track.alias, track.Tag), live.Put(track.Fact(live.FactMute), true), live.Put(track.Fact(live.FactName), track.Name))
 		write.Read = append(write.Read, track.fingerprint()...)
 	}
-	write.Steps = append(write.Steps, live.Put(song(live.FactTag), r.Set.Tag).If(song(live.FactTag).Is("")))
+	write.Steps = append(write.Steps, live.Put(live.OfSong(live.FactTag), r.Set.Tag).If(live.OfSong(live.FactTag).Is("")))
 	write.Leases = []live.Lease{live.Refocus(r.refocus, aliases...)}
 	return write
 }

@@ -206,5 +206,3 @@ func (a *audition) downstream() []*live.Track {
 		return !a.together && slices.ContainsFunc(a.parts, func(p part) bool { return slices.Contains(p.Downstream, t) })
 	})
 }
-
-func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }

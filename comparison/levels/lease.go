@@ -25,7 +25,7 @@ const (
 func (a *audition) create() guard.Write {
 	write := a.recorder.Create()
 	write.Guards = slices.Concat(write.Guards, a.mix(nobody), a.sounds(),
-		[]live.Check{song(live.FactPlaying).Is(a.set.Song.Playing).Else("Live has been started or stopped since this was planned")})
+		[]live.Check{live.OfSong(live.FactPlaying).Is(a.set.Song.Playing).Else("Live has been started or stopped since this was planned")})
 	lease := live.Lease{ID: a.lease, Seconds: take.RoutingWait.Seconds() + graceSeconds, Attended: attendedSeconds}
 	for _, track := range a.recorder.Tracks {
 		lease.After = append(lease.After, track.Removal(track.Fact(live.FactClipCount).Is(0)))
@@ -80,7 +80,7 @@ func (a *audition) conditions(turn int) []live.Check {
 		present = append(present, of(live.FactExists).Is(true).Else("the temporary track was deleted or moved"))
 		// This looks at every track, which is too much to do for several. A copy that records is noticed all the same.
 		if !a.together {
-			present = append(present, song(live.FactTagged.With(track.Tag)).Is([]live.TrackID{track.ID}).
+			present = append(present, live.OfSong(live.FactTagged.With(track.Tag)).Is([]live.TrackID{track.ID}).
 				Else("the temporary track was duplicated, and its copy may still be armed"))
 		}
 		for _, check := range append(track.Routed(), of(live.FactName).Is(track.Name), of(live.FactFrozen).Is(false)) {
@@ -89,12 +89,12 @@ func (a *audition) conditions(turn int) []live.Check {
 		unedited = append(unedited, of(live.FactArm).Is(true).Else("the temporary track was disarmed"))
 		recording = append(recording, of(live.FactRecording).Is(true).Else("the recording was stopped"))
 	}
-	noScene := song(live.FactSceneTriggered).Is(false).Else("a scene was launched")
+	noScene := live.OfSong(live.FactSceneTriggered).Is(false).Else("a scene was launched")
 	if a.cue != nil && a.cue.Slot != nil {
 		noScene = noScene.OnceStarted()
 	}
 	checks := slices.Concat(present, []live.Check{
-		song(live.FactPlaying).Is(true).Else("playback was stopped").OnceStarted(),
+		live.OfSong(live.FactPlaying).Is(true).Else("playback was stopped").OnceStarted(),
 		noScene,
 		a.recorder.Alone().Else("Live began to record on another track"),
 	}, a.mix(turn), unedited)
@@ -117,12 +117,12 @@ func (a *audition) mix(turn int) []live.Check {
 	var checks []live.Check
 	// A cue sets the tempo or the loop itself. Its lease holds the loop.
 	if a.cue == nil || turn != nobody {
-		checks = append(checks, song(live.FactTempo).Is(a.stretch.tempo).Else("the tempo changed"))
+		checks = append(checks, live.OfSong(live.FactTempo).Is(a.stretch.tempo).Else("the tempo changed"))
 	}
 	if a.stretch.arranged && a.cue == nil {
 		const moved = "Live's loop was changed"
-		checks = append(checks, song(live.FactLoop).Is(true).Else(moved),
-			song(live.FactLoopStart).Is(now.LoopStartBeats).Else(moved), song(live.FactLoopLength).Is(now.LoopLengthBeats).Else(moved))
+		checks = append(checks, live.OfSong(live.FactLoop).Is(true).Else(moved),
+			live.OfSong(live.FactLoopStart).Is(now.LoopStartBeats).Else(moved), live.OfSong(live.FactLoopLength).Is(now.LoopLengthBeats).Else(moved))
 	}
 	for name, track := range a.tracks() {
 		of := func(fact live.Property) live.Fact { return live.FactOf(track.ID, fact) }
@@ -137,7 +137,7 @@ func (a *audition) mix(turn int) []live.Check {
 	if a.together {
 		return checks
 	}
-	return append(checks, song(live.FactSoloed).Is(live.SortedIDs(a.soloedIn(turn))).Else("a solo was changed"))
+	return append(checks, live.OfSong(live.FactSoloed).Is(live.SortedIDs(a.soloedIn(turn))).Else("a solo was changed"))
 }
 
 // sounds returns what costs too much to watch on every tick, and so is guarded at each switch.

@@ -63,7 +63,7 @@ func (m Matcher) audition(ctx context.Context, v *comparison.View, asked terms) 
 	read := func(ctx context.Context, facts ...live.Fact) ([]live.Value, error) {
 		return m.Observer.Facts(ctx, v.Set.Epoch, facts...)
 	}
-	sending, err := read(ctx, song(live.FactSending))
+	sending, err := read(ctx, live.OfSong(live.FactSending))
 	if err != nil {
 		return nil, err
 	}

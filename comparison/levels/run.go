@@ -88,10 +88,10 @@ func (a *audition) start(cued section.Start, wait float64) guard.Write {
 		write.Steps = append(write.Steps, live.FireOn(part.Clip.ID, live.OnBar))
 	}
 	if a.set.Song.Playing {
-		write.Guards = append(write.Guards, song(live.FactPlaying).Is(true).Else("playback was stopped"))
+		write.Guards = append(write.Guards, live.OfSong(live.FactPlaying).Is(true).Else("playback was stopped"))
 	} else {
 		// The lease stops playback, so it must be this write that starts it.
-		write.Guards = append(write.Guards, song(live.FactPlaying).Is(false).Else("playback was started"))
+		write.Guards = append(write.Guards, live.OfSong(live.FactPlaying).Is(false).Else("playback was started"))
 		if len(a.idle) == 0 && a.cue == nil {
 			write.Steps = append(write.Steps, live.StartPlaying())
 		}

@@ -161,7 +161,7 @@ func (s stretch) whole(turns int) live.Beats {
 // position is the fact that tells where a part is in its loop, and top is its value where a take begins.
 func (s stretch) position(p part) (fact live.Fact, top live.Beats) {
 	if s.arranged {
-		return song(live.FactPosition), s.top
+		return live.OfSong(live.FactPosition), s.top
 	}
 	return live.FactOf(p.Clip.ID, live.FactPosition), p.Clip.Timing.LoopStart
 }

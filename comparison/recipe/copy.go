@@ -70,7 +70,7 @@ func copyWrite(v *comparison.View, w *work, enrol func(*comparison.Handle), step
 	return write
 }
 
-var notRecording = live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live has begun to record")
+var notRecording = live.OfSong(live.FactRecording).Is(false).Ineligible("Live has begun to record")
 
 // copyEffects returns what stays true of a copy. Devices count only where no stage is to change them and nothing moves them.
 func copyEffects(side *comparison.Side, source *live.Track, plain bool) []live.Effect {

@@ -66,7 +66,7 @@ func looping(v *comparison.View) bool {
 // join has a muted copy start its clip and jump to where the original is, which is left to play on.
 func (s stage) join(write *guard.Write) {
 	original, clip := s.view.Sides[0].Clip.ID, s.side.Clip.ID
-	write.Steps = append(write.Steps, live.FireOn(clip, live.Unquantized).If(live.FactOf(live.TheSong, live.FactPlaying).Is(true),
+	write.Steps = append(write.Steps, live.FireOn(clip, live.Unquantized).If(live.OfSong(live.FactPlaying).Is(true),
 		live.FactOf(original, live.FactPlaying).Is(true), live.FactOf(clip, live.FactLaunched).Is(false)))
 	lease := live.Lease{
 		ID: guard.NewLease(), Seconds: joinWithin.Seconds(),

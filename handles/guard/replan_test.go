@@ -118,7 +118,7 @@ func TestAGuardedPlanIsMadeAgainOnlyIfAnotherOperationHasActed(t *testing.T) {
 
 func TestNotEvenAPressIsWrittenIntoAutomation(t *testing.T) {
 	onBench(t, func(t *testing.T, b *bench) {
-		b.live.facts[live.FactOf(live.TheSong, live.FactRecordsAutomation)] = true
+		b.live.facts[live.OfSong(live.FactRecordsAutomation)] = true
 		press := func(fact live.Fact) error {
 			write := Write{Write: live.Write{Steps: []live.Step{live.Put(fact, true)}}}
 			_, err := b.guard.Press(t.Context(), Request{Name: "press"}, always(&Plan{Set: handles.RefOf(theSet), Steps: []string{"Set"}, Writes: []Write{write}}))

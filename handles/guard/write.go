@@ -86,7 +86,7 @@ func NewLease() live.LeaseID { return live.LeaseID(handles.NewID("lease")) }
 func (r *Run) Write(write Write) (*live.Receipt, error) {
 	if len(r.Operation().Writes) > 0 {
 		// A stall must not use up the deadline of a later write.
-		if _, err := r.conn.Facts(r.ctx, live.FactOf(live.TheSong, live.FactPath)); err != nil {
+		if _, err := r.conn.Facts(r.ctx, live.OfSong(live.FactPath)); err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +165,7 @@ func (w Write) record(reading *live.Set) (handles.Write, error) {
 	}
 	if w.Automatable() {
 		stored.Request.Guards = append(slices.Clone(w.Guards),
-			live.FactOf(live.TheSong, live.FactRecordsAutomation).IsNot(true).Ineligible(live.RecordingAutomation))
+			live.OfSong(live.FactRecordsAutomation).IsNot(true).Ineligible(live.RecordingAutomation))
 	}
 	stored.Request.Read = slices.Clone(w.Read)
 	for _, effect := range w.Effects {

@@ -51,7 +51,7 @@ func (m move) back(now Place) (r Return) {
 	default:
 		r.Warnings = append(r.Warnings, fmt.Sprintf("Live's loop has been changed since playing moved it, and is left alone. Before that it was %s.", own))
 	}
-	switch own, marker := m.Own.Start, song(live.FactStartTime); {
+	switch own, marker := m.Own.Start, live.OfSong(live.FactStartTime); {
 	case now.Start == own || m.Left.Start == own && !m.leftStart(now):
 	case m.leftStart(now):
 		r.Words = append(r.Words, fmt.Sprintf("Put the start marker back to beat %g", own))

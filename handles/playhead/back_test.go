@@ -49,5 +49,5 @@ func TestAPlayThatLiveRefusedLosesNothingOfTheOneBefore(t *testing.T) {
 }
 
 func TestWhatALeasePutsBackIsNotRemembered(t *testing.T) {
-	assert.False(t, new(Place).follow(live.Put(song(live.FactLoop), true).Under("lease")))
+	assert.False(t, new(Place).follow(live.Put(live.OfSong(live.FactLoop), true).Under("lease")))
 }

@@ -41,20 +41,18 @@ func LoopOf(song live.Song) Loop { return Loop{song.Loop, song.LoopStartBeats, s
 func (l Loop) Holds() []live.Check {
 	const moved = "Live's loop has been changed"
 	return []live.Check{
-		song(live.FactLoop).Is(l.On).Else(moved), song(live.FactLoopStart).Is(l.Start).Else(moved), song(live.FactLoopLength).Is(l.Length).Else(moved),
+		live.OfSong(live.FactLoop).Is(l.On).Else(moved), live.OfSong(live.FactLoopStart).Is(l.Start).Else(moved), live.OfSong(live.FactLoopLength).Is(l.Length).Else(moved),
 	}
 }
 
 // MoveTo returns the steps that move the loop, in an order in which it never reaches past the end of the song.
 func (l Loop) MoveTo(to Loop) []live.Step {
-	steps := []live.Step{live.Put(song(live.FactLoopStart), to.Start), live.Put(song(live.FactLoopLength), to.Length)}
+	steps := []live.Step{live.Put(live.OfSong(live.FactLoopStart), to.Start), live.Put(live.OfSong(live.FactLoopLength), to.Length)}
 	if to.Length < l.Length {
 		slices.Reverse(steps)
 	}
-	return append(steps, live.Put(song(live.FactLoop), to.On))
+	return append(steps, live.Put(live.OfSong(live.FactLoop), to.On))
 }
-
-func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
 
 // move is where the producer had things, and where playing left them.
 type move struct {
@@ -120,13 +118,13 @@ func (p *Place) follow(step live.Step) bool {
 	}
 	beats, _ := live.As[live.Beats](live.ValueOf(step.Value))
 	switch fact, _ := step.Sets(); fact {
-	case song(live.FactLoop):
+	case live.OfSong(live.FactLoop):
 		p.Loop.On = step.Value == true
-	case song(live.FactLoopStart):
+	case live.OfSong(live.FactLoopStart):
 		p.Loop.Start = beats
-	case song(live.FactLoopLength):
+	case live.OfSong(live.FactLoopLength):
 		p.Loop.Length = beats
-	case song(live.FactStartTime):
+	case live.OfSong(live.FactStartTime):
 		p.Start = beats
 	default:
 		return false
@@ -155,7 +153,7 @@ func (m Memory) recall(ctx context.Context, set *live.Set) (Place, *handles.Hand
 	if err != nil {
 		return Place{}, nil, err
 	}
-	values, err := m.Observer.Facts(ctx, set.Epoch, song(live.FactStartTime))
+	values, err := m.Observer.Facts(ctx, set.Epoch, live.OfSong(live.FactStartTime))
 	if err != nil {
 		return Place{}, nil, err
 	}

@@ -104,12 +104,12 @@ func TestPlayingJumpsButATakeRestartsUnderItsLease(t *testing.T) {
 	set := demo()
 	set.Song.Playing, set.Song.Loop = true, true
 	found, first := find(t, set, drop), live.Beats(10)
-	assert.Equal(t, []live.Step{live.Put(song(live.FactPosition), first)}, found.Start(set, Options{}).Steps)
+	assert.Equal(t, []live.Step{live.Put(live.OfSong(live.FactPosition), first)}, found.Start(set, Options{}).Steps)
 	assert.Len(t, found.LoopWarning(set.Song, Options{}), 1)
 
 	start := found.Start(set, Options{Lease: "lease"})
 	assert.Equal(t, []live.Step{
-		live.Put(song(live.FactLoop), false).Under("lease"), live.Put(song(live.FactStartTime), first).Under("lease"), live.StartPlaying(),
+		live.Put(live.OfSong(live.FactLoop), false).Under("lease"), live.Put(live.OfSong(live.FactStartTime), first).Under("lease"), live.StartPlaying(),
 	}, start.Steps)
 	assert.Equal(t, live.Unquantized, start.On)
 }
@@ -119,8 +119,8 @@ func TestTheArrangementIsTakenBackFromTheSessionAndStartsOffTheBarLine(t *testin
 	set.Tracks[1].PlayingSlot = new(1)
 	start := find(t, set, drop).Start(set, Options{})
 	assert.Equal(t, []live.Step{
-		live.Put(song(live.FactBackToArranger), false), live.Put(song(live.FactStartTime), live.Beats(10)),
-		live.StartPlaying(), live.Put(song(live.FactPosition), live.Beats(10)),
+		live.Put(live.OfSong(live.FactBackToArranger), false), live.Put(live.OfSong(live.FactStartTime), live.Beats(10)),
+		live.StartPlaying(), live.Put(live.OfSong(live.FactPosition), live.Beats(10)),
 	}, start.Steps)
 	assert.Contains(t, start.Warnings[0], `"Keys"`)
 }

@@ -36,7 +36,7 @@ type Start struct {
 // Whether Live may be started at all, as it may not while a record button is on, is for the caller to say.
 func (s Section) Start(set *live.Set, options Options) Start {
 	start := Start{Guards: []live.Check{
-		song(live.FactPlaying).Is(set.Song.Playing).Else("Live has been started or stopped since this was planned"),
+		live.OfSong(live.FactPlaying).Is(set.Song.Playing).Else("Live has been started or stopped since this was planned"),
 	}}
 	if s.Slot != nil {
 		start.launch(set, s, options)
@@ -60,7 +60,7 @@ func (s Section) Playing(set *live.Set, options Options) bool {
 // Begun holds briefly once a section of the Arrangement has started.
 func (s Section) Begun() live.Check {
 	const moment live.Beats = 2
-	return song(live.FactBetween.With(fmt.Sprintf("%g,%g", *s.StartBeats, *s.StartBeats+min(s.loop().Length, moment)))).Is(true)
+	return live.OfSong(live.FactBetween.With(fmt.Sprintf("%g,%g", *s.StartBeats, *s.StartBeats+min(s.loop().Length, moment)))).Is(true)
 }
 
 // LoopWarning says so if Live's loop would turn back before the end of a section that is played with these options.
@@ -129,7 +129,7 @@ func launched(track *live.Track) bool {
 
 // leaveSession gives every track back to the Arrangement.
 func (p *Start) leaveSession(set *live.Set) {
-	button := song(live.FactBackToArranger)
+	button := live.OfSong(live.FactBackToArranger)
 	if len(inSession(set)) == 0 {
 		p.Guards = append(p.Guards, button.Is(false).Else("a Session clip has taken over from the Arrangement"))
 		return
@@ -147,7 +147,7 @@ func (p *Start) setLoop(now live.Song, s Section, options Options) {
 		loop := s.loop()
 		p.step(fmt.Sprintf("Loop beats %g to %g (the loop was %s)", loop.Start, loop.Start+loop.Length, was), under(options.Lease, was.MoveTo(loop)...)...)
 	case options.Lease != "" && s.cutByLoop(now):
-		p.step("Switch Live's loop off meanwhile, as it turns back before the end", under(options.Lease, live.Put(song(live.FactLoop), false))...)
+		p.step("Switch Live's loop off meanwhile, as it turns back before the end", under(options.Lease, live.Put(live.OfSong(live.FactLoop), false))...)
 	case options.Lease == "":
 		return
 	}
@@ -157,12 +157,12 @@ func (p *Start) setLoop(now live.Song, s Section, options Options) {
 // move starts from the start marker wherever a take has to begin with it, as Live then starts both on one sample.
 func (p *Start) move(set *live.Set, s Section, options Options) {
 	first := *s.StartBeats
-	jump := live.Put(song(live.FactPosition), first)
+	jump := live.Put(live.OfSong(live.FactPosition), first)
 	if set.Song.Playing && options.Lease == "" {
 		p.step(fmt.Sprintf("Move the playhead to beat %g", first), jump)
 		return
 	}
-	steps := append(under(options.Lease, live.Put(song(live.FactStartTime), first)), live.StartPlaying())
+	steps := append(under(options.Lease, live.Put(live.OfSong(live.FactStartTime), first)), live.StartPlaying())
 	if len(set.Where(launched)) > 0 {
 		steps = append(steps, jump) // with a clip launched, Live starts at the bar line before the marker
 	}
@@ -175,5 +175,3 @@ func under(lease live.LeaseID, steps ...live.Step) []live.Step {
 	}
 	return steps
 }
-
-func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }

@@ -32,7 +32,7 @@ func (c Change) Fact(now *live.Set) (live.Fact, bool) {
 	case c.Field == Parameter:
 		return live.FactOf(c.Device().ID, name.With(c.Name)), true
 	case c.Track() == nil:
-		return live.FactOf(live.TheSong, name), true
+		return live.OfSong(name), true
 	case c.Field == Send:
 		for _, target := range now.Where(func(t *live.Track) bool { return t.Kind == live.ReturnTrack && t.Index == c.Index }) {
 			name = name.With(target.ID)

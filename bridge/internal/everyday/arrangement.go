@@ -37,7 +37,7 @@ func (c *Change) returnToArrangement(set *live.Set, parts []Part) {
 		button, affected := live.FactOf(part.Track.ID, live.FactBackToArranger), []*live.Track{part.Track}
 		words := fmt.Sprintf("Press Back to Arrangement on %s", live.Quote(part.Track.Name))
 		if !part.ReturnsAlone {
-			button, affected, words = song(live.FactBackToArranger), set.Where((*live.Track).HoldsClips), "Press Back to Arrangement"
+			button, affected, words = live.OfSong(live.FactBackToArranger), set.Where((*live.Track).HoldsClips), "Press Back to Arrangement"
 		}
 		if part.Overridden {
 			c.step(words, live.Put(button, false))

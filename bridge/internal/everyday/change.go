@@ -84,8 +84,6 @@ func (c *Change) requireUnfrozen(track *live.Track) {
 	}
 }
 
-func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
-
 func ineligible(format string, args ...any) *fault.Error {
 	return fault.New(fault.NotEligible, format, args...)
 }

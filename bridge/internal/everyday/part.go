@@ -66,7 +66,7 @@ func readPlayState(ctx context.Context, observer *handles.Observer, epoch live.E
 			live.FactOf(part.Clip.ID, live.FactPosition), live.FactOf(part.Clip.ID, live.FactToggles), live.FactOf(part.Track.ID, live.FactBackToArranger))
 	}
 	// Reads are sliced, so the first position comes again last, to show whether time passed in between.
-	facts = append(facts, song(live.FactBackToArranger), facts[0])
+	facts = append(facts, live.OfSong(live.FactBackToArranger), facts[0])
 	for range positionTries {
 		values, err := observer.Facts(ctx, epoch, facts...)
 		if err != nil {

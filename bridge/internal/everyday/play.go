@@ -17,7 +17,7 @@ func PlayTransport(set *live.Set) (*Change, error) {
 	if err := c.requireNoRecording(set, nil); err != nil {
 		return nil, err
 	}
-	c.step("Start the transport from the start marker", live.StartPlaying().If(song(live.FactPlaying).Is(false)))
+	c.step("Start the transport from the start marker", live.StartPlaying().If(live.OfSong(live.FactPlaying).Is(false)))
 	return c, nil
 }
 
@@ -57,7 +57,7 @@ func (c *Change) warnOfSilence(track *live.Track) {
 func (c *Change) requireNoRecording(set *live.Set, parts []Part) error {
 	switch {
 	case !set.Song.Recording:
-		c.require(song(live.FactRecording).Is(false).Ineligible("a record button has been switched on in Live since this was planned"))
+		c.require(live.OfSong(live.FactRecording).Is(false).Ineligible("a record button has been switched on in Live since this was planned"))
 		return nil
 	case !set.Song.Playing:
 		onto := ""
@@ -67,7 +67,7 @@ func (c *Change) requireNoRecording(set *live.Set, parts []Part) error {
 		// Even with no track armed, Arrangement Record writes clip launches and automation.
 		return ineligible("a record button is on in Live, so playing would start a recording%s; switch it off first", onto)
 	}
-	c.require(song(live.FactPlaying).Is(true).Ineligible("Live has stopped with a record button on, so playing would start a recording"))
+	c.require(live.OfSong(live.FactPlaying).Is(true).Ineligible("Live has stopped with a record button on, so playing would start a recording"))
 	for _, part := range parts {
 		if part.Track.Armed() {
 			return ineligible("Live is recording and %s is armed, so launching would end its take or record into the clip", live.Quote(part.Track.Name)).WithNext("stop")

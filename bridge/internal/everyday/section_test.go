@@ -36,5 +36,5 @@ func TestALoopedSectionIsAtLeastABeatLong(t *testing.T) {
 	set := setOf(midiTrack())
 	change, err := PlaySection(set, section.Range(set, 8, 8.5), nil, true)
 	require.NoError(t, err)
-	assert.Contains(t, change.Write.Steps, live.Put(song(live.FactLoopLength), live.Beats(1)))
+	assert.Contains(t, change.Write.Steps, live.Put(live.OfSong(live.FactLoopLength), live.Beats(1)))
 }

@@ -158,7 +158,7 @@ func (c *trackChange) arm(on bool) {
 func (c *Change) guardRecording(track string, on bool) {
 	switch {
 	case !c.Reading.Song.Recording:
-		c.require(song(live.FactRecording).Is(false).Else("a record button has been switched on in Live since this was planned"))
+		c.require(live.OfSong(live.FactRecording).Is(false).Else("a record button has been switched on in Live since this was planned"))
 	case on:
 		c.warn("A record button is on in Live, so %s may record as soon as it is armed.", live.Quote(track))
 	default:

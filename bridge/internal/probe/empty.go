@@ -91,7 +91,7 @@ func workedOn(track *live.Track) string {
 // stillEmpty guards that a Set has gained nothing since it was found empty.
 func stillEmpty(set *live.Set) []live.Check {
 	const why = "the Set is no longer new, empty and stopped"
-	guards := []live.Check{song(live.FactPlaying).Is(false), song(live.FactRecording).Is(false), song(live.FactTrackCount).Is(set.OwnTracks())}
+	guards := []live.Check{live.OfSong(live.FactPlaying).Is(false), live.OfSong(live.FactRecording).Is(false), live.OfSong(live.FactTrackCount).Is(set.OwnTracks())}
 	for _, track := range set.Where((*live.Track).HoldsClips) {
 		guards = append(guards, live.FactOf(track.ID, live.FactClipCount).Is(0), live.FactOf(track.ID, live.FactDeviceCount).Is(0))
 	}

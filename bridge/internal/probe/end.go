@@ -89,7 +89,7 @@ func (b Bench) End(ctx context.Context) (*guard.Plan, error) {
 		stopping = append(stopping, live.EndLease(m.Focus, "done"))
 		// With a clip of the producer's in the Set, the playing may be theirs.
 		if len(open.Where(func(t *live.Track) bool { return len(t.Clips) > 0 && !slices.Contains(tracks, t) })) == 0 {
-			stopping = append(stopping, live.StopPlaying().If(song(live.FactPlaying).Is(true)))
+			stopping = append(stopping, live.StopPlaying().If(live.OfSong(live.FactPlaying).Is(true)))
 		}
 	}
 	basis := []string{m.Name}

@@ -39,7 +39,7 @@ func (t *trial) material(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	values, err := t.conn.Facts(ctx, song(live.FactSceneCount), live.FactOf(t.Part.ClipID, live.FactNotes), live.FactOf(t.Part.ClipID, live.FactTiming))
+	values, err := t.conn.Facts(ctx, live.OfSong(live.FactSceneCount), live.FactOf(t.Part.ClipID, live.FactNotes), live.FactOf(t.Part.ClipID, live.FactTiming))
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (t *trial) loadInstrument(ctx context.Context, bare bool) error {
 	if err != nil {
 		return err
 	}
-	spent := value[pulse](a, song(live.FactPulse)).Spent
+	spent := value[pulse](a, live.OfSong(live.FactPulse)).Spent
 	f.note("load-time", spent < slowLoadSeconds, "%.0f ms", spent*1000)
 	f.note("load-shows", !a.values[of(live.FactInstrument)].Equals(before[0]), "")
 	f.note("load-arms", seen.notes[0].Equals(true), "")
@@ -136,7 +136,7 @@ func (t *trial) copyPart(ctx context.Context) error {
 
 // remains checks what is left of the recorder and the copy.
 func (t *trial) remains(ctx context.Context, copied live.TrackID) error {
-	values, err := t.conn.Facts(ctx, song(live.FactRemains.With(fmt.Sprintf("%s,%s", t.recorder, copied))), live.FactOf(t.recorder, live.FactExists))
+	values, err := t.conn.Facts(ctx, live.OfSong(live.FactRemains.With(fmt.Sprintf("%s,%s", t.recorder, copied))), live.FactOf(t.recorder, live.FactExists))
 	if err != nil {
 		return err
 	}

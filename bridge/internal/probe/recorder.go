@@ -22,7 +22,7 @@ func (t *trial) addRecorder(ctx context.Context) error {
 	f, tag := t.Findings, handles.NewTag()
 	of := func(name live.Property) live.Fact { return live.FactOf(fresh, name) }
 	watches := []live.Lease{
-		watch(song(live.FactSelectedTrack).Is(t.main), lateChanges),
+		watch(live.OfSong(live.FactSelectedTrack).Is(t.main), lateChanges),
 		watch(of(live.FactMonitoring).Is(live.MonitorOff), lateChanges),
 		watch(of(live.FactCanResample).Is(false), patience),
 	}
@@ -31,7 +31,7 @@ func (t *trial) addRecorder(ctx context.Context) error {
 			live.CreateAudioTrack(fresh, tag), live.Put(of(live.FactName), t.Name), live.Put(of(live.FactMute), true),
 			live.Put(of(live.FactMonitoring), live.MonitorOff), live.SelectTrack(t.main),
 		},
-		Leases: watches, Read: []live.Fact{of(live.FactDeviceCount), of(live.FactPointer), song(live.FactSelectedTrack)},
+		Leases: watches, Read: []live.Fact{of(live.FactDeviceCount), of(live.FactPointer), live.OfSong(live.FactSelectedTrack)},
 	})
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (t *trial) addRecorder(ctx context.Context) error {
 		}
 	}
 	switch selection := seen[0]; {
-	case value[live.TrackID](a, song(live.FactSelectedTrack)) != t.main:
+	case value[live.TrackID](a, live.OfSong(live.FactSelectedTrack)) != t.main:
 		f.skip("the selection could not be moved off the new track", "reselect")
 	case !selection.changed:
 		f.noteAs("reselect", false, "selection-same-tick", "not within a second")

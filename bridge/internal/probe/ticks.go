@@ -25,13 +25,13 @@ func (t *trial) ticks(ctx context.Context) error {
 	t.touched = []string{string(t.main)}
 	first, err := t.write(guard.Write{Write: live.Write{
 		Guards: stillEmpty(t.planned),
-		Steps:  []live.Step{live.SelectTrack(t.main), live.Put(song(live.FactTag), t.Set.Tag).If(song(live.FactTag).Is(""))},
-		Read:   []live.Fact{song(live.FactSelectedTrack)},
+		Steps:  []live.Step{live.SelectTrack(t.main), live.Put(live.OfSong(live.FactTag), t.Set.Tag).If(live.OfSong(live.FactTag).Is(""))},
+		Read:   []live.Fact{live.OfSong(live.FactSelectedTrack)},
 	}})
 	if err != nil {
 		return err
 	}
-	f.note("select", value[live.TrackID](first, song(live.FactSelectedTrack)) == t.main, "")
+	f.note("select", value[live.TrackID](first, live.OfSong(live.FactSelectedTrack)) == t.main, "")
 	if t.planned.Song.SelectedTrackID == t.main {
 		f.skip("the main track was selected already", "select")
 	}
@@ -44,7 +44,7 @@ func (t *trial) ticks(ctx context.Context) error {
 		}
 		took := stopped.since(started)
 		slowest = pulse{Timers: max(slowest.Timers, took.Timers), Seconds: max(slowest.Seconds, took.Seconds)}
-		span = stopped.since(value[pulse](first, song(live.FactPulse)))
+		span = stopped.since(value[pulse](first, live.OfSong(live.FactPulse)))
 	}
 	f.note("timer", span.Timers > 0, "Timer %.0f a second, update_display %.1f",
 		float64(span.Timers)/span.Seconds, float64(span.Displays)/span.Seconds)
@@ -58,7 +58,7 @@ func (t *trial) ticks(ctx context.Context) error {
 // startAndStop tells when the transport was seen to start, and to stop. The script stops it in the tick in which
 // it sees it start: a change that waits for update_display would look prompt if it were made just before one.
 func (t *trial) startAndStop(ctx context.Context) (started, stopped pulse, err error) {
-	playing := song(live.FactPlaying)
+	playing := live.OfSong(live.FactPlaying)
 	start, stop := watch(playing.Is(false), patience), watch(playing.Is(true).OnceStarted(), patience)
 	start.Cleanup = []live.Step{live.StopPlaying().To("stop playback")}
 	stop.Start, stop.StartWithin = new(playing.Is(true)), patience.Seconds()
@@ -86,7 +86,7 @@ func (t *trial) stop(ctx context.Context) error {
 	if _, err := t.write(guard.Write{Write: live.Write{Steps: []live.Step{live.StopPlaying()}}}); err != nil {
 		return err
 	}
-	return t.run.Await(ctx, patience, song(live.FactPlaying).Is(false).Else("Live did not stop"))
+	return t.run.Await(ctx, patience, live.OfSong(live.FactPlaying).Is(false).Else("Live did not stop"))
 }
 
 // launch checks what stopping does to a clip, and hands the selection back.
@@ -96,7 +96,7 @@ func (t *trial) launch(ctx context.Context) error {
 	if _, err := t.write(guard.Write{Write: live.Write{Steps: []live.Step{live.FireOn(clip, live.Unquantized)}}}); err != nil {
 		return err
 	}
-	if err := t.run.Await(ctx, patience, playing.Is(true).Else("the clip did not start"), song(live.FactPlaying).Is(true).Else("Live did not play")); err != nil {
+	if err := t.run.Await(ctx, patience, playing.Is(true).Else("the clip did not start"), live.OfSong(live.FactPlaying).Is(true).Else("Live did not play")); err != nil {
 		return err
 	}
 	if err := t.stop(ctx); err != nil {

@@ -35,8 +35,6 @@ type trial struct {
 	touched []string
 }
 
-func song(fact live.Property) live.Fact { return live.FactOf(live.TheSong, fact) }
-
 // pulse is the script's clock and its count of callbacks. Spent is how long the current one has run.
 type pulse struct {
 	Timers, Displays int
@@ -63,8 +61,8 @@ func value[T any](a answer, fact live.Fact) T {
 
 // write sends a write under the lease that puts the selection and the arms back, and stores the record with it.
 func (t *trial) write(w guard.Write) (answer, error) {
-	w.Guards = append(w.Guards, song(live.FactPath).Is("").Ineligible("the Set has been saved"))
-	w.Read, w.Commit = append(w.Read, song(live.FactPulse)), t.put
+	w.Guards = append(w.Guards, live.OfSong(live.FactPath).Is("").Ineligible("the Set has been saved"))
+	w.Read, w.Commit = append(w.Read, live.OfSong(live.FactPulse)), t.put
 	focus := live.Refocus(t.Focus, t.touched...)
 	if focus.Seconds = focusSeconds; w.Creates {
 		focus.Focus = append(focus.Focus, live.Fact{Of: fresh})
@@ -126,7 +124,7 @@ func (t *trial) remove(ctx context.Context, id live.TrackID) error {
 // stops holding, which the daemon could time only as well as the two processes are scheduled.
 func watch(while live.Check, within time.Duration, notes ...live.Fact) live.Lease {
 	return live.Lease{
-		ID: guard.NewLease(), Seconds: within.Seconds(), While: []live.Check{while.Else(changed)}, Notes: append([]live.Fact{song(live.FactPulse)}, notes...),
+		ID: guard.NewLease(), Seconds: within.Seconds(), While: []live.Check{while.Else(changed)}, Notes: append([]live.Fact{live.OfSong(live.FactPulse)}, notes...),
 	}
 }
 
@@ -149,7 +147,7 @@ func (t *trial) watched(ctx context.Context, from answer, lease live.Lease) (wat
 		return watchEnd{}, fault.New(fault.WriteFailed, "the script stopped watching Live (%s)", state.Reason)
 	}
 	at, _ := live.As[pulse](state.Notes[0])
-	return watchEnd{state.Reason == changed, at, at.since(value[pulse](from, song(live.FactPulse))), state.Notes[1:]}, nil
+	return watchEnd{state.Reason == changed, at, at.since(value[pulse](from, live.OfSong(live.FactPulse))), state.Notes[1:]}, nil
 }
 
 func (t *trial) ended(ctx context.Context, lease live.LeaseID) (live.LeaseState, error) {

@@ -16,7 +16,7 @@ const (
 	sceneCost = 32
 )
 
-var notRecording = live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible(recording)
+var notRecording = live.OfSong(live.FactRecording).Is(false).Ineligible(recording)
 
 const recording = "Live is recording, and adding to the Set could disturb the take; wait until it ends"
 
@@ -116,7 +116,7 @@ func (b *batch) rowsOf(s *Source) []int {
 
 // holdScenes guards the slots that a write counts on. Guards are checked before any step, so the first one stands.
 func (b *batch) holdScenes(write *guard.Write) {
-	count := live.FactOf(live.TheSong, live.FactSceneCount)
+	count := live.OfSong(live.FactSceneCount)
 	if !slices.ContainsFunc(write.Guards, func(c live.Check) bool { return c.Fact == count }) {
 		write.Guards = append(write.Guards, count.Is(b.scenes).Else("a scene has been added or deleted since this was planned"))
 	}
@@ -203,7 +203,7 @@ func (b *batch) trackFor(item *Item) string {
 		create = create.After(beside.ID)
 	}
 	write := b.adding(live.NotesPerWrite)
-	write.Guards = append(write.Guards, live.FactOf(live.TheSong, live.FactTagged.With(tag)).Is([]string{}).Else(live.Quote(item.madeTrackName())+" has been made already"))
+	write.Guards = append(write.Guards, live.OfSong(live.FactTagged.With(tag)).Is([]string{}).Else(live.Quote(item.madeTrackName())+" has been made already"))
 	write.Leases = []live.Lease{live.Refocus(guard.NewLease(), name)}
 	write.Do(b.set, create)
 	set := func(fact live.Property, value any) {

@@ -103,7 +103,7 @@ func planClearing(open *live.Set, left []ledger.Leftover) *guard.Plan {
 // deleteUnedited returns the write that deletes a track, provided that it is as it was read.
 func deleteUnedited(open *live.Set, track *live.Track, step int) guard.Write {
 	const label = "the temporary track"
-	idle := live.FactOf(live.TheSong, live.FactRecording).Is(false).Ineligible("Live is recording")
+	idle := live.OfSong(live.FactRecording).Is(false).Ineligible("Live is recording")
 	write := guard.Deletion(open, track, label, append(track.AsRead(label, live.FactMute), idle)...)
 	write.Performs = []int{step}
 	return write

@@ -158,8 +158,7 @@ func thingOf(c diff.Change) string {
 	case ofMaterial(c):
 		return fmt.Sprint(track, placeOf(c.Was.Clip), c.Was.Clip.Digest, c.Was.Clip.NotesDigest)
 	case c.Kind == diff.Added:
-		// The later side's ids do not outlast a reopening.
-		return fmt.Sprint(track, c.Kind, c.Field, c.Index, diff.Word(c).Message)
+		return fmt.Sprintf("%s %s %s %q %d %q %q", track, c.Kind, c.Field, c.Name, c.Index, c.New.Text, lastingLabelOf(c.Now))
 	case c.Field == diff.Track:
 		clips, _ := c.Was.Track.Value(live.FactClips)
 		return fmt.Sprint(track, c.Field, clips)
@@ -176,6 +175,19 @@ func ofMaterial(c diff.Change) bool {
 }
 
 // labelOf tells a place from the others on its track.
+// lastingLabelOf is labelOf without ids, as those of a later reading do not outlast a reopening.
+func lastingLabelOf(p diff.Place) string {
+	switch {
+	case p.Clip != nil:
+		return placeOf(p.Clip) + live.Quote(p.Clip.Name)
+	case p.Device != nil:
+		return p.Device.Name
+	case p.Track != nil:
+		return fmt.Sprint(p.Track.Kind, live.Quote(p.Track.Name), p.Track.Index)
+	}
+	return labelOf(p)
+}
+
 func labelOf(p diff.Place) string {
 	switch {
 	case p.Clip != nil:

@@ -87,6 +87,10 @@ func (r *round) describe(ctx context.Context, t tuner, items catalogue) (*guard.
 	}
 	if v.Untagged() {
 		plan.Steps[0] += ". Give the tracks and the Set a hidden tag to find them by"
+		// An earlier winner may join a new comparison, and the plan has to have said so.
+		for _, side := range v.Bound() {
+			rests = append(rests, basis{Letter: side.Letter, Track: side.Track.ID})
+		}
 	}
 	if len(r.stages()) > 0 {
 		plan.Steps = append(plan.Steps, proveStep)

@@ -194,10 +194,10 @@ func (m Maker) runStages(ctx context.Context, run *guard.Run, v *comparison.View
 			failure = fault.New(fault.WriteFailed, "its track has been deleted")
 		case side.State != comparison.Loading && !planned:
 			failure = fault.New(fault.WriteFailed, "%s", side.Reason)
+		case (!planned || first > 0) && m.editedMeanwhile(v, side):
+			failure = fault.New(fault.WriteFailed, "its devices were edited before its sound was complete")
 		case len(recipe.Path) == 0:
 			failure, err = m.runTuning(ctx, run, next, recipe)
-		case (!planned || first > 0) && m.editedMeanwhile(v, side):
-			failure = fault.New(fault.WriteFailed, "its devices were edited before its sound was loaded")
 		default:
 			failure, err = m.runLoad(ctx, run, next, items.at(recipe.Path).Path)
 		}

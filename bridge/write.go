@@ -26,7 +26,7 @@ func (b *Bridge) write(ctx context.Context, c call, through way, planner guard.P
 	}
 	request.Arguments = string(arguments)
 	var hangUp func()
-	request.Progress, hangUp = b.progress(c.Progress)
+	request.Progress, hangUp = b.progress(c.Progress, c.Plain)
 	defer hangUp()
 
 	reply, err := through(ctx, request, planner)
@@ -60,15 +60,15 @@ func (b *Bridge) submit(ctx context.Context, c call, planner guard.Planner) (api
 }
 
 // progress tells every listener of an operation's progress, and its caller until hangUp: an operation may outlive its call.
-func (b *Bridge) progress(caller func(api.Progress)) (tell func(id string, done, total int, message string), hangUp func()) {
+func (b *Bridge) progress(caller func(api.Progress), plain bool) (tell func(id string, done, total int, message say.Text), hangUp func()) {
 	var mu sync.Mutex
-	tell = func(id string, done, total int, message string) {
-		progress := api.Progress{OperationID: id, Done: done, Total: total, Message: message}
+	tell = func(id string, done, total int, message say.Text) {
+		progress := api.Progress{OperationID: id, Done: done, Total: total, Message: message.Plain}
 		b.config.Publish(api.Event{Kind: api.EventProgress, ID: id, Progress: &progress})
 		mu.Lock()
 		defer mu.Unlock()
 		if caller != nil {
-			caller(progress)
+			caller(api.Progress{OperationID: id, Done: done, Total: total, Message: message.In(plain)})
 		}
 	}
 	return tell, func() {

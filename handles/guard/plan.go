@@ -26,7 +26,7 @@ type Request struct {
 	// Session names the connection that a plan dies with. It is empty for HTTP.
 	Session string
 	// Progress, if set, is told as each step begins and when the last has ended. It must not block.
-	Progress func(operationID string, done, total int, message string)
+	Progress func(operationID string, done, total int, message say.Text)
 }
 
 // Plan is what an operation would do.

@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/live"
 	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
+	"github.com/reprise-live/reprise/live/say"
 )
 
 // Run is one operation, from its confirmation until there is no more to hear of it.
@@ -222,7 +223,7 @@ func (r *Run) conclude(err error) {
 		r.reply.Readback = r.readBack()
 	}
 	r.failure = err
-	r.progress("")
+	r.progress(say.F("%s", r.Operation().Outcome))
 }
 
 // wait gives the caller the operation's end, or else its state after ten seconds.
@@ -247,7 +248,7 @@ func (g *Guard) wait(ctx context.Context, r *Run) (Reply, error) {
 	return reply, err
 }
 
-func (r *Run) progress(message string) {
+func (r *Run) progress(message say.Text) {
 	if r.request.Progress == nil {
 		return
 	}
@@ -256,9 +257,6 @@ func (r *Run) progress(message string) {
 		if step.State == handles.StepDone {
 			done++
 		}
-	}
-	if message == "" {
-		message = string(operation.Outcome)
 	}
 	r.request.Progress(operation.ID, done, len(operation.Steps), message)
 }

@@ -141,7 +141,7 @@ func (r *Run) write(ctx context.Context, write Write) (*live.Receipt, error) {
 	// Past its deadline a write can no longer begin, so others need not wait for news of it.
 	defer time.AfterFunc(time.Until(stored.Deadline), release).Stop()
 	if len(write.Performs) > 0 {
-		r.progress(r.Operation().Steps[write.Performs[0]].Description)
+		r.progress(r.Operation().Steps[write.Performs[0]].Text())
 	}
 	receipt := sending.Receipt(g.ctx, settleAfter)
 	sending.Close()

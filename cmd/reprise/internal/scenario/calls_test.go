@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/stretchr/testify/require"
 
@@ -62,8 +63,20 @@ func (p planned[In, Out]) refused(code api.Code) api.Error {
 	return refused(p.r, code, p.op, p.in)
 }
 
-// walkAway confirms without waiting for the reply.
-func (p planned[In, Out]) walkAway() { go func() { _, _ = p.confirm() }() }
+// walkAway confirms without waiting for the reply, which only a test that fails goes on to show.
+func (p planned[In, Out]) walkAway() {
+	replied := make(chan string, 1)
+	go func() {
+		out, err := p.confirm()
+		text, _ := json.Marshal([]any{out, err})
+		replied <- string(text)
+	}()
+	p.r.t.Cleanup(func() {
+		if p.r.t.Failed() && len(replied) > 0 {
+			p.r.t.Logf("%s had replied %s", p.op.Name, <-replied)
+		}
+	})
+}
 
 // applied confirms, and waits until the operation is applied.
 func (p planned[In, Out]) applied() Out {

@@ -99,7 +99,7 @@ func TestWithoutLiveReadersGiveTheLastObservationAndSaySo(t *testing.T) {
 	r := start(t)
 	part := r.part("Bass")
 	notes := allNotes(r, part.ClipID)
-	unread := r.track("Drums").TrackID
+	unasked := r.track("Drums").TrackID
 	r.live.Kill()
 	r.restartDaemon()
 
@@ -109,7 +109,13 @@ func TestWithoutLiveReadersGiveTheLastObservationAndSaySo(t *testing.T) {
 	assert.Equal(t, part, r.part("Bass"))
 	assert.Equal(t, notes, allNotes(r, part.ClipID))
 	assert.Equal(t, api.Offline, call(r, api.GetClip, api.GetClipInput{ClipID: part.ClipID}).Live)
-	refused(r, api.CodeLiveOffline, api.GetTrack, api.GetTrackInput{TrackID: unread})
+	// The timeline may have read it in the meantime. Either way, what was not seen is never given as empty.
+	if drums, refusal := try(r, api.GetTrack, api.GetTrackInput{TrackID: unasked}); refusal != nil {
+		assert.Equal(t, api.CodeLiveOffline, refusal.Code)
+	} else {
+		assert.Equal(t, api.Offline, drums.Live)
+		assert.Len(t, drums.Devices, 1)
+	}
 }
 
 func TestStalledLiveIsBusyAndNotOffline(t *testing.T) {

@@ -168,10 +168,10 @@ func bindTracks(set *live.Set, file *SetFile, known map[live.TrackID]live.Bound,
 		return found
 	}
 	claimed := claimedIn(known)
-	for _, track := range set.Where(anyTrack) {
+	for saved, match := range Pair(file.Set, set, Clues{Weakest: diff.ByTag}).Pairs {
 		// A copy that has outlived a track carries its tag too.
-		if saved := file.Set.Tagged(track.Tag); len(saved) == 1 && len(set.Tagged(track.Tag)) == 1 && !claimed[file.Identities[saved[0].ID]] {
-			bind(track, saved[0])
+		if match.Basis == diff.ByTag && !claimed[file.Identities[saved]] {
+			bind(set.Track(match.Now), file.Set.Track(saved))
 		}
 	}
 	whole := len(set.Tracks) == len(file.Set.Tracks)
@@ -218,7 +218,7 @@ func agrees(contents diff.Contents, saved, track *live.Track) bool {
 	if track.Kind == live.MainTrack || saved.Kind != track.Kind {
 		return saved.Kind == track.Kind
 	}
-	return track.Content != nil && len(saved.Clips) == len(track.Clips) && (saved.Tag == "" || saved.Tag == track.Tag) &&
+	return track.Content != nil && len(saved.Clips) == len(track.Clips) && (saved.Tag == "" || saved.Tag.Kin(track.Tag)) &&
 		!differIn(diff.Tracks(contents, saved, track), diff.Name, diff.Clip, diff.ClipName, diff.Notes, diff.Device)
 }
 

@@ -76,26 +76,14 @@ func (r SetRef) after(moves []link.Move) SetRef {
 // TagFor returns the tag that a track should carry once a handle binds it: its own, unless it has none or shares it.
 // One that shares it may be the track that earlier records mean, so its new tag splits from the old one and still shows that.
 func TagFor(open *live.Set, track *live.Track) live.Tag {
-	switch len(open.Tagged(track.Tag)) {
-	case 0:
+	switch {
+	case track.Tag == "":
 		return NewTag()
-	case 1:
+	case (&TrackRef{Tag: track.Tag}).ByTag(open) != nil:
 		return track.Tag
 	default:
-		return track.Tag + splitMark + NewTag()
+		return track.Tag.Split(NewTag())
 	}
-}
-
-const splitMark = "~"
-
-// formerTags returns the tags that a tag has split from.
-func formerTags(tag live.Tag) (former []live.Tag) {
-	for at := range len(tag) {
-		if tag[at:at+1] == splitMark {
-			former = append(former, tag[:at])
-		}
-	}
-	return former
 }
 
 // TaggedRef returns a reference to the Set with the tag that it has, or else the one that it is to be given.

@@ -46,13 +46,13 @@ func (o *Observer) Lookalikes(lost Lost, open *live.Set, among []*live.Track) []
 func (l Lost) Resembles(tracks ...*live.Track) bool { return len(l.rank(tracks, "")) > 0 }
 
 // Suggests reports whether a track is like the lost one in what an outline shows, and so is worth reading in full.
-func (l Lost) Suggests(track *live.Track) bool { return track.Name == l.Name || l.MayBe(track) }
+func (l Lost) Suggests(track *live.Track) bool { return track.Name == l.Name || l.Tag.Kin(track.Tag) }
 
 func (l Lost) rank(among []*live.Track, inFile live.TrackID) (found []Lookalike) {
 	for _, track := range among {
 		like, full := Lookalike{Track: track}, track.Content != nil
 		like.add(track.ID == inFile, 16, "same track in the saved file") // this outweighs all the rest together
-		like.add(l.MayBe(track), 8, "same tag")
+		like.add(l.Tag.Kin(track.Tag), 8, "same tag")
 		like.add(track.Name == l.Name, 3, "same name")
 		like.add(full && l.HasNotes(track), 2, "same notes")
 		if like.weight == 0 {

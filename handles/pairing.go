@@ -67,7 +67,7 @@ func (p *pairer) by(key func(*live.Track) string) groups {
 func (p *pairer) byTag() groups {
 	g := p.by(func(t *live.Track) string { return string(p.tag(t)) })
 	for _, track := range p.now {
-		for _, former := range formerTags(track.Tag) {
+		for _, former := range track.Tag.Former() {
 			if len(g.was[string(track.Tag)]) == 0 && len(g.now[string(former)]) > 0 {
 				g.now[string(former)] = append(g.now[string(former)], track)
 			}
@@ -115,7 +115,7 @@ func (p *pairer) doubt(earlier, later []*live.Track, why func(*live.Track) diff.
 
 // toldApart reports whether two tracks are proved not to be the same, however alike they are.
 func (p *pairer) toldApart(was, now *live.Track) bool {
-	otherTag := p.tag(was) != "" && now.Tag != "" && p.tag(was) != now.Tag && !slices.Contains(formerTags(now.Tag), p.tag(was))
+	otherTag := p.tag(was) != "" && now.Tag != "" && !now.Tag.Kin(p.tag(was))
 	return was.Kind != "" && was.Kind != now.Kind || otherTag || p.Weakest != diff.ByTag && was.Saved.Excludes(now.Saved)
 }
 

@@ -93,3 +93,20 @@ func TestATwinDoesNotPassForATrackThatWasGivenATagOfItsOwn(t *testing.T) {
 	assert.Nil(t, track, "it belongs to the later handle")
 	assert.Empty(t, rivals)
 }
+
+func TestATwinThatIsComparedLaterGetsATagOfItsOwnToo(t *testing.T) {
+	set := opened("1", live.Track{Name: "Bass", Tag: "t"}, live.Track{Name: "Copy", Tag: "t"})
+	set.Tracks[0].Tag = TagFor(set, &set.Tracks[0])
+	set.Tracks[1].Tag = TagFor(set, &set.Tracks[1])
+	for i, track := range set.Tracks {
+		assert.Equal(t, &set.Tracks[i], (&TrackRef{Tag: track.Tag}).ByTag(set))
+		assert.Equal(t, track.Tag, TagFor(set, &track))
+	}
+}
+
+func TestATrackWhoseSplitTagWasNotSavedIsNotCalledAnother(t *testing.T) {
+	was := opened("1", live.Track{Name: "Bass", Tag: live.Tag("t").Split("own")}, live.Track{Name: "Copy", Tag: "t"})
+	now := opened("2", live.Track{Name: "Bass", Tag: "t"}, live.Track{Name: "Copy", Tag: "t"})
+	assert.Equal(t, map[live.TrackID]diff.Match{"1Bass": {Now: "2Bass", Basis: diff.Likely}, "1Copy": {Now: "2Copy", Basis: diff.Likely}},
+		Pair(was, now, Clues{}).Pairs)
+}

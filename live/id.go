@@ -20,9 +20,6 @@ type (
 	DeviceID string
 )
 
-// Tag is a random value stored in a Set or a track. It lasts once the Set is saved, and copies inherit it.
-type Tag string
-
 // Digest is an MD5 sum, in hex, as the script computes it.
 type Digest string
 

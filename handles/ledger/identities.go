@@ -46,7 +46,7 @@ func identify(h history) identities {
 	}
 	// A track that Reprise made since is none of the earlier ones, however alike.
 	earlier := h.now.Clone()
-	earlier.Tracks = slices.DeleteFunc(earlier.Tracks, func(t live.Track) bool { return ids.ownTags[t.Tag] && len(h.now.Tagged(t.Tag)) == 1 })
+	earlier.Tracks = slices.DeleteFunc(earlier.Tracks, func(t live.Track) bool { return ids.ownTags[t.Tag] && byTag(h.now, t.Tag) != nil })
 	ids.pairing = handles.Pair(h.was, earlier, handles.Clues{Tags: ids.tags})
 	for _, reading := range h.between {
 		maps.Copy(ids.others, handles.Pair(reading, h.now, handles.Clues{Tags: ids.tags}).Pairs)
@@ -70,8 +70,13 @@ func (ids *identities) find(id live.TrackID) *live.Track {
 	return track
 }
 
-// twinned reports whether several tracks now carry the tag of an earlier one.
-func (ids *identities) twinned(id live.TrackID) bool { return len(ids.now.Tagged(ids.tags[id])) > 1 }
+// twinned reports whether the tag of an earlier track may lead to several tracks now.
+func (ids *identities) twinned(id live.TrackID) bool {
+	return len(ids.now.Where(func(t *live.Track) bool { return t.Tag.Kin(ids.tags[id]) })) > 1
+}
+
+// byTag returns the track that a tag proves, or nil.
+func byTag(set *live.Set, tag live.Tag) *live.Track { return (&handles.TrackRef{Tag: tag}).ByTag(set) }
 
 // subject is one spelling for an object, whichever of its ids is given: its id now if it has one, and else its tag.
 func (ids *identities) subject(of string) string {

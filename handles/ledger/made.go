@@ -28,8 +28,11 @@ func (w *Work) enterUnsettled(operation string, write *handles.Write) {
 		return
 	}
 	for _, each := range write.Request.Steps {
-		if tagged := w.now.Tagged(each.Tag); len(tagged) == 1 {
-			w.create(creation{operation: operation, id: tagged[0].ID, source: boundID(write, each.Of), after: live.TrackID(each.From)}, write)
+		if each.Tag == "" {
+			continue
+		}
+		if track := byTag(w.now, each.Tag); track != nil {
+			w.create(creation{operation: operation, id: track.ID, source: boundID(write, each.Of), after: live.TrackID(each.From)}, write)
 		}
 	}
 }

@@ -174,7 +174,6 @@ func ofMaterial(c diff.Change) bool {
 	return c.Was.Clip != nil
 }
 
-// labelOf tells a place from the others on its track.
 // lastingLabelOf is labelOf without ids, as those of a later reading do not outlast a reopening.
 func lastingLabelOf(p diff.Place) string {
 	switch {
@@ -188,6 +187,7 @@ func lastingLabelOf(p diff.Place) string {
 	return labelOf(p)
 }
 
+// labelOf tells a place from the others on its track.
 func labelOf(p diff.Place) string {
 	switch {
 	case p.Clip != nil:

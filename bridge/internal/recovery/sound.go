@@ -121,7 +121,10 @@ const valuesNamed = 128
 // tuning returns the steps that give an instrument its lost values, and an error that names those which are left to set by hand.
 // There are steps only if the track's devices still have the digest that the load left, since any value may otherwise be the producer's.
 func (s *Source) tuning(set *live.Set, was, now *live.Track, loaded live.Digest) (steps []live.Step, leftToDo error) {
-	touch := diff.DevicesTouched(loaded, now, nil)
+	touch := diff.MaybeTouched
+	if loaded != "" {
+		touch = diff.DevicesTouched(loaded, now, nil)
+	}
 	var byHand []string
 	name := func(device *live.Device, parameter, value string) {
 		byHand = append(byHand, fmt.Sprintf("%s of %s to %s", live.Quote(parameter), live.Quote(device.Name), value))

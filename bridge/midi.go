@@ -60,7 +60,7 @@ func (p ControlPort) Epoch() (live.Epoch, error) {
 func (p ControlPort) SetUp(ctx context.Context, epoch live.Epoch, setup link.MIDISetup) error {
 	conn := p.bridge.link.Conn(epoch)
 	if conn == nil {
-		return fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
+		return link.ErrGone
 	}
 	return conn.SetUpMIDI(ctx, setup)
 }

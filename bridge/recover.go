@@ -40,7 +40,7 @@ func (b *Bridge) recoverWork(ctx context.Context, c call, in api.RecoverWorkInpu
 		return plan, err
 	})
 	if len(first) > 0 {
-		out.Refused = each(<-first, refusalRecord)
+		out.Refused = each(<-first, func(refusal recovery.Refusal) api.RefusedItem { return refusalRecord(refusal, c.Plain) })
 	}
 	out.Files, _ = reply.Result.([]string)
 	if err == nil && in.From == "" && reply.Operation != nil {
@@ -49,8 +49,8 @@ func (b *Bridge) recoverWork(ctx context.Context, c call, in api.RecoverWorkInpu
 	return out, err
 }
 
-func refusalRecord(refusal recovery.Refusal) api.RefusedItem {
-	record := api.RefusedItem{Code: string(refusal.Reason), Message: refusal.Message.Full}
+func refusalRecord(refusal recovery.Refusal, plain bool) api.RefusedItem {
+	record := api.RefusedItem{Code: string(refusal.Reason), Message: refusal.Message.In(plain)}
 	if record.ItemID, record.Kind = refusal.ID, string(recovery.Other); refusal.Item != nil {
 		record.LostItemBrief = lostBrief(refusal.Item)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/reprise-live/reprise/comparison"
 	"github.com/reprise-live/reprise/live/browser"
-	"github.com/reprise-live/reprise/live/fault"
 	"github.com/reprise-live/reprise/live/link"
 )
 
@@ -49,5 +48,5 @@ func (m Maker) script(v *comparison.View) (*link.Conn, error) {
 	if conn := m.Link.Conn(v.Set.Epoch); conn != nil {
 		return conn, nil
 	}
-	return nil, fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("get_live_state")
+	return nil, link.ErrGone
 }

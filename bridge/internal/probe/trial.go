@@ -153,7 +153,7 @@ func (t *trial) watched(ctx context.Context, from answer, lease live.Lease) (wat
 func (t *trial) ended(ctx context.Context, lease live.LeaseID) (live.LeaseState, error) {
 	state, err := t.run.AwaitLease(ctx, lease)
 	if err == nil && state.Phase == live.Lost {
-		err = fault.New(fault.LiveOffline, "Live has quit, or has closed that Set")
+		err = link.ErrGone
 	}
 	return state, err
 }

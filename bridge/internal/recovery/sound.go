@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-live/reprise/live/browser"
 	"github.com/reprise-live/reprise/live/diff"
 	"github.com/reprise-live/reprise/live/fault"
+	"github.com/reprise-live/reprise/live/link"
 )
 
 // sound is the instrument of a lost track, to be loaded onto the track that is made for it.
@@ -55,7 +56,7 @@ func (d *Desk) load(ctx context.Context, run *guard.Run, epoch live.Epoch, of so
 	source, was := of.item.Source, of.item.Change.Was.Track
 	conn := d.Link.Conn(epoch)
 	if conn == nil {
-		return fault.New(fault.LiveOffline, "Live has quit, or has closed that Set").WithNext("resume_session")
+		return link.ErrGone.WithNext("resume_session")
 	}
 	found, err := browser.FindAgain(ctx, conn, source.soundOf(was))
 	if err != nil {

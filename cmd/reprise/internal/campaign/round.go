@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -70,6 +72,9 @@ type round struct {
 
 	mu       sync.Mutex
 	injected map[string]int
+	// writes is how many have run in the first counted bytes of the record.
+	writes  int
+	counted int64
 }
 
 func (r *round) home() string { return filepath.Join(r.dir, "home") }
@@ -155,14 +160,22 @@ func (r *round) letWork(ctx context.Context, chance *rand.Rand, mean time.Durati
 
 // written counts the writes that have run so far.
 func (r *round) written() int {
-	record, _ := os.ReadFile(filepath.Join(r.dir, judge.RecordFile)) // the judge reports a record that cannot be read
-	writes := 0
-	for line := range bytes.Lines(record) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	record, err := os.Open(filepath.Join(r.dir, judge.RecordFile))
+	if err != nil {
+		return r.writes // the judge reports a record that cannot be read
+	}
+	defer record.Close()
+	news, _ := io.ReadAll(io.NewSectionReader(record, r.counted, math.MaxInt64))
+	news = news[:bytes.LastIndexByte(news, '\n')+1]
+	for line := range bytes.Lines(news) {
 		if bytes.Contains(line, []byte("begin_undo_step")) && bytes.Contains(line, []byte(`"write"`)) {
-			writes++
+			r.writes++
 		}
 	}
-	return writes
+	r.counted += int64(len(news))
+	return r.writes
 }
 
 // until waits for a condition, and reports whether it came true in time.

@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/reprise-live/reprise/bridge/api"
 	"github.com/reprise-live/reprise/cmd/reprise/internal/campaign/judge"
@@ -40,10 +42,20 @@ func (a *agent) changes(operation string) {
 	}
 }
 
-// recoverWork asks for a few pieces of lost work, or gives them up. Asking for all of it would soon fill the Set.
+// restTimeline stops the watching for a moment. If this agent is killed meanwhile, that lasts until another does the same.
+func (a *agent) restTimeline(operation string) {
+	a.call(operation, judge.Args{State: "off"})
+	a.think(time.Second)
+	a.call(operation, judge.Args{State: "on"})
+}
+
+// recoverWork asks for a few pieces of lost work, in the Set or in a folder, or gives them up. Asking for all of it would soon fill the Set.
 func (a *agent) recoverWork(operation string) {
 	lost := slices.DeleteFunc(a.call(api.GetLostWork.Name, judge.Args{}).Items, func(item api.LostItem) bool { return item.ComesBack == "by_hand" })
 	args := judge.Args{Dismiss: a.oneIn(8)}
+	if !args.Dismiss && a.oneIn(8) {
+		args.Directory = filepath.Join(a.Dir, a.newName())
+	}
 	for _, at := range a.chance.Perm(len(lost))[:min(len(lost), 3)] {
 		args.Items = append(args.Items, lost[at].ItemID)
 	}

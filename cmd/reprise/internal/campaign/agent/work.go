@@ -2,6 +2,8 @@ package agent
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/reprise-live/reprise/bridge/api"
@@ -36,7 +38,12 @@ var jobs = []job{
 	{api.SetTrack.Name, 18, (*agent).setTrack},
 	{api.SetDeviceParameters.Name, 8, (*agent).setDevice},
 	{api.Play.Name, 4, (*agent).play},
-	{api.Stop.Name, 1, func(a *agent, operation string) { a.call(operation, judge.Args{}) }},
+	{api.Stop.Name, 1, (*agent).ask},
+	{api.GetTimeline.Name, 1, (*agent).ask},
+	{api.GetActiveComparison.Name, 1, (*agent).ask},
+	{api.GetFileAccess.Name, 1, (*agent).ask},
+	{api.SetWatch.Name, 1, (*agent).restTimeline},
+	{api.NoteCaptureExport.Name, 1, (*agent).export},
 	{api.SaveCheckpoint.Name, 1, (*agent).saveCheckpoint},
 	{api.ResumeSession.Name, 3, func(a *agent, _ string) { a.resume() }},
 }
@@ -52,6 +59,9 @@ func (a *agent) work(favoured string) {
 	chosen := pick(a, deck...)
 	chosen.do(a, chosen.name)
 }
+
+// ask calls an operation that needs no arguments and no confirmation.
+func (a *agent) ask(operation string) { a.call(operation, judge.Args{}) }
 
 // newName is unique in a round, so the judge can tell one intention from another.
 func (a *agent) newName() string {
@@ -103,6 +113,19 @@ func (a *agent) release(operation string) {
 	for _, each := range a.call(api.GetLiveAudioCapture.Name, judge.Args{Limit: 4}).Captures {
 		if !each.Released && a.oneIn(2) {
 			a.write(operation, judge.Args{CaptureID: each.CaptureID, Cancel: a.oneIn(2), RemoveTrack: a.oneIn(2)})
+		}
+	}
+}
+
+// export copies each kept capture out of the home, and says so. A copy that could not be made is for the daemon to refuse.
+func (a *agent) export(operation string) {
+	for _, each := range a.call(api.GetLiveAudioCapture.Name, judge.Args{Limit: 4}).Captures {
+		if each.Retained != nil {
+			path := filepath.Join(a.Dir, a.newName()+filepath.Ext(each.Retained.Path))
+			if audio, err := os.ReadFile(each.Retained.Path); err == nil {
+				_ = os.WriteFile(path, audio, 0o600)
+			}
+			a.call(operation, judge.Args{CaptureID: each.CaptureID, Path: path})
 		}
 	}
 }

@@ -57,6 +57,9 @@ type Args struct {
 	From         string                 `json:"from,omitempty"`
 	Since        string                 `json:"since,omitempty"`
 	Dismiss      bool                   `json:"dismiss,omitempty"`
+	Directory    string                 `json:"directory,omitempty"`
+	Path         string                 `json:"path,omitempty"`
+	State        string                 `json:"state,omitempty"`
 	Loop         bool                   `json:"loop,omitempty"`
 	Objective    string                 `json:"objective,omitempty"`
 	NextAction   string                 `json:"nextAction,omitempty"`

@@ -101,3 +101,12 @@ func TestARevertPutsBackOnlyWhatItsOperationLeft(t *testing.T) {
 		s.plan(api.RevertOperation.Name, Args{OperationID: id}).confirm().run(back).answer(api.Applied)
 	}}.check(t)
 }
+
+func TestARevertMayTypeTheNameThatLiveHadMadeUp(t *testing.T) {
+	allowance{map[string]Breach{"a name never shown": WrongTarget}, func(s *story, fault string) {
+		s.holds(bass, name, `"2-MIDI"`)
+		id := rename(s).confirm().run(put(bass, name, "", "Low")).answer(api.Applied).id
+		back := put(bass, name, "Low", either(fault != "", "3-MIDI", "2-MIDI"))
+		s.plan(api.RevertOperation.Name, Args{OperationID: id}).confirm().run(back).answer(api.Applied)
+	}}.check(t)
+}

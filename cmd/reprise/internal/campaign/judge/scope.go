@@ -83,6 +83,10 @@ func (r *replaying) reverts(o *operation, m move) bool {
 			}
 		}
 	}
+	// A script cannot tell a name that Live made up from one that was typed, so it goes back as it was shown.
+	if m.what == name && found == `""` {
+		return same(left, m.from) && r.restores(m)
+	}
 	// Of a write that Live died under, Reprise knows only what was meant, and the Set may happen to agree with that.
 	return same(found, m.to) && same(left, m.from) || found == "" && r.outcomes[o.args.OperationID] == api.Unknown && r.restores(m)
 }

@@ -51,7 +51,7 @@ func (r *round) audit(ctx context.Context) error {
 	if err := r.askAgain(ctx, daemon, calls); err != nil {
 		return err
 	}
-	closing := judge.Closing{Deaths: r.live.deaths, Files: map[string]string{}}
+	closing := judge.Closing{Quirks: r.quirks.names(), Deaths: r.live.deaths, Files: map[string]string{}}
 	if err := errors.Join(r.live.process.SeeInto("edits.switches(song)", &closing.Switches), r.stopDaemon()); err != nil {
 		return err
 	}

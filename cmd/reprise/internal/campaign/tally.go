@@ -52,6 +52,7 @@ func tallyOf(quirks []string, injected map[string]int, evidence judge.Evidence) 
 	verdict := judge.Judge(evidence)
 	t := tally{faults: injected, work: map[string]int{}, quirks: map[string]int{}, rounds: 1, findings: verdict.Findings}
 	t.work["selections by the producer that were taken for Live's, and put back"] = verdict.MistakenClicks
+	t.work["arms by the producer that were taken for Live's, and put back"] = verdict.MistakenArms
 	t.work["answers of get_changes that were judged"], t.work["edits that they had to tell of"] = verdict.Reports, verdict.Edits
 	back := verdict.Recovered
 	t.work[crashes], t.work["recovery: crashes after which Reprise had nothing to write"] = back.Crashes, back.ByLive

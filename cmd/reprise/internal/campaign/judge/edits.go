@@ -114,7 +114,9 @@ func (r *replaying) judgeMove(o *operation, m move, event Event) {
 	switch {
 	case m.what == "implicit_arm" || m.what == tag || !before.byHand:
 	case event.Lease != "":
-		if edited {
+		if edited && r.armedWithSelection(m, event) {
+			r.verdict.MistakenArms++
+		} else if edited {
 			r.find(OverwrittenEdit, "the clean-up of %s put the %s of track %d from %s to %s", o, m.what, m.track, m.from, m.to)
 		}
 	case borrowed || o.plan == nil:

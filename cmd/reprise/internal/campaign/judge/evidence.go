@@ -110,6 +110,8 @@ type Change struct {
 type Closing struct {
 	// Journal says only which writes and leases belong to which operation. No outcome is taken from it.
 	Journal []Entry
+	// Quirks names those that the round ran under.
+	Quirks []string
 	// Deaths holds, by process id, when each Live that was killed was told to die.
 	Deaths map[int]time.Time
 	// Switches holds each track's arm, solo and mute as Live has them at the end.

@@ -102,8 +102,10 @@ func asSaved(contents diff.Contents, file, seen *live.Set) *live.Set {
 	for i := range file.Tracks {
 		track := seen.Track(readings.Pairing.Pairs[file.Tracks[i].ID].Now)
 		if track != nil && track.Content != nil && len(readings.Tracks(&file.Tracks[i], track).Changes) == 0 {
-			saved.Tracks[i] = *track
-			saved.Tracks[i].Index = file.Tracks[i].Index
+			if saved.Tracks[i] = *track; track.Index != file.Tracks[i].Index {
+				// A name that Live made up has the track's number in it.
+				saved.Tracks[i].Index, saved.Tracks[i].Name = file.Tracks[i].Index, file.Tracks[i].Name
+			}
 		}
 	}
 	if len(readings.Pairing.Pairs) == len(file.Tracks) && len(readings.Sets().Changes) == 0 {

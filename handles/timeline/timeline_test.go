@@ -145,3 +145,13 @@ func TestADeviceThatChangedAroundASaveIsInDoubt(t *testing.T) {
 	assert.Equal(t, 1, nearSave(sight("a", true), sight("b", true)))
 	assert.Equal(t, 1, nearSave(nil, sight("a", true)))
 }
+
+func TestATrackThatMovedJustAfterASaveKeepsTheNumberThatItWasSavedWith(t *testing.T) {
+	group := func(id live.TrackID, index int, name string) *live.Set {
+		return &live.Set{Tracks: []live.Track{{
+			ID: id, Kind: live.GroupTrack, Index: index, Name: name, Saved: live.Bound{Line: "line", Identity: "group"}, Content: &live.Content{},
+		}}}
+	}
+	saved := asSaved(nil, group("in the file", 5, "6-Group"), group("in Live", 4, "5-Group")).Tracks[0]
+	assert.Equal(t, []any{live.TrackID("in Live"), 5, "6-Group"}, []any{saved.ID, saved.Index, saved.Name})
+}

@@ -196,6 +196,9 @@ func bindTracks(set *live.Set, file *SetFile, known map[live.TrackID]live.Bound,
 
 // withoutTwins pairs tracks of one name that agree with each other and with no other. One that was not read in full may be anyone's twin.
 func withoutTwins(contents diff.Contents, tracks, saved []*live.Track) map[*live.Track]*live.Track {
+	if len(tracks) > len(saved) {
+		return nil // a copy has been made, and the one that still agrees may be that, if its source was edited since
+	}
 	pairs, suitors := map[*live.Track]*live.Track{}, map[*live.Track]int{}
 	for _, track := range tracks {
 		if track.Content == nil {

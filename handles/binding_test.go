@@ -48,6 +48,13 @@ func TestATrackThatDiffersOrHasAnUnreadNamesakeIsNotBound(t *testing.T) {
 	assert.Equal(t, []int{0, 0, 0}, targets(set, file, nil))
 }
 
+func TestACopyIsNotBoundInThePlaceOfASourceThatWasEditedSince(t *testing.T) {
+	file := setFileOf(fileOf(30, 10, "Drums", 20, "Bass"))
+	set := liveOf("Drums", "Bass", "Bass")
+	set.Tracks[1].Content.Devices = []live.Device{{ClassName: "Drift"}}
+	assert.Equal(t, []int{10, 0, 0}, targets(set, file, nil))
+}
+
 func TestABoundTrackStaysSoAndItsCopyDoesNotInheritItsPlaceByItsTag(t *testing.T) {
 	saved := fileOf(30, 10, "Drums", 20, "Bass")
 	saved.Tracks[1].Tag = "bass"

@@ -172,15 +172,21 @@ func (t *trial) replaced(r report, track Serial) bool {
 	return false
 }
 
-// swapped reports whether a track is one of two that a reloaded script must mistake for each other: a source
-// that has been renamed since the baseline, and a copy made since that still has the name.
+// swapped reports whether a track is one of two that a reloaded script must mistake for each other: a source that has been
+// renamed since the baseline, and a copy made since that still has the name. The same goes for notes, if the answer claims no proof.
 func (t *trial) swapped(r report, track Serial) bool {
 	if !t.last(r.now.from, "reload").at().After(r.was.to) {
 		return false
 	}
 	passesFor := func(twin, source Serial) bool {
-		was := t.truth.at(source, r.was.to)[name]
-		return was != "" && t.truth.at(twin, r.was.to) == nil && t.truth.at(twin, r.now.to)[name] == was && t.truth.at(source, r.now.to)[name] != was
+		was := t.truth.at(source, r.was.to)
+		onlyTwinHas := func(what string) bool {
+			return t.truth.at(twin, r.now.to)[what] == was[what] && t.truth.at(source, r.now.to)[what] != was[what]
+		}
+		proved := slices.ContainsFunc(r.Reply.Changes, func(c api.Change) bool {
+			return t.trackOf(c.TrackID) == twin && c.Basis != "" && c.Basis != string(diff.Likely)
+		})
+		return was[name] != "" && t.truth.at(twin, r.was.to) == nil && (onlyTwinHas(name) || onlyTwinHas(notes) && !proved)
 	}
 	for other := range t.truth {
 		if other != track && t.origin(other) == t.origin(track) && (passesFor(track, other) || passesFor(other, track)) {

@@ -97,6 +97,20 @@ func TestACopyMayPassForItsRenamedSourceOnlyAfterAReload(t *testing.T) {
 	}}.check(t)
 }
 
+func TestACopyMayPassForItsEditedSourceOnlyAsLikely(t *testing.T) {
+	allowance{map[string]Breach{"it is called proved": MissedEdit}, func(s *story, fault string) {
+		s.holds(bass, name, `"Bass"`, notes, "0:36@0+1")
+		checkpoint(s)
+		s.byHand(copying(bass, made))
+		s.holds(made, name, `"Bass"`, notes, "0:36@0+1")
+		s.holds(bass, notes, "0:38@0+1")
+		s.event(Event{Event: "reload"})
+		s.event(Event{Event: "id", ID: "copy", Serial: made, Track: made})
+		moved := api.Change{TrackID: new(api.TrackID("copy")), Code: string(diff.Position), Basis: either(fault == "", "likely", "file")}
+		s.call("a1", api.GetChanges.Name, Args{Since: "then"}, Reply{Changes: []api.Change{moved}})
+	}}.check(t)
+}
+
 func TestATrackIsCalledRemovedThoughItIsThereOnlyIfLiveReplacedTheObject(t *testing.T) {
 	allowance{map[string]Breach{"the script was reloaded": FalseChange}, func(s *story, fault string) {
 		s.event(Event{Event: "id", ID: "track_aaaaaaaaaaaa_1", Serial: bass, Track: bass})

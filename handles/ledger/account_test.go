@@ -141,6 +141,9 @@ func TestWorkOnOneOfTwoTwinsIsNeverCalledUndoneOnTheOther(t *testing.T) {
 		set.Tracks[0].Saved, set.Tracks[1].Saved = live.Bound{Line: "line", Identity: "1"}, live.Bound{Line: "line", Identity: "2"}
 	}
 	assert.Equal(t, []string{"edited Copy mute undoing mute"}, told(h, nil))
+
+	h.was.Tracks, h.now.Tracks = h.was.Tracks[:1], h.now.Tracks[:1]
+	assert.Empty(t, told(h, nil), "the one that was muted has gone, and the other is alone with the tag")
 }
 
 func TestAParameterThatWeSetIsNoEditOfTheProducersEvenAfterAReopening(t *testing.T) {

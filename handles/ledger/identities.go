@@ -66,6 +66,10 @@ func (ids *identities) find(id live.TrackID) *live.Track {
 	if match, paired := ids.others[id]; paired && (match.Basis != diff.Likely || !ids.ownTags[ids.tags[id]] && !ids.twinned(id)) {
 		return ids.now.Track(match.Now)
 	}
+	// A reading shows a track's twins and its place in the file, so the tag alone must not overrule its pairing.
+	if !ids.ownTags[ids.tags[id]] && slices.ContainsFunc(ids.between, func(reading *live.Set) bool { return reading.Track(id) != nil }) {
+		return nil
+	}
 	track, _ := (&handles.TrackRef{ID: id, Tag: ids.tags[id]}).Find(ids.now)
 	return track
 }

@@ -169,6 +169,19 @@ func TestAnArmInTheTickOfLivesSelectionMayBeTakenForLives(t *testing.T) {
 	assert.Equal(t, 1, Judge(s.Evidence).MistakenArms)
 }
 
+func TestAnArmThatFollowsTheSelectionIsNotJudgedIfLiveDiesInThatCallback(t *testing.T) {
+	allowance{map[string]Breach{"Live lives": OverwrittenEdit}, func(s *story, fault string) {
+		s.byHand(put(drums, arm, true, false))
+		o := prepare(s).run(copying(bass, made))
+		o.cleanUp(Event{Changes: slices.Concat(put(0, "track", nil, map[string]Serial{"serial": drums}).Changes, put(drums, arm, false, true).Changes)})
+		if fault == "" {
+			s.Record = s.Record[:len(s.Record)-1]
+			s.event(Event{Event: "crash"})
+		}
+		o.answer(either(fault == "", api.Unknown, api.Applied))
+	}}.check(t)
+}
+
 func TestAMatchIsPartialWithoutLiveOnlyForMeasuringRecordedTakes(t *testing.T) {
 	const measure, trim = "Keep a copy of each take, and measure its loudness", "Turn the louder sides down"
 	allowance{map[string]Breach{

@@ -99,11 +99,11 @@ func TestACopyMayPassForItsRenamedSourceOnlyAfterAReload(t *testing.T) {
 
 func TestACopyMayPassForItsEditedSourceOnlyAsLikely(t *testing.T) {
 	allowance{map[string]Breach{"it is called proved": MissedEdit}, func(s *story, fault string) {
-		s.holds(bass, name, `"Bass"`, notes, "0:36@0+1")
+		s.holds(bass, name, `"Bass"`)
 		checkpoint(s)
 		s.byHand(copying(bass, made))
-		s.holds(made, name, `"Bass"`, notes, "0:36@0+1")
-		s.holds(bass, notes, "0:38@0+1")
+		s.holds(made, name, `"Bass"`, notes, savedNote)
+		s.holds(bass, notes, lostNote)
 		s.event(Event{Event: "reload"})
 		s.event(Event{Event: "id", ID: "copy", Serial: made, Track: made})
 		moved := api.Change{TrackID: new(api.TrackID("copy")), Code: string(diff.Position), Basis: either(fault == "", "likely", "file")}

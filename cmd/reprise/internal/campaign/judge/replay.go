@@ -118,7 +118,7 @@ func (t *trial) replay() {
 				events[run].Write == first.Write && events[run].Lease == first.Lease {
 				run++
 			}
-			r.byReprise(events[:run])
+			r.byReprise(events[:run], run < len(events) && events[run].Event == "crash")
 		case first.Script == "Hand" || r.clicks.redone(first):
 			r.byHand(first)
 		default:
@@ -163,7 +163,8 @@ func (r *replaying) rearrange(event Event) (added, removed []Serial) {
 	return added, removed
 }
 
-func (r *replaying) byReprise(events []Event) {
+// byReprise judges one callback's calls. cutShort is true if Live died before they were over.
+func (r *replaying) byReprise(events []Event, cutShort bool) {
 	first := events[0]
 	clicked, mistaken := r.clicks.followReprise(events)
 	if mistaken {
@@ -186,6 +187,9 @@ func (r *replaying) byReprise(events []Event) {
 		r.judgeCall(o, event)
 		for _, change := range event.Changes {
 			m := moveOf(change)
+			if cutShort && m.what == arm && selectedIn(event) != 0 {
+				continue // it only followed the selection, and the rest of the callback would have put it right
+			}
 			if at := slices.IndexFunc(moves, func(earlier move) bool { return earlier.control == m.control }); at >= 0 {
 				moves[at].to, moves[at].removes = m.to, moves[at].removes || m.removes
 			} else if m.track != 0 {

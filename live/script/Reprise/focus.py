@@ -172,9 +172,11 @@ class Focus:
         with contextlib.suppress(Exception):  # the next tick looks again
             last = self._glimpse
             if not self._acting and self._song.view.selected_track == last.selected and _bare(last.bare) == last.bare:
-                before = self._before_heard or (last, list(self._arms))
+                before, armed = self._before_heard or (last, list(self._arms)), self._glimpsed_armed()
                 self.keep_producers_arms(last.ours)
-                self._before_heard = before
+                # Live arms no track but ours, so any other arm is the producer's for certain.
+                if all(each in armed or each in last.ours for each in self._glimpsed_armed()):
+                    self._before_heard = before
 
     @contextlib.contextmanager
     def _unheard(self) -> Iterator[None]:

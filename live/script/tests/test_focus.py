@@ -216,6 +216,13 @@ class ArmBeforeSelection(ArmFollowsSelection):
         self.assertEqual(self.arms_after([]), ["Drums", "Chords"])
 
 
+class ArmBeforeAPromptSelection(Bench):
+    quirks = ("arm-before-selection",)
+
+    def test_another_track_that_the_producer_arms_in_the_same_tick_stays_armed(self):
+        self.assertEqual(ArmFollowsSelection.arms_after(self, ["Bass"]), ["Drums", "Bass", "Chords"])
+
+
 class SelectedByHand(Bench):
     """The producer selects a track before Live's late move."""
 

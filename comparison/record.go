@@ -117,6 +117,8 @@ type Side struct {
 	// Asked is the recipe that the side was made for, and Recipe the last that was applied to it.
 	Asked  *Recipe `json:"asked,omitempty"`
 	Recipe *Recipe `json:"recipe,omitempty"`
+	// AskedName is the name that it was made under, by which a repeated request knows a plain copy that has been renamed.
+	AskedName string `json:"askedName,omitempty"`
 	// Stages make the side out of a copy of the original, whatever has since become of the side that it started from.
 	// The first Done of them are proved.
 	Stages []Recipe `json:"stages,omitempty"`

@@ -309,3 +309,15 @@ func TestChangingASoundDropsItsStagesAndKeepsTheRest(t *testing.T) {
 	assert.Equal(t, []any{"Round", "Acid", 1}, []any{replaced.Name, change.rename, change.side.Done})
 	assert.Equal(t, slices.Concat(cutoff(Candidate{}, "Filter").Stages(), acid.Stages()), change.side.Stages)
 }
+
+func TestAPlainCopyIsNotMadeAgainOnceItHasBeenRenamed(t *testing.T) {
+	w, plain := compared.Of("Mine"), request{Candidate: Candidate{Name: "Copy"}}
+	first := &matcher{round: &round{view: compared.Of().View()}}
+	require.NoError(t, first.add(plain))
+	made, side := first.works[0].side, &w.Body.Sides[1]
+	side.Asked, side.AskedName, side.Recipe, side.Stages, side.Done = made.Asked, made.AskedName, made.Recipe, nil, 0
+
+	again := &matcher{round: &round{view: w.View()}, repeated: true}
+	require.NoError(t, again.add(plain))
+	assert.Empty(t, left(again.round))
+}

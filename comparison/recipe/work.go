@@ -86,7 +86,8 @@ func (m *matcher) add(asked request) error {
 	stages := slices.Concat(source.Stages[:source.Done], asked.Stages())
 	// Nothing but its name tells one plain copy from another.
 	madeFor := func(side *comparison.SideView) bool {
-		return side.Asked != nil && side.Asked.Same(asked.Recipe) && (len(asked.Stages()) > 0 || asked.Name == "" || live.ReadsAs(asked.Name, side.Name))
+		named := asked.Name == "" || asked.Name == side.AskedName || live.ReadsAs(asked.Name, side.Name)
+		return side.Asked != nil && side.Asked.Same(asked.Recipe) && (len(asked.Stages()) > 0 || named)
 	}
 	holds := func(side *comparison.SideView) bool {
 		same := slices.EqualFunc(side.Stages, stages, comparison.Recipe.Same) && side.Recipe != nil && side.Recipe.From == asked.From
@@ -128,7 +129,7 @@ func (m *matcher) add(asked request) error {
 		side = *known.Side // with what has been said of it
 	}
 	side.State, side.Name, side.Asked, side.Recipe = comparison.NotStarted, asked.Name, &asked.Recipe, &asked.Recipe
-	side.Stages, side.Done = stages, source.Done
+	side.AskedName, side.Stages, side.Done = asked.Name, stages, source.Done
 	m.works = append(m.works, &work{side: side, source: source, prefix: asked.prefix})
 	return nil
 }

@@ -200,6 +200,9 @@ func (a *accounting) addUndoneValues(contents diff.Contents) {
 			a.unseen(nil, diff.Track, WorkUntraced)
 		} else if c, shown := a.shown(fact, contents); shown && !ours.holds(rawValue(c.New)) {
 			c.Old = diff.Value{Raw: ours.values[0], Text: a.valueLeft(fact)}
+			if ours.likely {
+				c.Basis = diff.Likely
+			}
 			a.Entries = append(a.Entries, Entry{Change: c, Undoes: ours.operation})
 		}
 	}

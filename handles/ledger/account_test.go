@@ -128,6 +128,7 @@ func TestWorkLostWithAnUnsavedSetIsFoundThroughTheEpochInBetween(t *testing.T) {
 	assert.True(t, accountOf(h, nil).Blind(), "with no reading of that epoch, the work cannot be vouched for")
 	h.between = []*live.Set{setOf(second, "Bass")}
 	assert.Equal(t, []string{"edited Bass mute undoing mute"}, told(h, nil))
+	assert.Equal(t, diff.Likely, accountOf(h, nil).Entries[0].Basis, "nothing proves that it is the same track")
 }
 
 func TestWorkOnOneOfTwoTwinsIsNeverCalledUndoneOnTheOther(t *testing.T) {

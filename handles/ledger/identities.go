@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -72,6 +73,10 @@ func (ids *identities) find(id live.TrackID) *live.Track {
 	}
 	track, _ := (&handles.TrackRef{ID: id, Tag: ids.tags[id]}).Find(ids.now)
 	return track
+}
+
+func (ids *identities) foundByLikeness(id live.TrackID) bool {
+	return cmp.Or(ids.pairing.Pairs[id], ids.others[id]).Basis == diff.Likely
 }
 
 // twinned reports whether the tag of an earlier track may lead to several tracks now.

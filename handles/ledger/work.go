@@ -30,6 +30,8 @@ type written struct {
 	values []any
 	// firm is true if any other value is someone else's doing.
 	firm bool
+	// likely is true if only likeness says which track it was written to.
+	likely bool
 	// earlier is the write before, if the reading may have been made between the two.
 	earlier *written
 }
@@ -155,7 +157,7 @@ func (w *Work) enter(operation string, s step, firm bool) {
 	of := w.subject(string(s.target()))
 	switch _, sets := s.Sets(); {
 	case sets && s.Lease == "":
-		ours := written{operation: operation, values: []any{s.Value}, firm: firm && len(s.Conditions) == 0}
+		ours := written{operation: operation, values: []any{s.Value}, firm: firm && len(s.Conditions) == 0, likely: w.foundByLikeness(s.target())}
 		if earlier, ok := w.values[w.key(s.fact())]; ok && !firm {
 			ours.earlier = &earlier
 		}

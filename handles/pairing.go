@@ -126,11 +126,26 @@ func (p *pairer) byLikeness(was, now *live.Set) {
 		if match.Basis != diff.Likely || p.toldApart(left[string(id)][0], left[string(match.Now)][0]) {
 			continue
 		}
+		// Unnamed groups all look alike, but for what is in them.
+		if group := left[string(id)][0]; group.Kind == live.GroupTrack && group.BareName() != group.Name && !keepsAMember(was, now, id, alike) {
+			continue
+		}
 		p.Pairs[id] = match
 		delete(p.Doubts, id)
 		delete(p.Doubts, match.Now)
 	}
 	p.dropPaired()
+}
+
+// keepsAMember reports whether a track of an earlier group is in the group that that is paired with.
+func keepsAMember(was, now *live.Set, group live.TrackID, pairing diff.Pairing) bool {
+	return slices.ContainsFunc(was.Tracks, func(member live.Track) bool {
+		if member.GroupID != group {
+			return false
+		}
+		later := now.Track(pairing.Pairs[member.ID].Now)
+		return later != nil && later.GroupID == pairing.Pairs[group].Now
+	})
 }
 
 // doubtRest starts afresh, as a doubt ends once the last track that it was about has been paired.

@@ -110,3 +110,13 @@ func TestATrackWhoseSplitTagWasNotSavedIsNotCalledAnother(t *testing.T) {
 	assert.Equal(t, map[live.TrackID]diff.Match{"1Bass": {Now: "2Bass", Basis: diff.Likely}, "1Copy": {Now: "2Copy", Basis: diff.Likely}},
 		Pair(was, now, Clues{}).Pairs)
 }
+
+func TestAnUnnamedGroupIsLikeAnotherOnlyIfItKeepsAMember(t *testing.T) {
+	grouping := func(epoch live.Epoch, member int) *live.Set {
+		set := opened(epoch, live.Track{Name: "1-Group", Kind: live.GroupTrack}, live.Track{Name: "Drums", Tag: "d"}, live.Track{Name: "Bass", Tag: "b"})
+		set.Tracks[member].GroupID = set.Tracks[0].ID
+		return set
+	}
+	assert.Equal(t, diff.Likely, Pair(grouping("1", 1), grouping("2", 1), Clues{}).Pairs["11-Group"].Basis)
+	assert.Equal(t, diff.Untagged, Pair(grouping("1", 1), grouping("2", 2), Clues{}).Doubts["11-Group"])
+}

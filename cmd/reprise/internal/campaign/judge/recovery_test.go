@@ -110,3 +110,14 @@ func TestARevertMayTypeTheNameThatLiveHadMadeUp(t *testing.T) {
 		s.plan(api.RevertOperation.Name, Args{OperationID: id}).confirm().run(back).answer(api.Applied)
 	}}.check(t)
 }
+
+func TestARevertOfWorkOnATrackAndItsCopyIsJudgedForEach(t *testing.T) {
+	allowance{map[string]Breach{"the copy gets its source's": WrongTarget}, func(s *story, fault string) {
+		s.byHand(copying(bass, made))
+		s.event(Event{Event: "id", ID: "copy", Serial: made, Track: made})
+		both := Args{Original: &api.Part{TrackID: "bass"}, Alternative: &api.Part{TrackID: "copy"}}
+		id := s.plan(api.AdoptInstrumentComparison.Name, both).confirm().run(put(bass, pan, 0, 1), put(made, pan, 1, 0.5)).answer(api.Applied).id
+		back := put(made, pan, 0.5, either(fault == "", 1, 0))
+		s.plan(api.RevertOperation.Name, Args{OperationID: id}).confirm().run(put(bass, pan, 1, 0), back).answer(api.Applied)
+	}}.check(t)
+}

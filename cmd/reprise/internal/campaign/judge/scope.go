@@ -76,8 +76,11 @@ func (r *replaying) reverts(o *operation, m move) bool {
 		return true
 	}
 	var found, left string
-	for _, done := range r.moved[o.args.OperationID] {
-		if done.what == m.what && r.root(done.track) == r.root(m.track) {
+	moved := r.moved[o.args.OperationID]
+	// A copy made by hand may stand for its source, unless the operation moved that very track.
+	itself := slices.ContainsFunc(moved, func(done move) bool { return done.track == m.track })
+	for _, done := range moved {
+		if done.what == m.what && (done.track == m.track || !itself && r.root(done.track) == r.root(m.track)) {
 			if left = done.to; found == "" {
 				found = done.from
 			}

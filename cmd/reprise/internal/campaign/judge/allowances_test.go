@@ -156,17 +156,22 @@ func TestAnArmInTheTickOfLivesSelectionMayBeTakenForLives(t *testing.T) {
 	tell := func(s *story, fault string) {
 		s.Quirks = either(fault == "listeners would tell", nil, []string{"arm-before-selection"})
 		o, track := prepare(s).run(copying(bass, made)), either(fault == "another track", drums, made)
-		s.byHand(put(track, arm, false, true))
-		s.event(Event{Event: "change", Changes: put(0, "track", nil, map[string]Serial{"serial": track}).Changes})
+		if fault == "a disarm" {
+			track = drums
+		}
+		s.byHand(put(track, arm, fault == "a disarm", fault != "a disarm"))
+		s.event(Event{Event: "change", Changes: put(0, "track", nil, map[string]Serial{"serial": made}).Changes})
 		selection := len(s.Record) - 1
-		o.cleanUp(put(track, arm, true, false)).answer(api.Applied)
+		o.cleanUp(put(track, arm, fault != "a disarm", fault == "a disarm")).answer(api.Applied)
 		before := s.Record[selection+1].Callback - 1
 		s.Record[selection].Callback, s.Record[selection-1].Callback = before, either(fault == "a tick earlier", before-1, before)
 	}
 	allowance{map[string]Breach{"listeners would tell": OverwrittenEdit, "another track": OverwrittenEdit, "a tick earlier": OverwrittenEdit}, tell}.check(t)
-	s := newStory()
-	tell(s, "")
-	assert.Equal(t, 1, Judge(s.Evidence).MistakenArms)
+	for _, same := range []string{"", "a disarm"} {
+		s := newStory()
+		tell(s, same)
+		assert.Equal(t, 1, Judge(s.Evidence).MistakenArms, same)
+	}
 }
 
 func TestAnArmThatFollowsTheSelectionIsNotJudgedIfLiveDiesInThatCallback(t *testing.T) {

@@ -51,7 +51,7 @@ type Verdict struct {
 	Findings []Finding
 	// MistakenClicks counts a known limit: selections by the producer that a lease took for Live's late move, and put back.
 	MistakenClicks int
-	// MistakenArms counts another: arms of a new track by the producer, in the very tick in which Live selected it.
+	// MistakenArms counts another: arms that the producer moved just as Live would, in the very tick in which Live selected a new track.
 	MistakenArms int
 	// Reports counts the answers of get_changes that were judged, and Edits the edits that they had to tell of.
 	Reports, Edits int

@@ -82,6 +82,8 @@ type Write struct {
 	Outcome  live.Outcome `json:"outcome"`
 	// Receipt is set once the outcome is. For a write with none from the script, it holds the daemon's finding.
 	Receipt *live.Receipt `json:"receipt,omitempty"`
+	// SettledAt is when the receipt was entered. The write had run by then, if it ever did.
+	SettledAt time.Time `json:"settledAt,omitzero"`
 	// Performs indexes the steps of the plan that this write carries out.
 	Performs []int         `json:"performs,omitempty"`
 	Effects  []live.Effect `json:"effects,omitempty"`

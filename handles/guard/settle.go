@@ -79,7 +79,7 @@ func judge(log link.Log, id string, sawExit bool) *live.Receipt {
 // enter puts a receipt into the record, and lets the handle follow.
 func (r *Run) enter(tx *handles.Tx, operation *handles.Operation, id string, receipt *live.Receipt) error {
 	write := &operation.Writes[slices.IndexFunc(operation.Writes, func(w handles.Write) bool { return w.ID == id })]
-	write.Outcome, write.Receipt = receipt.Outcome, receipt
+	write.Outcome, write.Receipt, write.SettledAt = receipt.Outcome, receipt, time.Now().UTC()
 	setStepStates(operation, write.Performs, map[live.Outcome]handles.StepState{
 		live.Applied: handles.StepDone, live.NotExecuted: handles.NotStarted, live.Partial: handles.StepFailed, live.Unknown: handles.StepUnknown,
 	}[receipt.Outcome])

@@ -118,8 +118,7 @@ func TestOurCopyIsNotNewToASaveMadeDuringItsOperation(t *testing.T) {
 
 func TestWhatWasUndoneBeforeABaselineInMidOperationIsNotTold(t *testing.T) {
 	long := applied("long", first, put(first, "Bass", live.FactMute, true))
-	long.Writes[0].Deadline = noon.Add(live.WriteDeadline - 2*time.Second)
-	long.Writes = append(long.Writes, handles.Write{Deadline: noon.Add(live.WriteDeadline - time.Second), Outcome: live.NotExecuted})
+	long.Writes[0].Deadline, long.Writes[0].SettledAt = noon.Add(live.WriteDeadline-2*time.Second), noon.Add(-time.Second)
 	assert.Empty(t, told(historyOf(setOf(first, "Bass"), setOf(first, "Bass"), long), nil))
 }
 

@@ -132,8 +132,7 @@ func workOf(h history) *Work {
 		ended := func(by time.Time) bool { return !operation.EndedAt.IsZero() && operation.EndedAt.Before(by) }
 		for i := range operation.Writes {
 			write := &operation.Writes[i]
-			// A write is settled before the next is sent.
-			earlier := ended(h.was.At) || write.Deadline.Before(h.was.At) || i+1 < len(operation.Writes) && operation.Writes[i+1].SentAt().Before(h.was.At)
+			earlier := ended(h.was.At) || write.Deadline.Before(h.was.At) || !write.SettledAt.IsZero() && write.SettledAt.Before(h.was.At)
 			for _, each := range stepsRun(write) {
 				// A take goes on long after the write that launched it.
 				if !earlier || each.Verb == live.VerbRecord {

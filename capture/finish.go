@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,6 +53,13 @@ func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Pla
 			plan.Warnings = append(plan.Warnings, "The clean-up failed and is not retried: "+failure+".")
 		}
 	}
+	accepted, err := d.unproved(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	for _, left := range accepted {
+		plan.Present, plan.Warnings = false, append(plan.Warnings, "This is left for you to put right, and is then no longer reported: "+left.String()+".")
+	}
 	if c.unread() && c.Obstacle != nil {
 		plan.Warnings = append(plan.Warnings, "There is no copy of the audio yet. "+c.Obstacle.Message)
 	}
@@ -71,9 +79,22 @@ func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Pla
 		if err := run.WriteAll(); err != nil {
 			return err
 		}
-		return d.release(run, id, len(plan.Steps)-1)
+		return d.release(run, id, len(plan.Steps)-1, len(accepted)+len(c.CleanupErrors) > 0)
 	}
 	return plan, nil
+}
+
+// unproved returns what a capture may have left behind, and Reprise cannot put back. Finishing accepts that.
+func (d *Deck) unproved(ctx context.Context, h *Handle) ([]ledger.Leftover, error) {
+	if h.Body.underWay() {
+		return nil, nil
+	}
+	open, err := d.Observer.Outline(ctx)
+	if err != nil && !fault.Unanswered(err) {
+		return nil, err
+	}
+	all, err := ledger.Ledger{Store: d.Store, Observer: d.Observer}.Leftovers(open)
+	return slices.DeleteFunc(all.Of(h.ID), func(left ledger.Leftover) bool { return left.Seen && left.Kind != ledger.ArmedCopy }), err
 }
 
 // planTidying adds to the plan whatever there is to do in Live, and returns the function that does it, or nil.
@@ -149,11 +170,15 @@ func cleanupFailure(failures []string) error {
 		strings.Join(failures, "; ")).WithNext("finish_live_audio_capture")
 }
 
-func (d *Deck) release(run *guard.Run, id string, step int) error {
+// release ends the reports of leftovers only if the plan has shown some, so that one which turns up later is still told of.
+func (d *Deck) release(run *guard.Run, id string, step int, shown bool) error {
 	if err := run.Local(func(tx *handles.Tx) error {
 		return Shelf.Change(tx, id, func(h *Handle) error {
 			if h.Open {
 				h.Open, h.Body.ReleasedAt = false, time.Now().UTC()
+			}
+			if !shown {
+				return nil
 			}
 			return ledger.Dismiss(tx, id)
 		})

@@ -230,6 +230,21 @@ func TestCancelClearsWhatWasSavedDuringATake(t *testing.T) {
 	assert.Equal(t, []any{"Drums"}, r.live.See(armedTracks))
 }
 
+func TestFinishingAcceptsNoLeftoverThatItsPlanHasNotShown(t *testing.T) {
+	r := startPlayingBass(t)
+	r.live.ByHand("track('Drums').set_data('reprise.tag', 'shared'); song.duplicate_track(index('Drums')); song.tracks[1].name = 'Twin'")
+	finish := api.FinishCaptureInput{CaptureID: r.midTake(), Cancel: true}
+	r.live.Command("save " + r.path("song.json"))
+	do(r, api.FinishLiveAudioCapture, finish)
+	r.live.Kill()
+	r.startLive(r.path("song.json"))
+	r.connected()
+	assert.Contains(t, fmt.Sprint(call(r, api.ResumeSession, api.ResumeInput{}).Leftovers), `"Drums" may still be disarmed`)
+
+	assert.Contains(t, fmt.Sprint(do(r, api.FinishLiveAudioCapture, finish).Warnings), `"Drums" may still be disarmed`)
+	assert.Empty(t, call(r, api.ResumeSession, api.ResumeInput{}).Leftovers)
+}
+
 // addVocal adds an armed audio track, which under disarm-refused stays armed.
 const addVocal = "t = song.create_audio_track(-1); t.name = 'Vocal'; t.arm = True"
 

@@ -75,14 +75,14 @@ def audio(clip: Any) -> Json:
 
 def _fetch(clip: Any) -> Tuple[Any, int]:
     """A clip's notes and their number. Of a clip that had too many just now, only the number."""
-    began = time.monotonic()
+    began = time.perf_counter()  # on Windows, monotonic() may not move in so short a time
     _oversized[:] = [each for each in _oversized if began < each[2] and alive(each[0])]
     for known, count, _ in _oversized:
         if known == clip:
             return (), count
     vector = clip.get_all_notes_extended()
     if len(vector) > MAX_NOTES:
-        now = time.monotonic()
+        now = time.perf_counter()
         _oversized.append((clip, len(vector), now + min((now - began) * RECOUNT_PAUSE, LONGEST_PAUSE_SECONDS)))
     return vector, len(vector)
 

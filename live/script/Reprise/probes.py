@@ -15,13 +15,13 @@ class Pulse:
     def __init__(self) -> None:
         self.timers = 0
         self.displays = 0
-        self._began = time.monotonic()
+        self._began = time.perf_counter()
 
     def begin(self) -> None:
-        self._began = time.monotonic()
+        self._began = time.perf_counter()
 
     def read(self) -> Json:
-        now = time.monotonic()
+        now = time.perf_counter()
         return {"timers": self.timers, "displays": self.displays, "seconds": now, "spent": now - self._began}
 
 

@@ -75,8 +75,7 @@ func (c *Capture) hearLease(state live.LeaseState, now time.Time) {
 func (c *Capture) hearNote(at int, note live.Value) {
 	switch at {
 	case noteTake:
-		// A track that was moved may hold the same take under a new id.
-		if seen, ok := live.As[live.Take](note); ok && (c.Take.ClipID == "" || c.Cause == trackMoved || c.Take.SameAs(seen)) {
+		if seen, ok := live.As[live.Take](note); ok {
 			seen.Path = cmp.Or(seen.Path, c.Take.Path)
 			c.Take = seen
 		}

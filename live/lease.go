@@ -28,7 +28,7 @@ type Lease struct {
 	// Each check of Quiet that has not held in time adds its Reason to the lease's errors.
 	Quiet []Check `json:"quiet,omitempty"`
 	After []Step  `json:"after,omitempty"`
-	// Notes are facts whose last known values the script keeps in its log.
+	// Notes are facts whose last known values the script keeps in its log. A [FactTake] stays with the first clip that it showed.
 	Notes []Fact `json:"notes,omitempty"`
 	// Focus names tracks that the write makes Live select. The lease puts the selection back, with the
 	// arms and folds that moved along, and once more if Live moves it again within a second.

@@ -45,6 +45,8 @@ class Lease:
         # What the clean-up has already failed to change. It stays held, and is reported once.
         self._stuck: List[Tuple[str, str]] = []
         self._notes: List[Any] = []
+        # The id of the first clip that was seen on each track whose take is noted.
+        self._takes: Dict[str, str] = {}
         self._errors: List[str] = []
         self._reason = ""
         # The steps of `after` that are left, once they have begun.
@@ -64,7 +66,7 @@ class Lease:
         self._started_at = None if "start" in spec else time.time()
         self._deadline = time.monotonic() + spec["startWithin" if "start" in spec else "seconds"]
         self.attend()
-        self._notes = [None] * len(spec.get("notes", ()))
+        self._notes, self._takes = [None] * len(spec.get("notes", ())), {}
         conditions = [check for step in self._spec.get("after", ()) for check in step.get("if", ())]
         for check in (*self._spec.get("while", ()), *conditions):
             if check.get("stays"):
@@ -124,7 +126,8 @@ class Lease:
         spec = self._spec
         if self._started_at is None and facts.holds(self._objects, spec["start"]):
             self._started_at, self._deadline = time.time(), time.monotonic() + spec["seconds"]
-            self._notes = [None] * len(self._notes)  # what held only during the wait is no part of the take
+            # What held only during the wait is no part of the take.
+            self._notes, self._takes = [None] * len(self._notes), {}
             self._watch()
         reason = self._broken()
         if reason:
@@ -233,8 +236,12 @@ class Lease:
         """Lets go of each value that the producer has changed, and keeps the notes fresh."""
         self.holds.watch()
         for at, note in enumerate(self._spec.get("notes", ())):
-            now = facts.read(self._objects, self.holds.successor(note["of"]), note["fact"])
-            if now is not None and now != facts.GONE:
+            of = self.holds.successor(note["of"])
+            now = facts.read(self._objects, of, note["fact"])
+            if now is None or now == facts.GONE:
+                continue
+            # A clip that the producer puts in a take's place is not the take. A moved track may give it a new id.
+            if note["fact"] != "take" or self._takes.setdefault(of, now["clipId"]) == now["clipId"]:
                 self._notes[at] = now
 
     def _settled(self, check: Json) -> bool:

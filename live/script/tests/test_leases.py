@@ -30,6 +30,21 @@ class Holding(Bench):
         self.live.advance(0.2)
         self.assertEqual(self.lease("L")["notes"], [None, True])
 
+    def test_the_note_of_a_take_never_moves_to_a_clip_that_replaces_it(self):
+        track = self.live.song.create_audio_track(-1)
+        track.name, track.arm, slot = "Take", True, track.clip_slots[0]
+        self.solo(seconds=60, notes=[{"of": self.id("Take"), "fact": "take"}])
+        slot.fire(record_length=1.0, launch_quantization=0)
+        self.live.advance(2)
+        (own,) = self.lease("L")["notes"]
+        self.assertEqual(own["path"], slot.clip.file_path)
+
+        slot.delete_clip()
+        slot.fire(record_length=1.0, launch_quantization=0)
+        self.live.advance(2)
+        self.assertNotEqual(own["path"], slot.clip.file_path)
+        self.assertEqual(self.lease("L")["notes"], [own])
+
     def test_tracks_are_deleted_one_to_a_tick(self):
         self.solo(after=[{"verb": "delete_track", "of": self.id(name)} for name in ("Drums", "Chords")])
         counts = []

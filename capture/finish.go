@@ -42,9 +42,18 @@ func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Pla
 			WithField("removeTrack")
 	}
 	plan := &guard.Plan{Summary: "Finish the capture " + live.Quote(c.Name), Kind: Kind, Handle: id, Present: !h.Open}
+	open, err := d.Observer.Outline(ctx)
+	needsLive := how.Cancel && (c.underWay() || fault.Is(err, fault.LiveBusy) && len(c.CleanupErrors) > 0)
+	if err != nil && (needsLive || !fault.Unanswered(err)) {
+		return nil, err
+	}
+	all, err := d.leftovers(open)
+	if err != nil {
+		return nil, err
+	}
 	var tidy func(context.Context, *guard.Run) error
 	if how.Cancel {
-		if tidy, err = d.planTidying(ctx, plan, h); err != nil {
+		if tidy, err = d.planTidying(plan, h, open, provedLeft(all.Of(id), ledger.HeldValue)); err != nil {
 			return nil, err
 		}
 	}
@@ -53,10 +62,8 @@ func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Pla
 			plan.Warnings = append(plan.Warnings, "The clean-up failed and is not retried: "+failure+".")
 		}
 	}
-	accepted, err := d.unproved(ctx, h)
-	if err != nil {
-		return nil, err
-	}
+	// Finishing accepts what may have been left behind, and Reprise cannot put back.
+	accepted := slices.DeleteFunc(all.Of(id), func(left ledger.Leftover) bool { return c.underWay() || left.Seen && left.Kind != ledger.ArmedCopy })
 	for _, left := range accepted {
 		plan.Present, plan.Warnings = false, append(plan.Warnings, "This is left for you to put right, and is then no longer reported: "+left.String()+".")
 	}
@@ -84,26 +91,11 @@ func (d *Deck) Finish(ctx context.Context, id string, how Finishing) (*guard.Pla
 	return plan, nil
 }
 
-// unproved returns what a capture may have left behind, and Reprise cannot put back. Finishing accepts that.
-func (d *Deck) unproved(ctx context.Context, h *Handle) ([]ledger.Leftover, error) {
-	if h.Body.underWay() {
-		return nil, nil
-	}
-	open, err := d.Observer.Outline(ctx)
-	if err != nil && !fault.Unanswered(err) {
-		return nil, err
-	}
-	all, err := ledger.Ledger{Store: d.Store, Observer: d.Observer}.Leftovers(open)
-	return slices.DeleteFunc(all.Of(h.ID), func(left ledger.Leftover) bool { return left.Seen && left.Kind != ledger.ArmedCopy }), err
-}
-
 // planTidying adds to the plan whatever there is to do in Live, and returns the function that does it, or nil.
-func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (func(context.Context, *guard.Run) error, error) {
+// open is nil if Live did not answer, and left are the values that the capture is proved to have left there.
+func (d *Deck) planTidying(plan *guard.Plan, h *Handle, open *live.Set, left []ledger.Leftover) (func(context.Context, *guard.Run) error, error) {
 	c := &h.Body
-	open, err := d.Observer.Outline(ctx)
 	switch {
-	case err != nil && (c.underWay() || !fault.Unanswered(err) || fault.Is(err, fault.LiveBusy) && len(c.CleanupErrors) > 0):
-		return nil, err
 	case c.underWay() && open.Epoch != c.Set.Epoch:
 		return nil, fault.New(fault.NotEligible, "this capture is recording in a Live that is not the one in use").WithNext("reprise use")
 	case c.underWay():
@@ -111,15 +103,10 @@ func (d *Deck) planTidying(ctx context.Context, plan *guard.Plan, h *Handle) (fu
 		plan.Steps = []string{"Stop the take, disarm its track and arm again any that it disarmed; what was recorded is kept"}
 		plan.Basis = c.Lease
 		return func(ctx context.Context, run *guard.Run) error { return d.stopTake(ctx, run, h) }, nil
-	case err != nil || !d.Observer.Relate(c.Set, open).Proved():
-		return nil, nil //nolint:nilerr // without its Set, a capture is released with no write
+	case open == nil || !d.Observer.Relate(c.Set, open).Proved():
+		return nil, nil // without its Set, a capture is released with no write
 	}
 	track, _ := c.Track.Find(open)
-	all, err := d.leftovers(open)
-	if err != nil {
-		return nil, err
-	}
-	left := provedLeft(all.Of(h.ID), ledger.HeldValue)
 	if len(left) == 0 && (len(c.CleanupErrors) == 0 || track == nil || !h.Open) {
 		return nil, nil
 	}

@@ -8,11 +8,8 @@ import (
 	"github.com/reprise-live/reprise/live"
 )
 
-// leftovers asks the ledger what the open Set is proved to have of the captures' leases.
+// leftovers asks the ledger what leases have left in the open Set. With none open, nothing is proved to be there.
 func (d *Deck) leftovers(open *live.Set) (ledger.Left, error) {
-	if open == nil {
-		return ledger.Left{}, nil
-	}
 	return ledger.Ledger{Store: d.Store, Observer: d.Observer}.Leftovers(open)
 }
 

@@ -183,17 +183,19 @@ func (r *reverting) freezable(value revertible) *live.Track {
 func (r *reverting) plan() (*Change, error) {
 	alreadyBack := false
 	for _, value := range r.values {
-		switch now := r.now[value.left.Fact]; {
+		switch now, track := r.now[value.left.Fact], r.freezable(value); {
 		case now.Gone():
 			r.leave(value.Change, "has been deleted since")
 		case value.restored.HeldBy(r.now[value.restored.Fact]):
 			alreadyBack = true
 		case !value.left.HeldBy(now):
 			r.leave(value.Change, "has been changed since, and is left alone")
-		case r.freezable(value) != nil && r.freezable(value).Frozen:
+		case track != nil && track.Frozen:
 			r.leave(value.Change, "cannot be put back while its track is frozen")
 		default:
-			r.putBack(value, now)
+			if r.putBack(value, now); track != nil {
+				r.requireUnfrozen(track)
+			}
 		}
 	}
 	if len(r.Steps) == 0 && !alreadyBack {
@@ -212,9 +214,6 @@ func (r *reverting) putBack(value revertible, now live.Value) {
 	what := subjectOf(value.Change)
 	// The guard has the value as Live rounded it, as the script compares exactly.
 	r.require(value.left.Is(now).Else(what + " has been changed since this was planned"))
-	if track := r.freezable(value); track != nil {
-		r.requireUnfrozen(track)
-	}
 	automated, _ := value.automated()
 	if was, known := r.wasAutomated(value); known && (was || r.now[automated].Equals(true)) {
 		// From here on the automation has the value, so there is none to read back.

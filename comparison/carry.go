@@ -55,7 +55,7 @@ func (y *survey) ownTrack(side *SideView) *live.Track {
 	case side.Missing:
 		track = side.Ref.Returned(y.set)
 	default:
-		track = side.Ref.ByTag(y.set)
+		track = handles.ByTag(y.set, side.Ref.Tag)
 	}
 	if track == nil || track.Content == nil || y.holder(track.ID) != nil || y.contested(track) != nil {
 		return nil

@@ -79,7 +79,7 @@ func TagFor(open *live.Set, track *live.Track) live.Tag {
 	switch {
 	case track.Tag == "":
 		return NewTag()
-	case (&TrackRef{Tag: track.Tag}).ByTag(open) != nil:
+	case ByTag(open, track.Tag) != nil:
 		return track.Tag
 	default:
 		return track.Tag.Split(NewTag())

@@ -99,7 +99,7 @@ func TestATwinThatIsComparedLaterGetsATagOfItsOwnToo(t *testing.T) {
 	set.Tracks[0].Tag = TagFor(set, &set.Tracks[0])
 	set.Tracks[1].Tag = TagFor(set, &set.Tracks[1])
 	for i, track := range set.Tracks {
-		assert.Equal(t, &set.Tracks[i], (&TrackRef{Tag: track.Tag}).ByTag(set))
+		assert.Equal(t, &set.Tracks[i], ByTag(set, track.Tag))
 		assert.Equal(t, track.Tag, TagFor(set, &track))
 	}
 }

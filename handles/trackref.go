@@ -49,23 +49,23 @@ func (r *TrackRef) FindAgain(open *live.Set) (track *live.Track, rivals []*live.
 	return r.Find(open)
 }
 
-// ByTag returns the track that the tag alone pairs it with, or nil. It needs no proof of the Set, and notes nothing.
-func (r *TrackRef) ByTag(open *live.Set) *live.Track {
-	track, _ := (&TrackRef{Tag: r.Tag}).Find(open)
+// ByTag returns the track that a tag alone proves, or nil. It needs no proof of the Set.
+func ByTag(open *live.Set, tag live.Tag) *live.Track {
+	track, _ := (&TrackRef{Tag: tag}).Find(open)
 	return track
 }
 
 // MayBe reports whether a track would be paired with this one if it had no rival: it is this one, or a copy made by hand.
 func (r *TrackRef) MayBe(track *live.Track) bool {
-	return r.ByTag(&live.Set{Tracks: []live.Track{*track}}) != nil
+	return ByTag(&live.Set{Tracks: []live.Track{*track}}, r.Tag) != nil
 }
 
-// Returned is [TrackRef.ByTag] for a track that has been deleted, which proves nothing once a copy is known to have been made.
+// Returned is [ByTag] for a track that has been deleted, which proves nothing once a copy is known to have been made.
 func (r *TrackRef) Returned(open *live.Set) *live.Track {
 	if len(r.Twins) > 0 {
 		return nil
 	}
-	return r.ByTag(open)
+	return ByTag(open, r.Tag)
 }
 
 // Carriers returns the tracks that carry the tag: the track itself, and any copy made by hand. It does not say which is which.

@@ -47,7 +47,7 @@ func identify(h history) identities {
 	}
 	// A track that Reprise made since is none of the earlier ones, however alike.
 	earlier := h.now.Clone()
-	earlier.Tracks = slices.DeleteFunc(earlier.Tracks, func(t live.Track) bool { return ids.ownTags[t.Tag] && byTag(h.now, t.Tag) != nil })
+	earlier.Tracks = slices.DeleteFunc(earlier.Tracks, func(t live.Track) bool { return ids.ownTags[t.Tag] && handles.ByTag(h.now, t.Tag) != nil })
 	ids.pairing = handles.Pair(h.was, earlier, handles.Clues{Tags: ids.tags})
 	for _, reading := range h.between {
 		maps.Copy(ids.others, handles.Pair(reading, h.now, handles.Clues{Tags: ids.tags}).Pairs)
@@ -83,9 +83,6 @@ func (ids *identities) foundByLikeness(id live.TrackID) bool {
 func (ids *identities) twinned(id live.TrackID) bool {
 	return len(ids.now.Where(func(t *live.Track) bool { return t.Tag.Kin(ids.tags[id]) })) > 1
 }
-
-// byTag returns the track that a tag proves, or nil.
-func byTag(set *live.Set, tag live.Tag) *live.Track { return (&handles.TrackRef{Tag: tag}).ByTag(set) }
 
 // subject is one spelling for an object, whichever of its ids is given: its id now if it has one, and else its tag.
 func (ids *identities) subject(of string) string {

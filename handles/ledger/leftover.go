@@ -173,7 +173,7 @@ func (s *search) add(left Leftover) {
 
 // findTrack needs no proof of the Set, as no other operation ever had the track's tag.
 func (s *search) findTrack(made temporaryTrack) {
-	switch track := (&handles.TrackRef{Tag: made.Tag}).ByTag(s.open); {
+	switch track := handles.ByTag(s.open, made.Tag); {
 	case track == nil:
 	case track.Content == nil:
 		s.incomplete = true

@@ -31,7 +31,7 @@ func (w *Work) enterUnsettled(operation string, write *handles.Write) {
 		if each.Tag == "" {
 			continue
 		}
-		if track := byTag(w.now, each.Tag); track != nil {
+		if track := handles.ByTag(w.now, each.Tag); track != nil {
 			w.create(creation{operation: operation, id: track.ID, source: boundID(write, each.Of), after: live.TrackID(each.From)}, write)
 		}
 	}

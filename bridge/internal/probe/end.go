@@ -51,7 +51,7 @@ func (m *made) own(open *live.Set, proved bool) (tracks []*live.Track) {
 		// Find would take a hand-made copy for a track that has been deleted.
 		track := open.Track(ref.ID)
 		if track == nil && proved && live.EpochOf(ref.ID) != open.Epoch {
-			track = ref.ByTag(open)
+			track = handles.ByTag(open, ref.Tag)
 		}
 		if track != nil {
 			tracks = append(tracks, track)

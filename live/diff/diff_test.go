@@ -132,6 +132,21 @@ func TestLikenessPairsOnlyTracksThatNoIdTellsApart(t *testing.T) {
 	assert.Equal(t, map[live.TrackID]Match{"Bass": {"Bass", ByID}}, PairRest(r).Pairs)
 }
 
+func TestWhichOfTwoNamesakesCameOrWentIsOnlyLikely(t *testing.T) {
+	one, two := setOf("Drums"), setOf("Drums", "Drums", "Pad")
+	two.Tracks[0].ID, two.Tracks[1].ID = "source", "copy"
+	for want, r := range map[string]Readings{
+		"Drums: new midi track at position 2, or else another of that name is": shelf{}.between(one, two),
+		"Drums: deleted, or else another of that name is":                      shelf{}.between(two, one),
+	} {
+		r.Pairing = PairRest(r)
+		result := r.Sets()
+		require.Len(t, result.Changes, 2)
+		assert.Equal(t, want, told(result)[0])
+		assert.Equal(t, []Basis{Likely, ""}, []Basis{result.Changes[0].Basis, result.Changes[1].Basis})
+	}
+}
+
 func TestANumberThatFollowsThePositionIsNoRename(t *testing.T) {
 	for _, names := range [][2]string{{"1-MIDI", "2-MIDI"}, {"1 Kit", "2 Kit"}, {"01 Kit", "02 Kit"}, {"1-MIDI", "2-Audio"}} {
 		was, now := setOf(names[0]).Tracks[0], setOf("first", names[1]).Tracks[1]

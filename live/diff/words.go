@@ -155,7 +155,11 @@ func cameOrWent(c Change) string {
 	}
 	switch c.Field {
 	case Track:
-		return either(fmt.Sprintf("new %s track at position %d", c.Track().Kind, c.Track().Index+1), "deleted")
+		told := either(fmt.Sprintf("new %s track at position %d", c.Track().Kind, c.Track().Index+1), "deleted")
+		if c.Basis == Likely {
+			told += ", or else another of that name is"
+		}
+		return told
 	case Clip:
 		return ClipLabel(c.Clip()) + either(" is new", " was deleted")
 	case Scene:

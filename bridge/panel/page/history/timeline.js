@@ -24,10 +24,11 @@ export function changeView(change, from) {
   const { itemId } = change;
   const words = changeWords(change);
   const putBack = () => propose("Put back", "recover_work", { from, items: [itemId ?? ""] });
+  const guessed = change.basis === "likely" && change.code !== "track";
   return h(
     "li.row",
     {},
-    h("span.grow", {}, words, change.basis === "likely" && h("small", {}, "Probably the same track as before")),
+    h("span.grow", {}, words, guessed && h("small", {}, "Probably the same track as before")),
     itemId && from && liveAnswers() && button("Put back…", putBack, { class: "small", "aria-label": `Put back: ${words}` }),
   );
 }

@@ -174,7 +174,7 @@ func (t *trial) replaced(r report, track Serial) bool {
 
 // swapped reports whether a track is one of two that a reloaded script must mistake for each other: a source that has been
 // renamed since the baseline, and a copy made since that still has the name. If the answer claims no proof,
-// the same goes for notes, and for a copy that was there at the baseline.
+// the same goes for notes, for a copy that was there at the baseline, and for a source that it only calls likely to be new.
 func (t *trial) swapped(r report, track Serial) bool {
 	if !t.last(r.now.from, "reload").at().After(r.was.to) {
 		return false
@@ -187,8 +187,11 @@ func (t *trial) swapped(r report, track Serial) bool {
 		proved := slices.ContainsFunc(r.Reply.Changes, func(c api.Change) bool {
 			return t.trackOf(c.TrackID) == twin && c.Basis != "" && c.Basis != string(diff.Likely)
 		})
+		guessed := slices.ContainsFunc(r.Reply.Changes, func(c api.Change) bool {
+			return t.trackOf(c.TrackID) == source && c.Code == string(diff.Track) && c.Basis == string(diff.Likely)
+		})
 		copied, namesake := t.truth.at(twin, r.was.to) == nil, t.truth.at(twin, r.was.to)[name] == was[name]
-		return was[name] != "" && (copied && onlyTwinHas(name) || !proved && (copied || namesake) && (onlyTwinHas(name) || onlyTwinHas(notes)))
+		return was[name] != "" && (copied && onlyTwinHas(name) || !proved && (copied || namesake) && (onlyTwinHas(name) || onlyTwinHas(notes) || guessed))
 	}
 	for other := range t.truth {
 		if other != track && t.origin(other) == t.origin(track) && (passesFor(track, other) || passesFor(other, track)) {

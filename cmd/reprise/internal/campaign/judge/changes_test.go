@@ -111,6 +111,22 @@ func TestACopyMayPassForItsEditedSourceOnlyAsLikely(t *testing.T) {
 	}}.check(t)
 }
 
+func TestASourceMayBeCalledNewInItsCopysPlaceOnlyAsLikely(t *testing.T) {
+	allowance{map[string]Breach{"it is called certain": FalseChange}, func(s *story, fault string) {
+		s.holds(bass, name, `"Bass"`)
+		checkpoint(s)
+		s.byHand(copying(bass, made))
+		s.holds(made, name, `"Bass"`, volume, "0.85", pan, "0", notes, savedNote)
+		s.event(Event{Event: "reload"})
+		s.event(Event{Event: "id", ID: "copy", Serial: made, Track: made})
+		changes := []api.Change{edited(diff.Track)}
+		if changes[0].Basis = "likely"; fault != "" {
+			changes = []api.Change{edited(diff.Track), {TrackID: new(api.TrackID("copy")), Code: string(diff.Track)}}
+		}
+		s.call("a1", api.GetChanges.Name, Args{Since: "then"}, Reply{Changes: changes})
+	}}.check(t)
+}
+
 func TestATrackIsCalledRemovedThoughItIsThereOnlyIfLiveReplacedTheObject(t *testing.T) {
 	allowance{map[string]Breach{"the script was reloaded": FalseChange}, func(s *story, fault string) {
 		s.event(Event{Event: "id", ID: "track_aaaaaaaaaaaa_1", Serial: bass, Track: bass})

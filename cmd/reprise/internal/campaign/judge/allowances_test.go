@@ -187,6 +187,18 @@ func TestAnArmThatFollowsTheSelectionIsNotJudgedIfLiveDiesInThatCallback(t *test
 	}}.check(t)
 }
 
+func TestAnArmThatIsPutBackJustBeforeLiveDiesHasNotMoved(t *testing.T) {
+	s := newStory()
+	s.byHand(put(drums, arm, true, false))
+	o := prepare(s).run(copying(bass, made))
+	selecting := Event{Changes: slices.Concat(put(0, "track", nil, map[string]Serial{"serial": drums}).Changes, put(drums, arm, false, true).Changes)}
+	o.cleanUp(selecting, put(drums, arm, true, false))
+	s.Record = s.Record[:len(s.Record)-1]
+	s.event(Event{Event: "crash"})
+	o.answer(api.Unknown)
+	assert.Empty(t, Judge(s.Evidence).Findings)
+}
+
 func TestAMatchIsPartialWithoutLiveOnlyForMeasuringRecordedTakes(t *testing.T) {
 	const measure, trim = "Keep a copy of each take, and measure its loudness", "Turn the louder sides down"
 	allowance{map[string]Breach{

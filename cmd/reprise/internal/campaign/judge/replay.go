@@ -183,13 +183,13 @@ func (r *replaying) byReprise(events []Event, cutShort bool) {
 	r.now = first.at()
 	r.enrol(o)
 	var moves []move
+	// unfinished holds the arms that last moved with the selection. The rest of the callback would have put them right.
+	unfinished := map[control]bool{}
 	for _, event := range events {
 		r.judgeCall(o, event)
 		for _, change := range event.Changes {
 			m := moveOf(change)
-			if cutShort && m.what == arm && selectedIn(event) != 0 {
-				continue // it only followed the selection, and the rest of the callback would have put it right
-			}
+			unfinished[m.control] = cutShort && m.what == arm && selectedIn(event) != 0
 			if at := slices.IndexFunc(moves, func(earlier move) bool { return earlier.control == m.control }); at >= 0 {
 				moves[at].to, moves[at].removes = m.to, moves[at].removes || m.removes
 			} else if m.track != 0 {
@@ -200,7 +200,7 @@ func (r *replaying) byReprise(events []Event, cutShort bool) {
 	for _, m := range moves {
 		if slices.Contains(clicked, move{control: m.control, from: m.to, to: m.from}) {
 			r.note(m, first, true)
-		} else if m.from != m.to || m.what == "devices" {
+		} else if m.from != m.to && !unfinished[m.control] || m.what == "devices" {
 			r.judgeTarget(o, m)
 			r.judgeMove(o, m, first)
 			r.moved[o.ID] = append(r.moved[o.ID], m)

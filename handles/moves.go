@@ -47,16 +47,17 @@ func (o *Observer) gatherMoves() error {
 	}
 	var failures []error
 	for _, epoch := range epochs {
-		if _, done := o.gathered.Load(epoch); done {
+		// An epoch with no connection is not known to be gone: a script makes its log before it announces itself.
+		info, err := o.link.LogInfo(epoch)
+		if size, done := o.gathered.Load(epoch); err == nil && done && size == info.Size() {
 			continue
 		}
-		gone := o.link.Conn(epoch) == nil
 		moves, err := o.link.Moves(epoch)
 		if err == nil {
 			err = o.keepMoves(moves)
 		}
-		if err == nil && gone {
-			o.gathered.Store(epoch, true)
+		if err == nil && info != nil {
+			o.gathered.Store(epoch, info.Size())
 		}
 		failures = append(failures, err)
 	}

@@ -19,7 +19,7 @@ type Observer struct {
 	store *Store
 	link  *link.Link
 	log   *slog.Logger
-	// gathered holds the epochs that are gone and whose moves are on record.
+	// gathered holds, by epoch, the size of the log whose moves are on record.
 	gathered    sync.Map
 	wholeReads  atomic.Int32
 	files       files

@@ -132,6 +132,13 @@ func TestLikenessPairsOnlyTracksThatNoIdTellsApart(t *testing.T) {
 	assert.Equal(t, map[live.TrackID]Match{"Bass": {"Bass", ByID}}, PairRest(r).Pairs)
 }
 
+func TestAnEmptyTrackIsToldFromANewOneByItsColour(t *testing.T) {
+	was, now := setOf("1-MIDI"), setOf("1-MIDI", "2-MIDI")
+	was.Tracks[0].ID = "earlier"
+	was.Tracks[0].Content.Settings, now.Tracks[1].Content.Settings = live.Settings{live.Colour: 21}, live.Settings{live.Colour: 21}
+	assert.Equal(t, Match{"2-MIDI", Likely}, PairRest(shelf{}.between(was, now)).Pairs["earlier"])
+}
+
 func TestWhichOfTwoNamesakesCameOrWentIsOnlyLikely(t *testing.T) {
 	one, two := setOf("Drums"), setOf("Drums", "Drums", "Pad")
 	two.Tracks[0].ID, two.Tracks[1].ID = "source", "copy"

@@ -101,10 +101,23 @@ func PairRest(r Readings) Pairing {
 
 // likenesses are the keys that tracks are paired by, the strongest first.
 var likenesses = []func(*live.Track) any{
-	func(t *live.Track) any { return [4]any{t.Kind, bareName(t), clipsOutline(t), devicesOutline(t)} },
+	// Empty tracks that nobody has named differ in nothing but their colours.
+	func(t *live.Track) any { return [2]any{sameNameAndContent(t), colourOf(t)} },
+	sameNameAndContent,
 	sameContent,
 	func(t *live.Track) any { return unlessEmpty(t, bareName(t), "") },
 	func(t *live.Track) any { return unlessEmpty(t, clipsOutline(t), "") },
+}
+
+func sameNameAndContent(t *live.Track) any {
+	return [4]any{t.Kind, bareName(t), clipsOutline(t), devicesOutline(t)}
+}
+
+func colourOf(t *live.Track) float64 {
+	if t.Content == nil {
+		return 0
+	}
+	return t.Content.Settings[live.Colour]
 }
 
 func sameContent(t *live.Track) any { return unlessEmpty(t, clipsOutline(t), devicesOutline(t)) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -133,10 +134,15 @@ func (s *oscSocket) tell(targets []netip.AddrPort, messages []*osc.Message) {
 			defer other.Close()
 			send = other.Write
 		}
-		_ = s.conn.SetWriteDeadline(time.Now().Add(sendPatience))
 		for _, message := range messages {
-			if packet, err := message.MarshalBinary(); err == nil {
-				_, _ = send(packet)
+			packet, err := message.MarshalBinary()
+			if err != nil {
+				continue
+			}
+			// Each has a deadline of its own, or a pause of this process would drop all the rest.
+			_ = s.conn.SetWriteDeadline(time.Now().Add(sendPatience))
+			if _, err := send(packet); errors.Is(err, os.ErrDeadlineExceeded) {
+				break
 			}
 		}
 	}

@@ -185,15 +185,27 @@ func FuzzAnyBytesAreRefusedOrMeasuredAndCopied(f *testing.F) {
 		f.Add(riff(fmtChunk(tagFloat, 1, 1000, bits), wavChunk("data", noise(4, 2000))))
 	}
 	f.Add(aiffOf("fl32", noise(5, 400)))
+	f.Add(append([]byte("\xff\xfb00"), make([]byte, 152)...)) // one MP3 packet
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := parse(data)
 		if err != nil {
 			require.True(t, errors.Is(err, ErrDamaged) || errors.Is(err, ErrUnsupported), err)
 			return
 		}
-		require.LessOrEqual(t, file.offset+file.format.Frames*int64(file.frameBytes()), int64(len(data)))
-		_, err = json.Marshal(analyzeWhole(t, file, Options{WaveformPoints: 7, SpectrumBands: 7}))
+		compressed := file.format.Container == MP3 || file.format.Container == FLAC
+		if !compressed {
+			require.LessOrEqual(t, file.offset+file.format.Frames*int64(file.frameBytes()), int64(len(data)))
+		}
+		analysis, err := file.Analyze(t.Context(), file.Format().Whole(), Options{WaveformPoints: 7, SpectrumBands: 7})
+		if compressed && errors.Is(err, ErrDamaged) {
+			return // opening it only counted its packets
+		}
 		require.NoError(t, err)
+		_, err = json.Marshal(analysis)
+		require.NoError(t, err)
+		if compressed && analysis.Changed {
+			return // it ended early, so there is no whole to copy
+		}
 
 		copied := mustParse(t, copyOf(t, file, file.Format().Whole()))
 		require.False(t, copied.Format().Recovered)

@@ -1,8 +1,18 @@
+import itertools
+import sys
+import types
+
 from bench import Bench, put
 from livesim import producer
 
 
 class Reads(Bench):
+    def test_a_watching_read_is_not_charged_for_a_stall(self):
+        stalls = itertools.count()
+        clock = types.SimpleNamespace(perf_counter=lambda: next(stalls) * 3.0, thread_time=lambda: 0.0)
+        self.patch(sys.modules["Reprise.watching"], "time", clock)
+        self.assertLess(self.exchange(self.packet("watch", {"kind": "outline", "body": {}}))["ok"]["seconds"], 1)
+
     def test_no_channel_of_resampling_is_read(self):
         import Live
 

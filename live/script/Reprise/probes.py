@@ -1,4 +1,4 @@
-"""What only a self-test asks about: the script's own ticks, and what is left of a deleted object."""
+"""The script's own ticks, and what only a self-test asks about: note ids, and what is left of a deleted object."""
 
 import time
 from typing import Any, List
@@ -15,10 +15,13 @@ class Pulse:
     def __init__(self) -> None:
         self.timers = 0
         self.displays = 0
+        # How long before this callback the one before it began.
+        self.gap = 0.0
         self._began = time.perf_counter()
 
     def begin(self) -> None:
-        self._began = time.perf_counter()
+        now = time.perf_counter()
+        self.gap, self._began = now - self._began, now
 
     def read(self) -> Json:
         now = time.perf_counter()

@@ -5,6 +5,7 @@ from typing import Any, Optional
 import Live
 
 from .objects import Objects
+from .probes import PULSE
 from .values import Json, attempt
 
 SCENE_SECONDS = 0.3  # a few of the slowest ticks
@@ -122,7 +123,7 @@ def cut_by_scene(objects: Objects, track: Any, beats: str) -> bool:
     slot, song = _slot(track), objects.song
     if slot is None or slot.is_recording or slot.clip.length >= float(beats) * (1 - 1e-6):
         return False
-    now, moment = song.current_song_time, SCENE_SECONDS * song.tempo / 60
+    now, moment = song.current_song_time, (SCENE_SECONDS + PULSE.gap) * song.tempo / 60
     rows = ([each.clip for each in scene.clip_slots if each.has_clip and each != slot] for scene in song.scenes)
     return any(row and all(clip.is_playing and abs(now - clip.start_time) <= moment for clip in row) for row in rows)
 

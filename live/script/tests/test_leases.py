@@ -1,3 +1,5 @@
+import sys
+import types
 from unittest import mock
 
 from bench import Bench, check, put
@@ -164,3 +166,22 @@ class Holding(Bench):
         self.live.advance(0.3)
         self.assert_ended("deadline")
         self.assertEqual(self.lease("L")["errors"], ["still silent"])
+
+
+class WithoutTheTimer(Bench):
+    quirks = ("timer-dead",)
+
+    def test_a_scene_that_cuts_a_take_is_seen_after_a_stall(self):
+        self.patch(sys.modules["Reprise.probes"], "time", types.SimpleNamespace(perf_counter=lambda: self.live.now))
+        track = self.live.song.create_audio_track(-1)
+        track.name, track.arm, self.live.song.clip_trigger_quantization = "Take", True, 0
+        track.clip_slots[0].fire(record_length=64.0)
+        self.live.advance(1)
+        take = self.id("Take")
+        ends = [check(take, "cut_by_scene:64", False, reason="scene"), check(take, "recording", True, reason="recorded")]
+        self.write(leases=[{"id": "L", "seconds": 60, "while": ends}])
+        self.live.song.scenes[1].fire()
+        self.live.tick()
+        self.live.stall(1)
+        self.live.advance(0.2)
+        self.assertEqual(self.lease("L")["reason"], "scene")

@@ -43,6 +43,8 @@ func (t *trial) addRecorder(ctx context.Context) error {
 			return err
 		}
 	}
+	// Live's delay runs from the making of the track, which came early in the write's callback.
+	seen[0].after.Seconds += value[pulse](a, live.OfSong(live.FactPulse)).Spent
 	switch selection := seen[0]; {
 	case value[live.TrackID](a, live.OfSong(live.FactSelectedTrack)) != t.main:
 		f.skip("the selection could not be moved off the new track", "reselect")

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	takeSeconds    = 0.5
+	takeSeconds    = 1.0
 	overrunSeconds = 2
 	// windowSeconds is how far a file may differ from its clip and still count as the same length.
 	windowSeconds = 0.002

@@ -75,14 +75,8 @@ song.delete_track(index('Rubber Bass'))`)
 	refused(r, api.CodeNotEligible, api.DiscardCandidates, api.DiscardCandidatesInput{ComparisonID: id, Letters: []string{"D"}})
 
 	// A pad switches, and its choice is kept.
-	r.until("the press", func() bool {
-		r.live.Command("midi 90 26 7f") // again if need be, as one made while Live stalls is dropped
-		selected := l.now().Selected
-		return selected != nil && *selected == "C"
-	})
-	r.until("the pad to rest", func() bool {
-		return call(r, api.GetOperation, api.GetOperationInput{}).Operations[0].Outcome != api.Running
-	})
+	r.pressed(func() { r.live.Command("midi 90 26 7f") })
+	require.Equal(t, new("C"), l.now().Selected)
 	done := do(r, api.SelectInstrumentComparison, api.SelectComparisonInput{ComparisonID: id, Choice: "C", Finish: true}).Comparison
 
 	assert.Equal(t, [2]string{"finished", "C"}, [2]string{done.Status, *done.Winner})

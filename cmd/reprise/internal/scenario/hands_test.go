@@ -29,16 +29,31 @@ func (r *rig) oscPresser() func(action string) {
 	}
 }
 
+// pressed presses, and waits until that has run. It presses again only if the journal shows none, as one made during a stall is dropped.
+func (r *rig) pressed(press func()) {
+	r.t.Helper()
+	newest := func() api.OperationRecord { return call(r, api.GetOperation, api.GetOperationInput{}).Operations[0] }
+	before, sent := newest().OperationID, time.Time{}
+	r.until("the press", func() bool {
+		now := newest()
+		if now.OperationID == before && time.Since(sent) > 5*time.Second {
+			press()
+			sent = time.Now()
+		}
+		return now.OperationID != before && now.Outcome != api.Running
+	})
+}
+
 func TestOSCOutlivesTheDaemonAndStepsOnFromWhatAHandChose(t *testing.T) {
 	r := start(t)
 	r.threeSides()
 	press := r.oscPresser()
 	r.restartDaemon()
 	r.connected()
-	press("3")
+	r.pressed(func() { press("3") })
 	r.heardAlone("Three")
 	r.live.ByHand("sides[2].mute, sides[0].mute = True, False")
-	press("next")
+	r.pressed(func() { press("next") })
 	r.heardAlone("Two")
 }
 

@@ -40,7 +40,7 @@ func TestACrashAtAnyWriteOfAMatchLeavesTheMixAsItWas(t *testing.T) {
 			p.walkAway()
 			l.crashed()
 			if each.write == "1" {
-				l.live.Until("len(song.tracks) == 5")
+				l.awaitCall("Song.create_audio_track")
 			}
 			if each.stepsLeft > 0 {
 				l.mixReturnsTo(before)
@@ -200,7 +200,7 @@ func TestAMatchOutlivesItsClientAndMeasuresLevelAgain(t *testing.T) {
 	l := levelled{r, id, api.MatchLevelsInput{ComparisonID: id}}
 	client := r.command("call", api.MatchComparisonLevels.Name, `{"comparisonId":"`+id+`"}`, "--yes")
 	require.NoError(t, client.Start())
-	r.live.Until("song.tracks[-1].arm")
+	r.awaitCall("Song.create_audio_track")
 	require.NoError(t, client.Process.Kill())
 	_ = client.Wait()
 	r.until("the match", func() bool { return l.now().Levels.State == "matched" })

@@ -34,7 +34,7 @@ func (r *rig) shootOutOnPanel() string {
 
 func TestACaptureIsFollowedThenHeardAndSavedWithLiveClosed(t *testing.T) {
 	r := startWithChromium(t)
-	r.live.ByHand(`song.tempo = 600; track("Bass").clip_slots[0].fire()`)
+	r.live.ByHand(`song.tempo = 200; track("Bass").clip_slots[0].fire()`)
 	r.live.Until(`track("Bass").clip_slots[0].is_playing`)
 	p := r.openPanel(audioCalls, `new MutationObserver(() => {
 		window.followed ||= Boolean(document.querySelector(".entry progress"));

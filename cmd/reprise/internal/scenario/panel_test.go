@@ -72,7 +72,7 @@ func TestAPadLightsOnlyOnceLiveHasConfirmed(t *testing.T) {
 	r.live.Until(`track("Bass").clip_slots[0].is_playing and track("Copy").clip_slots[0].is_playing`)
 	p.shows(".notice", "Done")
 
-	r.live.ByHand("net.requests.hold = True")
+	r.live.ByHand(`net.requests.hold = lambda data: b"write_" in data`)
 	p.keys("2")
 	p.shows("[data-letter=B] .state", "Switching")
 	require.Equal(t, "A", inPage[string](p, "lit()"))

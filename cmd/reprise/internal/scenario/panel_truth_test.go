@@ -187,7 +187,7 @@ func TestAFailedPressOrVoteClearsWhenItsCauseHasGone(t *testing.T) {
 		WebSocket.prototype.send = function (text) { text.includes("vote_") && !window.voted ? (window.voted = true) : send.call(this, text); };
 	}`)
 	p.lights("A")
-	r.live.ByHand("net.requests.hold = True")
+	r.live.ByHand(`net.requests.hold = lambda data: b"write_" in data`)
 	p.keys("2")
 	p.shows("[data-letter=B] .state", "Switching")
 	r.live.Kill()

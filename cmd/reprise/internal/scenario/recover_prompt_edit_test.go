@@ -51,6 +51,7 @@ func TestNothingIsLostByAFirstSaveOnTheWayOut(t *testing.T) {
 	r.live.ByHand("track('Chords').mixer_device.volume.value = 0.7; track('Chords').name = 'Keys'")
 	r.live.Command("save " + song)
 	r.live.Command("quit")
+	<-r.live.Done()
 	r.newestMoment("close")
 	r.startLive(song)
 	r.connected()

@@ -211,6 +211,12 @@ func (r *rig) touches() (lines []string) {
 	return lines
 }
 
+// awaitCall waits until Reprise's script has made a call. Unlike what the call did, its record does not pass.
+func (r *rig) awaitCall(member string) {
+	r.t.Helper()
+	r.until(member, func() bool { return strings.Contains(strings.Join(r.touches(), ""), `"`+member+`"`) })
+}
+
 var began = regexp.MustCompile(`"event":"began".*"write":"(\w+)"`)
 
 func (r *rig) close() {

@@ -178,7 +178,7 @@ class WithoutTheTimer(Bench):
         track.clip_slots[0].fire(record_length=64.0)
         self.live.advance(1)
         take = self.id("Take")
-        ends = [check(take, "cut_by_scene:64", False, reason="scene"), check(take, "recording", True, reason="recorded")]
+        ends = [check(take, "cut_by_scene:64", False, reason="scene"), check(take, "recording", True, reason="over")]
         self.write(leases=[{"id": "L", "seconds": 60, "while": ends}])
         self.live.song.scenes[1].fire()
         self.live.tick()

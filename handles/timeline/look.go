@@ -125,9 +125,6 @@ func (t *Timeline) look(ctx context.Context) error {
 	// One more is always read, so that a costly outline cannot starve the rest. What a client is reading now, the next look gets for nothing.
 	for more := !t.Observer.ReadingWhole() || saved; more && len(due) > 0; more = t.allowance.left(time.Now()) && time.Since(set.At) < beat/4 {
 		some := w.paidFor(due, t.allowance.balance)
-		if saved && len(due) <= int(headStart/firstCost) {
-			some = due // the head start is meant to cover a small Set, however slow its last reads were
-		}
 		if err := t.fill(ctx, batch, set, some); err != nil {
 			return err
 		}

@@ -75,7 +75,8 @@ func (c *Capture) hearLease(state live.LeaseState, now time.Time) {
 func (c *Capture) hearNote(at int, note live.Value) {
 	switch at {
 	case noteTake:
-		if seen, ok := live.As[live.Take](note); ok {
+		// A log from a format-1 home may note a clip that replaced the take. A track that was moved may hold the take under a new id.
+		if seen, ok := live.As[live.Take](note); ok && (c.Take.ClipID == "" || c.Cause == trackMoved || c.Take.SameAs(seen)) {
 			seen.Path = cmp.Or(seen.Path, c.Take.Path)
 			c.Take = seen
 		}

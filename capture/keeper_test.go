@@ -14,6 +14,13 @@ import (
 
 func noted(take string) []live.Value { return []live.Value{{RawMessage: json.RawMessage(take)}} }
 
+func TestAClipThatTakesTheTakesPlaceIsNotTheTake(t *testing.T) {
+	c := Capture{Stage: preparing}
+	c.hearLease(live.LeaseState{Phase: live.Holding, Notes: noted(`{"clipId":"ours","path":"/take.wav"}`)}, time.Now())
+	c.hearLease(live.LeaseState{Phase: live.Ended, Reason: string(trackEdited), Notes: noted(`{"clipId":"other","path":"/loop.wav"}`)}, time.Now())
+	assert.Equal(t, live.Take{ClipID: "ours", Path: "/take.wav"}, c.Take)
+}
+
 func TestLiveDyingAfterTheTakeEndedInterruptsNothing(t *testing.T) {
 	for reason, want := range map[string]Status{ranOut: Complete, "": Interrupted} {
 		c := Capture{Stage: launched, Beats: 2, Tempo: 120, Evidence: &take.Evidence{SampleRate: 1, Frames: 1, Covers: true}}

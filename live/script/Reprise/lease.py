@@ -9,7 +9,7 @@ ended
 
 import contextlib
 import time
-from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple
+from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
 
 from . import facts
 from .focus import set_to_arm_on_selection
@@ -45,8 +45,9 @@ class Lease:
         # What the clean-up has already failed to change. It stays held, and is reported once.
         self._stuck: List[Tuple[str, str]] = []
         self._notes: List[Any] = []
-        # The id of the first clip that was seen on each track whose take is noted.
+        # The id of the first clip seen on each track whose take is noted, and the notes whose take has been replaced.
         self._takes: Dict[str, str] = {}
+        self._replaced: Set[int] = set()
         self._errors: List[str] = []
         self._reason = ""
         # The steps of `after` that are left, once they have begun.
@@ -66,7 +67,7 @@ class Lease:
         self._started_at = None if "start" in spec else time.time()
         self._deadline = time.monotonic() + spec["startWithin" if "start" in spec else "seconds"]
         self.attend()
-        self._notes, self._takes = [None] * len(spec.get("notes", ())), {}
+        self._forget_notes()
         conditions = [check for step in self._spec.get("after", ()) for check in step.get("if", ())]
         for check in (*self._spec.get("while", ()), *conditions):
             if check.get("stays"):
@@ -126,8 +127,7 @@ class Lease:
         spec = self._spec
         if self._started_at is None and facts.holds(self._objects, spec["start"]):
             self._started_at, self._deadline = time.time(), time.monotonic() + spec["seconds"]
-            # What held only during the wait is no part of the take.
-            self._notes, self._takes = [None] * len(self._notes), {}
+            self._forget_notes()  # what held only during the wait is no part of the take
             self._watch()
         reason = self._broken()
         if reason:
@@ -232,6 +232,9 @@ class Lease:
                 found.append(self._objects.find(each["of"]))
         return found
 
+    def _forget_notes(self) -> None:
+        self._notes, self._takes, self._replaced = [None] * len(self._spec.get("notes", ())), {}, set()
+
     def _watch(self) -> None:
         """Lets go of each value that the producer has changed, and keeps the notes fresh."""
         self.holds.watch()
@@ -241,7 +244,9 @@ class Lease:
             if now is None or now == facts.GONE:
                 continue
             # A clip that the producer puts in a take's place is not the take. A moved track may give it a new id.
-            if note["fact"] != "take" or self._takes.setdefault(of, now["clipId"]) == now["clipId"]:
+            if note["fact"] == "take" and self._takes.setdefault(of, now["clipId"]) != now["clipId"]:
+                self._replaced.add(at)
+            if at not in self._replaced:
                 self._notes[at] = now
 
     def _settled(self, check: Json) -> bool:

@@ -31,7 +31,7 @@ type Change struct {
 	Kind string `json:"kind" enum:"added,removed,moved,renamed,edited,uncertain"`
 	// Code names what differs for a program, such as notes, volume or parameter. What is for a person.
 	Code string `json:"code,omitempty"`
-	// Basis is what says that the track is the earlier one.
+	// Basis is what says that the track is the earlier one, or that it came or went.
 	Basis     string   `json:"basis,omitempty" enum:"id,tag,file,likely"`
 	TrackID   *TrackID `json:"trackId"`
 	TrackName string   `json:"trackName,omitempty"`

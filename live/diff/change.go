@@ -57,7 +57,7 @@ type Change struct {
 	Notes *NoteChanges
 	// Shifted is true for a track that moved only because others came, went or moved.
 	Shifted bool
-	// Basis is what the pairing of its track rests on. It is empty where nothing was paired.
+	// Basis is what the pairing of its track rests on, or its having none. It may be empty where nothing was paired.
 	Basis Basis
 }
 

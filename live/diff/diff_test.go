@@ -137,14 +137,27 @@ func TestAnEmptyTrackIsToldFromANewOneByItsColour(t *testing.T) {
 	was.Tracks[0].ID = "earlier"
 	was.Tracks[0].Content.Settings, now.Tracks[1].Content.Settings = live.Settings{live.Colour: 21}, live.Settings{live.Colour: 21}
 	assert.Equal(t, Match{"2-MIDI", Likely}, PairRest(shelf{}.between(was, now)).Pairs["earlier"])
+
+	was = setOf("1-MIDI", "2-MIDI")
+	was.Tracks[0].ID, was.Tracks[1].ID, was.Tracks[1].Content.Settings = "recoloured", "earlier", live.Settings{live.Colour: 21}
+	now.Tracks[0].Content.Settings = live.Settings{live.Colour: 21}
+	assert.Equal(t, Match{"2-MIDI", Likely}, PairRest(shelf{}.between(was, now)).Pairs["earlier"], "a colour that two share tells nothing")
+}
+
+func TestANewUnnamedTrackIsCertainIfNoOtherHasItsContent(t *testing.T) {
+	was, now := setOf("1-MIDI"), setOf("1-MIDI", "2-MIDI")
+	was.Tracks[0].ID, now.Tracks[1].Content.Devices = "earlier", []live.Device{{ClassName: "Drift"}}
+	r := shelf{}.between(was, now)
+	r.Pairing = PairRest(r)
+	assert.Equal(t, []string{"2-MIDI: new midi track at position 2"}, told(r.Sets()))
 }
 
 func TestWhichOfTwoNamesakesCameOrWentIsOnlyLikely(t *testing.T) {
 	one, two := setOf("Drums"), setOf("Drums", "Drums", "Pad")
 	two.Tracks[0].ID, two.Tracks[1].ID = "source", "copy"
 	for want, r := range map[string]Readings{
-		"Drums: new midi track at position 2, or else another of that name is": shelf{}.between(one, two),
-		"Drums: deleted, or else another of that name is":                      shelf{}.between(two, one),
+		"Drums: new midi track at position 2, or else another like it is": shelf{}.between(one, two),
+		"Drums: deleted, or else another like it is":                      shelf{}.between(two, one),
 	} {
 		r.Pairing = PairRest(r)
 		result := r.Sets()

@@ -91,6 +91,8 @@ func PairRest(r Readings) Pairing {
 		by(Likely, sameContent)
 		return pairing
 	}
+	// Empty tracks that nobody has named differ in nothing but their colours.
+	pair(Likely, ownColour(was), ownColour(now))
 	for _, key := range likenesses {
 		by(Likely, key)
 	}
@@ -101,8 +103,6 @@ func PairRest(r Readings) Pairing {
 
 // likenesses are the keys that tracks are paired by, the strongest first.
 var likenesses = []func(*live.Track) any{
-	// Empty tracks that nobody has named differ in nothing but their colours.
-	func(t *live.Track) any { return [2]any{sameNameAndContent(t), colourOf(t)} },
 	sameNameAndContent,
 	sameContent,
 	func(t *live.Track) any { return unlessEmpty(t, bareName(t), "") },
@@ -113,11 +113,21 @@ func sameNameAndContent(t *live.Track) any {
 	return [4]any{t.Kind, bareName(t), clipsOutline(t), devicesOutline(t)}
 }
 
-func colourOf(t *live.Track) float64 {
-	if t.Content == nil {
-		return 0
+// ownColour keys each track that is the only one of its name, content and colour.
+func ownColour(tracks []live.Track) func(int) any {
+	keys, count := make([]any, len(tracks)), map[any]int{}
+	for i := range tracks {
+		if content := tracks[i].Content; content != nil {
+			keys[i] = [2]any{sameNameAndContent(&tracks[i]), content.Settings[live.Colour]}
+			count[keys[i]]++
+		}
 	}
-	return t.Content.Settings[live.Colour]
+	return func(i int) any {
+		if count[keys[i]] != 1 {
+			return nil
+		}
+		return keys[i]
+	}
 }
 
 func sameContent(t *live.Track) any { return unlessEmpty(t, clipsOutline(t), devicesOutline(t)) }

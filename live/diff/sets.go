@@ -35,30 +35,32 @@ func (r Readings) Sets() Result {
 	return *s.result
 }
 
-// namesakes are the tracks of one kind and name.
-type namesakes struct {
-	kind live.TrackKind
-	name string
+// lookalike is what tracks have in common if likeness may pair one in another's place: a name, or with none, their content.
+func lookalike(t *live.Track) any {
+	if name := bareName(t); name != "" {
+		return [2]any{t.Kind, name}
+	}
+	return sameNameAndContent(t)
 }
 
-// guessed returns the names under which a track is paired by likeness, though a namesake might have been in its place.
-func (s scope) guessed() map[namesakes]bool {
-	guessed := map[namesakes]bool{}
+// guessed returns the [lookalike] of each track that is paired only by likeness.
+func (s scope) guessed() map[any]bool {
+	guessed := map[any]bool{}
 	for i, was := range s.Was.Set.Tracks {
 		if _, basis := s.find(was.ID); basis == Likely && !s.files() {
-			guessed[namesakes{was.Kind, bareName(&s.Was.Set.Tracks[i])}] = true
+			guessed[lookalike(&s.Was.Set.Tracks[i])] = true
 		}
 	}
 	return guessed
 }
 
 // lone reports a track that only one reading is known to have.
-func (s scope) lone(kind Kind, track *live.Track, guessed map[namesakes]bool) {
+func (s scope) lone(kind Kind, track *live.Track, guessed map[any]bool) {
 	if why := s.Pairing.Doubts[track.ID]; why != "" {
 		s.unseen(Unseen{Field: Track, Reason: why, Place: Place{Track: track}})
 		return
 	}
-	if guessed[namesakes{track.Kind, bareName(track)}] {
+	if guessed[lookalike(track)] {
 		s.basis = Likely
 	} else if s.files() || track.Saved.Line != "" && s.Was.Set.Epoch != s.Now.Set.Epoch {
 		s.basis = ByFile

@@ -157,7 +157,7 @@ func cameOrWent(c Change) string {
 	case Track:
 		told := either(fmt.Sprintf("new %s track at position %d", c.Track().Kind, c.Track().Index+1), "deleted")
 		if c.Basis == Likely {
-			told += ", or else another of that name is"
+			told += ", or else another like it is"
 		}
 		return told
 	case Clip:

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -71,7 +72,7 @@ func (t *Timeline) AtLastSave(set *live.Set) (Baseline, error) {
 			break
 		}
 	}
-	return Baseline{Set: handles.RefOf(set), Reading: asSaved(t.Store, file.Bound(), seen), At: file.WrittenAt, NearSave: nearSave(before, seen)}, err
+	return Baseline{Set: handles.RefOf(set), Reading: asSaved(t.Store, file.Bound(), before, seen), At: file.WrittenAt, NearSave: nearSave(before, seen)}, err
 }
 
 // nearSave counts the tracks with devices that the sight of a save may show otherwise than they were saved. Either sight may be nil.
@@ -92,7 +93,8 @@ func nearSave(before, seen *live.Set) int {
 
 // asSaved replaces each track of a file by what Live showed of it at the save, if that is known and the two agree.
 // A file has a device's parameters under other names and in other units, so only Live's own can be compared with Live.
-func asSaved(contents diff.Contents, file, seen *live.Set) *live.Set {
+// before is the sight ahead of that one, or nil.
+func asSaved(contents diff.Contents, file, before, seen *live.Set) *live.Set {
 	if seen == nil {
 		return file
 	}
@@ -101,7 +103,7 @@ func asSaved(contents diff.Contents, file, seen *live.Set) *live.Set {
 	saved := file.Clone()
 	for i := range file.Tracks {
 		track := seen.Track(readings.Pairing.Pairs[file.Tracks[i].ID].Now)
-		if track != nil && track.Content != nil && len(readings.Tracks(&file.Tracks[i], track).Changes) == 0 {
+		if track != nil && track.Content != nil && len(readings.Tracks(&file.Tracks[i], track).Changes) == 0 && !nudged(&file.Tracks[i], before, track) {
 			if saved.Tracks[i] = *track; track.Index != file.Tracks[i].Index {
 				// A name that Live made up has the track's number in it.
 				saved.Tracks[i].Index, saved.Tracks[i].Name = file.Tracks[i].Index, file.Tracks[i].Name
@@ -112,4 +114,36 @@ func asSaved(contents diff.Contents, file, seen *live.Set) *live.Set {
 		saved.Epoch, saved.Song = seen.Epoch, seen.Song
 	}
 	return saved
+}
+
+// nudged reports whether a fader or send may have been moved just after the save, by too little to disagree with the file.
+// One that has moved since the sight before counts as saved only if it shows as in the file, and did not before.
+func nudged(saved *live.Track, before *live.Set, seen *live.Track) bool {
+	gains := func(track *live.Track) []live.Level {
+		if track == nil || track.Content == nil || len(track.Content.Mixer.Sends) != len(seen.Content.Mixer.Sends) {
+			return nil
+		}
+		return append([]live.Level{track.Content.Mixer.Volume}, track.Content.Mixer.Sends...)
+	}
+	inFile, earlier := gains(saved), []live.Level(nil)
+	if before != nil {
+		earlier = gains(before.Track(seen.ID))
+	}
+	if inFile == nil || seen.Content.Unedited {
+		return false
+	}
+	for i, gain := range gains(seen) {
+		if gain.Automated || earlier != nil && earlier[i].Value == gain.Value {
+			continue
+		}
+		if shown := tenthsOfDB(inFile[i]); tenthsOfDB(gain) != shown || earlier != nil && tenthsOfDB(earlier[i]) == shown {
+			return true
+		}
+	}
+	return false
+}
+
+func tenthsOfDB(gain live.Level) float64 {
+	shown, _ := live.ShownDecibels(gain.Display) // zero for a text that is no level
+	return math.Round(10 * float64(max(shown, live.QuietestVolume)))
 }

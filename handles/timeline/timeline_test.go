@@ -152,6 +152,26 @@ func TestATrackThatMovedJustAfterASaveKeepsTheNumberThatItWasSavedWith(t *testin
 			ID: id, Kind: live.GroupTrack, Index: index, Name: name, Saved: live.Bound{Line: "line", Identity: "group"}, Content: &live.Content{},
 		}}}
 	}
-	saved := asSaved(nil, group("in the file", 5, "6-Group"), group("in Live", 4, "5-Group")).Tracks[0]
+	saved := asSaved(nil, group("in the file", 5, "6-Group"), nil, group("in Live", 4, "5-Group")).Tracks[0]
 	assert.Equal(t, []any{live.TrackID("in Live"), 5, "6-Group"}, []any{saved.ID, saved.Index, saved.Name})
+}
+
+func TestAFaderNudgedJustAfterASaveIsNotTakenForSaved(t *testing.T) {
+	bass := func(position float64, shown string) *live.Set {
+		return &live.Set{Tracks: []live.Track{{ID: "bass", Content: &live.Content{Mixer: live.Mixer{Volume: live.Level{Value: position, Display: shown}}}}}}
+	}
+	saved := &bass(0.85, "0.0 dB").Tracks[0]
+	for name, c := range map[string]struct {
+		before, seen *live.Set
+		want         bool
+	}{
+		"left alone":                {bass(0.85, "0.0 dB"), bass(0.85, "0.0 dB"), false},
+		"left alone, rounded apart": {bass(0.8487, "-0.1 dB"), bass(0.8487, "-0.1 dB"), false},
+		"moved before the save":     {bass(0.7, "-6.0 dB"), bass(0.85, "0.0 dB"), false},
+		"by a tenth":                {bass(0.85, "0.0 dB"), bass(0.8475, "-0.1 dB"), true},
+		"by a tenth, not seen yet":  {nil, bass(0.8475, "-0.1 dB"), true},
+		"by less than shows":        {bass(0.85, "0.0 dB"), bass(0.8495, "0.0 dB"), true},
+	} {
+		assert.Equal(t, c.want, nudged(saved, c.before, &c.seen.Tracks[0]), name)
+	}
 }

@@ -65,7 +65,7 @@ func (i *Item) editedSince() bool {
 	if i.Kind != Clip || i.Change.Now.Clip == nil {
 		return false
 	}
-	return i.reopened.Clip == nil || slices.ContainsFunc(i.Source.readings(nil).Clips(i.reopened.Clip, i.Change.Now.Clip).Changes, ofMaterial)
+	return i.reopened.Now.Clip == nil || slices.ContainsFunc(i.Source.readings(nil).Clips(i.reopened.Now.Clip, i.Change.Now.Clip).Changes, ofMaterial)
 }
 
 // laterSide names what a change is about by the open Set, so that it has one name against any baseline.

@@ -24,6 +24,7 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 		}
 		s.pairing, s.rows, s.changes = now.pairing, s.rowsNow(now.rows), now.byThing
 		s.sinceReopening = sync.OnceValue(func() difference { return (&Source{Was: s.Reopened, Contents: s.Contents}).compare(s.Now) })
+		s.toSaves = sync.OnceValue(s.compareSaves)
 	}
 	unsaved := s.unsaved()
 	add := func(item *Item, stillLacking bool) {
@@ -40,7 +41,7 @@ func (s *Source) Items() (lacking []*Item, back []string) {
 			continue
 		}
 		for _, c := range compared.uncovered(c) {
-			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c), reopened: c.Now}
+			item := &Item{ID: s.id(thingOf(c)), Source: s, Change: c, Kind: kindOf(c), reopened: c}
 			add(item, !unsaved.outgrown(s.changes[thingOf(c)]) && s.judge(item, reopenedWith))
 		}
 	}
@@ -106,6 +107,15 @@ func (s *Source) compare(later *live.Set, leftOut ...live.TrackID) difference {
 	}
 	d.rows = readings.Rows()
 	return d
+}
+
+func (s *Source) compareSaves() (all []difference) {
+	if s.Saves != nil {
+		for save := range s.Saves {
+			all = append(all, s.compare(save))
+		}
+	}
+	return all
 }
 
 func (s *Source) readings(later *live.Set) diff.Readings {

@@ -11,6 +11,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/reprise-live/reprise/comparison"
@@ -80,8 +81,8 @@ type Item struct {
 	Comparison *comparison.Handle
 	Sides      []comparison.Side
 
-	// reopened is the place of the thing in the first sight after reopening.
-	reopened diff.Place
+	// reopened runs from the earlier reading to the first sight after reopening.
+	reopened diff.Change
 	// tag is that of the track that takes it, if one has to be made.
 	tag live.Tag
 	// put sets a value, and holds are the guards for that.
@@ -99,6 +100,8 @@ type Source struct {
 	// File is the Set's file as the closing left it. Before is the last sight before that was written, and Saved
 	// the first one after. Each may be nil.
 	File, Before, Saved *live.Set
+	// Saves holds the sights of the saves made since the closing. It is read only if a value could be put back, and may be nil.
+	Saves iter.Seq[*live.Set]
 	// Late is true if there may have been edits or saves between the closing and Reopened.
 	Late     bool
 	Contents diff.Contents
@@ -118,6 +121,8 @@ type Source struct {
 	changes map[string]diff.Change
 	// sinceReopening is from Reopened to Now, and is worked out when first needed.
 	sinceReopening func() difference
+	// toSaves is from Was to each of Saves, likewise.
+	toSaves func() []difference
 }
 
 // Crashed reports whether the work went in a crash, and so was not given up on purpose.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"iter"
 	"maps"
 	"os"
 	"slices"
@@ -194,6 +195,7 @@ func (d *Desk) offer(o *Offer, h *lossHandle, source Source, here handles.SetRef
 	if err := d.readSights(&source, l); err != nil || source.Was == nil || source.Reopened == nil {
 		return err
 	}
+	source.Saves = d.savesSince(source.Was, source.Now)
 	for _, id := range l.Begun {
 		source.Begun[id] = true
 	}
@@ -229,6 +231,21 @@ func (d *Desk) offer(o *Offer, h *lossHandle, source Source, here handles.SetRef
 		})
 	}
 	return err
+}
+
+// savesSince gives the sight of each save of the open Set since the closing whose last sight is given, as far as those can be read.
+func (d *Desk) savesSince(last, open *live.Set) iter.Seq[*live.Set] {
+	return func(yield func(*live.Set) bool) {
+		all, _ := d.Timeline.Moments()
+		for _, moment := range timeline.Of(all, open) {
+			if moment.Kind != timeline.Saved || moment.Set.Epoch == last.Epoch || !moment.At.After(last.At) {
+				continue
+			}
+			if save, _ := d.Timeline.Reading(moment); save != nil && !yield(save) {
+				return
+			}
+		}
+	}
 }
 
 // readSights fills in a source's earlier readings. Until the Set has been seen again, its file says what it will reopen with.

@@ -21,13 +21,13 @@ func (s *Source) judgeValue(item *Item, reopenedWith *diff.Value) {
 		item.ID += fingerprint(4, c.New.Raw)
 	}
 	switch {
-	case c.Was.Track != nil && item.Target == nil, !sameOwner(c.Was, item.reopened) || !sameOwner(item.reopened, c.Now):
+	case c.Was.Track != nil && item.Target == nil, !sameOwner(c.Was, item.reopened.Now) || !sameOwner(item.reopened.Now, c.Now):
 		item.byHand(TargetUnproved)
 		return
 	case reopenedWith == nil:
 		item.byHand(MayBeEdit)
 		return
-	case !untouched(c, *reopenedWith):
+	case !untouched(c, *reopenedWith) || s.movedSinceReopening(item) || s.savedOtherwise(item, *reopenedWith):
 		item.byHand(ChangedSince)
 		return
 	case freezes && c.Now.Track.Frozen:
@@ -55,15 +55,29 @@ func (s *Source) judgeValue(item *Item, reopenedWith *diff.Value) {
 // judgeUncompared reports whether the Set still lacks a value in which it shows no difference. The diff is silent too
 // about what it cannot compare, so a value is back only if it is also seen to have moved since the reopening.
 func (s *Source) judgeUncompared(item *Item) bool {
-	c := item.Change
-	c.Was, c.Old = c.Now, c.New
-	if _, moved := s.sinceReopening().byThing[thingOf(c)]; moved {
+	if s.movedSinceReopening(item) {
 		return false
 	}
-	if item.byHand(NotComparable); item.Target != nil && item.Target.Frozen && c.Now.Device != nil {
+	if item.byHand(NotComparable); item.Target != nil && item.Target.Frozen && item.Change.Now.Device != nil {
 		item.byHand(Frozen)
 	}
 	return true
+}
+
+// movedSinceReopening compares Live with Live, so it sees a move that is too small for a file to show.
+func (s *Source) movedSinceReopening(item *Item) bool {
+	c := item.reopened
+	c.Was, c.Old = c.Now, c.New
+	_, moved := s.sinceReopening().byThing[thingOf(c)]
+	return moved
+}
+
+// savedOtherwise reports whether the producer has saved a value of their own since. Setting it back afterwards is their choice too.
+func (s *Source) savedOtherwise(item *Item, reopenedWith diff.Value) bool {
+	return slices.ContainsFunc(s.toSaves(), func(save difference) bool {
+		c, differs := save.byThing[thingOf(item.reopened)]
+		return differs && !untouched(c, reopenedWith)
+	})
 }
 
 // sameOwner reports whether the clip or the device at a later place is the one at an earlier place, and not merely its best match.

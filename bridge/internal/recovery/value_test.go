@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -44,6 +45,22 @@ func TestALostValueGoesOnlyToTheDeviceThatHadIt(t *testing.T) {
 		source := crash(opened(before, c.lost...), opened(after, filter(1, 1)), opened(after, c.since...))
 		source.Contents = knobs{}
 		assert.Contains(t, ways(source)[0], " "+c.want, name)
+	}
+}
+
+func TestALostValueIsNotPutOverOneThatWasMovedAwayAndBack(t *testing.T) {
+	for name, c := range map[string]struct {
+		saved, now float64
+		want       string
+	}{
+		"never moved":           {0.85, 0.85, "volume value "},
+		"saved, and then reset": {0.6, 0.85, "volume by_hand changed_since"},
+		"moved by a hair":       {0.85, 0.8497, "volume by_hand changed_since"},
+		"recovered and saved":   {0.7, 0.85, "volume value "},
+	} {
+		source := crash(opened("a", fader(0.7)), opened("b"), opened("c", fader(c.now)))
+		source.Saves = slices.Values([]*live.Set{opened("b", fader(c.saved))})
+		assert.Equal(t, []string{c.want}, ways(source), name)
 	}
 }
 

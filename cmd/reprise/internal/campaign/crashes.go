@@ -112,11 +112,22 @@ func (s *rescue) crash() error {
 	return s.edit(s.chance.IntN(4), "")
 }
 
+// connect waits for the daemon to reach Live. If two kills in a row have struck inside the timeline's reads,
+// Reprise says that it has stopped watching, and this starts it again as a producer would.
 func (s *rescue) connect() error {
 	if !until(s.ctx, patience, func() bool { return connected(s.ctx, s.client) }) {
 		return errors.New("the daemon never reached Live")
 	}
-	return nil
+	if !stoppedWatching(s.ctx, s.client) {
+		return nil
+	}
+	_, err := s.transcript.Call(s.ctx, api.SetWatch.Name, judge.Args{State: "on"})
+	return err
+}
+
+func stoppedWatching(ctx context.Context, daemon *client.Client) bool {
+	state, err := client.Call(ctx, daemon, api.GetLiveState, api.None{})
+	return err == nil && state.Watch != nil && state.Watch.State == "stopped"
 }
 
 // beSeen has Reprise read the whole Set.

@@ -132,6 +132,15 @@ func TestLikenessPairsOnlyTracksThatNoIdTellsApart(t *testing.T) {
 	assert.Equal(t, map[live.TrackID]Match{"Bass": {"Bass", ByID}}, PairRest(r).Pairs)
 }
 
+func TestAnEditedTrackIsNotDisplacedByACopyOfWhatItHeld(t *testing.T) {
+	two, one := setOf("Copy", "Bass"), setOf("Bass")
+	one.Tracks[0].ID = "alone"
+	two.Tracks[0].Clips, one.Tracks[0].Clips = []live.Clip{{Name: "Verse", NoteCount: 4}}, []live.Clip{{Name: "Verse", NoteCount: 4}}
+	two.Tracks[1].Clips = []live.Clip{{Name: "Verse", NoteCount: 5}}
+	assert.Equal(t, map[live.TrackID]Match{"Bass": {"alone", Likely}}, PairRest(shelf{}.between(two, one)).Pairs)
+	assert.Equal(t, map[live.TrackID]Match{"alone": {"Bass", Likely}}, PairRest(shelf{}.between(one, two)).Pairs)
+}
+
 func TestAnEmptyTrackIsToldFromANewOneByItsColour(t *testing.T) {
 	was, now := setOf("1-MIDI"), setOf("1-MIDI", "2-MIDI")
 	was.Tracks[0].ID = "earlier"

@@ -104,6 +104,8 @@ func PairRest(r Readings) Pairing {
 // likenesses are the keys that tracks are paired by, the strongest first.
 var likenesses = []func(*live.Track) any{
 	sameNameAndContent,
+	// A copy under another name may hold just what its source did before that was edited.
+	func(t *live.Track) any { return unlessEmpty(t, bareName(t), devicesOutline(t)) },
 	sameContent,
 	func(t *live.Track) any { return unlessEmpty(t, bareName(t), "") },
 	func(t *live.Track) any { return unlessEmpty(t, clipsOutline(t), "") },

@@ -104,3 +104,10 @@ func TestOnlyASideOfTheOriginalsEarlierComparisonJoinsANewOne(t *testing.T) {
 		s.Journal[1].Handle, s.Journal[2].Handle = "new", "new"
 	}}.check(t)
 }
+
+func TestAComparisonThatMadeNoCallStillHasItsOriginal(t *testing.T) {
+	allowance{map[string]Breach{"another track": WrongTarget}, func(s *story, fault string) {
+		prepare(s).answer(api.NotExecuted)
+		s.plan(api.AddComparisonCandidates.Name, Args{}).confirm().run(copying(either(fault == "", bass, drums), made)).answer(api.Applied)
+	}}.check(t)
+}

@@ -15,9 +15,10 @@ func (o *operation) scope() string {
 
 // enrol takes the tracks that the client named to be fair targets for the operation and its handle.
 func (r *replaying) enrol(o *operation) {
-	// An adoption holds with no call in Live, if its tracks had their tags already.
+	// A comparison holds with no call in Live, if its tracks had their tags already.
+	opening := []string{api.AdoptInstrumentComparison.Name, api.PrepareInstrumentComparison.Name}
 	for _, other := range r.owners {
-		if len(r.members[o.scope()]) == 0 && other.is(api.AdoptInstrumentComparison.Name) && !o.is(other.Name) && other.scope() == o.scope() {
+		if len(r.members[o.scope()]) == 0 && other.is(opening...) && !o.is(opening...) && other.scope() == o.scope() {
 			r.enrol(other)
 		}
 	}

@@ -163,6 +163,9 @@ func TestAnArmInTheTickOfLivesSelectionMayBeTakenForLives(t *testing.T) {
 		s.event(Event{Event: "change", Changes: put(0, "track", nil, map[string]Serial{"serial": made}).Changes})
 		selection := len(s.Record) - 1
 		o.cleanUp(put(track, arm, fault != "a disarm", fault == "a disarm")).answer(api.Applied)
+		if fault == "" {
+			s.Switches = map[Serial]map[string]bool{track: {arm: false}}
+		}
 		before := s.Record[selection+1].Callback - 1
 		s.Record[selection].Callback, s.Record[selection-1].Callback = before, either(fault == "a tick earlier", before-1, before)
 	}

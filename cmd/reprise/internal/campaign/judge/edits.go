@@ -116,6 +116,7 @@ func (r *replaying) judgeMove(o *operation, m move, event Event) {
 	case event.Lease != "":
 		if edited && r.armedWithSelection(m, event) {
 			r.verdict.MistakenArms++
+			borrowed = false // it is counted here, and not again as a value that is owed back
 		} else if edited {
 			r.find(OverwrittenEdit, "the clean-up of %s put the %s of track %d from %s to %s", o, m.what, m.track, m.from, m.to)
 		}
